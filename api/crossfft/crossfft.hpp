@@ -1,0 +1,16 @@
+// One plan/execute FFT interface over FFTW and cuFFT. Spectra are in <crossfft/spectral.hpp>.
+#pragma once
+
+#include <crossfft/bins.hpp>
+#include <crossfft/buffer.hpp>
+#include <crossfft/decision.hpp>
+#include <crossfft/elements.hpp>
+#include <crossfft/error.hpp>
+#include <crossfft/extents.hpp>
+#include <crossfft/one_call.hpp>
+#include <crossfft/options.hpp>
+#include <crossfft/plan.hpp>
+#include <crossfft/policy.hpp>
+#include <crossfft/system.hpp>
+#include <crossfft/transform.hpp>
+#include <crossfft/view.hpp>

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <crossfft/detail/element.hpp>
+#include <crossfft/detail/export.hpp>
+#include <crossfft/options.hpp>
+#include <crossfft/transform.hpp>
+#include <memory>
+#include <string>
+
+namespace crossfft {
+
+/// Where a transform runs, how its data travels, and why.
+struct Decision {
+  Backend backend = Backend::cpu;
+  std::string route{};
+  std::string reason{};
+  int threads = 1;  ///< CPU threads that transform or copy
+};
+
+/// A machine to decide for, which need not be this one.
+struct Machine {
+  Count cores = 0;  ///< 0: as many as this process may use
+  Count gpus = 1;
+  Count gpu_memory = 0;      ///< free bytes on each; 0: plenty
+  bool gpu_started = false;  ///< whether the process has already paid for starting CUDA
+};
+
+namespace detail {
+
+CROSSFFT_API std::shared_ptr<const Decision> decide(Element in, Element out,
+                                                    const TransformRecord& transform,
+                                                    const OptionsRecord& options,
+                                                    const MachineRecord* machine);
+
+}  // namespace detail
+
+/// The decision that such a plan would take on this machine, without making it.
+template <class In, class Out = In>
+  requires detail::Transformable<In, Out>
+Decision decide(const Transform& transform, const Options& options = {}) {
+  return *detail::decide(detail::element_of<In>, detail::element_of<Out>, detail::record(transform),
+                         detail::record(options), nullptr);
+}
+
+/// The same for a described machine.
+template <class In, class Out = In>
+  requires detail::Transformable<In, Out>
+Decision decide(const Transform& transform, const Options& options, const Machine& machine) {
+  const detail::MachineRecord described{sizeof(described), machine.cores, machine.gpus,
+                                        machine.gpu_memory, detail::code(machine.gpu_started)};
+  return *detail::decide(detail::element_of<In>, detail::element_of<Out>, detail::record(transform),
+                         detail::record(options), &described);
+}
+
+}  // namespace crossfft

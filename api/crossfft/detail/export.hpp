@@ -1,0 +1,3 @@
+#pragma once
+
+#define CROSSFFT_API __attribute__((visibility("default")))

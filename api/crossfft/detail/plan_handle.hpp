@@ -1,0 +1,85 @@
+#pragma once
+
+#include <crossfft/decision.hpp>
+#include <crossfft/detail/element.hpp>
+#include <crossfft/detail/export.hpp>
+#include <crossfft/view.hpp>
+#include <cstddef>
+#include <memory>
+
+namespace crossfft::detail {
+
+/// One side of a call. `im` is used by split arrays only.
+struct Operand {
+  RawView re{};
+  RawView im{};
+};
+
+template <template <class> class V, class T>
+struct SplitViews {
+  V<T> re;
+  V<T> im;
+};
+
+template <template <class> class V, class T>
+struct Argument {
+  using Read = V<const T>;
+  using Write = V<T>;
+};
+template <template <class> class V, class T>
+struct Argument<V, Split<T>> {
+  using Read = SplitViews<V, const T>;
+  using Write = SplitViews<V, T>;
+};
+
+template <class T>
+Operand operand(const View<T>& view) {
+  return {raw(view), {}};
+}
+template <template <class> class V, class T>
+Operand operand(const SplitViews<V, T>& views) {
+  return {raw<T>(views.re), raw<T>(views.im)};
+}
+
+class PlanState;
+
+/// A plan without its types.
+class CROSSFFT_API PlanHandle {
+ public:
+  PlanHandle() = default;
+  PlanHandle(Element in, Element out, const TransformRecord& transform,
+             const OptionsRecord& options);
+  PlanHandle(PlanHandle&&) noexcept = default;
+  PlanHandle& operator=(PlanHandle&&) noexcept = default;
+
+  /// False once moved from or if default-constructed; every other member then throws.
+  explicit operator bool() const noexcept { return state_ != nullptr; }
+
+  /// Elements that each view must hold.
+  std::size_t input_size() const;
+  std::size_t output_size() const;
+
+  /// The layout in force.
+  const Extents& input_shape() const;
+  const Extents& output_shape() const;
+  const Extents& input_strides() const;
+  const Extents& output_strides() const;
+
+  /// For data in `Options::memory`.
+  const Decision& decision() const;
+  Backend backend() const { return decision().backend; }
+  /// For data in `memory`; prepares that route if it is new to the plan.
+  const Decision& decision(Memory memory) const;
+
+ protected:
+  void run(const Operand& in, const Operand& out, const Stream* stream) const;
+  void run_in_place(const Operand& data, std::size_t element_bytes, const Stream* stream) const;
+  PlanHandle inverted() const;
+
+ private:
+  const PlanState& state() const;
+
+  std::shared_ptr<const PlanState> state_;
+};
+
+}  // namespace crossfft::detail

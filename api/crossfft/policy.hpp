@@ -1,0 +1,61 @@
+#pragma once
+
+#include <crossfft/detail/export.hpp>
+#include <crossfft/detail/records.hpp>
+#include <crossfft/extents.hpp>
+#include <crossfft/view.hpp>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <utility>
+
+namespace crossfft {
+
+enum class Backend { cpu, gpu, both };
+
+/// "cpu", "gpu" or "both".
+CROSSFFT_API const char* to_string(Backend backend);
+
+/// What a custom policy is asked.
+struct Request {
+  std::int64_t points = 0;  ///< of one transform
+  std::int64_t batch = 0;   ///< transforms in one call
+  Memory memory = Memory::host;
+};
+
+/// The thresholds of `Policy::by_size`.
+struct SizeRule {
+  Count large_points = 8192;    ///< one transform of this many points goes to the GPU
+  Count batched_points = 8192;  ///< so does a batch of two or more with this many in all
+};
+
+namespace detail {
+struct PolicyState;
+}
+
+/// Chooses the backend of a plan.
+class CROSSFFT_API Policy {
+ public:
+  Policy() = default;
+  explicit Policy(std::shared_ptr<const detail::PolicyState> state) : state_(std::move(state)) {}
+
+  /// As `by_size`, but sporadic work stays on the CPU. `CROSSFFT_POLICY` replaces it.
+  static Policy automatic() { return {}; }
+  static Policy cpu();
+  /// That GPU, or `Errc::no_device`.
+  static Policy gpu(Count device = 0);
+  static Policy by_size(const SizeRule& rule = {}) {
+    return from_rule({sizeof(detail::SizeRuleRecord), rule.large_points, rule.batched_points});
+  }
+  /// `choose` is asked once for each kind of memory that the plan meets.
+  static Policy custom(std::function<Backend(const Request&)> choose);
+
+  const detail::PolicyState* state() const noexcept { return state_.get(); }
+
+ private:
+  static Policy from_rule(const detail::SizeRuleRecord& rule);
+
+  std::shared_ptr<const detail::PolicyState> state_;
+};
+
+}  // namespace crossfft

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <crossfft/detail/export.hpp>
+#include <crossfft/extents.hpp>
+#include <cstdint>
+#include <memory>
+#include <string>
+
+namespace crossfft {
+
+/// What the library found on this machine.
+struct SystemInfo {
+  std::string version{};      ///< crossfft's
+  std::string cpu_library{};  ///< FFTW's version, and how it is linked
+  int cores = 1;              ///< within the affinity mask and the cgroup quota
+  std::string gpu_library{};  ///< CUDA's and cuFFT's versions; empty if there is no GPU
+  int gpus = 0;
+  std::string no_gpu_reason{};  ///< empty if there is one
+};
+
+struct GpuInfo {
+  std::string name{};
+  std::int64_t memory = 0;  ///< bytes
+};
+
+namespace detail {
+CROSSFFT_API std::shared_ptr<const SystemInfo> system_info();
+CROSSFFT_API std::shared_ptr<const GpuInfo> gpu_info(std::int64_t device);
+}  // namespace detail
+
+/// Usable GPUs: 0 without a driver, without cuFFT, or in a build without CUDA.
+CROSSFFT_API int gpu_count();
+
+inline SystemInfo system_info() { return *detail::system_info(); }
+inline GpuInfo gpu_info(Count device = 0) { return *detail::gpu_info(device); }
+
+}  // namespace crossfft

@@ -1,0 +1,17 @@
+// Launchers of the kernels in the .cu files.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "core/kernels.hpp"
+
+namespace crossfft::cufft {
+
+/// Fails if the build holds no code that the current GPU can run.
+cudaError_t find_kernels();
+
+cudaError_t launch_kernel(const core::Remap& kernel, core::Data from, core::Data to, cudaStream_t stream);
+cudaError_t launch_kernel(const core::Hermitian& kernel, core::Data from, core::Data to, cudaStream_t stream);
+cudaError_t launch_kernel(const core::Trigonometric& kernel, core::Data from, core::Data to, cudaStream_t stream);
+
+}  // namespace crossfft::cufft

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "core/device.hpp"
+
+namespace crossfft::cufft {
+
+/// NVIDIA's GPUs. The build links either platform.cpp or absent.cpp.
+core::Platform& platform();
+
+}  // namespace crossfft::cufft

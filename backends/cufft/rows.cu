@@ -1,0 +1,57 @@
+// Runs the operations of core/row_kernels.hpp.
+#include "backends/cufft/kernels.hpp"
+#include "core/row_kernels.hpp"
+
+namespace crossfft::cufft {
+namespace {
+
+using core::Index;
+
+constexpr int block_threads = 256;
+constexpr int per_thread = 8;
+
+/// A thread's positions lie a block apart, which is `row_step` rows and `column_step` columns.
+template <class Rows>
+__global__ void __launch_bounds__(block_threads) rows_kernel(Rows op, Index rows, Index columns, int row_step, int column_step) {
+  const Index first = Index{blockIdx.x} * (block_threads * per_thread) + threadIdx.x;
+  const Index first_row = first / columns;
+  const auto visit = [&](auto at) {
+    Index row = first_row;
+    Index column = first - row * columns;
+#pragma unroll
+    for (int i = 0; i < per_thread; ++i) {
+      if (row < rows) at(i, row, column);
+      row += row_step;
+      column += column_step;
+      if (column >= columns) {
+        column -= columns;
+        ++row;
+      }
+    }
+  };
+  decltype(op.load(0, 0)) values[per_thread];
+  visit([&](int i, Index row, Index column) { values[i] = op.load(row, column); });
+  visit([&](int i, Index row, Index column) { op.store(row, column, values[i]); });
+}
+
+template <class Kernel>
+cudaError_t launch_rows(const Kernel& kernel, core::Data from, core::Data to, cudaStream_t stream) {
+  core::run_rows(kernel, from, to, [&](auto op) {
+    const Index columns = op.columns();
+    const auto blocks = static_cast<unsigned>(core::ceil_div(op.rows() * columns, block_threads * per_thread));
+    rows_kernel<<<blocks, block_threads, 0, stream>>>(op, op.rows(), columns, static_cast<int>(block_threads / columns), static_cast<int>(block_threads % columns));
+  });
+  return cudaGetLastError();
+}
+
+}  // namespace
+
+cudaError_t launch_kernel(const core::Hermitian& kernel, core::Data from, core::Data to, cudaStream_t stream) {
+  return launch_rows(kernel, from, to, stream);
+}
+
+cudaError_t launch_kernel(const core::Trigonometric& kernel, core::Data from, core::Data to, cudaStream_t stream) {
+  return launch_rows(kernel, from, to, stream);
+}
+
+}  // namespace crossfft::cufft

@@ -1,0 +1,135 @@
+#include "backends/fftw/backend.hpp"
+
+#include <array>
+#include <vector>
+
+#include "backends/fftw/api.hpp"
+#include "backends/fftw/planner.hpp"
+#include "core/failure.hpp"
+#include "core/host.hpp"
+#include "core/primes.hpp"
+
+namespace crossfft::fftw {
+namespace {
+
+using core::Index;
+using core::Problem;
+using core::Type;
+
+template <class T>
+struct Arrays {
+  using Complex = typename Api<T>::Complex;
+
+  static T* reals(std::byte* data) { return reinterpret_cast<T*>(data); }
+  static Complex* bins(std::byte* data) { return reinterpret_cast<Complex*>(data); }
+};
+
+template <class T>
+class Fft final : public core::HostFft, Arrays<T> {
+ public:
+  using Arrays<T>::reals;
+  using Arrays<T>::bins;
+
+  Fft(const Problem& problem, std::byte* in, std::byte* out, int threads, Effort effort) : type_(problem.type) {
+    std::vector<fftw_iodim64> axes;
+    for (std::size_t i = 0; i < problem.shape.size(); ++i) {
+      axes.push_back({problem.shape[i], problem.in.strides[i], problem.out.strides[i]});
+    }
+    const auto rank = static_cast<int>(problem.rank());
+    const auto loops = static_cast<int>(problem.batch_rank);
+    const fftw_iodim64* const batch = axes.data();
+    const fftw_iodim64* const dims = batch + loops;
+    const std::vector kinds(problem.rank(), r2r_kind(problem.kind));
+    const unsigned flags = effort_flag(effort) | (problem.may_overwrite_input ? FFTW_DESTROY_INPUT : 0U);
+
+    PlannerScope<T> scope(threads, effort);
+    switch (type_) {
+      case Type::c2c:
+        plan_ = Api<T>::plan_c2c(rank, dims, loops, batch, bins(in), bins(out), problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD, flags);
+        break;
+      case Type::r2c: plan_ = Api<T>::plan_r2c(rank, dims, loops, batch, reals(in), bins(out), flags); break;
+      case Type::c2r: plan_ = Api<T>::plan_c2r(rank, dims, loops, batch, bins(in), reals(out), flags); break;
+      case Type::r2r: plan_ = Api<T>::plan_r2r(rank, dims, loops, batch, reals(in), reals(out), kinds.data(), flags); break;
+    }
+    if (effort != Effort::quick) scope.remember();
+  }
+
+  ~Fft() override {
+    const auto lock = lock_planner();
+    Api<T>::destroy_plan(plan_);
+  }
+
+  bool exists() const { return plan_ != nullptr; }
+
+  void run(std::byte* in, std::byte* out) const override {
+    switch (type_) {
+      case Type::c2c: return Api<T>::execute_c2c(plan_, bins(in), bins(out));
+      case Type::r2c: return Api<T>::execute_r2c(plan_, reals(in), bins(out));
+      case Type::c2r: return Api<T>::execute_c2r(plan_, bins(in), reals(out));
+      case Type::r2r: return Api<T>::execute_r2r(plan_, reals(in), reals(out));
+    }
+  }
+
+ private:
+  static fftw_r2r_kind r2r_kind(Kind kind) {
+    constexpr std::array kinds{FFTW_R2HC, FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11,
+                               FFTW_RODFT00, FFTW_RODFT10, FFTW_RODFT01, FFTW_RODFT11};
+    return kinds[static_cast<std::size_t>(kind)];
+  }
+
+  static unsigned effort_flag(Effort effort) {
+    if (effort == Effort::quick) return FFTW_ESTIMATE;
+    return effort == Effort::measure ? FFTW_MEASURE : FFTW_PATIENT;
+  }
+
+  Type type_;
+  typename Api<T>::Plan plan_ = nullptr;
+};
+
+template <class T>
+core::Planned<core::HostFft> plan_in(const Problem& problem, int threads, Effort effort) {
+  // Measuring overwrites its arrays; estimating reads nothing but their addresses.
+  const bool measures = effort != Effort::quick;
+  const Index in_bytes = measures ? problem.in.storage_bytes() : core::storage_alignment;
+  const Index out_bytes = measures ? problem.out.storage_bytes() : core::storage_alignment;
+  const Index bytes = problem.in_place ? std::max(in_bytes, out_bytes) : in_bytes + out_bytes;
+  core::require_host_memory(bytes, "measuring this transform");
+  const core::HostMemory arrays = core::allocate_host(bytes);
+  auto fft = std::make_unique<Fft<T>>(problem, arrays.get(), arrays.get() + (problem.in_place ? 0 : in_bytes), threads, effort);
+  if (!fft->exists()) return core::Declined{"FFTW has no algorithm for this layout"};
+  return fft;
+}
+
+class Fftw final : public core::HostBackend {
+ public:
+  std::string description() const override {
+    return core::text(static_cast<const char*>(fftw_version), is_shared ? ", shared with the program" : ", a private copy");
+  }
+
+  Index memory_estimate(const Problem& problem) const override {
+    // Twiddles and buffers grow with each length, and Bluestein's or Rader's with its largest prime.
+    Index values = 0;
+    for (Index n : problem.lengths()) {
+      if (problem.kind == Kind::dct1) n = 2 * (n - 1);
+      if (problem.kind == Kind::dst1) n = 2 * (n + 1);
+      const Index prime = core::largest_prime_factor(n);
+      const bool small_tables = problem.type == Type::c2c && !problem.in_place && prime == 2;
+      values += (small_tables ? n / 2 : 2 * n) + 10 * prime;
+    }
+    return values * 2 * core::bytes_of(problem.precision());
+  }
+
+  core::Planned<core::HostFft> plan_fft(const Problem& problem, int threads, Effort effort) override {
+    if (problem.precision() == core::Scalar::f32) return plan_in<float>(problem, threads, effort);
+    return plan_in<double>(problem, threads, effort);
+  }
+};
+
+}  // namespace
+
+core::HostBackend& backend() {
+  static auto* const fftw = new Fftw;
+  return *fftw;
+}
+
+}  // namespace crossfft::fftw

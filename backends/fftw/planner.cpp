@@ -1,0 +1,109 @@
+#include "backends/fftw/planner.hpp"
+
+#include <pthread.h>
+
+#include <string>
+
+#include "backends/fftw/api.hpp"
+#include "core/thread_pool.hpp"
+
+namespace crossfft::fftw {
+namespace {
+
+constexpr double measure_seconds = 2;
+constexpr double patient_seconds = 20;
+
+// FFTW remembers every problem it has met, so ever-changing sizes would grow its table for good.
+constexpr int estimates_between_purges = 512;
+
+constinit std::mutex planner_mutex;
+constinit bool started = false;
+
+struct Wisdom {
+  std::string measured;
+  int estimates = 0;
+};
+
+template <class T>
+Wisdom& wisdom() {
+  static auto* const kept = new Wisdom;  // plans in static storage may outlive any static
+  return *kept;
+}
+
+template <class T>
+void purge_estimates() {
+  Wisdom& kept = wisdom<T>();
+  if (is_shared || kept.estimates == 0) return;
+  Api<T>::forget_wisdom();
+  if (!kept.measured.empty()) Api<T>::import_wisdom(kept.measured.c_str());
+  kept.estimates = 0;
+}
+
+/// FFTW's own workers would be missing in a forked child, and would compete with the pool's.
+void use_thread_pool() {
+  const auto loop = [](void* (*work)(char*), char* jobs, std::size_t size, int count, void*) {
+    core::parallel_for(count, count, [&](core::Index job) { work(jobs + job * size); });
+  };
+  Api<float>::threads_set_callback(loop, nullptr);
+  Api<double>::threads_set_callback(loop, nullptr);
+}
+
+void start() {
+  // Before any other call, or FFTW never registers its threaded solvers.
+  Api<float>::init_threads();
+  Api<double>::init_threads();
+  if (is_shared) {
+    Api<float>::make_planner_thread_safe();
+    Api<double>::make_planner_thread_safe();
+  } else {
+    use_thread_pool();
+  }
+  started = true;
+}
+
+// A fork waits for the planner, so that no child inherits its tables half changed.
+[[gnu::constructor(101)]] void guard_forks() {
+  pthread_atfork([] { planner_mutex.lock(); }, [] { planner_mutex.unlock(); },
+                 [] {
+                   if (started) use_thread_pool();
+                   planner_mutex.unlock();
+                 });
+}
+
+}  // namespace
+
+std::unique_lock<std::mutex> lock_planner() {
+  std::unique_lock lock(planner_mutex);
+  if (!started) start();
+  return lock;
+}
+
+template <class T>
+PlannerScope<T>::PlannerScope(int threads, Effort effort)
+    : lock_(lock_planner()), threads_before_(Api<T>::planner_nthreads()), effort_(effort) {
+  if (effort != Effort::quick || wisdom<T>().estimates >= estimates_between_purges) purge_estimates<T>();
+  if (effort == Effort::quick) {
+    ++wisdom<T>().estimates;
+  } else {
+    Api<T>::set_timelimit(effort == Effort::measure ? measure_seconds : patient_seconds);
+  }
+  Api<T>::plan_with_nthreads(threads);
+}
+
+template <class T>
+PlannerScope<T>::~PlannerScope() {
+  Api<T>::plan_with_nthreads(threads_before_);
+  if (effort_ != Effort::quick) Api<T>::set_timelimit(FFTW_NO_TIMELIMIT);
+}
+
+template <class T>
+void PlannerScope<T>::remember() {
+  std::string text;
+  Api<T>::export_wisdom([](char c, void* to) { static_cast<std::string*>(to)->push_back(c); }, &text);
+  wisdom<T>().measured = std::move(text);
+}
+
+template class PlannerScope<float>;
+template class PlannerScope<double>;
+
+}  // namespace crossfft::fftw

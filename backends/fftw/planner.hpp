@@ -1,0 +1,33 @@
+// FFTW's global planner: its lock, its settings and its wisdom.
+#pragma once
+
+#include <crossfft/options.hpp>
+#include <mutex>
+
+namespace crossfft::fftw {
+
+/// Whether the host program may be using the same copy of FFTW.
+constexpr bool is_shared = CROSSFFT_SHARED_FFTW != 0;
+
+/// Held around every FFTW call but the executing ones.
+[[nodiscard]] std::unique_lock<std::mutex> lock_planner();
+
+/// Sets the planner of one precision up for a plan, and leaves it as it was found.
+template <class T>
+class PlannerScope {
+ public:
+  PlannerScope(int threads, Effort effort);
+  PlannerScope(const PlannerScope&) = delete;
+  PlannerScope& operator=(const PlannerScope&) = delete;
+  ~PlannerScope();
+
+  /// Keeps what a measurement has just found.
+  void remember();
+
+ private:
+  std::unique_lock<std::mutex> lock_;
+  int threads_before_;
+  Effort effort_;
+};
+
+}  // namespace crossfft::fftw

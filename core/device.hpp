@@ -1,0 +1,159 @@
+// All that the routes know of a GPU. A backend that implements it gets every route.
+#pragma once
+
+#include <crossfft/error.hpp>
+#include <crossfft/system.hpp>
+#include <crossfft/view.hpp>
+#include <memory>
+
+#include "core/backend.hpp"
+#include "core/kernels.hpp"
+
+namespace crossfft::core {
+
+struct QueueTag;
+struct EventTag;
+
+/// A stream. Null is the default one.
+using QueueId = QueueTag*;
+using EventId = EventTag*;
+
+/// Work on memory that the device can reach. One thread at a time enqueues a step.
+class Step : public Interface {
+ public:
+  virtual Index scratch_bytes() const = 0;
+  virtual void enqueue(Data in, Data out, std::byte* scratch, QueueId queue) const = 0;
+};
+
+/// Rows of bytes, between any two kinds of memory.
+struct Copy {
+  static constexpr Index max_pitch = (Index{1} << 31) - 1;
+
+  std::byte* to = nullptr;
+  const std::byte* from = nullptr;
+  Index row_bytes = 0;
+  Index rows = 1;
+  Index to_pitch = 0;
+  Index from_pitch = 0;
+};
+
+/// What an address really is.
+struct Location {
+  static constexpr int any_device = -1;
+
+  Memory memory = Memory::host;
+  int device = any_device;
+  std::byte* device_address = nullptr;  ///< for kernels; null for pageable memory
+  bool host_readable = true;
+};
+
+/// Calls throw Error, are thread safe and, but for releases, are made within a DeviceScope.
+class Device : public Interface {
+ public:
+  struct ThreadState {
+    void* context = nullptr;
+    int capture_mode = 0;
+  };
+
+  virtual int index() const = 0;
+
+  /// Makes the device current, starting it if need be. Returns what `leave` restores.
+  virtual ThreadState enter() = 0;
+  virtual void leave(ThreadState before) noexcept = 0;
+
+  /// Device or pinned memory.
+  virtual std::byte* allocate(Index bytes, Memory memory) = 0;
+  virtual void release(std::byte* address, Memory memory) noexcept = 0;
+  virtual Index free_memory() = 0;
+  virtual Location locate(const std::byte* address) = 0;
+
+  virtual QueueId create_queue(bool follows_default) = 0;
+  virtual void release(QueueId queue) noexcept = 0;
+  virtual void synchronize(QueueId queue) = 0;
+  /// Names the graph that the queue is being captured into; 0 if there is none.
+  virtual std::uint64_t capture_id(QueueId queue) = 0;
+
+  /// An event that `outlives_capture` orders a captured graph against work outside it.
+  virtual EventId create_event() = 0;
+  virtual void release(EventId event) noexcept = 0;
+  virtual void record(EventId event, QueueId queue, bool outlives_capture) = 0;
+  virtual void wait(QueueId queue, EventId event, bool outlives_capture) = 0;
+  virtual bool is_done(EventId event) = 0;
+
+  virtual void copy(const Copy& copy, QueueId queue) = 0;
+  virtual void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) = 0;
+  virtual void launch(const Kernel& kernel, Data from, Data to, QueueId queue) = 0;
+  /// Runs a host function in the queue's order. It may not call the device.
+  virtual void call(void (*function)(void*), void* context, QueueId queue) = 0;
+
+  /// An unscaled Fourier transform of native elements, up to `max_fft_rank` axes, with both sides
+  /// `as_many` and both pointers aligned for a complex element. A real inverse needs Hermitian
+  /// input and destroys it. Real transforms of odd length may mix the rows of a batch.
+  virtual Planned<Step> plan_fft(const Problem& problem) = 0;
+  static constexpr std::size_t max_fft_rank = 3;
+};
+
+/// A vendor's GPUs. Only `started` is free: the rest may load the driver.
+class Platform : public Interface {
+ public:
+  virtual bool started() const = 0;
+  virtual int device_count() = 0;
+  virtual std::string no_device_reason() = 0;
+  virtual std::string description() = 0;
+  virtual GpuInfo info(int index) = 0;
+  virtual Device& device(int index) = 0;
+};
+
+class DeviceScope {
+ public:
+  explicit DeviceScope(Device& device) : device_(device), before_(device.enter()) {}
+  DeviceScope(const DeviceScope&) = delete;
+  DeviceScope& operator=(const DeviceScope&) = delete;
+  ~DeviceScope() { device_.leave(before_); }
+
+ private:
+  Device& device_;
+  Device::ThreadState before_;
+};
+
+struct ReleaseHandle {
+  Device* device = nullptr;
+  void operator()(QueueId queue) const { device->release(queue); }
+  void operator()(EventId event) const { device->release(event); }
+};
+
+struct ReleaseMemory {
+  Device* device = nullptr;
+  Memory memory = Memory::device;
+  void operator()(std::byte* address) const { device->release(address, memory); }
+};
+
+using Queue = std::unique_ptr<QueueTag, ReleaseHandle>;
+using Event = std::unique_ptr<EventTag, ReleaseHandle>;
+using DeviceMemory = std::unique_ptr<std::byte, ReleaseMemory>;
+
+inline Queue make_queue(Device& device, bool follows_default) {
+  return {device.create_queue(follows_default), {&device}};
+}
+inline Event make_event(Device& device) { return {device.create_event(), {&device}}; }
+inline DeviceMemory allocate(Device& device, Index bytes, Memory memory) {
+  return {device.allocate(bytes, memory), {&device, memory}};
+}
+
+/// Runs `work`, which uses `queue`, and waits for the queue even if it throws: nothing may still
+/// touch the caller's memory once the caller has the error.
+template <class Work>
+void run_and_wait(Device& device, QueueId queue, const Work& work) {
+  try {
+    work();
+    device.synchronize(queue);
+  } catch (...) {
+    try {
+      device.synchronize(queue);
+    } catch (const Error&) {  // the first failure is the one to report
+    }
+    throw;
+  }
+}
+
+}  // namespace crossfft::core

@@ -1,0 +1,26 @@
+// The cores and memory that this process may use.
+#pragma once
+
+#include <cstdlib>
+#include <memory>
+#include <string_view>
+
+#include "core/element.hpp"
+
+namespace crossfft::core {
+
+/// Within the affinity mask and the cgroup quota.
+int usable_cores();
+
+/// Throws out_of_memory unless `bytes` more could be allocated and touched.
+void require_host_memory(Index bytes, std::string_view purpose);
+
+struct FreeMemory {
+  void operator()(std::byte* memory) const { std::free(memory); }
+};
+using HostMemory = std::unique_ptr<std::byte, FreeMemory>;
+
+/// Aligned and uninitialised; throws out_of_memory.
+HostMemory allocate_host(Index bytes);
+
+}  // namespace crossfft::core

@@ -1,0 +1,167 @@
+#include "core/problem.hpp"
+
+#include <algorithm>
+#include <array>
+#include <numeric>
+
+#include "core/failure.hpp"
+#include "core/overlap.hpp"
+
+namespace crossfft::core {
+namespace {
+
+/// Keeps those axes, in that order.
+void select_axes(Problem& problem, const std::vector<std::size_t>& axes) {
+  for (Dims* dims : {&problem.shape, &problem.in.extents, &problem.in.strides, &problem.out.extents,
+                     &problem.out.strides}) {
+    Dims selected;
+    selected.reserve(axes.size());
+    for (const std::size_t axis : axes) selected.push_back((*dims)[axis]);
+    *dims = std::move(selected);
+  }
+}
+
+}  // namespace
+
+Element Problem::read_element() const {
+  return {precision(), type == Type::c2c || type == Type::c2r ? Parts::interleaved : Parts::real};
+}
+
+Element Problem::written_element() const {
+  return {precision(), type == Type::c2c || type == Type::r2c ? Parts::interleaved : Parts::real};
+}
+
+Dims Problem::read_extents() const { return type == Type::c2r ? halve_last(shape) : shape; }
+
+Index Problem::item_bytes() const {
+  const Index length = shape.back();
+  const Index scalars = type == Type::c2c ? 2 * length : (halved() ? length / 2 * 2 + 2 : length);
+  return points() / length * scalars * bytes_of(precision());
+}
+
+Dims halve_last(Dims extents) {
+  extents.back() = extents.back() / 2 + 1;
+  return extents;
+}
+
+Problem canonical(Problem problem) {
+  const std::size_t last = problem.shape.size() - 1;
+  std::vector<std::size_t> batch;
+  std::vector<std::size_t> transformed;
+  for (const std::size_t axis : problem.out.memory_order()) {
+    const bool single = problem.shape[axis] == 1;
+    if (axis >= problem.batch_rank) {
+      // A DCT of one point still scales it.
+      const bool idle = single && problem.type != Type::r2r;
+      if (!idle && !(problem.halved() && axis == last)) transformed.push_back(axis);
+    } else if (!single) {
+      const auto continues = [&](const Layout& side) {
+        return side.strides[batch.back()] == side.strides[axis] * side.extents[axis];
+      };
+      if (!batch.empty() && continues(problem.in) && continues(problem.out)) {
+        problem.shape[axis] *= problem.shape[batch.back()];
+        problem.in.extents[axis] = problem.out.extents[axis] = problem.shape[axis];
+        batch.pop_back();
+      }
+      batch.push_back(axis);
+    }
+  }
+  if (problem.halved() || transformed.empty()) transformed.push_back(last);
+  problem.batch_rank = batch.size();
+  batch.insert(batch.end(), transformed.begin(), transformed.end());
+  select_axes(problem, batch);
+  return problem;
+}
+
+Problem packed_problem(Problem problem, bool in_place) {
+  problem.in = packed(problem.read_element(), problem.read_extents());
+  problem.out = packed(problem.written_element(), problem.out.extents);
+  problem.in_place = in_place;
+  problem.may_overwrite_input = true;
+  if (in_place && problem.halved()) {
+    Dims room = halve_last(problem.shape);
+    room.back() *= 2;
+    Layout& real = problem.type == Type::r2c ? problem.in : problem.out;
+    real = packed(real.element, problem.shape, room);
+  }
+  return problem;
+}
+
+bool is_vendor_in_place(const Problem& problem) {
+  if (!problem.in_is_native() || !problem.out_is_native()) return false;
+  if (!problem.halved()) return problem.in.same_places(problem.out);
+  const Layout& real = problem.type == Type::r2c ? problem.in : problem.out;
+  const Layout& bins = problem.type == Type::r2c ? problem.out : problem.in;
+  for (std::size_t i = 0; i + 1 < real.rank(); ++i) {
+    if (real.extents[i] > 1 && real.strides[i] != 2 * bins.strides[i]) return false;
+  }
+  return real.strides.back() == 1 && bins.strides.back() == 1 && self_overlap(bins) == Overlap::no;
+}
+
+bool transforms_interfere(const Problem& problem) {
+  if (!problem.in_place || problem.batch() <= 1) return false;
+  const Layout& in = problem.in;
+  const Layout& out = problem.out;
+  if (in.same_places(out) || is_vendor_in_place(problem)) return false;
+  if (planes_of(in.element) != planes_of(out.element)) return true;
+
+  // Otherwise each transform must keep to a stretch of bytes of its own.
+  const std::size_t rank = problem.shape.size();
+  Index stretch = std::max(in.axes(problem.batch_rank, rank).span_bytes(),
+                           out.axes(problem.batch_rank, rank).span_bytes());
+  for (std::size_t i = problem.batch_rank; i-- > 0;) {
+    const Index step = out.strides[i] * bytes_of(out.element);
+    if (step != in.strides[i] * bytes_of(in.element) || step < stretch) return true;
+    stretch += step * (problem.shape[i] - 1);
+  }
+  return false;
+}
+
+std::pair<Problem, Problem> split_axes(const Problem& problem, std::size_t inner_rank) {
+  const std::size_t rank = problem.shape.size();
+  const std::size_t cut = rank - inner_rank;
+  const bool inner_first = problem.type != Type::c2r;
+
+  // The first pass has made its own axes whole, and left the others as long as the input's.
+  Dims extents = problem.in.extents;
+  for (std::size_t i = problem.batch_rank; i < rank; ++i) {
+    if ((i >= cut) == inner_first) extents[i] = problem.out.extents[i];
+  }
+  const Parts parts = problem.type == Type::r2r ? Parts::real : Parts::interleaved;
+  const Layout between = packed({problem.precision(), parts}, extents);
+
+  Problem first = problem;
+  Problem second = problem;
+  first.out = second.in = between;
+  first.in_place = second.in_place = false;
+  first.may_overwrite_input = problem.may_overwrite_input && !problem.in_place;
+  second.may_overwrite_input = true;
+  first.scale = 1;
+
+  Problem& inner = inner_first ? first : second;
+  std::copy_n(inner.out.extents.begin(), cut, inner.shape.begin());
+  inner.batch_rank = cut;
+
+  Problem& outer = inner_first ? second : first;
+  if (problem.halved()) outer.type = Type::c2c;
+  outer.shape = outer.out.extents;
+  std::vector<std::size_t> order(rank);
+  std::iota(order.begin(), order.end(), 0);
+  std::rotate(order.data() + problem.batch_rank, order.data() + cut, order.data() + rank);
+  select_axes(outer, order);
+  outer.batch_rank += inner_rank;
+
+  return {canonical(first), canonical(second)};
+}
+
+std::string describe(const Problem& problem) {
+  constexpr std::array kinds{"", "DCT-I", "DCT-II", "DCT-III", "DCT-IV", "DST-I", "DST-II", "DST-III", "DST-IV"};
+  std::string words = problem.type == Type::r2r
+                          ? kinds[static_cast<std::size_t>(problem.kind)]
+                          : text(problem.halved() ? "real" : "complex", problem.inverse ? " inverse" : " forward");
+  words += problem.precision() == Scalar::f32 ? " f32 " : " f64 ";
+  for (std::size_t i = 0; i < problem.rank(); ++i) words += text(i > 0 ? "x" : "", problem.lengths()[i]);
+  return words + text(", batch ", problem.batch());
+}
+
+}  // namespace crossfft::core
