@@ -15,17 +15,49 @@ includes = [public_includes, include_directories('.')]
 # Each layer adds to these.
 sources = []
 defines = ['-DCROSSFFT_VERSION="@0@"'.format(meson.project_version())]
-dependencies = [dependency('threads')]
+dependencies = [dependency('threads'), dependency('boost', version: '>=1.75', include_type: 'system')]
 
 subdir('core')
 subdir('backends/fftw')
 subdir('backends/cufft')
+subdir('routes')
+subdir('dispatch')
+subdir('spectral')
 
 internals = static_library(
   'crossfft-internals', sources,
-  cpp_args: defines,
+  cpp_args: defines + cpp.get_supported_arguments('-fno-semantic-interposition'),
   dependencies: dependencies,
   include_directories: includes,
   gnu_symbol_visibility: 'inlineshidden',
   pic: true,
 )
+
+# Tests and benchmarks reach the hooks that the shared library hides.
+internals_dep = declare_dependency(link_with: internals, dependencies: dependencies, include_directories: includes)
+
+# Never unloaded, since its worker threads and exit handlers stay.
+exports = meson.current_source_dir() / 'api/crossfft.map'
+crossfft = shared_library(
+  'crossfft',
+  link_whole: internals,
+  dependencies: dependencies,
+  link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],
+  link_depends: exports,
+  version: meson.project_version(),
+  install: true,
+)
+crossfft_dep = declare_dependency(link_with: crossfft, include_directories: public_includes)
+meson.override_dependency('crossfft', crossfft_dep)
+
+install_subdir('api/crossfft', install_dir: get_option('includedir'))
+import('pkgconfig').generate(
+  libraries: crossfft,
+  name: 'crossfft',
+  description: 'One plan/execute FFT interface over FFTW and cuFFT',
+)
+
+summary({
+  'CPU': fftw_is_private ? 'FFTW, a private copy' : 'FFTW, shared with the program',
+  'GPU': has_cuda ? 'cuFFT, CUDA ' + nvcc_release : 'none: no CUDA toolkit is used',
+}, section: 'Backends')

@@ -140,18 +140,22 @@ inline DeviceMemory allocate(Device& device, Index bytes, Memory memory) {
   return {device.allocate(bytes, memory), {&device, memory}};
 }
 
-/// Runs `work`, which uses `queue`, and waits for the queue even if it throws: nothing may still
-/// touch the caller's memory once the caller has the error.
+/// Nothing may still touch the caller's memory once the caller has the error.
+inline void wait_after_failure(Device& device, QueueId queue) noexcept {
+  try {
+    device.synchronize(queue);
+  } catch (...) {  // the first failure is the one to report
+  }
+}
+
+/// Runs `work`, which uses `queue`, and waits for the queue even if it throws.
 template <class Work>
 void run_and_wait(Device& device, QueueId queue, const Work& work) {
   try {
     work();
     device.synchronize(queue);
   } catch (...) {
-    try {
-      device.synchronize(queue);
-    } catch (const Error&) {  // the first failure is the one to report
-    }
+    wait_after_failure(device, queue);
     throw;
   }
 }

@@ -2,10 +2,12 @@
 
 #include <sched.h>
 #include <sys/mman.h>
+#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
+#include <crossfft/extents.hpp>
 #include <fstream>
 #include <limits>
 #include <string>
@@ -59,12 +61,13 @@ Index cpu_quota(const std::string& folder) {
   return quota == unlimited || period == unlimited || period <= 0 ? unlimited : ceil_div(quota, period);
 }
 
-Index available_memory() {
+/// The sum of two entries of /proc/meminfo, within the cgroup's limit.
+Index memory_figure(std::string_view memory, std::string_view swap) {
   Index kilobytes = 0;
   auto info = open_numbers("/proc/meminfo");
   for (std::string key; info >> key;) {
     Index value = 0;
-    if ((key == "MemAvailable:" || key == "SwapFree:") && info >> value) kilobytes += value;
+    if ((key == memory || key == swap) && info >> value) kilobytes += value;
   }
   const Index quota = cgroup_limit("memory", [](const std::string& folder) {
     return std::min(read_limit(folder + "/memory.max"), read_limit(folder + "/memory.limit_in_bytes"));
@@ -93,8 +96,17 @@ int usable_cores() {
 void require_host_memory(Index bytes, std::string_view purpose) {
   // Each question is asked only of sizes whose planning takes far longer than the asking.
   if (bytes < MiB) return;
-  if (can_map(bytes) && (bytes < 64 * MiB || bytes <= available_memory())) return;
+  if (can_map(bytes) && (bytes < 64 * MiB || bytes <= memory_figure("MemAvailable:", "SwapFree:"))) return;
   fail(Errc::out_of_memory, purpose, " needs about ", bytes_text(bytes), " of host memory, more than this process can get");
+}
+
+void require_host_capacity(Index bytes, std::string_view purpose) {
+  if (bytes < 64 * MiB) return;
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  const Index capacity = std::min(memory_figure("MemTotal:", "SwapTotal:"), Index{Count(limit.rlim_cur)});
+  if (bytes <= capacity) return;
+  fail(Errc::out_of_memory, purpose, " takes ", bytes_text(bytes), ", but this process can have only ", bytes_text(capacity), " of host memory");
 }
 
 HostMemory allocate_host(Index bytes) {

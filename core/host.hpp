@@ -15,6 +15,9 @@ int usable_cores();
 /// Throws out_of_memory unless `bytes` more could be allocated and touched.
 void require_host_memory(Index bytes, std::string_view purpose);
 
+/// Throws out_of_memory if `bytes`, allocated already or not, could never be in memory at once.
+void require_host_capacity(Index bytes, std::string_view purpose);
+
 struct FreeMemory {
   void operator()(std::byte* memory) const { std::free(memory); }
 };

@@ -87,6 +87,19 @@ Problem packed_problem(Problem problem, bool in_place) {
   return problem;
 }
 
+Problem copy_problem(Layout from, Layout to) {
+  Problem problem;
+  problem.batch_rank = to.rank();
+  for (Layout* side : {&from, &to}) {
+    side->extents.push_back(1);
+    side->strides.push_back(1);
+  }
+  problem.shape = to.extents;
+  problem.in = std::move(from);
+  problem.out = std::move(to);
+  return canonical(std::move(problem));
+}
+
 bool is_vendor_in_place(const Problem& problem) {
   if (!problem.in_is_native() || !problem.out_is_native()) return false;
   if (!problem.halved()) return problem.in.same_places(problem.out);

@@ -43,6 +43,8 @@ struct Problem {
   bool in_is_native() const { return in.element == read_element() && in.extents == read_extents(); }
   bool out_is_native() const { return out.element == written_element(); }
 
+  Index complex_bytes() const { return 2 * bytes_of(precision()); }
+
   /// The larger side of one transform, in the vendor's elements.
   Index item_bytes() const;
 };
@@ -55,6 +57,9 @@ Problem canonical(Problem problem);
 
 /// The same transform between packed arrays of the vendor's elements.
 Problem packed_problem(Problem problem, bool in_place);
+
+/// Moving an array into another layout, as a batch of transforms of one point.
+Problem copy_problem(Layout from, Layout to);
 
 /// Whether an in-place problem is laid out as both vendors promise to accept.
 bool is_vendor_in_place(const Problem& problem);

@@ -50,7 +50,7 @@ class CROSSFFT_API Policy {
   /// `choose` is asked once for each kind of memory that the plan meets.
   static Policy custom(std::function<Backend(const Request&)> choose);
 
-  const detail::PolicyState* state() const noexcept { return state_.get(); }
+  const std::shared_ptr<const detail::PolicyState>& state() const noexcept { return state_; }
 
  private:
   static Policy from_rule(const detail::SizeRuleRecord& rule);

@@ -17,6 +17,9 @@ enum class Memory {
   device   ///< GPU memory, or managed memory
 };
 
+/// "host", "pinned" or "device".
+CROSSFFT_API const char* to_string(Memory memory);
+
 /// A `cudaStream_t`. Null is the legacy default stream.
 struct Stream {
   void* handle = nullptr;

@@ -1,0 +1,53 @@
+#include "dispatch/backends.hpp"
+
+#include <crossfft/system.hpp>
+
+#include "backends/cufft/platform.hpp"
+#include "backends/fftw/backend.hpp"
+#include "core/host.hpp"
+#include "core/records.hpp"
+
+namespace crossfft {
+namespace dispatch {
+namespace {
+
+constinit core::HostBackend* other_host = nullptr;
+constinit core::Platform* other_platform = nullptr;
+
+}  // namespace
+
+core::HostBackend& host_backend() { return other_host != nullptr ? *other_host : fftw::backend(); }
+core::Platform& platform() { return other_platform != nullptr ? *other_platform : cufft::platform(); }
+
+void use_backends(core::HostBackend& host, core::Platform& gpus) {
+  other_host = &host;
+  other_platform = &gpus;
+}
+
+std::string why_no_device(core::Index index) {
+  const int count = platform().device_count();
+  if (count == 0) return platform().no_device_reason();
+  return index < count ? "" : core::text("there is no GPU ", index, "; the last is GPU ", count - 1);
+}
+
+core::Device& require_device(core::Index index, std::string_view wanted_by) {
+  const std::string reason = why_no_device(core::not_negative(index, "device"));
+  if (!reason.empty()) core::fail(Errc::no_device, wanted_by, " needs a GPU, but ", reason);
+  return platform().device(static_cast<int>(index));
+}
+
+}  // namespace dispatch
+
+int gpu_count() { return dispatch::platform().device_count(); }
+
+std::shared_ptr<const SystemInfo> detail::system_info() {
+  core::Platform& gpus = dispatch::platform();
+  return std::make_shared<const SystemInfo>(SystemInfo{CROSSFFT_VERSION, dispatch::host_backend().description(), core::usable_cores(),
+                                                       gpus.description(), gpus.device_count(), gpus.no_device_reason()});
+}
+
+std::shared_ptr<const GpuInfo> detail::gpu_info(std::int64_t device) {
+  return std::make_shared<const GpuInfo>(dispatch::platform().info(dispatch::require_device(device, "gpu_info").index()));
+}
+
+}  // namespace crossfft

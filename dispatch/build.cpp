@@ -1,0 +1,45 @@
+#include "dispatch/build.hpp"
+
+#include "core/failure.hpp"
+#include "dispatch/backends.hpp"
+#include "dispatch/heuristics.hpp"
+#include "routes/gpu.hpp"
+
+namespace crossfft::dispatch {
+namespace {
+
+class EmptyBatch final : public routes::Route {
+ public:
+  void run(core::Data /*in*/, core::Data /*out*/) const override {}
+  void enqueue(core::Data /*in*/, core::Data /*out*/, core::QueueId /*queue*/) const override {}
+  Index alignment() const override { return 1; }
+  Index held_bytes() const override { return 0; }
+};
+
+}  // namespace
+
+std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& settings, Sites sites, const Choice& choice) {
+  if (problem.batch() == 0) return std::make_unique<EmptyBatch>();
+  const routes::Cpu cpu{host_backend(), platform(), choice.threads, settings.effort};
+  if (choice.kind == RouteKind::cpu && !sites.any(Memory::device)) return make_cpu_route(cpu, problem, sites);
+
+  core::Device& device = require_device(settings.policy->device, "this route");
+  const core::DeviceScope scope(device);
+  const routes::Gpu gpu{device, settings.workspace ? settings.workspace : std::make_shared<routes::Arena>(), settings.device_memory_limit,
+                        choice.chunk_bytes > 0 ? choice.chunk_bytes : usual_chunk_bytes(problem, RouteKind::staged), choice.threads};
+  switch (choice.kind) {
+    case RouteKind::cpu: return make_fetching_route(gpu, cpu, problem, sites);
+    case RouteKind::resident:
+    case RouteKind::mapped:
+      if (!sites.any(Memory::host)) return make_direct_route(gpu, problem, sites);
+      break;
+    case RouteKind::bounced:
+      if (routes::can_bounce(problem)) return make_bounced_route(gpu, problem, sites);
+      break;
+    case RouteKind::pipelined:
+    case RouteKind::staged: return make_chunked_route(gpu, problem, sites);
+  }
+  core::fail(Errc::unsupported, "route ", name_of(choice.kind), " does not suit this data");
+}
+
+}  // namespace crossfft::dispatch

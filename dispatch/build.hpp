@@ -1,0 +1,10 @@
+#pragma once
+
+#include "dispatch/settings.hpp"
+
+namespace crossfft::dispatch {
+
+/// Exactly that route, or an Error.
+std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& settings, Sites sites, const Choice& choice);
+
+}  // namespace crossfft::dispatch

@@ -1,0 +1,17 @@
+sources += files(
+  'backends.cpp',
+  'bins.cpp',
+  'build.cpp',
+  'decide.cpp',
+  'heuristics.cpp',
+  'many.cpp',
+  'memory.cpp',
+  'one_call.cpp',
+  'operands.cpp',
+  'plan_cache.cpp',
+  'plan_handle.cpp',
+  'plan_state.cpp',
+  'policy.cpp',
+  'prepare.cpp',
+  'settings.cpp',
+)

@@ -1,0 +1,58 @@
+#include "dispatch/policy.hpp"
+
+#include <cstdlib>
+#include <limits>
+
+#include "core/records.hpp"
+
+namespace crossfft {
+namespace {
+
+using detail::PolicyState;
+using dispatch::Rule;
+
+Policy policy_of(PolicyState state) { return Policy(std::make_shared<const PolicyState>(std::move(state))); }
+
+Rule rule_named(std::string_view name) {
+  if (name.empty() || name == "automatic") return Rule::automatic;
+  if (name == "cpu") return Rule::cpu;
+  if (name == "gpu") return Rule::gpu;
+  if (name == "by_size") return Rule::by_size;
+  core::refuse("CROSSFFT_POLICY is \"", name, "\", but must be cpu, gpu or by_size");
+}
+
+}  // namespace
+
+const char* to_string(Backend backend) {
+  if (backend == Backend::both) return "both";
+  return backend == Backend::cpu ? "cpu" : "gpu";
+}
+
+Policy Policy::cpu() { return policy_of({.rule = Rule::cpu}); }
+
+Policy Policy::gpu(Count device) {
+  const auto index = std::min<std::int64_t>(core::not_negative(device, "device"), std::numeric_limits<int>::max());
+  return policy_of({.rule = Rule::gpu, .device = static_cast<int>(index)});
+}
+
+Policy Policy::from_rule(const detail::SizeRuleRecord& rule) {
+  const auto record = core::upgraded(rule);
+  return policy_of({.rule = Rule::by_size,
+                    .sizes = {core::not_negative(record.large_points, "large_points"), core::not_negative(record.batched_points, "batched_points")}});
+}
+
+Policy Policy::custom(std::function<Backend(const Request&)> choose) {
+  if (!choose) core::refuse("Policy::custom was given an empty function");
+  return policy_of({.rule = Rule::custom, .choose = std::move(choose)});
+}
+
+Policy dispatch::forced(const Choice& choice) { return policy_of({.rule = Rule::forced, .choice = choice}); }
+
+std::shared_ptr<const PolicyState> dispatch::resolve(const Policy* policy) {
+  if (policy != nullptr && policy->state()) return policy->state();
+  const char* const name = std::getenv("CROSSFFT_POLICY");
+  const Rule rule = rule_named(name != nullptr ? name : "");
+  return std::make_shared<const PolicyState>(PolicyState{.rule = rule, .from_environment = rule != Rule::automatic});
+}
+
+}  // namespace crossfft

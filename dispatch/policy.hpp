@@ -1,0 +1,32 @@
+#pragma once
+
+#include <crossfft/policy.hpp>
+
+#include "dispatch/choice.hpp"
+
+namespace crossfft::detail {
+
+struct PolicyState {
+  enum class Rule { automatic, cpu, gpu, by_size, custom, forced };
+
+  Rule rule = Rule::automatic;
+  int device = 0;
+  SizeRule sizes{};
+  std::function<Backend(const Request&)> choose{};
+  dispatch::Choice choice{};
+  bool from_environment = false;
+};
+
+}  // namespace crossfft::detail
+
+namespace crossfft::dispatch {
+
+using Rule = detail::PolicyState::Rule;
+
+/// The policy in force: CROSSFFT_POLICY replaces `automatic`.
+std::shared_ptr<const detail::PolicyState> resolve(const Policy* policy);
+
+/// Takes exactly that route. For tests and benchmarks, which link the library's objects.
+Policy forced(const Choice& choice);
+
+}  // namespace crossfft::dispatch

@@ -1,0 +1,62 @@
+#pragma once
+
+#include "routes/packing.hpp"
+#include "routes/steps.hpp"
+
+namespace crossfft::routes {
+
+/// How one side of a chunk gets between the caller's array and the device.
+enum class Passage {
+  staged,  ///< CPU threads and a copy engine, through pinned slots
+  copied,  ///< a copy engine alone
+  direct   ///< not at all: kernels reach it where it lies
+};
+
+/// A batch cut into chunks, each of which takes its turn in one of a few lanes of device memory.
+class Chunks {
+ public:
+  struct Side {
+    Layout on_device;
+    Packing packing;
+    core::Copy rows;  ///< from a caller's plane to the device's, without the pointers
+  };
+
+  /// One chunk's arrays, on both sides of the link.
+  struct Chunk {
+    const Side &in, &out;
+    const core::Step& step;
+    Data source, target;  ///< the caller's
+    Data input, output;   ///< the step's
+    std::byte* scratch;
+  };
+
+  /// Chunks hold about `chunk_bytes`, or more for long transforms and long runs of memory. To
+  /// spare device memory they stay within `tile_limit`, down to one transform in one lane.
+  Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit);
+
+  Index count() const { return tiling_.count(); }
+  Index lanes() const { return lanes_; }
+  Index device_bytes() const { return lanes_ * (in_bytes_ + out_bytes_ + scratch_bytes_); }
+  Passage in_passage() const { return in_passage_; }
+  Passage out_passage() const { return out_passage_; }
+
+  Chunk at(Index index, Data in, Data out, std::byte* memory) const;
+
+  /// Enqueues the transform, and around it the copies of sides that are `copied`.
+  void enqueue(const Chunk& chunk, core::QueueId queue) const;
+
+ private:
+  struct Shape {
+    Side in, out;
+    StepPtr step;
+  };
+
+  core::Device& device_;
+  core::Tiling tiling_;
+  Index lanes_;
+  Passage in_passage_, out_passage_;
+  std::vector<Shape> shapes_;
+  Index in_bytes_ = 0, out_bytes_ = 0, scratch_bytes_ = 0;  // of a lane
+};
+
+}  // namespace crossfft::routes

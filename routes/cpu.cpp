@@ -1,0 +1,107 @@
+#include "routes/cpu.hpp"
+
+#include "core/thread_pool.hpp"
+#include "core/tiling.hpp"
+#include "routes/cpu_block.hpp"
+#include "routes/host_route.hpp"
+#include "routes/host_scratch.hpp"
+#include "routes/tuning.hpp"
+
+namespace crossfft::routes {
+namespace {
+
+Index tile_items(const Problem& problem, DirectSides direct, int threads) {
+  const bool one_pass = direct.in && direct.out && problem.scale == 1;
+  if (one_pass && threads == 1) return problem.batch();
+  const Index share = core::ceil_div(problem.batch(), threads);
+  const Index bytes = std::min(tuning::cpu_tile_bytes, share * problem.item_bytes());
+  return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : tuning::cpu_run_bytes);
+}
+
+class TiledRoute final : public HostRoute {
+ public:
+  TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct)
+      : HostRoute(cpu.platform),
+        tiling_(problem, tile_items(problem, direct, cpu.threads)),
+        workers_(static_cast<int>(std::min<Index>(tiling_.count(), cpu.threads))) {
+    if (!tiling_.keeps_alignment(core::HostFft::alignment)) direct = {};
+
+    // FFTW aborts when memory runs out, so the question is settled by arithmetic first.
+    const Problem& largest = tiling_.shapes().front();
+    const Index copies = (direct.in ? 0 : 1) + (direct.out ? 0 : 1);
+    tables_bytes_ = cpu.backend.memory_estimate(problem);
+    core::require_host_capacity(problem.item_bytes() * (problem.in_place || !direct.in ? 1 : 2), "one such transform");
+    core::require_host_memory(tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(), "this transform");
+
+    for (const Problem& shape : tiling_.shapes()) {
+      blocks_.emplace_back(cpu.backend, shape, direct, cpu.threads / workers_, cpu.effort);
+      worker_bytes_ = std::max(worker_bytes_, blocks_.back().scratch_bytes());
+    }
+    scratch_.reserve(workers_ * worker_bytes_, "this transform");
+  }
+
+  void run(Data in, Data out) const override {
+    if (tiling_.count() == 1 && worker_bytes_ == 0) return blocks_.front().run(in, out, nullptr);
+    run_tiles(in, out);
+  }
+
+  Index held_bytes() const override { return tables_bytes_ + scratch_.bytes(); }
+
+ private:
+  [[gnu::noinline]] void run_tiles(Data in, Data out) const {
+    const HostScratch::Lease scratch = scratch_.lease();
+    if (tiling_.count() == 1) return blocks_.front().run(in, out, scratch.get());
+    std::atomic<Index> next{workers_};
+    core::parallel_for(workers_, workers_, [&](Index worker) {
+      for (Index index = worker; index < tiling_.count(); index = next++) {
+        const core::Tiling::Tile tile = tiling_[index];
+        blocks_[tile.shape].run(in + tile.in_offset, out + tile.out_offset, scratch.get() + worker * worker_bytes_);
+      }
+    });
+  }
+
+  core::Tiling tiling_;
+  int workers_;
+  std::vector<CpuBlock> blocks_;
+  Index tables_bytes_ = 0;
+  Index worker_bytes_ = 0;
+  HostScratch scratch_;
+};
+
+/// Sets all the input aside first, for in-place layouts in which results land on unread input.
+class SetAsideRoute final : public HostRoute {
+ public:
+  SetAsideRoute(const Cpu& cpu, Problem problem, Sites sites)
+      : HostRoute(cpu.platform), threads_(cpu.threads), copy_(problem.in, aside(problem)) {
+    problem.in = aside(problem);
+    problem.in_place = false;
+    problem.may_overwrite_input = true;
+    scratch_.reserve(problem.in.storage_bytes(), "this in-place layout");
+    rest_ = make_cpu_route(cpu, problem, {{}, sites.out});
+  }
+
+  void run(Data in, Data out) const override {
+    const HostScratch::Lease scratch = scratch_.lease();
+    copy_.run(in, {scratch.get()}, threads_);
+    rest_->run({scratch.get()}, out);
+  }
+
+  Index held_bytes() const override { return scratch_.bytes() + rest_->held_bytes(); }
+
+ private:
+  static Layout aside(const Problem& problem) { return packed(problem.read_element(), problem.in.extents); }
+
+  int threads_;
+  core::HostRemap copy_;
+  HostScratch scratch_;
+  std::unique_ptr<Route> rest_;
+};
+
+}  // namespace
+
+std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
+  if (transforms_interfere(problem)) return std::make_unique<SetAsideRoute>(cpu, problem, sites);
+  return std::make_unique<TiledRoute>(cpu, problem, CpuBlock::direct_sides(problem, sites));
+}
+
+}  // namespace crossfft::routes

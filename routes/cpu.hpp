@@ -1,0 +1,18 @@
+#pragma once
+
+#include "routes/route.hpp"
+
+namespace crossfft::routes {
+
+struct Cpu {
+  core::HostBackend& backend;
+  core::Platform& platform;  ///< asked only when a caller passes a stream
+  int threads = 1;
+  Effort effort = Effort::quick;
+};
+
+/// For data in host or pinned memory. Threads take tiles of the batch, and share a transform only
+/// where there are too few.
+std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites);
+
+}  // namespace crossfft::routes

@@ -1,0 +1,46 @@
+#pragma once
+
+#include "core/device.hpp"
+
+namespace crossfft::routes {
+
+using core::bytes_of;
+using core::Data;
+using core::Index;
+using core::Layout;
+using core::packed;
+using core::planes_of;
+using core::Problem;
+
+/// Where one side's data lies.
+struct Site {
+  Memory memory = Memory::host;
+  bool aligned = true;  ///< as the route for aligned data asks
+
+  friend bool operator==(Site, Site) = default;
+};
+
+struct Sites {
+  Site in, out;
+
+  bool any(Memory memory) const { return in.memory == memory || out.memory == memory; }
+  friend bool operator==(Sites, Sites) = default;
+};
+
+/// One way to compute one problem. Any number of threads may use it at once.
+class Route : public core::Interface {
+ public:
+  /// Returns when the result is there.
+  virtual void run(Data in, Data out) const = 0;
+
+  /// Ordered on a caller's queue.
+  virtual void enqueue(Data in, Data out, core::QueueId queue) const = 0;
+
+  /// What a pointer must be a multiple of, unless its Site said that it is not aligned.
+  virtual Index alignment() const = 0;
+
+  /// About how much memory it keeps, on the host and on the device.
+  virtual Index held_bytes() const = 0;
+};
+
+}  // namespace crossfft::routes

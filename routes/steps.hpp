@@ -1,0 +1,43 @@
+// The small steps from which work on a device is built.
+#pragma once
+
+#include <functional>
+#include <vector>
+
+#include "core/tiling.hpp"
+#include "routes/route.hpp"
+
+namespace crossfft::routes {
+
+using StepPtr = std::unique_ptr<core::Step>;
+
+StepPtr kernel_step(core::Device& device, const core::Kernel& kernel);
+StepPtr remap_step(core::Device& device, const Layout& from, const Layout& to, double scale = 1);
+
+/// Runs the step that `make` gives for each shape of tile over all the tiles.
+StepPtr loop_step(core::Tiling tiling, const std::function<StepPtr(const Problem&)>& make);
+
+/// Steps in a row, with temporary arrays between them.
+class Chain final : public core::Step {
+ public:
+  /// The chain's input, its output, or an offset into its scratch memory.
+  enum class Place : Index { input = -1, output = -2 };
+
+  Place temporary(Index bytes);
+  void add(StepPtr step, Place from, Place to);
+
+  Index scratch_bytes() const override { return temporary_bytes_ + inner_bytes_; }
+  void enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) const override;
+
+ private:
+  struct Link {
+    StepPtr step;
+    Place from, to;
+  };
+
+  std::vector<Link> links_;
+  Index temporary_bytes_ = 0;
+  Index inner_bytes_ = 0;
+};
+
+}  // namespace crossfft::routes

@@ -1,0 +1,47 @@
+// The sizes at which the routes change their ways. docs/performance.md says how they were measured.
+#pragma once
+
+#include "core/element.hpp"
+
+namespace crossfft::routes::tuning {
+
+using core::GiB;
+using core::Index;
+using core::KiB;
+using core::MiB;
+
+// A tile and its two scratch copies fit a core's second-level cache.
+constexpr Index cpu_tile_bytes = 128 * KiB;
+// Interleaved channels are gathered a cache line or more at a time.
+constexpr Index cpu_run_bytes = 128;
+// Strided data that fits the first two levels of cache is not worth repacking.
+constexpr Index cpu_strided_bytes = 64 * KiB;
+
+// What one kernel leaves for the next stays in the GPU's second-level cache.
+constexpr Index gpu_tile_bytes = 16 * MiB;
+// Bounds cuFFT's work area, and keeps its element counts within 32 bits.
+constexpr Index gpu_call_bytes = 1 * GiB;
+constexpr Index gpu_run_bytes = 256;
+// cuFFT reads short strided transforms coalesced, several at a time. Longer ones are repacked.
+constexpr Index gpu_strided_points = 1024;
+// Below this a kernel launch costs more than strided access.
+constexpr Index gpu_strided_bytes = 1 * MiB;
+// Up to here cuFFT makes one pass, so it can write across the link.
+constexpr Index gpu_single_pass_bytes = 64 * KiB;
+
+// One chunk goes up, one is transformed and one comes down, with one to spare.
+constexpr Index lanes = 4;
+// The copy engines need rows this long; shorter ones are read by a kernel.
+constexpr Index copied_row_bytes = 256;
+constexpr Index chunk_run_bytes = 4 * KiB;
+
+// A staging slot amortises a copy's launch, and a ring of them still fits the last-level cache.
+constexpr Index slot_bytes = 2 * MiB;
+constexpr Index ring_slots = 6;
+constexpr Index staging_limit_bytes = 256 * MiB;
+// What one thread copies at a time.
+constexpr Index slice_bytes = 128 * KiB;
+// Results this large would only push other data out of the cache, so they bypass it.
+constexpr Index streaming_bytes = 16 * MiB;
+
+}  // namespace crossfft::routes::tuning

@@ -1,0 +1,4 @@
+sources += files(
+  'welch.cpp',
+  'window.cpp',
+)
