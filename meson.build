@@ -57,6 +57,8 @@ import('pkgconfig').generate(
   description: 'One plan/execute FFT interface over FFTW and cuFFT',
 )
 
+subdir('tests')
+
 summary({
   'CPU': fftw_is_private ? 'FFTW, a private copy' : 'FFTW, shared with the program',
   'GPU': has_cuda ? 'cuFFT, CUDA ' + nvcc_release : 'none: no CUDA toolkit is used',

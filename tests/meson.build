@@ -1,0 +1,80 @@
+# Ubuntu's doctest has no pkg-config file.
+if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
+  subdir_done()
+endif
+
+# Unoptimised tests compile several times faster; the heavy work is in the reference.
+quickly = ['optimization=0']
+harness = static_library('harness', 'support/check.cpp', include_directories: includes, override_options: quickly)
+reference = static_library(
+  'reference', 'support/reference.cpp', 'support/trial.cpp',
+  include_directories: includes,
+  override_options: ['optimization=1'],
+)
+
+# No test reads the user's settings.
+settings = environment({'CROSSFFT_POLICY': '', 'CROSSFFT_LOG': ''})
+common = {'env': settings, 'timeout': 900}
+tap = common + {'protocol': 'tap'}
+
+routes = executable(
+  'test-routes',
+  'routes/faults.cpp',
+  'routes/field_cases.cpp',
+  'routes/foundations.cpp',
+  'routes/huge.cpp',
+  'routes/load.cpp',
+  'routes/main.cpp',
+  'routes/policies.cpp',
+  'routes/promises.cpp',
+  'routes/random.cpp',
+  'routes/streams.cpp',
+  'routes/transforms.cpp',
+  'simulated/device.cpp',
+  'simulated/fft.cpp',
+  'simulated/queues.cpp',
+  'support/generator.cpp',
+  'support/targets.cpp',
+  'support/watch.cpp',
+  link_with: [harness, reference],
+  dependencies: internals_dep,
+  override_options: quickly,
+)
+# Each backend leaves out the suites that are not about it.
+foreach backend, others : {'cpu': 'device', 'simulated': 'once,hardware', 'gpu': 'once'}
+  flag = '--backend=' + backend
+  test('routes-' + backend, routes, args: [flag, '-tse=threads,' + others], suite: backend, priority: 1, kwargs: tap)
+  test('threads-' + backend, routes, args: [flag, '-ts=threads'], suite: [backend, 'threads'], kwargs: tap)
+endforeach
+
+public = executable(
+  'test-public',
+  'public/decisions.cpp',
+  'public/errors.cpp',
+  'public/hosting.cpp',
+  'public/interface.cpp',
+  'public/main.cpp',
+  'public/welch.cpp',
+  include_directories: includes,
+  link_with: [harness, reference],
+  dependencies: [crossfft_dep, fftw_system, dependency('threads')],
+  override_options: quickly,
+)
+test('public', public, args: '-tse=threads', suite: 'cpu', kwargs: tap)
+test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], kwargs: tap)
+
+static_storage = executable('test-static-storage', 'public/static_storage.cpp', dependencies: crossfft_dep, override_options: quickly)
+foreach backend : ['cpu', 'gpu']
+  test('static-storage-' + backend, static_storage, env: {'CROSSFFT_POLICY': backend}, suite: backend)
+endforeach
+
+if has_cuda
+  beside_cuda = executable(
+    'test-beside-cuda', 'cuda/beside_cuda.cpp',
+    include_directories: includes,
+    link_with: harness,
+    dependencies: [crossfft_dep, cuda_runtime, dependency('threads')],
+    override_options: quickly,
+  )
+  test('beside-cuda', beside_cuda, suite: 'gpu', is_parallel: false, kwargs: tap)
+endif

@@ -1,0 +1,114 @@
+#include "tests/support/reference.hpp"
+#include "tests/support/targets.hpp"
+#include "tests/support/watch.hpp"
+
+using namespace testing;
+using cf::Memory;
+
+namespace {
+
+constexpr Index rows = 24;
+constexpr Index length = 81;  // odd, so that planning on a GPU runs its trial too
+
+/// A real inverse of flat spectra, which needs every kind of backend call.
+class Job {
+ public:
+  explicit Job(const Target& target)
+      : bins_(placed(std::vector<c64>(rows * (length / 2 + 1), 1), target.in)), impulses_(rows * length, target.out) {}
+
+  static cf::Plan<c64, float> plan(const cf::Options& options) { return cf::Plan<c64, float>({.shape = {rows, length}, .axes = {1}}, options); }
+
+  void clear() { cf::copy(std::vector<float>(rows * length, NAN), impulses_); }
+  void run(const cf::Plan<c64, float>& plan) { plan.execute(bins_, impulses_); }
+  void run(const cf::Plan<c64, float>& plan, cf::Stream stream) { plan.execute(bins_, impulses_, stream); }
+
+  bool is_right() const {
+    const std::vector<float> found = fetched(impulses_);
+    Index j = 0;
+    return std::all_of(found.begin(), found.end(), [&](float x) { return std::abs(x - (j++ % length == 0 ? 1.0F : 0.0F)) < 1e-5; });
+  }
+
+ private:
+  cf::Buffer<c64> bins_;
+  cf::Buffer<float> impulses_;
+};
+
+struct Outcome {
+  bool injected, threw;
+};
+
+Outcome fail_call(Index number, const std::function<void()>& work) {
+  watch().calls_until_failure = number;
+  bool threw = false;
+  try {
+    work();
+  } catch (const cf::Error& error) {
+    threw = true;
+    CHECK(std::string(error.what()).find("injected failure") != std::string::npos);
+  }
+  return {watch().calls_until_failure.exchange(0) == 0, threw};
+}
+
+}  // namespace
+
+TEST_CASE("a failure at any backend call leaks nothing and leaves the plan usable") {
+  on_every_target([](const Target& target) {
+    Job job(target);
+    const TestStream stream;
+    const Index held = watch().held;
+    for (const bool on_stream : {false, true}) {
+      // A staged run polls, so its calls have no fixed number.
+      for (Index number = 1; number < 400; ++number) {
+        INFO("call " << number);
+        cf::Plan<c64, float> plan;
+        job.clear();
+        const Outcome outcome = fail_call(number, [&] {
+          plan = Job::plan(target.options());
+          on_stream ? job.run(plan, stream.get()) : job.run(plan);
+        });
+        if (outcome.threw) {
+          if (!plan) plan = Job::plan(target.options());
+          job.run(plan);
+        }
+        stream.wait();
+        CHECK(job.is_right());
+        plan = {};
+        CHECK(watch().held == held);
+        if (!outcome.injected) break;
+      }
+    }
+  });
+}
+
+TEST_SUITE("device") {
+
+TEST_CASE("under by_size, any failure while planning for the GPU ends on the CPU") {
+  Job job({});
+  for (Index number = 1;; ++number) {
+    cf::Plan<c64, float> plan;
+    const Outcome outcome = fail_call(number, [&] { plan = Job::plan({.policy = cf::Policy::by_size({.batched_points = 1})}); });
+    REQUIRE(!outcome.threw);
+    job.clear();
+    job.run(plan);
+    CHECK(job.is_right());
+    CHECK((plan.backend() == cf::Backend::cpu) == outcome.injected);
+    if (!outcome.injected) break;
+    CHECK(plan.decision().reason.find("injected failure") != std::string::npos);
+  }
+}
+
+TEST_CASE("a full GPU sends host data to the CPU, unless the policy insists") {
+  const cf::Transform large{.shape = {1 << 19}};
+  watch().device_capacity = watch().device_bytes + 1;
+  for (const cf::Policy& policy : {cf::Policy::by_size(), cf::Policy::automatic()}) {
+    for (const Memory memory : {Memory::host, Memory::pinned}) {
+      const cf::Plan<c64> plan(large, {.policy = policy, .memory = memory});
+      CHECK(plan.backend() == cf::Backend::cpu);
+      CHECK(plan.decision().reason.find("the GPU is full") != std::string::npos);
+    }
+  }
+  check_error(cf::Errc::out_of_memory, "the GPU is full", [&] { cf::Plan<c64>(large, {.policy = cf::Policy::gpu()}); });
+  watch().device_capacity = 0;
+}
+
+}

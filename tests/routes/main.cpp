@@ -1,0 +1,20 @@
+// Tests that are written once and run on every route: --backend=cpu, simulated or gpu.
+#include <algorithm>
+#include <string_view>
+
+#include "backends/cufft/platform.hpp"
+#include "tests/simulated/device.hpp"
+#include "tests/support/targets.hpp"
+#include "tests/support/watch.hpp"
+
+int main(int argc, char** argv) {
+  using testing::Subject;
+  const auto given = [&](std::string_view flag) { return std::find(argv, argv + argc, flag) != argv + argc; };
+  Subject& subject = testing::subject();
+  if (given("--backend=simulated")) subject = Subject::simulated;
+  if (given("--backend=gpu")) subject = Subject::gpu;
+
+  cf::core::Platform& gpus = subject == Subject::gpu ? cf::cufft::platform() : testing::simulated_platform();
+  testing::watch_backends(gpus);
+  return testing::run_tests(argc, argv, gpus.no_device_reason());
+}

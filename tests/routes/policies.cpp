@@ -1,0 +1,66 @@
+// What the policies do on a machine with a GPU.
+#include <cstdlib>
+
+#include "tests/support/reference.hpp"
+#include "tests/support/targets.hpp"
+#include "tests/support/watch.hpp"
+
+using namespace testing;
+using cf::Backend;
+using cf::Memory;
+using cf::Policy;
+
+TEST_SUITE("device") {
+
+TEST_CASE("the GPU's route follows the memory and the size") {
+  const auto route = [](Index rows, Memory memory) {
+    return cf::Plan<c64>({.shape = {rows, 1024}, .axes = {1}}, {.policy = Policy::by_size(), .memory = memory}).decision().route;
+  };
+  CHECK(route(1, Memory::host) == "cpu");
+  CHECK(route(1, Memory::device) == "resident");
+  CHECK(route(16, Memory::pinned) == "mapped");
+  CHECK(route(4096, Memory::pinned) == "pipelined");
+  CHECK(route(16, Memory::host) == "staged");
+  CHECK(route(4096, Memory::host) == "staged");
+}
+
+TEST_CASE("one plan serves every pair of memories, and asks a custom policy once for each") {
+  int asked = 0;
+  const cf::Plan<float, c64> plan({.shape = {3, 4}, .axes = {1}}, {.policy = Policy::custom([&](const cf::Request& request) {
+                                    ++asked;
+                                    CHECK(request.points == 4);
+                                    CHECK(request.batch == 3);
+                                    return request.memory == Memory::pinned ? Backend::cpu : Backend::gpu;
+                                  })});
+  for (int round = 0; round < 2; ++round) {
+    for (const Memory from : {Memory::host, Memory::pinned, Memory::device}) {
+      for (const Memory to : {Memory::host, Memory::pinned, Memory::device}) {
+        cf::Buffer<c64> bins(9, to);
+        plan.execute(placed(std::vector<float>(12, 1), from), bins);
+        CHECK(fetched(bins) == std::vector<c64>{4, 0, 0, 4, 0, 0, 4, 0, 0});
+      }
+    }
+  }
+  CHECK(asked == 9);
+  CHECK(plan.backend() == Backend::gpu);
+  CHECK(plan.decision(Memory::pinned).backend == Backend::cpu);
+}
+
+TEST_CASE("a GPU that is not there is named") {
+  check_error(cf::Errc::no_device, "there is no GPU 99", [] { cf::Plan<c64>({.shape = {8}}, {.policy = Policy::gpu(99)}); });
+  check_error(cf::Errc::no_device, "there is no GPU 99", [] { cf::Buffer<float>(8, Memory::device, 99); });
+}
+
+TEST_CASE("one-call work moves to the GPU once it has come often enough") {
+  cf::clear_plan_cache();
+  const cf::Plan<c64> starts_gpu({.shape = {8}}, {.policy = Policy::gpu()});
+  const std::vector<c64> ones(16384, 1);
+  const Index on_cpu = watch().held + 1;
+  CHECK(cf::fft(ones)[0] == c64(16384));
+  CHECK(watch().held == on_cpu);
+  for (int call = 0; call < 1100; ++call) CHECK(cf::fft(ones)[0] == c64(16384));
+  CHECK(watch().held > on_cpu);
+  cf::clear_plan_cache();
+}
+
+}

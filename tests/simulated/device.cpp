@@ -1,0 +1,175 @@
+#include "tests/simulated/device.hpp"
+
+#include <array>
+#include <cstring>
+#include <map>
+
+#include "core/failure.hpp"
+#include "core/fork.hpp"
+#include "core/host.hpp"
+#include "core/remap.hpp"
+#include "core/row_kernels.hpp"
+#include "tests/simulated/fft.hpp"
+
+namespace testing {
+namespace {
+
+using namespace crossfft::core;
+using crossfft::Errc;
+using crossfft::Memory;
+
+constexpr Index device_bytes = 2 * GiB;
+
+thread_local int scopes = 0;
+
+void require(bool holds, const char* otherwise) {
+  if (!holds) throw std::logic_error(otherwise);
+}
+
+void run_kernel(const Remap& remap, Data from, Data to) {
+  Layout source{remap.from, {}, {}};
+  Layout target{remap.to, {}, {}};
+  for (int i = 0; i < remap.rank; ++i) {
+    source.extents.push_back(remap.axes[i].filled);
+    source.strides.push_back(remap.axes[i].from_stride);
+    target.extents.push_back(remap.axes[i].extent);
+    target.strides.push_back(remap.axes[i].to_stride);
+  }
+  HostRemap(source, target, remap.scale).run(from, to, 1);
+}
+
+/// Backwards, since no order is promised.
+template <class RowKernel>
+void run_kernel(const RowKernel& kernel, Data from, Data to) {
+  run_rows(kernel, from, to, [](auto op) {
+    for (Index row = op.rows(); row-- > 0;) {
+      for (Index column = op.columns(); column-- > 0;) op.store(row, column, op.load(row, column));
+    }
+  });
+}
+
+struct Allocation {
+  HostMemory memory;
+  Index bytes;
+  Location location;
+};
+
+/// What the devices share.
+struct Driver {
+  SimulatedQueues queues;
+  std::mutex mutex;
+  std::map<const std::byte*, Allocation, std::greater<>> allocations;
+  std::atomic<bool> started{false};
+  std::uint32_t generation = fork_generation();
+
+  bool inherited() const { return generation != fork_generation(); }
+};
+
+class SimulatedDevice final : public Device {
+ public:
+  SimulatedDevice(Driver& driver, int index) : driver_(driver), index_(index) {}
+
+  int index() const override { return index_; }
+  ThreadState enter() override {
+    if (driver_.inherited()) fail(Errc::no_device, "a forked child cannot use its parent's GPU");
+    driver_.started = true;
+    ++scopes;
+    return {};
+  }
+  void leave(ThreadState /*before*/) noexcept override { --scopes; }
+
+  std::byte* allocate(Index bytes, Memory memory) override {
+    if (bytes > free_memory()) fail(Errc::out_of_memory, "the simulated device cannot allocate ", bytes_text(bytes));
+    HostMemory block = allocate_host(bytes);
+    std::byte* const address = block.get();
+    std::memset(address, 0xff, bytes);
+    const bool pinned = memory == Memory::pinned;
+    const std::lock_guard lock(driver_.mutex);
+    driver_.allocations[address] = {std::move(block), bytes, {memory, pinned ? Location::any_device : index_, nullptr, pinned}};
+    return address;
+  }
+  void release(std::byte* address, Memory /*memory*/) noexcept override {
+    if (driver_.inherited()) return;
+    driver_.queues.synchronize_all();
+    const std::lock_guard lock(driver_.mutex);
+    driver_.allocations.erase(address);
+  }
+  Index free_memory() override { return device_bytes; }
+
+  Location locate(const std::byte* address) override {
+    const std::lock_guard lock(driver_.mutex);
+    const auto found = driver_.allocations.lower_bound(address);
+    if (found == driver_.allocations.end() || address - found->first >= found->second.bytes) return {};
+    Location location = found->second.location;
+    location.device_address = const_cast<std::byte*>(address);
+    return location;
+  }
+
+  QueueId create_queue(bool follows_default) override { return queues().create_queue(follows_default); }
+  void release(QueueId queue) noexcept override {
+    if (!driver_.inherited()) driver_.queues.release(queue);
+  }
+  void synchronize(QueueId queue) override { queues().synchronize(queue); }
+  std::uint64_t capture_id(QueueId /*queue*/) override { return 0; }
+
+  EventId create_event() override { return queues().create_event(); }
+  void release(EventId event) noexcept override {
+    if (!driver_.inherited()) driver_.queues.release(event);
+  }
+  void record(EventId event, QueueId queue, bool /*outlives_capture*/) override { queues().record(event, queue); }
+  void wait(QueueId queue, EventId event, bool /*outlives_capture*/) override { queues().wait(queue, event); }
+  bool is_done(EventId event) override { return queues().is_done(event); }
+
+  void copy(const Copy& c, QueueId queue) override {
+    require(c.rows == 1 || std::min(c.to_pitch, c.from_pitch) >= c.row_bytes, "a copy's rows overlap");
+    queues().push(queue, [c] {
+      for (Index row = 0; row < c.rows; ++row) std::memcpy(c.to + row * c.to_pitch, c.from + row * c.from_pitch, c.row_bytes);
+    });
+  }
+  void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override {
+    queues().push(queue, [=] { std::fill_n(address, bytes, value); });
+  }
+  void launch(const Kernel& kernel, Data from, Data to, QueueId queue) override {
+    for (const std::byte* address : {from.re, from.im, to.re, to.im}) {
+      require(address == nullptr || locate(address).memory != Memory::host, "a kernel was given pageable memory");
+    }
+    queues().push(queue, [=] { std::visit([&](const auto& k) { run_kernel(k, from, to); }, kernel); });
+  }
+  void call(void (*function)(void*), void* context, QueueId queue) override {
+    queues().push(queue, [=] { function(context); });
+  }
+
+  Planned<Step> plan_fft(const Problem& problem) override { return plan_simulated_fft(queues(), problem); }
+
+ private:
+  SimulatedQueues& queues() {
+    require(scopes > 0, "the device was called outside a DeviceScope");
+    return driver_.queues;
+  }
+
+  Driver& driver_;
+  int index_;
+};
+
+class SimulatedPlatform final : public Platform {
+ public:
+  bool started() const override { return driver_.started && !driver_.inherited(); }
+  int device_count() override { return driver_.inherited() ? 0 : static_cast<int>(devices_.size()); }
+  std::string no_device_reason() override { return driver_.inherited() ? "the process was forked" : ""; }
+  std::string description() override { return "simulated"; }
+  crossfft::GpuInfo info(int /*index*/) override { return {"simulated", device_bytes}; }
+  Device& device(int index) override { return devices_.at(index); }
+
+ private:
+  Driver driver_;
+  std::array<SimulatedDevice, 2> devices_{{{driver_, 0}, {driver_, 1}}};
+};
+
+}  // namespace
+
+Platform& simulated_platform() {
+  static auto* const platform = new SimulatedPlatform;
+  return *platform;
+}
+
+}  // namespace testing

@@ -1,0 +1,46 @@
+// doctest, and what every test adds to it.
+#pragma once
+
+#define DOCTEST_CONFIG_SUPER_FAST_ASSERTS
+#include <doctest/doctest.h>
+
+#include <crossfft/crossfft.hpp>
+#include <functional>
+#include <string>
+
+namespace cf = crossfft;
+
+namespace testing {
+
+using c64 = std::complex<float>;
+using c128 = std::complex<double>;
+
+/// Reports the running test as skipped.
+void skip(const std::string& reason);
+
+/// Runs the tests and prints TAP. With a reason, it reports them all as skipped instead.
+int run_tests(int argc, char** argv, const std::string& reason_to_skip = {});
+
+/// Checks that `call` throws that code, with `words` in its message.
+void check_error(cf::Errc code, const std::string& words, const std::function<void()>& call);
+
+inline void check_refused(const std::string& words, const std::function<void()>& call) {
+  check_error(cf::Errc::invalid_argument, words, call);
+}
+
+/// The number in an environment variable, or `otherwise`.
+std::int64_t setting(const char* name, std::int64_t otherwise);
+
+/// Runs `work` in a forked child. False if it returns false, throws, crashes or hangs.
+bool succeeds_in_child(const std::function<bool()>& work);
+
+/// Calls `work(0)` to `work(count - 1)` at once, each on a thread of its own.
+void on_threads(int count, const std::function<void(int)>& work);
+
+#if defined(__SANITIZE_ADDRESS__) || defined(__SANITIZE_THREAD__)
+constexpr bool sanitized = true;
+#else
+constexpr bool sanitized = false;
+#endif
+
+}  // namespace testing

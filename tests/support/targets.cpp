@@ -1,0 +1,55 @@
+#include "tests/support/targets.hpp"
+
+#include "core/failure.hpp"
+#include "dispatch/backends.hpp"
+
+namespace testing {
+
+using cf::Memory;
+using cf::dispatch::RouteKind;
+
+Subject& subject() {
+  static Subject chosen = Subject::cpu;
+  return chosen;
+}
+
+std::string Target::name() const {
+  return cf::core::text(choice.kind == RouteKind::bounced ? "bounced" : name_of(choice.kind), " (", to_string(in), " to ", to_string(out),
+                        ", threads ", choice.threads, ", chunks of ", choice.chunk_bytes, ")");
+}
+
+std::vector<Target> targets() {
+  if (subject() == Subject::cpu) return {{{RouteKind::cpu, 1}}, {{RouteKind::cpu, 3}}};
+  return {
+      {{RouteKind::resident}, Memory::device, Memory::device},
+      {{RouteKind::mapped}, Memory::pinned, Memory::pinned},
+      {{RouteKind::pipelined, 1, 4096}, Memory::pinned, Memory::pinned},
+      {{RouteKind::bounced, 2}},
+      {{RouteKind::staged, 3, 4096}},
+      {{RouteKind::cpu, 2}, Memory::device, Memory::device},
+  };
+}
+
+void on_every_target(const std::function<void(const Target&)>& test) {
+  for (const Target& target : targets()) {
+    const std::string name = target.name();
+    INFO(name);
+    test(target);
+  }
+}
+
+TestStream::TestStream() {
+  if (cf::gpu_count() == 0) return;
+  cf::core::Device& device = cf::dispatch::platform().device(0);
+  const cf::core::DeviceScope scope(device);
+  queue_ = make_queue(device, false);
+}
+
+void TestStream::wait() const {
+  if (!queue_) return;
+  cf::core::Device& device = *queue_.get_deleter().device;
+  const cf::core::DeviceScope scope(device);
+  device.synchronize(queue_.get());
+}
+
+}  // namespace testing
