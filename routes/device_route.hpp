@@ -39,11 +39,11 @@ class DeviceRoute : public Route {
     turn.begin(queue, capture);
     try {
       work(turn.memory());
+      turn.leave_running(queue, capture);
     } catch (...) {
       if (capture == 0) core::wait_after_failure(device(), queue);
       throw;
     }
-    turn.leave_running(queue, capture);
   }
 
   Arena::Turn take_turn() const { return {*gpu_.arena, reserved_ > 0}; }

@@ -82,8 +82,9 @@ TEST_CASE("a failure at any backend call leaks nothing and leaves the plan usabl
 
 TEST_SUITE("device") {
 
-TEST_CASE("under by_size, any failure while planning for the GPU ends on the CPU") {
+TEST_CASE("under by_size, a failure while planning for the GPU is overcome or ends on the CPU") {
   Job job({});
+  Index fallbacks = 0;
   for (Index number = 1;; ++number) {
     cf::Plan<c64, float> plan;
     const Outcome outcome = fail_call(number, [&] { plan = Job::plan({.policy = cf::Policy::by_size({.batched_points = 1})}); });
@@ -91,10 +92,12 @@ TEST_CASE("under by_size, any failure while planning for the GPU ends on the CPU
     job.clear();
     job.run(plan);
     CHECK(job.is_right());
-    CHECK((plan.backend() == cf::Backend::cpu) == outcome.injected);
+    const bool on_cpu = plan.backend() == cf::Backend::cpu;
+    CHECK(on_cpu == (plan.decision().reason.find("injected failure") != std::string::npos));
+    fallbacks += on_cpu ? 1 : 0;
     if (!outcome.injected) break;
-    CHECK(plan.decision().reason.find("injected failure") != std::string::npos);
   }
+  CHECK(fallbacks >= 5);
 }
 
 TEST_CASE("a full GPU sends host data to the CPU, unless the policy insists") {

@@ -79,7 +79,7 @@ TEST_CASE("one-call transforms of ever-changing lengths hold no more than the ca
     most_held = std::max<Index>(most_held, watch().held - held);
   }
   CHECK(wrong == 0);
-  constexpr Index handles_per_plan = 3;
+  constexpr Index handles_per_plan = 5;  // a transform, its memory, a queue and two events
   CHECK(most_held <= handles_per_plan * Index{cf::dispatch::PlanCache::most_entries + 1});
   cf::clear_plan_cache();
   CHECK(watch().held == held);

@@ -86,9 +86,10 @@ void skip(const std::string& reason) { skip_reason() = reason; }
 
 int run_tests(int argc, char** argv, const std::string& reason_to_skip) {
   doctest::registerReporter<TapReporter>("tap", 0, true);
-  doctest::Context context(argc, argv);
-  context.setOption("reporters", "tap");
-  context.setOption("list-test-cases", !reason_to_skip.empty());
+  std::vector<const char*> arguments(argv, argv + argc);
+  arguments.push_back("--reporters=tap");
+  if (!reason_to_skip.empty()) arguments.push_back("--list-test-cases");
+  doctest::Context context(static_cast<int>(arguments.size()), arguments.data());
   skip(reason_to_skip);
   return context.run();
 }
