@@ -58,6 +58,9 @@ import('pkgconfig').generate(
 )
 
 subdir('tests')
+if get_option('benchmarks')
+  subdir('bench')
+endif
 
 summary({
   'CPU': fftw_is_private ? 'FFTW, a private copy' : 'FFTW, shared with the program',

@@ -62,6 +62,17 @@ struct Trigonometric {
   }
 };
 
-using Kernel = std::variant<Remap, Hermitian, Trigonometric>;
+/// Joins the two passes of a long transform: multiplies column c of packed row r, in place, by the
+/// (r * c)th power of the transform's root of unity.
+struct Twiddle {
+  Scalar precision = Scalar::f32;
+  bool inverse = false;
+  Index points = 1;
+  Index length = 1;  ///< of a row
+  Index first_row = 0;
+  Index rows = 1;
+};
+
+using Kernel = std::variant<Remap, Hermitian, Trigonometric, Twiddle>;
 
 }  // namespace crossfft::core

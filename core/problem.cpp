@@ -2,15 +2,12 @@
 
 #include <algorithm>
 #include <array>
-#include <numeric>
 
 #include "core/failure.hpp"
 #include "core/overlap.hpp"
 
 namespace crossfft::core {
-namespace {
 
-/// Keeps those axes, in that order.
 void select_axes(Problem& problem, const std::vector<std::size_t>& axes) {
   for (Dims* dims : {&problem.shape, &problem.in.extents, &problem.in.strides, &problem.out.extents,
                      &problem.out.strides}) {
@@ -20,8 +17,6 @@ void select_axes(Problem& problem, const std::vector<std::size_t>& axes) {
     *dims = std::move(selected);
   }
 }
-
-}  // namespace
 
 Element Problem::read_element() const {
   return {precision(), type == Type::c2c || type == Type::c2r ? Parts::interleaved : Parts::real};
@@ -128,43 +123,6 @@ bool transforms_interfere(const Problem& problem) {
     stretch += step * (problem.shape[i] - 1);
   }
   return false;
-}
-
-std::pair<Problem, Problem> split_axes(const Problem& problem, std::size_t inner_rank) {
-  const std::size_t rank = problem.shape.size();
-  const std::size_t cut = rank - inner_rank;
-  const bool inner_first = problem.type != Type::c2r;
-
-  // The first pass has made its own axes whole, and left the others as long as the input's.
-  Dims extents = problem.in.extents;
-  for (std::size_t i = problem.batch_rank; i < rank; ++i) {
-    if ((i >= cut) == inner_first) extents[i] = problem.out.extents[i];
-  }
-  const Parts parts = problem.type == Type::r2r ? Parts::real : Parts::interleaved;
-  const Layout between = packed({problem.precision(), parts}, extents);
-
-  Problem first = problem;
-  Problem second = problem;
-  first.out = second.in = between;
-  first.in_place = second.in_place = false;
-  first.may_overwrite_input = problem.may_overwrite_input && !problem.in_place;
-  second.may_overwrite_input = true;
-  first.scale = 1;
-
-  Problem& inner = inner_first ? first : second;
-  std::copy_n(inner.out.extents.begin(), cut, inner.shape.begin());
-  inner.batch_rank = cut;
-
-  Problem& outer = inner_first ? second : first;
-  if (problem.halved()) outer.type = Type::c2c;
-  outer.shape = outer.out.extents;
-  std::vector<std::size_t> order(rank);
-  std::iota(order.begin(), order.end(), 0);
-  std::rotate(order.data() + problem.batch_rank, order.data() + cut, order.data() + rank);
-  select_axes(outer, order);
-  outer.batch_rank += inner_rank;
-
-  return {canonical(first), canonical(second)};
 }
 
 std::string describe(const Problem& problem) {

@@ -2,7 +2,6 @@
 
 #include <crossfft/transform.hpp>
 #include <string>
-#include <utility>
 
 #include "core/layout.hpp"
 
@@ -52,6 +51,9 @@ struct Problem {
 /// The extents of a real signal's bins.
 Dims halve_last(Dims extents);
 
+/// Keeps those axes, in that order.
+void select_axes(Problem& problem, const std::vector<std::size_t>& axes);
+
 /// Drops axes of one element, orders the rest as the output lies, and merges batch axes.
 Problem canonical(Problem problem);
 
@@ -66,10 +68,6 @@ bool is_vendor_in_place(const Problem& problem);
 
 /// Whether one transform's output can land on another's input, which forbids splitting the batch.
 bool transforms_interfere(const Problem& problem);
-
-/// The last `inner_rank` axes and the other axes as two problems, in the order they must run.
-/// Between them lies a packed array, the first's `out`.
-std::pair<Problem, Problem> split_axes(const Problem& problem, std::size_t inner_rank);
 
 /// Such as "real forward f32 1024 x batch 64".
 std::string describe(const Problem& problem);

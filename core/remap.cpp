@@ -12,6 +12,7 @@ namespace {
 using Patch = HostRemap::Patch;
 
 constexpr Index patch_elements = 4096;  // both sides fit the first two levels of cache
+constexpr Index line_bytes = 64;
 constexpr Index patches_per_job = 8;
 // Rows a power of two apart share a cache set, so a transposing patch reads only this many.
 constexpr Index transposed_columns = 16;
@@ -82,6 +83,62 @@ void copy_patch(const Patch& patch, Data from, Data to) {
   }
 }
 
+/// For a source that is dense along rows and a destination dense along columns. Each cache line is
+/// moved whole, since lines a power of two apart would evict each other between visits.
+template <class T, Parts P>
+void transpose_patch(const Patch& patch, Data from, Data to) {
+  using Value = std::array<T, Row<T, P>::width>;
+  constexpr Index side = line_bytes / sizeof(Value);
+  const Index columns = std::max<Index>(patch.columns.filled, 0) / side * side;
+  const Index rows = std::max<Index>(patch.rows.filled, 0) / side * side;
+  const Index from_stride = patch.columns.from_stride;
+  const Index to_stride = patch.rows.to_stride;
+  const auto scale = static_cast<T>(patch.scale);
+  const auto move_square = [&](Index column, Index row, Index ahead_from, Index ahead_to) {
+    const auto* source = reinterpret_cast<const Value*>(from.re) + column * from_stride + row;
+    auto* target = reinterpret_cast<Value*>(to.re) + row * to_stride + column;
+    std::array<std::array<Value, side>, side> square;
+    for (Index i = 0; i < side; ++i) {
+      __builtin_prefetch(source + i * from_stride + ahead_from + side - 1, 0, 2);
+      __builtin_prefetch(target + i * to_stride + ahead_to + side - 1, 1, 2);
+      std::memcpy(square[i].data(), source + i * from_stride, line_bytes);
+    }
+    for (Index j = 0; j < side; ++j) {
+      std::array<T, line_bytes / sizeof(T)> line;
+      for (Index i = 0; i < side; ++i) std::memcpy(&line[i * Row<T, P>::width], &square[i][j], sizeof(Value));
+      for (T& value : line) value *= scale;
+      std::memcpy(target + j * to_stride, line.data(), line_bytes);
+    }
+  };
+  // The long way round is the outer loop, and what lies two squares along it is fetched early.
+  const bool wide = columns >= rows;
+  const Index length = wide ? columns : rows;
+  for (Index outer = 0; outer < length; outer += side) {
+    const Index ahead = outer + 2 * side < length ? 2 * side : 0;
+    for (Index inner = 0; inner < (wide ? rows : columns); inner += side) {
+      wide ? move_square(outer, inner, ahead * from_stride, ahead) : move_square(inner, outer, ahead, ahead * to_stride);
+    }
+  }
+
+  const auto copy_rest = [&](Index column, Index row, Index end_row) {
+    Patch rest = patch;
+    rest.columns.extent -= column;
+    rest.columns.filled -= column;
+    rest.rows.extent = end_row - row;
+    rest.rows.filled -= row;
+    const auto bytes = Index{sizeof(Value)};
+    if (rest.columns.extent > 0) copy_patch<T, P, T, P>(rest, from + (column * from_stride + row) * bytes, to + (row * to_stride + column) * bytes);
+  };
+  copy_rest(columns, 0, rows);
+  copy_rest(0, rows, patch.rows.extent);
+}
+
+auto select_transpose(Element element) {
+  const bool real = element.parts == Parts::real;
+  if (element.scalar == Scalar::f32) return real ? transpose_patch<float, Parts::real> : transpose_patch<float, Parts::interleaved>;
+  return real ? transpose_patch<double, Parts::real> : transpose_patch<double, Parts::interleaved>;
+}
+
 template <class S, class D, Parts SP>
 auto select_copy(Parts to) {
   if (to == Parts::real) return copy_patch<S, SP, D, Parts::real>;
@@ -142,6 +199,11 @@ HostRemap::HostRemap(const Layout& from, const Layout& to, double scale)
   const bool far_columns = remap_.transposes && !narrow && axes[1].extent >= 8;
   const Index columns = narrow || remap_.transposes ? patch_elements / 8 : patch_elements;
   patch_columns_ = std::min(axes[0].extent, far_columns ? transposed_columns : columns);
+  if (far_columns && from.element == to.element && planes_of(to.element) == 1 && axes[0].to_stride == 1 && axes[1].from_stride == 1) {
+    copy_ = select_transpose(to.element);
+    constexpr Index square_side = 64;
+    patch_columns_ = std::min(axes[0].extent, std::max(square_side, patch_elements / axes[1].extent / square_side * square_side));
+  }
   patch_rows_ = std::min(axes[1].extent, patch_elements / patch_columns_);
   patches_ = ceil_div(axes[0].extent, patch_columns_) * ceil_div(axes[1].extent, patch_rows_);
   for (int i = 2; i < remap_.rank; ++i) patches_ *= axes[i].extent;

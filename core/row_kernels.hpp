@@ -177,10 +177,32 @@ struct UnfoldRows : TrigonometricRows<T> {
   }
 };
 
+template <class T>
+struct TwiddleRows {
+  Twiddle k;
+  Pair<T>* values;
+
+  constexpr Index rows() const { return k.rows; }
+  constexpr Index columns() const { return k.length; }
+  constexpr Pair<T> load(Index row, Index column) const { return values[row * k.length + column]; }
+
+  // In double, since a float cannot tell the angles of so long a transform apart.
+  constexpr void store(Index row, Index column, Pair<T> z) const {
+    const double turns = static_cast<double>((k.first_row + row) * column) / static_cast<double>(k.points);
+    const auto [re, im] = rotated<double>({z.re, z.im}, (k.inverse ? 2 : -2) * std::numbers::pi * turns);
+    values[row * k.length + column] = {static_cast<T>(re), static_cast<T>(im)};
+  }
+};
+
 /// Calls `run` with the operation that computes a kernel in precision T.
 template <class T, class Run>
 void with_rows(const Hermitian& kernel, Data /*from*/, Data to, Run run) {
   run(HermitianRows<T>{kernel, reinterpret_cast<Pair<T>*>(to.re)});
+}
+
+template <class T, class Run>
+void with_rows(const Twiddle& kernel, Data /*from*/, Data to, Run run) {
+  run(TwiddleRows<T>{kernel, reinterpret_cast<Pair<T>*>(to.re)});
 }
 
 template <class T, int Type = 1, class Run>

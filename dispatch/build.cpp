@@ -38,6 +38,12 @@ std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& set
       break;
     case RouteKind::pipelined:
     case RouteKind::staged: return make_chunked_route(gpu, problem, sites);
+    case RouteKind::shared:
+      if (!sites.any(Memory::device) && routes::can_share(problem)) return make_shared_route(gpu, cpu, problem, sites, choice.gpu_share);
+      break;
+    case RouteKind::out_of_core:
+      if (!sites.any(Memory::device)) return make_out_of_core_route(gpu, problem, sites);
+      break;
   }
   core::fail(Errc::unsupported, "route ", name_of(choice.kind), " does not suit this data");
 }

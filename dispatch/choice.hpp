@@ -11,13 +11,16 @@ using core::Problem;
 using routes::Sites;
 
 /// `bounced` is how small data is staged, and goes by that name.
-enum class RouteKind { cpu, resident, mapped, pipelined, bounced, staged };
+enum class RouteKind { cpu, resident, mapped, pipelined, bounced, staged, shared, out_of_core };
 
 /// A route and its parameters.
 struct Choice {
   RouteKind kind = RouteKind::cpu;
   int threads = 1;
   Index chunk_bytes = 0;
+  double gpu_share = 0;  ///< of the batch, on the shared route
+
+  friend bool operator==(const Choice&, const Choice&) = default;
 };
 
 constexpr const char* name_of(RouteKind kind) {
@@ -28,10 +31,15 @@ constexpr const char* name_of(RouteKind kind) {
     case RouteKind::pipelined: return "pipelined";
     case RouteKind::bounced:
     case RouteKind::staged: return "staged";
+    case RouteKind::shared: return "shared";
+    case RouteKind::out_of_core: return "out_of_core";
   }
   return "";
 }
 
-constexpr Backend backend_of(RouteKind kind) { return kind == RouteKind::cpu ? Backend::cpu : Backend::gpu; }
+constexpr Backend backend_of(RouteKind kind) {
+  if (kind == RouteKind::shared) return Backend::both;
+  return kind == RouteKind::cpu ? Backend::cpu : Backend::gpu;
+}
 
 }  // namespace crossfft::dispatch

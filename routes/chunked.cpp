@@ -7,10 +7,10 @@ namespace {
 
 class ChunkedRoute final : public DeviceRoute {
  public:
-  ChunkedRoute(const Gpu& gpu, const Problem& problem, Sites sites) : DeviceRoute(gpu, problem, sites) {
+  ChunkedRoute(const Gpu& gpu, const Problem& problem, Sites sites, std::optional<core::Twiddle> twiddle) : DeviceRoute(gpu, problem, sites) {
     if (sites.any(Memory::host)) staging_ = std::make_unique<Staging>(device(), problem, sites, gpu.chunk_bytes, gpu.threads);
     fit(problem, std::max(tuning::gpu_call_bytes, problem.item_bytes()), [&](Index tile_limit) {
-      chunks_ = std::make_unique<Chunks>(device(), problem, sites, gpu.chunk_bytes, tile_limit);
+      chunks_ = std::make_unique<Chunks>(device(), problem, sites, gpu.chunk_bytes, tile_limit, twiddle);
       return chunks_->device_bytes();
     });
     for (Index i = 0; i < chunks_->lanes(); ++i) lanes_.push_back(make_own_queue());
@@ -84,8 +84,8 @@ class ChunkedRoute final : public DeviceRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites) {
-  return std::make_unique<ChunkedRoute>(gpu, problem, sites);
+std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites, std::optional<core::Twiddle> twiddle) {
+  return std::make_unique<ChunkedRoute>(gpu, problem, sites, twiddle);
 }
 
 }  // namespace crossfft::routes

@@ -38,8 +38,9 @@ Chunks::Side side_of(const Layout& layout, Passage passage) {
 
 }  // namespace
 
-Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit)
+Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit, std::optional<core::Twiddle> twiddle)
     : device_(device),
+      twiddle_(twiddle),
       tiling_(problem, items_per_chunk(problem, chunk_bytes, tile_limit)),
       lanes_(std::min(tiling_.count(), tile_limit < problem.item_bytes() ? 1 : tuning::lanes)),
       in_passage_(passage_of(tiling_, &Problem::in, sites.in.memory)),
@@ -72,7 +73,7 @@ Chunks::Chunk Chunks::at(Index index, Data in, Data out, std::byte* memory) cons
   return {shape.in, shape.out, *shape.step, source, target,
           in_passage_ == Passage::direct ? source : shape.in.on_device.in_storage(lane),
           out_passage_ == Passage::direct ? target : shape.out.on_device.in_storage(lane + in_bytes_),
-          lane + in_bytes_ + out_bytes_};
+          lane + in_bytes_ + out_bytes_, index * tiling_.shapes().front().batch()};
 }
 
 void Chunks::enqueue(const Chunk& chunk, core::QueueId queue) const {
@@ -81,6 +82,12 @@ void Chunks::enqueue(const Chunk& chunk, core::QueueId queue) const {
     device_.copy({chunk.input.plane(plane), chunk.source.plane(plane), rows.row_bytes, rows.rows, rows.to_pitch, rows.from_pitch}, queue);
   }
   chunk.step.enqueue(chunk.input, chunk.output, chunk.scratch, queue);
+  if (twiddle_) {
+    core::Twiddle kernel = *twiddle_;
+    kernel.first_row = chunk.first_item;
+    kernel.rows = chunk.out.on_device.count() / kernel.length;
+    device_.launch(kernel, chunk.output, chunk.output, queue);
+  }
   for (int plane = 0; out_passage_ == Passage::copied && plane < planes_of(chunk.out.on_device.element); ++plane) {
     const core::Copy& rows = chunk.out.rows;
     device_.copy({chunk.target.plane(plane), chunk.output.plane(plane), rows.row_bytes, rows.rows, rows.from_pitch, rows.to_pitch}, queue);

@@ -28,11 +28,12 @@ class Chunks {
     Data source, target;  ///< the caller's
     Data input, output;   ///< the step's
     std::byte* scratch;
+    Index first_item;  ///< within a batch of one axis
   };
 
   /// Chunks hold about `chunk_bytes`, or more for long transforms and long runs of memory. To
   /// spare device memory they stay within `tile_limit`, down to one transform in one lane.
-  Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit);
+  Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit, std::optional<core::Twiddle> twiddle);
 
   Index count() const { return tiling_.count(); }
   Index lanes() const { return lanes_; }
@@ -52,6 +53,7 @@ class Chunks {
   };
 
   core::Device& device_;
+  std::optional<core::Twiddle> twiddle_;
   core::Tiling tiling_;
   Index lanes_;
   Passage in_passage_, out_passage_;

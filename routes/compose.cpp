@@ -1,5 +1,6 @@
 #include "routes/compose.hpp"
 
+#include "core/split.hpp"
 #include "routes/fourier.hpp"
 #include "routes/trigonometric.hpp"
 #include "routes/tuning.hpp"

@@ -1,5 +1,9 @@
 #include "routes/cpu.hpp"
 
+#include <algorithm>
+#include <numeric>
+
+#include "core/split.hpp"
 #include "core/thread_pool.hpp"
 #include "core/tiling.hpp"
 #include "routes/cpu_block.hpp"
@@ -18,6 +22,15 @@ Index tile_items(const Problem& problem, DirectSides direct, int threads) {
   return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : tuning::cpu_run_bytes);
 }
 
+/// Calls `visit(tile, worker)` for every tile; no worker has two at once.
+template <class Visit>
+void share_out(const core::Tiling& tiling, int workers, const Visit& visit) {
+  std::atomic<Index> next{workers};
+  core::parallel_for(workers, workers, [&](Index worker) {
+    for (Index index = worker; index < tiling.count(); index = next++) visit(tiling[index], worker);
+  });
+}
+
 class TiledRoute final : public HostRoute {
  public:
   TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct)
@@ -30,7 +43,7 @@ class TiledRoute final : public HostRoute {
     const Problem& largest = tiling_.shapes().front();
     const Index copies = (direct.in ? 0 : 1) + (direct.out ? 0 : 1);
     tables_bytes_ = cpu.backend.memory_estimate(problem);
-    core::require_host_capacity(problem.item_bytes() * (problem.in_place || !direct.in ? 1 : 2), "one such transform");
+    require_room_for_one(problem);
     core::require_host_memory(tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(), "this transform");
 
     for (const Problem& shape : tiling_.shapes()) {
@@ -51,12 +64,8 @@ class TiledRoute final : public HostRoute {
   [[gnu::noinline]] void run_tiles(Data in, Data out) const {
     const HostScratch::Lease scratch = scratch_.lease();
     if (tiling_.count() == 1) return blocks_.front().run(in, out, scratch.get());
-    std::atomic<Index> next{workers_};
-    core::parallel_for(workers_, workers_, [&](Index worker) {
-      for (Index index = worker; index < tiling_.count(); index = next++) {
-        const core::Tiling::Tile tile = tiling_[index];
-        blocks_[tile.shape].run(in + tile.in_offset, out + tile.out_offset, scratch.get() + worker * worker_bytes_);
-      }
+    share_out(tiling_, workers_, [&](const core::Tiling::Tile& tile, Index worker) {
+      blocks_[tile.shape].run(in + tile.in_offset, out + tile.out_offset, scratch.get() + worker * worker_bytes_);
     });
   }
 
@@ -97,10 +106,65 @@ class SetAsideRoute final : public HostRoute {
   std::unique_ptr<Route> rest_;
 };
 
+/// Rows, then columns a cache-sized tile at a time. An estimated FFTW plan walks whole columns, and
+/// takes several times as long once the array outgrows the cache.
+class TwoPassRoute final : public HostRoute {
+ public:
+  TwoPassRoute(Cpu cpu, const Problem& problem, Sites sites)
+      : HostRoute(cpu.platform),
+        items_(problem, 1),
+        workers_(problem.batch() >= Index{4} * cpu.threads ? cpu.threads : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
+        meets_in_input_(problem.type == core::Type::c2r) {
+    require_room_for_one(problem);
+    if (!items_.keeps_alignment(core::HostFft::alignment)) sites.in.aligned = sites.out.aligned = false;
+    const Problem& item = items_.shapes().front();
+    const auto in_place = split_axes_in_place(item, item.rank() - 1);
+    const auto [first, second] = in_place ? *in_place : split_axes(item, item.rank() - 1);
+    const Site between = in_place ? (meets_in_input_ ? sites.in : sites.out) : Site{};
+    if (!in_place) scratch_.reserve(workers_ * first.out.storage_bytes(), "this transform");
+    cpu.threads /= workers_;
+    first_ = make_cpu_route(cpu, first, {sites.in, between});
+    second_ = make_cpu_route(cpu, second, {between, sites.out});
+  }
+
+  void run(Data in, Data out) const override {
+    const HostScratch::Lease scratch = scratch_.lease();
+    share_out(items_, workers_, [&](const core::Tiling::Tile& tile, Index worker) {
+      const Data source = in + tile.in_offset;
+      const Data target = out + tile.out_offset;
+      const Data between = scratch ? Data{scratch.get() + scratch_.bytes() / workers_ * worker} : (meets_in_input_ ? source : target);
+      first_->run(source, between);
+      second_->run(between, target);
+    });
+  }
+
+  Index held_bytes() const override { return scratch_.bytes() + workers_ * (first_->held_bytes() + second_->held_bytes()); }
+
+ private:
+  core::Tiling items_;
+  int workers_;
+  bool meets_in_input_;
+  HostScratch scratch_;
+  std::unique_ptr<Route> first_, second_;
+};
+
 }  // namespace
+
+void require_room_for_one(const Problem& problem) {
+  const bool reads_less = problem.in_place || !problem.in_is_native() || problem.in.span() < problem.in.count();
+  core::require_host_capacity(problem.item_bytes() * (reads_less ? 1 : 2), "one such transform");
+}
+
+bool runs_in_two_passes(const Problem& problem) {
+  const auto columns = problem.lengths().first(problem.rank() - 1);
+  if (std::none_of(columns.begin(), columns.end(), [](Index length) { return length >= tuning::cpu_column_points; })) return false;
+  const bool shares_cache_sets = problem.type == core::Type::c2c && problem.shape.back() % (tuning::cpu_column_points / 2) == 0;
+  return problem.item_bytes() >= (shares_cache_sets ? tuning::cpu_whole_bytes / 8 : tuning::cpu_whole_bytes);
+}
 
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
   if (transforms_interfere(problem)) return std::make_unique<SetAsideRoute>(cpu, problem, sites);
+  if (cpu.effort == Effort::quick && runs_in_two_passes(problem)) return std::make_unique<TwoPassRoute>(cpu, problem, sites);
   return std::make_unique<TiledRoute>(cpu, problem, CpuBlock::direct_sides(problem, sites));
 }
 

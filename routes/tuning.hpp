@@ -12,6 +12,10 @@ using core::MiB;
 
 // A tile and its two scratch copies fit a core's second-level cache.
 constexpr Index cpu_tile_bytes = 128 * KiB;
+// FFTW does best with all the axes of a transform at once until its columns are this long and its
+// array this large; an eighth of that is enough where rows lie a power of two apart.
+constexpr Index cpu_column_points = 256;
+constexpr Index cpu_whole_bytes = 4 * MiB;
 // Interleaved channels are gathered a cache line or more at a time.
 constexpr Index cpu_run_bytes = 128;
 // Strided data that fits the first two levels of cache is not worth repacking.

@@ -54,4 +54,8 @@ cudaError_t launch_kernel(const core::Trigonometric& kernel, core::Data from, co
   return launch_rows(kernel, from, to, stream);
 }
 
+cudaError_t launch_kernel(const core::Twiddle& kernel, core::Data from, core::Data to, cudaStream_t stream) {
+  return launch_rows(kernel, from, to, stream);
+}
+
 }  // namespace crossfft::cufft

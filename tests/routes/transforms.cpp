@@ -60,6 +60,14 @@ TEST_CASE("many long interleaved channels") {
   });
 }
 
+TEST_CASE("large images, which the CPU takes by rows and then columns" * doctest::test_suite("once")) {
+  const Target target{{cf::dispatch::RouteKind::cpu, 3}};
+  Trial(case_of<c64>({.shape = {3, 257, 256}, .axes = {1, 2}, .direction = Direction::inverse}, target)).verify();
+  Trial(case_of<c128>({.shape = {256, 128}, .in_place = true, .in_shape = {200, 100}}, target)).verify();
+  Trial(case_of<double, c128>({.shape = {1024, 512}, .in_place = true}, target)).verify();
+  Trial(case_of<c128, double>({.shape = {1024, 512}}, target)).verify();
+}
+
 TEST_CASE("the advanced layouts of cufftPlanMany") {
   everywhere([](Element real, Element complex, const Target& target) {
     for (const bool in_place : {false, true}) {

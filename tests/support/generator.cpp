@@ -4,6 +4,9 @@
 #include <numeric>
 #include <random>
 
+#include "core/validate.hpp"
+#include "routes/gpu.hpp"
+
 namespace testing {
 namespace {
 
@@ -112,11 +115,24 @@ class Generator {
     for (Index& axis : t.axes) axis -= one_in(4) ? std::ssize(t.shape) : 0;
   }
 
+  bool can_share() const { return cf::routes::can_share(cf::core::validate(c_.in, c_.out, c_.transform, false).problem); }
+
   void choose_target() {
     Target& target = c_.target = pick(targets());
     const RouteKind kind = target.choice.kind;
+    const bool on_host = kind == RouteKind::staged || kind == RouteKind::pipelined;
     target.choice.threads = static_cast<int>(1 + below(4));
     if (target.choice.chunk_bytes > 0) target.choice.chunk_bytes = Index{1024} << below(8);
+    if (on_host && one_in(2) && can_share()) {
+      target.choice.kind = RouteKind::shared;
+      target.choice.gpu_share = static_cast<double>(below(11)) / 10;
+      return;
+    }
+    if (kind == RouteKind::out_of_core) {
+      target.in = one_in(2) ? Memory::host : Memory::pinned;
+      if (c_.transform.in_place || one_in(2)) target.out = target.in;
+      return;
+    }
     if (subject() == Subject::cpu || c_.transform.in_place || kind == RouteKind::resident || !one_in(3)) return;
     Memory& side = one_in(2) ? target.in : target.out;
     const bool reachable_only = kind == RouteKind::mapped || kind == RouteKind::pipelined;

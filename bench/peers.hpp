@@ -1,0 +1,25 @@
+// Hand-written FFTW and cuFFT calls. They lie in a library of their own, which uses the system's
+// FFTW whichever copy the program holds.
+#pragma once
+
+#include <functional>
+
+#include "bench/job.hpp"
+
+namespace bench {
+
+using Runner = std::function<void()>;
+
+/// Measuring plans on scratch arrays, for at most a second.
+Runner raw_fftw(const Job& job, int threads, bool measured, const void* in, void* out);
+
+/// On device memory; it returns when the result is there.
+Runner raw_cufft(const Job& job, const void* in, void* out);
+
+/// cudaMemcpy, cuFFT, cudaMemcpy.
+Runner copying_cufft(const Job& job, const void* in, void* out);
+
+/// Copies that many pinned bytes up and as many down, at once.
+Runner both_ways(Index bytes, const void* in, void* out);
+
+}  // namespace bench

@@ -1,0 +1,59 @@
+#include <cstring>
+#include <memory>
+
+#include "backends/fftw/api.hpp"
+#include "bench/peers.hpp"
+
+namespace bench {
+namespace {
+
+template <class T>
+Runner raw_fftw_in(const Job& job, int threads, bool measured, const void* in, void* out) {
+  using Api = cf::fftw::Api<T>;
+  using Complex = typename Api::Complex;
+  std::vector<fftw_iodim64> dims(job.lengths.size());
+  Index in_stride = 1;
+  Index out_stride = 1;
+  for (std::size_t i = dims.size(); i-- > 0;) {
+    const Index n = job.lengths[i];
+    const bool last = i + 1 == dims.size();
+    dims[i] = {n, in_stride, out_stride};
+    in_stride *= last && job.type == Type::real_inverse ? n / 2 + 1 : n;
+    out_stride *= last && job.type == Type::real_forward ? n / 2 + 1 : n;
+  }
+  const fftw_iodim64 batch{job.batch, in_stride, out_stride};
+  const auto rank = static_cast<int>(dims.size());
+
+  // A real inverse destroys its input, so it works on a copy.
+  const std::shared_ptr<void> copy(fftw_malloc(job.bytes(true)), fftw_free);
+  void* const source = job.type == Type::real_inverse ? copy.get() : const_cast<void*>(in);
+  Api::init_threads();
+  Api::plan_with_nthreads(threads);
+  Api::set_timelimit(1);
+  const unsigned flags = measured ? FFTW_MEASURE : FFTW_ESTIMATE;
+  const auto reals = [](void* data) { return static_cast<T*>(data); };
+  const auto bins = [](void* data) { return static_cast<Complex*>(data); };
+  const auto make = [&] {
+    if (job.is_real(true)) return Api::plan_r2c(rank, dims.data(), 1, &batch, reals(copy.get()), bins(out), flags);
+    if (job.is_real(false)) return Api::plan_c2r(rank, dims.data(), 1, &batch, bins(copy.get()), reals(out), flags);
+    return Api::plan_c2c(rank, dims.data(), 1, &batch, bins(copy.get()), bins(out), job.is_inverse() ? FFTW_BACKWARD : FFTW_FORWARD, flags);
+  };
+  const std::shared_ptr<std::remove_pointer_t<typename Api::Plan>> plan(make(), Api::destroy_plan);
+
+  if (job.type == Type::forward) return [=] { Api::execute_c2c(plan.get(), bins(source), bins(out)); };
+  if (job.type == Type::real_forward) return [=] { Api::execute_r2c(plan.get(), reals(source), bins(out)); };
+  const T scale = 1 / static_cast<T>(job.points());
+  return [=, real = job.is_real(false), bytes = job.bytes(true), count = job.bytes(false) / job.scalar_bytes()] {
+    if (real) std::memcpy(copy.get(), in, bytes);
+    real ? Api::execute_c2r(plan.get(), bins(source), reals(out)) : Api::execute_c2c(plan.get(), bins(source), bins(out));
+    std::for_each_n(reals(out), count, [scale](T& value) { value *= scale; });
+  };
+}
+
+}  // namespace
+
+Runner raw_fftw(const Job& job, int threads, bool measured, const void* in, void* out) {
+  return (job.precision == Precision::f32 ? raw_fftw_in<float> : raw_fftw_in<double>)(job, threads, measured, in, out);
+}
+
+}  // namespace bench
