@@ -14,8 +14,11 @@ includes = [public_includes, include_directories('.')]
 
 # Each layer adds to these.
 sources = []
-defines = ['-DCROSSFFT_VERSION="@0@"'.format(meson.project_version())]
+version_define = '-DCROSSFFT_VERSION="@0@"'.format(meson.project_version())
+defines = [version_define]
 dependencies = [dependency('threads'), dependency('boost', version: '>=1.75', include_type: 'system')]
+json = dependency('nlohmann_json', include_type: 'system')
+dependencies += json
 
 subdir('core')
 subdir('backends/fftw')
@@ -57,6 +60,7 @@ import('pkgconfig').generate(
   description: 'One plan/execute FFT interface over FFTW and cuFFT',
 )
 
+subdir('cli')
 subdir('tests')
 if get_option('benchmarks')
   subdir('bench')

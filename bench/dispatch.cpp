@@ -38,7 +38,7 @@ std::vector<Choice> every_choice(const Job& job) {
   std::vector<Choice> choices;
   for (const int threads : thread_counts(job)) {
     choices.push_back({RouteKind::cpu, threads});
-    if (!pinned && bytes <= 2 * MiB) choices.push_back({RouteKind::bounced, threads});
+    if (!pinned && bytes <= 8 * MiB) choices.push_back({RouteKind::bounced, threads});
   }
   if (pinned) choices.push_back({RouteKind::mapped});
   for (Index chunk = 256 * KiB; chunk <= 64 * MiB; chunk *= 4) {
@@ -79,7 +79,7 @@ void run_job(Track& track, const Job& job, bool prints_all, Totals& totals) {
   const auto peer = std::min_element(times.begin() + first_peer, times.end());
   totals.regrets.push_back(times[0] / std::min(*best, times[0]));
   if (peer != times.end()) totals.gains.push_back(*peer / times[0]);
-  print_row({job.name(), to_string(job.memory), cf::core::text(automatic.decision.route, "/", automatic.decision.threads), time_text(times[0]),
+  print_row({job.name(), to_string(job.memory), cf::core::text(automatic.decision.route, "/", automatic.decision.threads, "/", automatic.decision.chunk_bytes / KiB, "/", ratio_text(automatic.decision.gpu_share)), time_text(times[0]),
              name_of(choices[best - times.begin() - 1]), ratio_text(times[0] / *best), peer != times.end() ? ratio_text(*peer / times[0]) : ""});
   for (std::size_t i = 0; prints_all && i < choices.size(); ++i) std::printf("  %s %.2f%s", name_of(choices[i]).c_str(), times[i + 1] * 1e6, i + 1 == choices.size() ? "\n" : "");
 }

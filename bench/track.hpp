@@ -28,7 +28,10 @@ class Track {
 
   Contender crossfft(const Job& job, cf::Options options);
 
-  /// Throws unless each runner gives the prepared job's results. Then their median seconds.
+  /// Throws unless `run` gives the prepared job's results.
+  void check(const Job& job, const Runner& run);
+
+  /// Checks each runner, and returns their median seconds.
   std::vector<double> race(const Job& job, const std::vector<Runner>& runners, const cf::core::RaceRules& rules);
 
  private:
@@ -38,7 +41,6 @@ class Track {
   };
 
   cf::View<std::byte> side(std::size_t output, cf::Memory memory);
-  void check(const Job& job, const Runner& run);
 
   // Pageable arrays are vectors, as most users' are.
   std::array<std::vector<std::byte>, 2> pageable_;

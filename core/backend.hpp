@@ -49,6 +49,11 @@ class HostBackend : public Interface {
   virtual Index memory_estimate(const Problem& problem) const = 0;
 
   virtual Planned<HostFft> plan_fft(const Problem& problem, int threads, Effort effort) = 0;
+
+  /// What measuring has found, as texts that a later process can adopt. Adopting ignores a text
+  /// that does not suit this library.
+  virtual std::vector<std::string> wisdom() = 0;
+  virtual void adopt_wisdom(const std::vector<std::string>& texts) = 0;
 };
 
 }  // namespace crossfft::core

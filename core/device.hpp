@@ -64,6 +64,9 @@ class Device : public Interface {
   /// Device or pinned memory.
   virtual std::byte* allocate(Index bytes, Memory memory) = 0;
   virtual void release(std::byte* address, Memory memory) noexcept = 0;
+  /// Pins a caller's pageable memory. False if it cannot be.
+  virtual bool pin(std::byte* address, Index bytes) = 0;
+  virtual void unpin(std::byte* address) noexcept = 0;
   virtual Index free_memory() = 0;
   virtual Location locate(const std::byte* address) = 0;
 

@@ -93,6 +93,15 @@ int usable_cores() {
   return static_cast<int>(std::max<Index>(std::min<Index>(allowed, quota), 1));
 }
 
+std::string cpu_name() {
+  std::ifstream info("/proc/cpuinfo");
+  for (std::string line; std::getline(info, line);) {
+    const std::size_t colon = line.find(": ");
+    if (colon != std::string::npos && (line.starts_with("model name") || line.starts_with("CPU part"))) return line.substr(colon + 2);
+  }
+  return "unknown";
+}
+
 void require_host_memory(Index bytes, std::string_view purpose) {
   // Each question is asked only of sizes whose planning takes far longer than the asking.
   if (bytes < MiB) return;

@@ -3,6 +3,7 @@
 
 #include <cstdlib>
 #include <memory>
+#include <string>
 #include <string_view>
 
 #include "core/element.hpp"
@@ -11,6 +12,9 @@ namespace crossfft::core {
 
 /// Within the affinity mask and the cgroup quota.
 int usable_cores();
+
+/// As the kernel names it.
+std::string cpu_name();
 
 /// Throws out_of_memory unless `bytes` more could be allocated and touched.
 void require_host_memory(Index bytes, std::string_view purpose);

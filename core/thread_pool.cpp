@@ -56,16 +56,8 @@ class Pool {
   void hire(int count) noexcept {
     if (workers_.load(std::memory_order_relaxed) >= count) return;
     const std::lock_guard lock(hiring_);
-    // Signals are the host program's business, so workers start with all of them blocked.
-    sigset_t all;
-    sigset_t before;
-    sigfillset(&all);
-    pthread_sigmask(SIG_SETMASK, &all, &before);
-    try {
-      for (; workers_ < count; ++workers_) std::thread([this] { serve(); }).detach();
-    } catch (const std::exception&) {  // fewer workers are slower, not wrong
-    }
-    pthread_sigmask(SIG_SETMASK, &before, nullptr);
+    // Fewer workers are slower, not wrong.
+    while (workers_ < count && start_thread([this] { serve(); })) ++workers_;
   }
 
   void wake_one() {
@@ -87,7 +79,6 @@ class Pool {
   }
 
   [[noreturn]] void serve() {
-    pthread_setname_np(pthread_self(), "crossfft");
     while (true) {
       const std::uint32_t seen = posted_;
       if (help()) continue;
@@ -110,6 +101,24 @@ class Pool {
 };
 
 }  // namespace
+
+bool start_thread(const std::function<void()>& work) noexcept {
+  sigset_t all;
+  sigset_t before;
+  sigfillset(&all);
+  pthread_sigmask(SIG_SETMASK, &all, &before);
+  bool started = true;
+  try {
+    std::thread([work] {
+      pthread_setname_np(pthread_self(), "crossfft");
+      work();
+    }).detach();
+  } catch (const std::exception&) {
+    started = false;
+  }
+  pthread_sigmask(SIG_SETMASK, &before, nullptr);
+  return started;
+}
 
 void Backoff::pause() {
   constexpr int spins_before_yielding = 256;

@@ -5,10 +5,14 @@
 #include <algorithm>
 #include <atomic>
 #include <exception>
+#include <functional>
 
 #include "core/element.hpp"
 
 namespace crossfft::core {
+
+/// A thread for the rest of the process, with signals blocked: they are the host program's business.
+bool start_thread(const std::function<void()>& work) noexcept;
 
 /// Waits politely in a polling loop: first by pausing, then by yielding the core.
 class Backoff {

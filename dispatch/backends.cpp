@@ -6,6 +6,7 @@
 #include "backends/fftw/backend.hpp"
 #include "core/host.hpp"
 #include "core/records.hpp"
+#include "dispatch/stored_profile.hpp"
 
 namespace crossfft {
 namespace dispatch {
@@ -42,8 +43,11 @@ int gpu_count() { return dispatch::platform().device_count(); }
 
 std::shared_ptr<const SystemInfo> detail::system_info() {
   core::Platform& gpus = dispatch::platform();
+  const auto stored = dispatch::stored_profile();
+  std::string no_profile = stored->model ? dispatch::why_other_gpu(*stored->model, 0) : stored->why_ignored;
+  if (!stored->model && no_profile.empty()) no_profile = "the machine has not been tuned";
   return std::make_shared<const SystemInfo>(SystemInfo{CROSSFFT_VERSION, dispatch::host_backend().description(), core::usable_cores(),
-                                                       gpus.description(), gpus.device_count(), gpus.no_device_reason()});
+                                                       gpus.description(), gpus.device_count(), gpus.no_device_reason(), stored->path, no_profile});
 }
 
 std::shared_ptr<const GpuInfo> detail::gpu_info(std::int64_t device) {

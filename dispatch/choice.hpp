@@ -23,6 +23,13 @@ struct Choice {
   friend bool operator==(const Choice&, const Choice&) = default;
 };
 
+/// A choice, and the seconds that one run of it takes.
+struct Estimate {
+  Choice choice;
+  double seconds = 0;
+};
+using Estimates = std::vector<Estimate>;
+
 constexpr const char* name_of(RouteKind kind) {
   switch (kind) {
     case RouteKind::cpu: return "cpu";
@@ -40,6 +47,16 @@ constexpr const char* name_of(RouteKind kind) {
 constexpr Backend backend_of(RouteKind kind) {
   if (kind == RouteKind::shared) return Backend::both;
   return kind == RouteKind::cpu ? Backend::cpu : Backend::gpu;
+}
+
+/// The fastest on that backend, or on any; null if there is none.
+inline const Estimate* fastest(const Estimates& estimates, std::optional<Backend> backend = {}) {
+  const Estimate* best = nullptr;
+  for (const Estimate& estimate : estimates) {
+    if (backend && backend_of(estimate.choice.kind) != backend) continue;
+    if (best == nullptr || estimate.seconds < best->seconds) best = &estimate;
+  }
+  return best;
 }
 
 }  // namespace crossfft::dispatch

@@ -2,6 +2,7 @@
 
 #include <string>
 
+#include "dispatch/cost_model.hpp"
 #include "dispatch/settings.hpp"
 
 namespace crossfft::dispatch {
@@ -9,23 +10,33 @@ namespace crossfft::dispatch {
 /// All that a decision knows of a machine.
 struct MachineState {
   int cores = 1;
-  std::string no_gpu_reason{};  ///< empty if the policy's GPU is there
-  Index gpu_memory = 0;         ///< free bytes; 0: plenty
+  Index gpu_memory = 0;  ///< free bytes; 0: plenty
   bool gpu_started = false;
-  double seconds_lost = 0;  ///< so far, by keeping sporadic work off the GPU
+  double seconds_lost = 0;           ///< so far, by keeping sporadic work off the GPU
+  const CostModel* model = nullptr;  ///< null: rules of thumb
 };
 
 struct Verdict {
   Choice choice;
   std::string reason;
-  bool may_fall_back = false;  ///< to the CPU, if the GPU turns out absent or full
-  double seconds_lost = 0;     ///< by each run, for not starting the GPU
+  std::optional<Choice> fallback{};  ///< the CPU's, if it may stand in for a GPU that is absent or full
+  double seconds_lost = 0;           ///< by each run, for not starting the GPU
+  Estimates estimates{};
 };
 
-/// A pure function of its arguments, but for calling a custom policy.
+/// A pure function of its arguments, but for calling a custom policy. It assumes a GPU, so that
+/// nobody need look for one unless it is chosen. `measure` counts as `automatic`.
 Verdict decide(const Problem& problem, const Settings& settings, Sites sites, const MachineState& machine);
 
+/// The fastest of `estimates`, which must hold one for the CPU. `basis` says where they are from.
+Verdict cheapest(Estimates estimates, std::string_view basis);
+
+/// The same transform in passes, for a GPU on which it does not fit; nothing if that cannot help.
+std::optional<Verdict> split_up(const Verdict& wanted, const Problem& problem, Sites sites, int cores, Index room);
+
 /// The CPU in place of a GPU that cannot be had. Throws `failure` where the policy forbids that.
-Verdict fall_back(const Verdict& wanted, const Error& failure, const Problem& problem, const Settings& settings, int cores);
+Verdict fall_back(Verdict wanted, const Error& failure);
+
+int cores_for(const Settings& settings, int cores);
 
 }  // namespace crossfft::dispatch

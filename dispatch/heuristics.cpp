@@ -19,13 +19,13 @@ constexpr double most_cache_penalty = 12;
 constexpr double prime_penalty = 16;
 
 // A thread must get this much work to repay its hand-over.
-constexpr double batch_seconds_per_thread = 8e-6;
+constexpr double batch_seconds_per_thread = 4e-6;
 constexpr double single_seconds_per_thread = 12e-6;
 
 // Kernels on mapped memory save two copies' launches, but use the link less well.
 constexpr Index most_mapped_bytes = 1 * MiB;
-constexpr Index most_bounced_bytes = 1 * MiB;
-constexpr Index copied_bytes_per_thread = 64 * KiB;
+constexpr Index most_bounced_bytes = 4 * MiB;
+constexpr Index copied_bytes_per_thread = 16 * KiB;
 constexpr Index most_copying_threads = 16;  // more only wait for memory
 
 Index moved_bytes(const Problem& problem) { return std::max(problem.in.bytes(), problem.out.bytes()); }
@@ -63,14 +63,21 @@ Choice usual_gpu_choice(const Problem& problem, Sites sites, int cores) {
   return {RouteKind::pipelined, 1, usual_chunk_bytes(problem, RouteKind::pipelined)};
 }
 
+std::vector<int> thread_ladder(int cores) {
+  std::vector<int> ladder;
+  for (int threads = 1; threads < cores; threads *= 2) ladder.push_back(threads);
+  ladder.push_back(cores);
+  return ladder;
+}
+
 double usual_saving_seconds(const Problem& problem, int cores) {
   return one_thread_seconds(problem) / usual_cpu_choice(problem, cores).threads / 2;
 }
 
 Index usual_chunk_bytes(const Problem& problem, RouteKind kind) {
-  const double launch_bytes = kind == RouteKind::staged ? 64 * KiB : 256 * KiB;  // what could move meanwhile
+  const double launch_bytes = kind == RouteKind::staged ? 1 * MiB : 256 * KiB;  // what could move meanwhile
   const auto balanced = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(moved_bytes(problem)) * launch_bytes));
-  return std::clamp(static_cast<Index>(std::bit_floor(balanced)), 256 * KiB, kind == RouteKind::staged ? 2 * MiB : 16 * MiB);
+  return std::clamp(static_cast<Index>(std::bit_floor(balanced)), 256 * KiB, kind == RouteKind::staged ? 8 * MiB : 16 * MiB);
 }
 
 }  // namespace crossfft::dispatch

@@ -1,5 +1,6 @@
 // Views, buffers and copies between them.
 #include <crossfft/buffer.hpp>
+#include <crossfft/pinned.hpp>
 #include <cstring>
 
 #include "core/host.hpp"
@@ -65,6 +66,22 @@ std::shared_ptr<void> detail::allocate(std::int64_t count, std::size_t element_b
   core::Device& owner = dispatch::require_device(device, "a device buffer");
   const core::DeviceScope scope(owner);
   return core::allocate(owner, std::max<Index>(bytes, 1), memory);
+}
+
+std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes) {
+  if (view.memory == Memory::device) refuse("only host memory can be pinned, but the view is of device memory");
+  if (view.count > 0 && view.data == nullptr) refuse("the array to pin is a null pointer");
+  const Index bytes = core::checked_count({Count(view.count)}, "the array's count") * static_cast<Index>(element_bytes);
+  std::byte* const first = bytes_at(view);
+  const auto leave_as_it_is = [](void*) {};
+  if (bytes == 0) return nullptr;
+  if (dispatch::platform().device_count() == 0) return {first, leave_as_it_is};
+  core::Device& device = dispatch::platform().device(0);
+  const core::DeviceScope scope(device);
+  check_side(device, view, "the array");
+  if (device.pin(first, bytes)) return {first, [&device](std::byte* address) { device.unpin(address); }};
+  const bool was_pinned = device.locate(first).memory == Memory::pinned && device.locate(first + bytes - 1).memory == Memory::pinned;
+  return was_pinned ? std::shared_ptr<void>(first, leave_as_it_is) : nullptr;
 }
 
 void detail::copy(const RawView& from, const RawView& to, std::size_t element_bytes, const Stream* stream) {

@@ -2,6 +2,7 @@
 
 #include "core/records.hpp"
 #include "dispatch/plan_state.hpp"
+#include "dispatch/task.hpp"
 
 namespace crossfft::detail {
 namespace {
@@ -11,6 +12,12 @@ Operand seen_as(const core::Side& side, Operand data, std::size_t element_bytes)
   data.re.count = std::min<std::size_t>(data.re.count, core::max_elements) * element_bytes / core::bytes_of(side.element);
   if (side.element.parts != Parts::split) data.im = {};
   return data;
+}
+
+void run_on_one_array(const PlanState& plan, const Operand& data, std::size_t element_bytes, const Stream* stream) {
+  const core::Description& d = plan.description();
+  if (!d.transform.in_place) core::refuse("the plan was given one array, but in_place is not set; pass an input and an output");
+  plan.run(seen_as(d.in, data, element_bytes), seen_as(d.out, data, element_bytes), stream);
 }
 
 }  // namespace
@@ -42,9 +49,15 @@ const Decision& PlanHandle::decision(Memory memory) const {
 void PlanHandle::run(const Operand& in, const Operand& out, const Stream* stream) const { state().run(in, out, stream); }
 
 void PlanHandle::run_in_place(const Operand& data, std::size_t element_bytes, const Stream* stream) const {
-  const core::Description& d = state().description();
-  if (!d.transform.in_place) core::refuse("execute was given one array, but in_place is not set; pass an input and an output");
-  state_->run(seen_as(d.in, data, element_bytes), seen_as(d.out, data, element_bytes), stream);
+  run_on_one_array(state(), data, element_bytes, stream);
+}
+
+Task PlanHandle::start(const Operand& in, const Operand& out) const {
+  return dispatch::start_task([&plan = state(), keep = state_, in, out] { plan.run(in, out, nullptr); });
+}
+
+Task PlanHandle::start_in_place(const Operand& data, std::size_t element_bytes) const {
+  return dispatch::start_task([&plan = state(), keep = state_, data, element_bytes] { run_on_one_array(plan, data, element_bytes, nullptr); });
 }
 
 PlanHandle PlanHandle::inverted() const {

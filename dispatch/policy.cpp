@@ -18,7 +18,8 @@ Rule rule_named(std::string_view name) {
   if (name == "cpu") return Rule::cpu;
   if (name == "gpu") return Rule::gpu;
   if (name == "by_size") return Rule::by_size;
-  core::refuse("CROSSFFT_POLICY is \"", name, "\", but must be cpu, gpu or by_size");
+  if (name == "measure") return Rule::measure;
+  core::refuse("CROSSFFT_POLICY is \"", name, "\", but must be cpu, gpu, by_size or measure");
 }
 
 }  // namespace
@@ -29,6 +30,8 @@ const char* to_string(Backend backend) {
 }
 
 Policy Policy::cpu() { return policy_of({.rule = Rule::cpu}); }
+
+Policy Policy::measure() { return policy_of({.rule = Rule::measure}); }
 
 Policy Policy::gpu(Count device) {
   const auto index = std::min<std::int64_t>(core::not_negative(device, "device"), std::numeric_limits<int>::max());

@@ -7,7 +7,7 @@
 namespace crossfft::detail {
 
 struct PolicyState {
-  enum class Rule { automatic, cpu, gpu, by_size, custom, forced };
+  enum class Rule { automatic, cpu, gpu, by_size, measure, custom, forced };
 
   Rule rule = Rule::automatic;
   int device = 0;

@@ -18,7 +18,7 @@ struct Prepared {
 /// Looks for a GPU only if the decision needs one.
 Verdict decide_here(const Problem& problem, const Settings& settings, Sites sites);
 
-/// Builds the verdict's route or, if the GPU fails and the verdict allows, the CPU's.
+/// Builds the verdict's route or, if the GPU fails, the next that the verdict allows.
 Prepared prepare(const Problem& problem, const Settings& settings, Sites sites, Verdict verdict);
 
 /// Counts time that sporadic work has lost on the CPU towards starting the GPU.

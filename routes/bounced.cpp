@@ -8,7 +8,6 @@
 namespace crossfft::routes {
 namespace {
 
-constexpr Index slots = 2;
 constexpr Index least_slice_bytes = 16 * core::KiB;
 
 class BouncedRoute final : public DeviceRoute {
@@ -20,7 +19,9 @@ class BouncedRoute final : public DeviceRoute {
     inner.out = out_.layout;
     inner.in_place = false;
     inner.may_overwrite_input = in_.bounces || (problem.may_overwrite_input && !problem.in_place);
-    StagingPool::instance().reserve(device(), slots);
+    if (in_.bounces && out_.bounces && in_.layout.storage_bytes() + out_.layout.storage_bytes() > tuning::slot_bytes) slots_ = 2;
+    if (in_.bounces && slots_ == 1) result_offset_ = in_.layout.storage_bytes();
+    StagingPool::instance().reserve(device(), slots_);
     fit(problem, tuning::gpu_call_bytes, [&](Index tile_limit) {
       step_ = compose(device(), inner, {in_.site, out_.site}, tile_limit);
       return step_->scratch_bytes();
@@ -59,11 +60,11 @@ class BouncedRoute final : public DeviceRoute {
 
   void run_checked(Array in, Array out) const override {
     const Arena::Turn turn = take_turn();
-    const StagingPool::Lease lease(device(), slots);
+    const StagingPool::Lease lease(device(), slots_);
     const Data source = in_.bounces ? in_.layout.in_storage(lease[0]) : in.device;
-    const Data result = out_.bounces ? out_.layout.in_storage(lease[1]) : out.device;
+    const Data result = out_.bounces ? out_.layout.in_storage(lease[slots_ - 1] + result_offset_) : out.device;
     for_each_slice(in_, [&](int plane, Index first, Index count, Index offset) {
-      in_.packing.pack(in.host.plane(plane), first, count, source.plane(plane) + offset);
+      in_.packing.pack(in.host.plane(plane), first, count, source.plane(plane) + offset, tuning::nt_bounce != 0);
     });
     turn.begin(queue_.get(), 0);
     run_and_wait(device(), queue_.get(), [&] { step_->enqueue(source, result, turn.memory(), queue_.get()); });
@@ -73,6 +74,8 @@ class BouncedRoute final : public DeviceRoute {
   }
 
   Side in_, out_;
+  Index slots_ = 1;
+  Index result_offset_ = 0;
   core::Queue queue_;
   StepPtr step_;
 };

@@ -28,6 +28,11 @@ void copy_streaming(std::byte* to, const std::byte* from, Index bytes) {
   std::memcpy(to + done, from + done, bytes - done);
 }
 
+void copy_run(std::byte* to, const std::byte* from, Index bytes, bool streaming) {
+  if (streaming && bytes >= 32 * line_bytes) return copy_streaming(to, from, bytes);
+  std::memcpy(to, from, bytes);
+}
+
 template <Index Bytes = 16>
 void copy_strided(std::byte* to, Index to_step, const std::byte* from, Index from_step, Index count, Index bytes) {
   if constexpr (Bytes > 2) {
@@ -64,21 +69,19 @@ void Packing::for_each_run(Index first, Index count, Visit visit) const {
   }
 }
 
-void Packing::pack(const std::byte* array, Index first, Index count, std::byte* packed) const {
+void Packing::pack(const std::byte* array, Index first, Index count, std::byte* packed, bool streaming) const {
   const Index step = axes_.strides.back() * element_bytes_;
   for_each_run(first, count, [&](Index from, Index to, Index run) {
     if (step != element_bytes_) return copy_strided(packed + to, element_bytes_, array + from, step, run, element_bytes_);
-    std::memcpy(packed + to, array + from, run * element_bytes_);
+    copy_run(packed + to, array + from, run * element_bytes_, streaming);
   });
 }
 
 void Packing::unpack(const std::byte* packed, Index first, Index count, std::byte* array, bool streaming) const {
   const Index step = axes_.strides.back() * element_bytes_;
   for_each_run(first, count, [&](Index to, Index from, Index run) {
-    const Index bytes = run * element_bytes_;
     if (step != element_bytes_) return copy_strided(array + to, step, packed + from, element_bytes_, run, element_bytes_);
-    if (streaming && bytes >= 32 * line_bytes) return copy_streaming(array + to, packed + from, bytes);
-    std::memcpy(array + to, packed + from, bytes);
+    copy_run(array + to, packed + from, run * element_bytes_, streaming);
   });
 }
 

@@ -11,8 +11,9 @@ namespace {
 
 using Way = StagingRing::Way;
 
-std::vector<core::Event> ring_events(core::Device& device, Site site) {
-  std::vector<core::Event> events(site.memory == Memory::host ? tuning::ring_slots : 0);
+std::vector<core::Event> ring_events(core::Device& device, Site site, Index piece_bytes) {
+  const Index pieces = std::min(tuning::ring_bytes / tuning::slot_bytes * (tuning::slot_bytes / piece_bytes), tuning::most_ring_pieces);
+  std::vector<core::Event> events(site.memory == Memory::host ? pieces : 0);
   for (core::Event& event : events) event = make_event(device);
   return events;
 }
@@ -23,8 +24,8 @@ class Staging::Run {
  public:
   Run(const Staging& staging, const StagingPool::Lease& lease, const Chunks& chunks, Data in, Data out, std::byte* memory,
       const std::vector<core::Queue>& lanes)
-      : up_(Way::up, staging.piece_bytes_, false, staging.up_events_, lease, 0),
-        down_(Way::down, staging.piece_bytes_, staging.streaming_, staging.down_events_, lease, std::ssize(staging.up_events_)),
+      : up_(Way::up, staging.piece_bytes_, staging.streams_input_, staging.up_events_, lease, 0),
+        down_(Way::down, staging.piece_bytes_, staging.streams_output_, staging.down_events_, lease, staging.slots_for(staging.up_events_)),
         device_(staging.device_), chunks_(chunks), lanes_(lanes), in_(in), out_(out), memory_(memory) {}
 
   bool is_finished() const { return retired_ == chunks_.count() && up_.closed() == up_.opened() && down_.closed() == down_.opened(); }
@@ -92,15 +93,18 @@ class Staging::Run {
 Staging::Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, int threads)
     : device_(device),
       threads_(threads),
-      piece_bytes_(std::clamp(chunk_bytes, core::storage_alignment, tuning::slot_bytes)),
-      streaming_(problem.out.bytes() >= tuning::streaming_bytes),
-      up_events_(ring_events(device, sites.in)),
-      down_events_(ring_events(device, sites.out)) {
-  StagingPool::instance().reserve(device, std::ssize(up_events_) + std::ssize(down_events_));
+      piece_bytes_(std::min(core::round_up(chunk_bytes, core::storage_alignment), tuning::slot_bytes)),
+      streams_input_(problem.in.bytes() < tuning::cached_input_bytes),
+      streams_output_(problem.out.bytes() >= tuning::streaming_bytes),
+      up_events_(ring_events(device, sites.in, piece_bytes_)),
+      down_events_(ring_events(device, sites.out, piece_bytes_)) {
+  StagingPool::instance().reserve(device, slots_for(up_events_) + slots_for(down_events_));
 }
 
+Index Staging::slots_for(const std::vector<core::Event>& ring) const { return core::ceil_div(std::ssize(ring), tuning::slot_bytes / piece_bytes_); }
+
 void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory, const std::vector<core::Queue>& lanes) const {
-  const StagingPool::Lease lease(device_, std::ssize(up_events_) + std::ssize(down_events_));
+  const StagingPool::Lease lease(device_, slots_for(up_events_) + slots_for(down_events_));
   Run run(*this, lease, chunks, in, out, memory, lanes);
   std::atomic<bool> stop{false};
   const auto copy_or_wait = [&](core::Backoff& backoff) { run.copy_slice() ? backoff.reset() : backoff.pause(); };
@@ -109,7 +113,7 @@ void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory, co
   };
   const core::Team team(threads_ - 1, help);
   try {
-    for (core::Backoff backoff; !run.is_finished(); copy_or_wait(backoff)) run.advance();
+    for (core::Backoff backoff; !run.is_finished(); threads_ >= tuning::driver_threads ? (void)0 : copy_or_wait(backoff)) run.advance();
     stop = true;
   } catch (...) {
     stop = true;

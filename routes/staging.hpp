@@ -17,10 +17,12 @@ class Staging {
  private:
   class Run;
 
+  Index slots_for(const std::vector<core::Event>& ring) const;
+
   core::Device& device_;
   int threads_;
   Index piece_bytes_;
-  bool streaming_;
+  bool streams_input_, streams_output_;
   std::vector<core::Event> up_events_, down_events_;
 };
 

@@ -11,7 +11,8 @@ StagingRing::StagingRing(Way way, Index piece_bytes, bool streaming, std::span<c
     : way_(way), streaming_(streaming), piece_bytes_(piece_bytes),
       slices_(std::max<Index>(piece_bytes / tuning::slice_bytes, 4)), pieces_(events.size()) {
   for (Index i = 0; i < std::ssize(pieces_); ++i) {
-    pieces_[i].slot = lease[first_slot + i];
+    const Index per_slot = tuning::slot_bytes / piece_bytes;
+    pieces_[i].slot = lease[first_slot + i / per_slot] + i % per_slot * piece_bytes;
     pieces_[i].event = events[i].get();
   }
 }
@@ -54,7 +55,7 @@ bool StagingRing::copy_slice() {
   if (count > 0) {
     std::byte* const packed = piece.slot + start * piece.packing->element_bytes();
     if (way_ == Way::up) {
-      piece.packing->pack(piece.array, piece.first + start, count, packed);
+      piece.packing->pack(piece.array, piece.first + start, count, packed, streaming_);
     } else {
       piece.packing->unpack(packed, piece.first + start, count, piece.array, streaming_);
     }

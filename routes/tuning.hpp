@@ -39,13 +39,18 @@ constexpr Index lanes = 4;
 constexpr Index copied_row_bytes = 256;
 constexpr Index chunk_run_bytes = 4 * KiB;
 
-// A staging slot amortises a copy's launch, and a ring of them still fits the last-level cache.
-constexpr Index slot_bytes = 2 * MiB;
-constexpr Index ring_slots = 6;
+// Pinned memory is lent in slots. A ring must be deep, or one slow thread stalls the link.
+constexpr Index slot_bytes = 8 * MiB;
+constexpr Index ring_bytes = 32 * MiB;
+constexpr Index most_ring_pieces = 16;
 constexpr Index staging_limit_bytes = 256 * MiB;
 // What one thread copies at a time.
 constexpr Index slice_bytes = 128 * KiB;
 // Results this large would only push other data out of the cache, so they bypass it.
 constexpr Index streaming_bytes = 16 * MiB;
+// Inputs this small would be sent from the cores' own caches, which is slower than from memory.
+constexpr Index cached_input_bytes = 32 * MiB;
+constexpr Index driver_threads = 99;
+constexpr Index nt_bounce = 0;
 
 }  // namespace crossfft::routes::tuning

@@ -13,7 +13,7 @@ reference = static_library(
 )
 
 # No test reads the user's settings.
-settings = environment({'CROSSFFT_POLICY': '', 'CROSSFFT_LOG': ''})
+settings = environment({'CROSSFFT_POLICY': '', 'CROSSFFT_LOG': '', 'CROSSFFT_PROFILE': meson.current_build_dir() / 'no-profile.json'})
 common = {'env': settings, 'timeout': 900}
 tap = common + {'protocol': 'tap'}
 

@@ -9,8 +9,10 @@
 #include <crossfft/extents.hpp>
 #include <crossfft/one_call.hpp>
 #include <crossfft/options.hpp>
+#include <crossfft/pinned.hpp>
 #include <crossfft/plan.hpp>
 #include <crossfft/policy.hpp>
 #include <crossfft/system.hpp>
+#include <crossfft/task.hpp>
 #include <crossfft/transform.hpp>
 #include <crossfft/view.hpp>

@@ -6,8 +6,19 @@
 #include <crossfft/transform.hpp>
 #include <memory>
 #include <string>
+#include <vector>
 
 namespace crossfft {
+
+/// A route that was weighed. Lists of these cross into programs, so it will never gain a field.
+struct Candidate {
+  Backend backend = Backend::cpu;
+  std::string route{};
+  int threads = 1;
+  std::int64_t chunk_bytes = 0;
+  double gpu_share = 0;
+  double seconds = 0;  ///< of one run: predicted, or under `Policy::measure()` measured
+};
 
 /// Where a transform runs, how its data travels, and why.
 struct Decision {
@@ -15,6 +26,9 @@ struct Decision {
   std::string route{};
   std::string reason{};
   int threads = 1;  ///< CPU threads that transform or copy
+  std::int64_t chunk_bytes = 0;  ///< that cross to the GPU at a time; 0: all at once
+  double gpu_share = 0;  ///< of the batch, on the route "shared"
+  std::vector<Candidate> candidates{};  ///< fastest first; empty with no profile or measurement
 };
 
 /// A machine to decide for, which need not be this one.
@@ -23,6 +37,7 @@ struct Machine {
   Count gpus = 1;
   Count gpu_memory = 0;      ///< free bytes on each; 0: plenty
   bool gpu_started = false;  ///< whether the process has already paid for starting CUDA
+  std::string profile{};  ///< a file that `tune` wrote there; empty: none
 };
 
 namespace detail {
@@ -47,7 +62,7 @@ template <class In, class Out = In>
   requires detail::Transformable<In, Out>
 Decision decide(const Transform& transform, const Options& options, const Machine& machine) {
   const detail::MachineRecord described{sizeof(described), machine.cores, machine.gpus,
-                                        machine.gpu_memory, detail::code(machine.gpu_started)};
+                                        machine.gpu_memory, detail::code(machine.gpu_started), machine.profile.c_str()};
   return *detail::decide(detail::element_of<In>, detail::element_of<Out>, detail::record(transform),
                          detail::record(options), &described);
 }

@@ -39,7 +39,8 @@ class CROSSFFT_API Policy {
   Policy() = default;
   explicit Policy(std::shared_ptr<const detail::PolicyState> state) : state_(std::move(state)) {}
 
-  /// As `by_size`, but sporadic work stays on the CPU. `CROSSFFT_POLICY` replaces it.
+  /// The cheapest route by this machine's profile (see `tune`), or without one as `by_size`.
+  /// Sporadic work stays on the CPU. `CROSSFFT_POLICY` replaces it.
   static Policy automatic() { return {}; }
   static Policy cpu();
   /// That GPU, or `Errc::no_device`.
@@ -47,6 +48,8 @@ class CROSSFFT_API Policy {
   static Policy by_size(const SizeRule& rule = {}) {
     return from_rule({sizeof(detail::SizeRuleRecord), rule.large_points, rule.batched_points});
   }
+  /// Times the routes on scratch data while planning, and keeps the fastest.
+  static Policy measure();
   /// `choose` is asked once for each kind of memory that the plan meets.
   static Policy custom(std::function<Backend(const Request&)> choose);
 

@@ -3,6 +3,7 @@
 #include <crossfft/detail/export.hpp>
 #include <crossfft/extents.hpp>
 #include <cstdint>
+#include <functional>
 #include <memory>
 #include <string>
 
@@ -16,6 +17,8 @@ struct SystemInfo {
   std::string gpu_library{};  ///< CUDA's and cuFFT's versions; empty if there is no GPU
   int gpus = 0;
   std::string no_gpu_reason{};  ///< empty if there is one
+  std::string profile_path{};
+  std::string no_profile_reason{};  ///< empty if the profile is in use
 };
 
 struct GpuInfo {
@@ -30,6 +33,13 @@ CROSSFFT_API std::shared_ptr<const GpuInfo> gpu_info(std::int64_t device);
 
 /// Usable GPUs: 0 without a driver, without cuFFT, or in a build without CUDA.
 CROSSFFT_API int gpu_count();
+
+/// Told the part done, from 0 to 1, and what is being measured.
+using Progress = std::function<void(double, const std::string&)>;
+
+/// Measures this machine, in under a minute, and stores its profile where plans look for it or
+/// else at `path`. Returns where. The machine should be otherwise idle.
+CROSSFFT_API std::string tune(const Progress& progress = {}, const std::string& path = {});
 
 inline SystemInfo system_info() { return *detail::system_info(); }
 inline GpuInfo gpu_info(Count device = 0) { return *detail::gpu_info(device); }

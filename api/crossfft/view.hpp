@@ -29,6 +29,8 @@ template <class T>
 class View;
 template <class T>
 class Buffer;
+template <class T>
+class Pinned;
 
 namespace detail {
 
@@ -49,6 +51,8 @@ template <class T>
 inline constexpr bool knows_memory<View<T>> = true;
 template <class T>
 inline constexpr bool knows_memory<Buffer<T>> = true;
+template <class T>
+inline constexpr bool knows_memory<Pinned<T>> = true;
 
 // Having data() and size() is not enough: a row of a column-major matrix has both.
 template <class R>

@@ -53,6 +53,8 @@ Context::ThreadState Context::bind() const noexcept {
   CUcontext before = nullptr;
   libraries_.get_context(&before);
   if (before != context_) libraries_.set_context(context_);
+  // To CUDA's runtime no context means GPU 0, but cuFFT fails without one, so that one may stay.
+  if (before == nullptr && index_ == 0) before = context_;
   auto mode = cudaStreamCaptureModeRelaxed;
   cudaThreadExchangeStreamCaptureMode(&mode);
   return {before, mode};

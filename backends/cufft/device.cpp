@@ -37,6 +37,15 @@ class CudaDevice final : public core::Device {
     context_.release([&] { return memory == Memory::pinned ? cudaFreeHost(address) : cudaFree(address); });
   }
 
+  bool pin(std::byte* address, Index bytes) override {
+    if (cudaHostRegister(address, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped) == cudaSuccess) return true;
+    cudaGetLastError();
+    return false;
+  }
+  void unpin(std::byte* address) noexcept override {
+    context_.release([&] { cudaHostUnregister(address); });
+  }
+
   Index free_memory() override {
     std::size_t free = 0;
     std::size_t total = 0;

@@ -95,7 +95,7 @@ core::Planned<core::Step> plan_fft(const Context& context, const Problem& proble
     if (status == CUFFT_INVALID_SIZE || status == CUFFT_NOT_SUPPORTED || status == CUFFT_NOT_IMPLEMENTED) {
       return core::Declined{core::text("cuFFT refuses ", describe(problem), " (", name_of(status), ")")};
     }
-    check(status, "planning with cuFFT");
+    check(status, status == CUFFT_INTERNAL_ERROR ? "planning with cuFFT (which is best done before any stream is captured)" : "planning with cuFFT");
     return fft;
   } catch (const Error& error) {
     if (!is_nearly_full()) throw;

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <deque>
+#include <map>
 #include <mutex>
 #include <vector>
 
@@ -53,9 +54,11 @@ class Cuda final : public core::Platform {
   }
 
   GpuInfo info(int index) override {
+    const std::lock_guard lock(mutex_);
+    if (const auto known = infos_.find(index); known != infos_.end()) return known->second;
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, index), "asking about a GPU");
-    return {static_cast<const char*>(properties.name), static_cast<std::int64_t>(properties.totalGlobalMem)};
+    return infos_[index] = {static_cast<const char*>(properties.name), static_cast<std::int64_t>(properties.totalGlobalMem)};
   }
 
   core::Device& device(int index) override { return *devices_.at(index); }
@@ -82,6 +85,7 @@ class Cuda final : public core::Platform {
   std::uint32_t generation_ = 0;  // of the process that probed
   std::string reason_;
   Libraries libraries_;
+  std::map<int, GpuInfo> infos_;  // asking takes milliseconds
   std::deque<Context> contexts_;
   std::vector<std::unique_ptr<core::Device>> devices_;
 };

@@ -123,6 +123,14 @@ class Fftw final : public core::HostBackend {
     if (problem.precision() == core::Scalar::f32) return plan_in<float>(problem, threads, effort);
     return plan_in<double>(problem, threads, effort);
   }
+
+  std::vector<std::string> wisdom() override { return {measured_wisdom<float>(), measured_wisdom<double>()}; }
+
+  void adopt_wisdom(const std::vector<std::string>& texts) override {
+    if (texts.size() != 2) return;
+    import_wisdom<float>(texts[0]);
+    import_wisdom<double>(texts[1]);
+  }
 };
 
 }  // namespace

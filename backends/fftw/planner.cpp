@@ -39,6 +39,13 @@ void purge_estimates() {
   kept.estimates = 0;
 }
 
+template <class T>
+void keep_as_measured() {
+  std::string text;
+  Api<T>::export_wisdom([](char c, void* to) { static_cast<std::string*>(to)->push_back(c); }, &text);
+  wisdom<T>().measured = std::move(text);
+}
+
 /// FFTW's own workers would be missing in a forked child, and would compete with the pool's.
 void use_thread_pool() {
   const auto loop = [](void* (*work)(char*), char* jobs, std::size_t size, int count, void*) {
@@ -97,12 +104,25 @@ PlannerScope<T>::~PlannerScope() {
 }
 
 template <class T>
-void PlannerScope<T>::remember() {
-  std::string text;
-  Api<T>::export_wisdom([](char c, void* to) { static_cast<std::string*>(to)->push_back(c); }, &text);
-  wisdom<T>().measured = std::move(text);
+void PlannerScope<T>::remember() { keep_as_measured<T>(); }
+
+template <class T>
+std::string measured_wisdom() {
+  const auto lock = lock_planner();
+  return wisdom<T>().measured;
 }
 
+template <class T>
+void import_wisdom(const std::string& text) {
+  const auto lock = lock_planner();
+  purge_estimates<T>();
+  if (Api<T>::import_wisdom(text.c_str()) != 0) keep_as_measured<T>();
+}
+
+template std::string measured_wisdom<float>();
+template std::string measured_wisdom<double>();
+template void import_wisdom<float>(const std::string&);
+template void import_wisdom<double>(const std::string&);
 template class PlannerScope<float>;
 template class PlannerScope<double>;
 

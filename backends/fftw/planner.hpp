@@ -3,6 +3,7 @@
 
 #include <crossfft/options.hpp>
 #include <mutex>
+#include <string>
 
 namespace crossfft::fftw {
 
@@ -11,6 +12,11 @@ constexpr bool is_shared = CROSSFFT_SHARED_FFTW != 0;
 
 /// Held around every FFTW call but the executing ones.
 [[nodiscard]] std::unique_lock<std::mutex> lock_planner();
+
+template <class T>
+std::string measured_wisdom();
+template <class T>
+void import_wisdom(const std::string& text);
 
 /// Sets the planner of one precision up for a plan, and leaves it as it was found.
 template <class T>

@@ -94,6 +94,14 @@ class SimulatedDevice final : public Device {
     const std::lock_guard lock(driver_.mutex);
     driver_.allocations.erase(address);
   }
+  bool pin(std::byte* address, Index bytes) override {
+    const std::lock_guard lock(driver_.mutex);
+    const auto before = driver_.allocations.lower_bound(address + bytes - 1);
+    if (before != driver_.allocations.end() && before->first + before->second.bytes > address) return false;
+    driver_.allocations[address] = {nullptr, bytes, {Memory::pinned, Location::any_device, nullptr, true}};
+    return true;
+  }
+  void unpin(std::byte* address) noexcept override { release(address, Memory::pinned); }
   Index free_memory() override { return device_bytes; }
 
   Location locate(const std::byte* address) override {

@@ -68,6 +68,11 @@ class WatchedDevice final : public Device {
     }
     device_.release(address, memory);
   }
+  bool pin(std::byte* address, Index bytes) override { return fallible().pin(address, bytes) && counted(true); }
+  void unpin(std::byte* address) noexcept override {
+    --watch().held;
+    device_.unpin(address);
+  }
   Index free_memory() override { return fallible().free_memory(); }
   Location locate(const std::byte* address) override { return fallible().locate(address); }
 
@@ -157,6 +162,8 @@ class WatchedHost final : public HostBackend {
     if (planned.plan) planned.plan = std::make_unique<WatchedHostFft>(std::move(planned.plan));
     return planned;
   }
+  std::vector<std::string> wisdom() override { return fftw_.wisdom(); }
+  void adopt_wisdom(const std::vector<std::string>& texts) override { fftw_.adopt_wisdom(texts); }
 
  private:
   HostBackend& fftw_ = crossfft::fftw::backend();

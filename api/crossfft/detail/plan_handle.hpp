@@ -3,6 +3,7 @@
 #include <crossfft/decision.hpp>
 #include <crossfft/detail/element.hpp>
 #include <crossfft/detail/export.hpp>
+#include <crossfft/task.hpp>
 #include <crossfft/view.hpp>
 #include <cstddef>
 #include <memory>
@@ -74,6 +75,8 @@ class CROSSFFT_API PlanHandle {
  protected:
   void run(const Operand& in, const Operand& out, const Stream* stream) const;
   void run_in_place(const Operand& data, std::size_t element_bytes, const Stream* stream) const;
+  Task start(const Operand& in, const Operand& out) const;
+  Task start_in_place(const Operand& data, std::size_t element_bytes) const;
   PlanHandle inverted() const;
 
  private:

@@ -63,6 +63,7 @@ struct ManyRecord {
 struct MachineRecord {
   std::size_t size = 0;
   std::int64_t cores = 0, gpus = 0, gpu_memory = 0, gpu_started = 0;
+  const char* profile = nullptr;
 };
 
 }  // namespace crossfft::detail

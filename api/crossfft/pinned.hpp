@@ -1,0 +1,43 @@
+#pragma once
+
+#include <crossfft/detail/export.hpp>
+#include <crossfft/view.hpp>
+#include <cstddef>
+#include <memory>
+
+namespace crossfft {
+namespace detail {
+
+/// Null if the memory cannot be pinned.
+CROSSFFT_API std::shared_ptr<void> pin(const RawView& view, std::size_t element_bytes);
+
+}  // namespace detail
+
+/// Pins a caller's array while it, or a copy of it, lives, and stands for that array in calls.
+/// Memory that cannot be pinned, such as a read-only mapping, is passed on as `Memory::host`.
+/// The array must outlive it, and it must outlive the work.
+template <class T>
+class Pinned {
+ public:
+  template <detail::RangeOf<T> R>
+    requires(std::ranges::borrowed_range<R> && !std::same_as<std::remove_cvref_t<R>, Pinned>)
+  explicit Pinned(R&& array)  // NOLINT(bugprone-forwarding-reference-overload): constrained above
+      : array_(array), pin_(detail::pin(detail::raw(array_), sizeof(T))) {}
+
+  T* data() const noexcept { return array_.data(); }
+  std::size_t size() const noexcept { return array_.size(); }
+  Memory memory() const noexcept { return pin_ ? Memory::pinned : Memory::host; }
+  View<T> view() const { return {data(), size(), memory()}; }
+
+  T* begin() const { return array_.begin(); }
+  T* end() const { return array_.end(); }
+
+ private:
+  View<T> array_;
+  std::shared_ptr<void> pin_;
+};
+
+template <detail::Contiguous R>
+Pinned(R&&) -> Pinned<detail::ElementOfRange<R>>;
+
+}  // namespace crossfft

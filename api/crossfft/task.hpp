@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <utility>
+
+namespace crossfft {
+namespace detail {
+struct TaskState;
+}
+
+/// Work that `Plan::submit` has started. Tasks run side by side, in no promised order. One that is
+/// default-constructed or moved from is ready.
+class [[nodiscard, gnu::visibility("default")]] Task {
+ public:
+  Task() = default;
+  explicit Task(std::shared_ptr<detail::TaskState> state) : state_(std::move(state)) {}
+  Task(Task&&) noexcept = default;
+
+  /// Both wait for the work, and drop its error.
+  Task& operator=(Task&& other) noexcept;
+  ~Task();
+
+  /// Whether `wait` would return, or throw, at once.
+  bool ready() const noexcept;
+
+  /// Throws what `execute` would have thrown.
+  void wait() const;
+
+ private:
+  std::shared_ptr<detail::TaskState> state_;
+};
+
+}  // namespace crossfft

@@ -1,0 +1,25 @@
+if not has_cuda
+  error('the benchmarks compare with cuFFT, so they need -Dcuda=enabled')
+endif
+
+cufft = cpp.find_library('cufft', dirs: cuda_libdir)
+peers = shared_library(
+  'peers', 'peers_cufft.cpp', 'peers_fftw.cpp',
+  custom_target(input: 'scale.cu', output: 'scale.o', depfile: 'scale.d', command: nvcc_command),
+  include_directories: includes,
+  dependencies: [fftw_system, cuda_runtime, cufft],
+  link_args: '-Wl,--exclude-libs,ALL',
+)
+track = static_library('track', 'track.cpp', 'grid.cpp', '../core/race.cpp', include_directories: includes)
+common = {'include_directories': includes, 'link_with': [track, peers]}
+
+executable('bench-overhead', 'overhead.cpp', dependencies: crossfft_dep, kwargs: common)
+executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, include_directories: includes, link_with: track)
+if fftw_is_private
+  executable('bench-cufftw', 'cufftw.cpp', dependencies: [crossfft_dep, cuda_runtime, cpp.find_library('cufftw', dirs: cuda_libdir)], include_directories: includes, link_with: track)
+endif
+
+# These force routes, so they hold the library's objects, and must not lend its FFTW to the peers.
+foreach name : ['dispatch', 'limits', 'exp']
+  executable('bench-' + name, name + '.cpp', dependencies: internals_dep, link_args: '-Wl,--exclude-libs,ALL', kwargs: common)
+endforeach

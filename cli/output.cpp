@@ -1,0 +1,61 @@
+#include "cli/output.hpp"
+
+#include <unistd.h>
+
+#include <filesystem>
+#include <fstream>
+#include <iostream>
+
+namespace cli {
+
+std::string json_text(const Json& value) { return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+
+Json json_of(const crossfft::Decision& decision) {
+  return {{"backend", to_string(decision.backend)}, {"route", decision.route}, {"reason", decision.reason},
+          {"threads", decision.threads}, {"chunk_bytes", decision.chunk_bytes}, {"gpu_share", decision.gpu_share}};
+}
+
+void print_table(const std::vector<std::vector<std::string>>& rows) {
+  std::vector<std::size_t> widths(rows.front().size());
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+  }
+  for (const auto& row : rows) {
+    for (std::size_t i = 0; i < row.size(); ++i) {
+      const std::string padding(widths[i] - row[i].size(), ' ');
+      std::cout << (i == 0 ? row[i] + padding : padding + "  " + row[i]);
+    }
+    std::cout << '\n';
+  }
+}
+
+void print_decision(const crossfft::Decision& decision) {
+  std::cout << "backend  " << to_string(decision.backend) << "\nroute    " << decision.route;
+  if (decision.threads > 1) std::cout << ", " << decision.threads << " threads";
+  if (decision.chunk_bytes > 0) std::cout << ", chunks of " << size_text(decision.chunk_bytes);
+  if (decision.gpu_share > 0) std::cout << ", " << number_text(100 * decision.gpu_share, 2) << "% on the GPU";
+  std::cout << "\nreason   " << printable(decision.reason) << '\n';
+}
+
+void write_file(const std::string& path, const std::string& bytes) {
+  const std::string draft = path + '.' + std::to_string(getpid()) + ".part";
+  std::ofstream file(draft, std::ios::binary);
+  file << bytes;
+  file.close();
+  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return;
+  const std::string why = std::generic_category().message(errno);
+  unlink(draft.c_str());
+  throw std::runtime_error("cannot write " + path + ": " + why);
+}
+
+ProgressLine::ProgressLine() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
+
+ProgressLine::~ProgressLine() {
+  if (is_terminal_) std::cerr << "\r\033[K";
+}
+
+void ProgressLine::show(double done, const std::string& doing) const {
+  if (is_terminal_) std::cerr << "\r\033[K" << static_cast<int>(100 * done) << "% " << doing;
+}
+
+}  // namespace cli

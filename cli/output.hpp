@@ -1,0 +1,41 @@
+// How the commands speak.
+#pragma once
+
+#include <crossfft/decision.hpp>
+#include <nlohmann/json.hpp>
+#include <string>
+#include <vector>
+
+#include "cli/wording.hpp"
+
+namespace cli {
+
+using Json = nlohmann::ordered_json;
+
+std::string json_text(const Json& value);
+
+/// "backend", "route", "reason" and the route's parameters.
+Json json_of(const crossfft::Decision& decision);
+
+/// The first column is set to the left, the others to the right.
+void print_table(const std::vector<std::vector<std::string>>& rows);
+void print_decision(const crossfft::Decision& decision);
+
+/// The file appears whole or not at all.
+void write_file(const std::string& path, const std::string& bytes);
+
+/// A line that rewrites itself on a terminal's stderr, and is silent elsewhere.
+class ProgressLine {
+ public:
+  ProgressLine();
+  ProgressLine(const ProgressLine&) = delete;
+  ProgressLine& operator=(const ProgressLine&) = delete;
+  ~ProgressLine();
+
+  void show(double done, const std::string& doing) const;
+
+ private:
+  bool is_terminal_;
+};
+
+}  // namespace cli

@@ -1,0 +1,53 @@
+#include "cli/terminal_plot.hpp"
+
+#include <cmath>
+
+#include "cli/wording.hpp"
+
+namespace cli {
+namespace {
+
+constexpr std::size_t width = 70;
+constexpr std::size_t height = 12;
+constexpr std::size_t margin = 9;
+constexpr double widest_range = 120;  // decibels
+
+std::string label(const std::string& text, char edge) { return std::string(margin - 2 - std::min(text.size(), margin - 2), ' ') + text + ' ' + edge; }
+
+}  // namespace
+
+std::string terminal_plot(const crossfft::Spectrum& spectrum, const std::vector<std::size_t>& peaks, const std::string& unit) {
+  // A column shows its strongest bin, so that no narrow line falls between two.
+  const std::size_t bins = spectrum.power.size();
+  std::vector<double> levels(width);
+  for (std::size_t column = 0; column < width; ++column) {
+    const double* const first = spectrum.power.data() + column * bins / width;
+    const double* const last = spectrum.power.data() + (column + 1) * bins / width;
+    levels[column] = 10 * std::log10(*std::max_element(first, std::max(last, first + 1)));
+  }
+  const auto [lowest, highest] = std::minmax_element(levels.begin(), levels.end());
+  const double step = std::ceil(std::min(*highest - *lowest + 1, widest_range) / (height - 1));
+  const double top = std::ceil(*highest);
+
+  std::string marks(width, ' ');
+  for (std::size_t rank = std::min<std::size_t>(peaks.size(), 9); rank > 0; --rank) {
+    const std::size_t last_column = ((peaks[rank - 1] + 1) * width - 1) / bins;
+    marks[last_column - width / bins / 2] = static_cast<char>('0' + rank);
+  }
+  std::string plot = label("dB", ' ') + marks.erase(marks.find_last_not_of(' ') + 1) + '\n';
+  for (std::size_t row = 0; row < height; ++row) {
+    const double ceiling = top - step * static_cast<double>(row);
+    std::string line;
+    for (const double level : levels) line += level > ceiling - step / 2 ? '#' : (level > ceiling - step ? '.' : ' ');
+    plot += label(row % 2 == 0 ? number_text(ceiling) : "", '|') + line.erase(line.find_last_not_of(' ') + 1) + '\n';
+  }
+
+  const std::string middle = number_text(spectrum.frequencies.back() / 2, 5);
+  const std::string end = number_text(spectrum.frequencies.back(), 5) + ' ' + unit;
+  std::string axis = "0";
+  axis.append(width / 2 - 1 - middle.size() / 2, ' ').append(middle);
+  axis.append(std::max(width, axis.size() + end.size() + 1) - axis.size() - end.size(), ' ').append(end);
+  return plot + label("", '+') + std::string(width, '-') + '\n' + label("", ' ') + axis + '\n';
+}
+
+}  // namespace cli

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <crossfft/crossfft.hpp>
+#include <string>
+
+namespace cf = crossfft;
+
+namespace cli {
+
+/// A packed transform, as the command line names one.
+struct TransformSpec {
+  std::string type = "c2c";
+  std::string precision = "f32";
+  cf::Transform transform{};
+
+  /// Calls `visit(In{}, Out{})` with the plan's types.
+  template <class Visit>
+  auto with_types(Visit visit) const {
+    const auto in_precision = [&]<class T>(T real) {
+      const std::complex<T> complex;
+      if (type == "r2c") return visit(real, complex);
+      return type == "c2r" ? visit(complex, real) : visit(complex, complex);
+    };
+    return precision == "f32" ? in_precision(0.0F) : in_precision(0.0);
+  }
+};
+
+}  // namespace cli

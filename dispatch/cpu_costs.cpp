@@ -1,0 +1,78 @@
+#include "dispatch/cpu_costs.hpp"
+
+#include <algorithm>
+
+#include "dispatch/heuristics.hpp"
+
+namespace crossfft::dispatch {
+namespace {
+
+using core::Scalar;
+using core::Type;
+
+// Against a real transform of even length. FFTW has vector kernels for neither.
+constexpr double odd_real_factor = 1.5;
+constexpr double trigonometric_factor = 2;
+// A gather or scatter, against transforming the same bytes in rows of 1024 points.
+constexpr double repack_factor = 2;
+
+template <class Table>
+const Curve& pick(const Table& table, Family family, Type type) {
+  return table[static_cast<std::size_t>(family)][static_cast<std::size_t>(type)];
+}
+
+}  // namespace
+
+CpuCosts::Singles CpuCosts::singles_of(const Profile& profile, Scalar precision, int threads) {
+  Singles singles;
+  for (std::size_t family = 0; family < singles.size(); ++family) {
+    for (std::size_t type = 0; type < singles[family].size(); ++type) {
+      singles[family][type] = Curve(profile, {static_cast<Family>(family), static_cast<Type>(type), precision, RouteKind::cpu, threads});
+    }
+  }
+  return singles;
+}
+
+CpuCosts::CpuCosts(const Profile& profile) : doubles_(singles_of(profile, Scalar::f64, 1)) {
+  const auto busy_seconds = [&](int threads) { return Curve(profile, {.family = Family::prime_rows, .threads = threads})(core::GiB); };
+  for (const int threads : thread_ladder(profile.cores)) {
+    const double speedup = std::clamp<double>(busy_seconds(1) / busy_seconds(threads), 1, threads);
+    rungs_.push_back({threads, speedup, Curve(profile, {.threads = threads}), singles_of(profile, Scalar::f32, threads)});
+  }
+  constexpr Index cached_bytes = 128 * core::KiB;
+  row_seconds_per_byte_ = rungs_.front().rows(cached_bytes) / cached_bytes;
+}
+
+CpuCosts::Single CpuCosts::single(const Workload& work) const {
+  const Singles& table = work.precision == Scalar::f32 ? rungs_.front().singles : doubles_;
+  const double smooth = work.smooth_part * pick(table, work.family, work.type)(work.item_bytes) * (work.is_odd_real ? odd_real_factor : 1);
+  // A rough factor p costs as many transforms of p points as the data holds.
+  double rough = 0;
+  for (const auto [prime, is_real] : std::span(work.rough).first(work.rough_count)) {
+    const Index bytes = prime * core::bytes_of(work.precision) * (is_real ? 1 : 2);
+    rough += pick(table, Family::prime, is_real ? work.type : Type::c2c)(bytes) * static_cast<double>(work.item_bytes) / static_cast<double>(bytes);
+  }
+  const double repacking = work.repacked_sides * repack_factor * row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
+  const bool is_prime = work.rough_count == 1 && work.rough.front().prime == work.points;
+  return {smooth * (work.is_trigonometric ? trigonometric_factor : 1) + rough + repacking, is_prime ? Family::prime : work.family, work.type, work.item_bytes};
+}
+
+double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const {
+  const Rung& all = rungs_[rung];
+  if (batch > 1 && batch >= all.threads) {
+    // Rows of the same size pay for memory and for handing work over; the arithmetic differs.
+    const Index bytes = one.bytes * batch;
+    const double overhead = std::max(all.rows(bytes) - row_seconds_per_byte_ * static_cast<double>(bytes) / all.speedup, 0.0);
+    return overhead + one.seconds * static_cast<double>(core::ceil_div(batch, all.threads) * all.threads) / all.speedup;
+  }
+  // Each transform has a team, and the teams slow each other down.
+  std::size_t team = rung;
+  while (team > 0 && rungs_[team].threads * batch > all.threads) --team;
+  const Rung& each = rungs_[team];
+  const Curve::Size size(one.bytes);
+  const double alone = one.seconds * pick(each.singles, one.family, one.type)(size) / pick(rungs_.front().singles, one.family, one.type)(size);
+  if (batch == 1) return alone;
+  return all.rows(0) + alone * std::max(each.speedup / each.threads * all.threads / all.speedup, 1.0);
+}
+
+}  // namespace crossfft::dispatch
