@@ -61,7 +61,11 @@ import('pkgconfig').generate(
 )
 
 subdir('cli')
-subdir('tests')
+# Ubuntu's doctest has no pkg-config file.
+if cpp.has_header('doctest/doctest.h', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+  subdir('examples')
+  subdir('tests')
+endif
 if get_option('benchmarks')
   subdir('bench')
 endif

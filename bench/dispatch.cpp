@@ -49,7 +49,7 @@ std::vector<Choice> every_choice(const Job& job) {
     }
   }
   for (const double share : {0.25, 0.4, 0.55, 0.7, 0.85}) {
-    if (job.batch > 1 && bytes >= MiB && (pinned || share == 0.55)) choices.push_back({RouteKind::shared, cores, std::clamp(bytes / 32, 256 * KiB, 8 * MiB), share});
+    if (job.batch > 1 && bytes >= MiB && (pinned || share == 0.55)) choices.push_back({RouteKind::shared, cores, bytes < 4 * MiB ? 256 * KiB : (bytes < 32 * MiB ? MiB : 4 * MiB), share});
   }
   return choices;
 }

@@ -20,6 +20,6 @@ if fftw_is_private
 endif
 
 # These force routes, so they hold the library's objects, and must not lend its FFTW to the peers.
-foreach name : ['dispatch', 'limits', 'exp']
+foreach name : ['dispatch', 'limits']
   executable('bench-' + name, name + '.cpp', dependencies: internals_dep, link_args: '-Wl,--exclude-libs,ALL', kwargs: common)
 endforeach

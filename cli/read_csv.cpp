@@ -41,12 +41,18 @@ Table read_table(const std::string& path) {
   for (std::size_t i = 0; i < reader.cells().size(); ++i) has_names = has_names && !reader.number(i);
   Table table;
   for (const std::string& cell : reader.cells()) table.columns.push_back({has_names ? cell : ""});
+  std::size_t least_spacing = SIZE_MAX;
+  std::pair<std::size_t, std::size_t> most_spacing;  // empty lines, and the last of them
   for (bool more = !has_names || reader.next(); more; more = reader.next()) {
     const auto& cells = reader.cells();
     const auto place = [&] { return "line " + std::to_string(reader.line()); };
     if (cells.size() > table.columns.size()) {
       throw std::runtime_error(place() + " has " + std::to_string(cells.size()) + " cells, but the first row has " + std::to_string(table.columns.size()) +
                                "; the table must start with one row of names, or with its numbers");
+    }
+    if (!table.lines.empty()) {
+      least_spacing = std::min(least_spacing, reader.empty_lines());
+      if (reader.empty_lines() > most_spacing.first) most_spacing = {reader.empty_lines(), reader.line() - 1};
     }
     table.lines.push_back(reader.line());
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
@@ -59,6 +65,10 @@ Table read_table(const std::string& path) {
         column.fault = place() + (missing ? " has no value" : " has " + excerpt(cells[i]) + ", which is not a number,") + " in column " + std::to_string(i + 1);
       }
     }
+  }
+  // A spreadsheet saves a lone column's empty cell as an empty line.
+  if (Column& lone = table.columns.front(); table.columns.size() == 1 && lone.fault.empty() && most_spacing.first > least_spacing) {
+    lone.fault = "line " + std::to_string(most_spacing.second) + " has no value";
   }
   return table;
 }

@@ -55,11 +55,13 @@ void TableReader::split() {
 }
 
 bool TableReader::next() {
+  empty_lines_ = 0;
   while (read_line()) {
     if (text_.starts_with('#') && !text_.starts_with("#N/A")) continue;
     if (separator_ == '\0' && text_.find_first_not_of(" \t,;") != std::string::npos) separator_ = separator_of(text_);
     split();
     if (separator_ != '\0' && !cells_.empty()) return true;
+    ++empty_lines_;
   }
   return false;
 }

@@ -19,6 +19,8 @@ class TableReader {
 
   const std::vector<std::string>& cells() const { return cells_; }
   std::size_t line() const { return line_; }
+  /// Just before this row.
+  std::size_t empty_lines() const { return empty_lines_; }
 
   /// Unless commas separate the cells, a comma is a decimal point. Nothing if it is no number.
   std::optional<double> number(std::size_t column) const;
@@ -30,7 +32,7 @@ class TableReader {
   std::ifstream file_;
   std::string text_;
   std::vector<std::string> cells_;
-  std::size_t line_ = 0;
+  std::size_t line_ = 0, empty_lines_ = 0;
   char separator_ = '\0';
 };
 

@@ -40,6 +40,14 @@ struct Hermitian {
   bool completes = false;  ///< rows have room for all `length` bins: fill in those past the half
 };
 
+/// The same for one axis, while copying and scaling packed rows: a kernel less for the usual case.
+struct RealBins {
+  Scalar precision = Scalar::f32;
+  Index rows = 1;
+  Index length = 1;
+  double scale = 1;
+};
+
 /// Reorders and twiddles rows so that a Fourier transform between `fold` and `unfold` gives a DCT
 /// or DST. Folding reads signal rows and writes work rows; unfolding does the opposite.
 struct Trigonometric {
@@ -73,6 +81,6 @@ struct Twiddle {
   Index rows = 1;
 };
 
-using Kernel = std::variant<Remap, Hermitian, Trigonometric, Twiddle>;
+using Kernel = std::variant<Remap, Hermitian, RealBins, Trigonometric, Twiddle>;
 
 }  // namespace crossfft::core

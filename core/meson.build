@@ -8,6 +8,7 @@ sources += files(
   'race.cpp',
   'remap.cpp',
   'split.cpp',
+  'streaming.cpp',
   'thread_pool.cpp',
   'tiling.cpp',
   'validate.cpp',

@@ -23,7 +23,8 @@ struct Record {
   double least = std::numeric_limits<double>::infinity();
 
   void add_sample(const Runner& run, double sample_seconds) {
-    if (least < warm_seconds) least = std::min(least, time_of(run, 1));
+    // Long enough for the last runner's threads to fall asleep, too.
+    for (const double warm = now() + 2 * sample_seconds; least < warm_seconds && now() < warm;) least = std::min(least, time_of(run, 1));
     const double repeats = std::clamp(sample_seconds / least, 1.0, 1e5);
     samples.push_back(time_of(run, static_cast<int>(repeats)));
     least = std::min(least, samples.back());

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <type_traits>
 
+#include "core/streaming.hpp"
 #include "core/thread_pool.hpp"
 
 namespace crossfft::core {
@@ -12,22 +13,18 @@ namespace {
 using Patch = HostRemap::Patch;
 
 constexpr Index patch_elements = 4096;  // both sides fit the first two levels of cache
-constexpr Index line_bytes = 64;
 constexpr Index patches_per_job = 8;
 // Rows a power of two apart share a cache set, so a transposing patch reads only this many.
 constexpr Index transposed_columns = 16;
 
 template <class S, class D>
-void convert_run(const S* from, D* to, Index count, D scale) {
+void convert_run(const S* from, D* to, Index count, D scale, bool streaming) {
   if constexpr (std::is_same_v<S, D>) {
     if (from == to) {  // apart, because the general loop is not vectorised where the two alias
       for (Index i = 0; i < count; ++i) to[i] *= scale;
       return;
     }
-    if (scale == 1) {
-      std::memcpy(to, from, count * sizeof(D));
-      return;
-    }
+    if (scale == 1) return copy_bytes(reinterpret_cast<std::byte*>(to), reinterpret_cast<const std::byte*>(from), count * Index{sizeof(D)}, streaming);
   }
   for (Index i = 0; i < count; ++i) to[i] = static_cast<D>(from[i]) * scale;
 }
@@ -71,7 +68,7 @@ void copy_patch(const Patch& patch, Data from, Data to) {
       if (columns.from_stride != 1 || columns.to_stride != 1) {
         convert_row(source, columns.from_stride, target, columns.to_stride, filled, scale);
       } else if constexpr (SP == DP && SP != Parts::split) {
-        convert_run(source.re, target.re, filled * source.width, scale);
+        convert_run(source.re, target.re, filled * source.width, scale, patch.streaming);
       } else {
         convert_row(source, 1, target, 1, filled, scale);
       }
@@ -190,7 +187,7 @@ Remap make_remap(const Layout& from, const Layout& to, double scale) {
   return remap;
 }
 
-HostRemap::HostRemap(const Layout& from, const Layout& to, double scale)
+HostRemap::HostRemap(const Layout& from, const Layout& to, double scale, bool streaming)
     : remap_(make_remap(from, to, scale)), copy_(select_copy(from.element, to.element)) {
   auto& axes = remap_.axes;
   // The inner loop should be long; a few channels are better served by the outer one.
@@ -207,7 +204,7 @@ HostRemap::HostRemap(const Layout& from, const Layout& to, double scale)
   patch_rows_ = std::min(axes[1].extent, patch_elements / patch_columns_);
   patches_ = ceil_div(axes[0].extent, patch_columns_) * ceil_div(axes[1].extent, patch_rows_);
   for (int i = 2; i < remap_.rank; ++i) patches_ *= axes[i].extent;
-  whole_ = {axes[0], axes[1], scale};
+  whole_ = {axes[0], axes[1], scale, streaming};
 }
 
 void HostRemap::run(Data from, Data to, int threads) const {

@@ -11,7 +11,8 @@ Remap make_remap(const Layout& from, const Layout& to, double scale = 1);
 /// A Remap, prepared for the CPU.
 class HostRemap {
  public:
-  HostRemap(const Layout& from, const Layout& to, double scale = 1);
+  /// If `streaming`, plain copies of long runs bypass the cache.
+  HostRemap(const Layout& from, const Layout& to, double scale = 1, bool streaming = false);
 
   void run(Data from, Data to, int threads) const;
 
@@ -19,6 +20,7 @@ class HostRemap {
   struct Patch {
     Remap::Axis columns, rows;
     double scale;
+    bool streaming;
   };
 
  private:

@@ -25,6 +25,20 @@ constexpr Pair<T> rotated(Pair<T> z, T angle) {
   return {z.re * c - z.im * s, z.re * s + z.im * c};
 }
 
+/// The same for angles within an eighth of a turn, by Taylor's series: quicker than reducing them.
+template <class T>
+constexpr Pair<T> nudged(Pair<T> z, T angle) {
+  constexpr int terms = sizeof(T) == sizeof(float) ? 5 : 9;
+  const T square = angle * angle;
+  T c = 1;
+  T s = 1;
+  for (int i = terms; i > 0; --i) {
+    c = 1 - c * (square * (T{1} / static_cast<T>(2 * i * (2 * i - 1))));
+    s = 1 - s * (square * (T{1} / static_cast<T>(2 * i * (2 * i + 1))));
+  }
+  return {z.re * c - z.im * (s * angle), z.re * (s * angle) + z.im * c};
+}
+
 template <class T>
 struct HermitianRows {
   Hermitian k;
@@ -75,6 +89,22 @@ struct HermitianRows {
   }
 };
 
+template <class T>
+struct RealBinsRows {
+  RealBins k;
+  const Pair<T>* from;
+  Pair<T>* to;
+  T scale;
+
+  constexpr Index rows() const { return k.rows; }
+  constexpr Index columns() const { return k.length / 2 + 1; }
+  constexpr Pair<T> load(Index row, Index column) const { return from[row * columns() + column]; }
+
+  constexpr void store(Index row, Index column, Pair<T> z) const {
+    to[row * columns() + column] = {scale * z.re, column == 0 || 2 * column == k.length ? 0 : scale * z.im};
+  }
+};
+
 /// What folding and unfolding share. Types II to IV follow Makhoul: even samples in order, then odd
 /// ones reversed. Their DSTs are DCTs with one side reversed and the other's signs alternating.
 template <class T>
@@ -113,7 +143,10 @@ struct FoldRows : TrigonometricRows<T> {
   using Base::Base;
   using Base::k;
 
-  constexpr Index columns() const { return Type == 3 ? k.length / 2 + 1 : k.fourier_length(); }
+  constexpr Index columns() const {
+    if constexpr (Type == 2) return (k.length + 1) / 2;  // an even sample and an odd one each
+    return Type == 3 ? k.length / 2 + 1 : k.fourier_length();
+  }
 
   constexpr Pair<T> load(Index row, Index j) const {
     const Index n = k.length;
@@ -124,6 +157,8 @@ struct FoldRows : TrigonometricRows<T> {
       }
       const T x = this->sample(row, j < n ? j : 2 * n - 2 - j);
       return {this->weighs_end(j) ? x * Base::sqrt2 : x, 0};
+    } else if constexpr (Type == 2) {
+      return {this->sample(row, 2 * j), 2 * j + 1 < n ? this->sample(row, 2 * j + 1) : 0};
     } else if constexpr (Type == 3) {
       return {this->mirrored(row, j), j > 0 ? this->mirrored(row, n - j) : 0};
     } else {
@@ -132,17 +167,17 @@ struct FoldRows : TrigonometricRows<T> {
   }
 
   constexpr void store(Index row, Index j, Pair<T> x) const {
-    const bool odd = (j & 1) != 0;
     if constexpr (Type == 1) {
       this->real(row, j) = x.re;
     } else if constexpr (Type == 2) {
-      this->real(row, this->reordered(j)) = odd && k.sine() ? -x.re : x.re;
+      this->real(row, j) = x.re;
+      if (2 * j + 1 < k.length) this->real(row, k.length - 1 - j) = k.sine() ? -x.im : x.im;
     } else if constexpr (Type == 3) {
       const T re = this->weighs_first(j) ? x.re * Base::sqrt2 : x.re;
-      this->bin(row, j) = rotated<T>({re, -x.im}, this->angle(2 * j));
+      this->bin(row, j) = nudged<T>({re, -x.im}, this->angle(2 * j));
     } else {
       const Index place = this->reordered(j);
-      this->bin(row, place) = rotated<T>({odd && !k.sine() ? -x.re : x.re, 0}, -this->angle(4 * place));
+      this->bin(row, place) = rotated<T>({(j & 1) != 0 && !k.sine() ? -x.re : x.re, 0}, -this->angle(4 * place));
     }
   }
 };
@@ -166,7 +201,7 @@ struct UnfoldRows : TrigonometricRows<T> {
       const T cosine = this->weighs_end(j) ? z.re / Base::sqrt2 : z.re;
       this->sample(row, j) = scale * (k.sine() ? -z.im : cosine);
     } else if constexpr (Type == 2) {
-      const Pair<T> y = rotated(z, -this->angle(2 * j));
+      const Pair<T> y = nudged(z, -this->angle(2 * j));
       this->mirrored(row, j) = (this->weighs_first(j) ? Base::sqrt2 : 2) * scale * y.re;
       if (j > 0 && 2 * j != k.length) this->mirrored(row, k.length - j) = -2 * scale * y.im;
     } else if constexpr (Type == 3) {
@@ -198,6 +233,11 @@ struct TwiddleRows {
 template <class T, class Run>
 void with_rows(const Hermitian& kernel, Data /*from*/, Data to, Run run) {
   run(HermitianRows<T>{kernel, reinterpret_cast<Pair<T>*>(to.re)});
+}
+
+template <class T, class Run>
+void with_rows(const RealBins& kernel, Data from, Data to, Run run) {
+  run(RealBinsRows<T>{kernel, reinterpret_cast<Pair<T>*>(from.re), reinterpret_cast<Pair<T>*>(to.re), static_cast<T>(kernel.scale)});
 }
 
 template <class T, class Run>

@@ -1,6 +1,7 @@
 #include "dispatch/cpu_costs.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "dispatch/heuristics.hpp"
 
@@ -15,6 +16,15 @@ constexpr double odd_real_factor = 1.5;
 constexpr double trigonometric_factor = 2;
 // A gather or scatter, against transforming the same bytes in rows of 1024 points.
 constexpr double repack_factor = 2;
+
+constexpr Index scaled_bytes_per_thread = 256 * core::KiB;
+constexpr Index short_row_bytes = 128;
+
+/// From 0 for the measured short rows, which memory streams, to 1 for the long ones.
+double longness(Index row_bytes) {
+  constexpr double octaves_between = 6;
+  return std::min(static_cast<double>(std::bit_width(static_cast<std::uint64_t>(row_bytes / (2 * short_row_bytes)))) / octaves_between, 1.0);
+}
 
 template <class Table>
 const Curve& pick(const Table& table, Family family, Type type) {
@@ -37,10 +47,12 @@ CpuCosts::CpuCosts(const Profile& profile) : doubles_(singles_of(profile, Scalar
   const auto busy_seconds = [&](int threads) { return Curve(profile, {.family = Family::prime_rows, .threads = threads})(core::GiB); };
   for (const int threads : thread_ladder(profile.cores)) {
     const double speedup = std::clamp<double>(busy_seconds(1) / busy_seconds(threads), 1, threads);
-    rungs_.push_back({threads, speedup, Curve(profile, {.threads = threads}), singles_of(profile, Scalar::f32, threads)});
+    rungs_.push_back({threads, speedup, Curve(profile, {.threads = threads}), Curve(profile, {.family = Family::short_rows, .threads = threads}), singles_of(profile, Scalar::f32, threads)});
   }
   constexpr Index cached_bytes = 128 * core::KiB;
   row_seconds_per_byte_ = rungs_.front().rows(cached_bytes) / cached_bytes;
+  short_row_seconds_per_byte_ = rungs_.front().short_rows(cached_bytes) / cached_bytes;
+  call_seconds_ = std::max(pick(rungs_.front().singles, Family::power, Type::c2c)(short_row_bytes) - short_row_seconds_per_byte_ * short_row_bytes, 0.0);
 }
 
 CpuCosts::Single CpuCosts::single(const Workload& work) const {
@@ -54,7 +66,7 @@ CpuCosts::Single CpuCosts::single(const Workload& work) const {
   }
   const double repacking = work.repacked_sides * repack_factor * row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
   const bool is_prime = work.rough_count == 1 && work.rough.front().prime == work.points;
-  return {smooth * (work.is_trigonometric ? trigonometric_factor : 1) + rough + repacking, is_prime ? Family::prime : work.family, work.type, work.item_bytes};
+  return {smooth * (work.is_trigonometric ? trigonometric_factor : 1) + rough + repacking, is_prime ? Family::prime : work.family, work.type, work.item_bytes, work.is_scaled && work.type != Type::c2r};
 }
 
 double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const {
@@ -62,15 +74,19 @@ double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const
   if (batch > 1 && batch >= all.threads) {
     // Rows of the same size pay for memory and for handing work over; the arithmetic differs.
     const Index bytes = one.bytes * batch;
-    const double overhead = std::max(all.rows(bytes) - row_seconds_per_byte_ * static_cast<double>(bytes) / all.speedup, 0.0);
-    return overhead + one.seconds * static_cast<double>(core::ceil_div(batch, all.threads) * all.threads) / all.speedup;
+    const Curve::Size size(bytes);
+    const double divided = static_cast<double>(bytes) / all.speedup;
+    const double overhead = std::max(std::lerp(all.short_rows(size) - short_row_seconds_per_byte_ * divided, all.rows(size) - row_seconds_per_byte_ * divided, longness(one.bytes)), 0.0);
+    return overhead + std::max(one.seconds - call_seconds_, one.seconds / 4) * static_cast<double>(core::ceil_div(batch, all.threads) * all.threads) / all.speedup;
   }
   // Each transform has a team, and the teams slow each other down.
   std::size_t team = rung;
   while (team > 0 && rungs_[team].threads * batch > all.threads) --team;
   const Rung& each = rungs_[team];
   const Curve::Size size(one.bytes);
-  const double alone = one.seconds * pick(each.singles, one.family, one.type)(size) / pick(rungs_.front().singles, one.family, one.type)(size);
+  double alone = one.seconds * pick(each.singles, one.family, one.type)(size) / pick(rungs_.front().singles, one.family, one.type)(size);
+  // Scaling then gathers the results from the team's caches.
+  if (one.is_scaled && team > 0) alone += row_seconds_per_byte_ * static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));
   if (batch == 1) return alone;
   return all.rows(0) + alone * std::max(each.speedup / each.threads * all.threads / all.speedup, 1.0);
 }

@@ -16,6 +16,7 @@ class CpuCosts {
     Family family;  ///< the one whose gain from threads it shares
     core::Type type;
     Index bytes;
+    bool is_scaled;  ///< unlike the transforms that were measured
   };
   Single single(const Workload& work) const;
 
@@ -31,7 +32,7 @@ class CpuCosts {
   struct Rung {
     int threads = 1;
     double speedup = 1;  ///< of arithmetic alone; cores may be hyperthreads, or slow down together
-    Curve rows;
+    Curve rows, short_rows;
     Singles singles;
   };
 
@@ -39,7 +40,8 @@ class CpuCosts {
 
   std::vector<Rung> rungs_;
   Singles doubles_;
-  double row_seconds_per_byte_;  // of the measured rows' arithmetic
+  double row_seconds_per_byte_, short_row_seconds_per_byte_;  // of the measured rows' arithmetic
+  double call_seconds_;  // which a batch pays once
 };
 
 }  // namespace crossfft::dispatch

@@ -64,9 +64,11 @@ GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch) const {
 }
 
 double GpuCosts::mapped_seconds(const Load& load) const {
-  const bool one_pass = load.extra_kernels == 0 && load.item_bytes <= routes::tuning::gpu_single_pass_bytes;
-  const double both_ways = load.item_bytes < short_row_bytes ? mapped_short_rows_(load.all) : mapped_.rows(load.all);
-  return load.extra_seconds + (one_pass ? both_ways : std::max(both_ways, mapped_.whole(load.all)));
+  if (load.item_bytes <= routes::tuning::gpu_single_pass_bytes) {
+    return load.extra_seconds + (load.item_bytes < short_row_bytes ? mapped_short_rows_(load.all) : mapped_.rows(load.all));
+  }
+  // The measured transforms had a second pass and a scatter already.
+  return load.extra_seconds - std::min(load.extra_kernels, 2) * kernel_seconds_ + mapped_.whole(load.all);
 }
 
 double GpuCosts::chunked_seconds(const Timed& route, const Load& load) const {
@@ -75,7 +77,9 @@ double GpuCosts::chunked_seconds(const Timed& route, const Load& load) const {
   const double launching = chunks * (kernels_per_chunk + load.extra_kernels) * kernel_seconds_;
   // The first transform must be all there before any result can start back.
   const double lead_in = load.item_bytes > chunk ? route.whole(load.item) - route.rows(load.item) : 0;
-  return std::max({route.rows(load.all) + lead_in, launching, load.compute}) + load.extra_seconds / std::max(chunks, 1.0);
+  // The thread that launches is also one that copies.
+  const double distraction = route.choice.kind == RouteKind::staged ? chunks * load.extra_kernels * kernel_seconds_ : 0;
+  return std::max({route.rows(load.all) + lead_in + distraction, launching, load.compute}) + load.extra_seconds / std::max(chunks, 1.0);
 }
 
 Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {

@@ -149,7 +149,7 @@ class Tuner {
       if (entries.empty() || (!is_first && bytes > limits_.most_bytes)) return;
       std::vector<double> seconds;
       try {
-        seconds = rehearsal_.time(problem, entries, {.seconds = limits_.race_seconds, .least_rounds = 3, .most_rounds = 9, .sample_seconds = limits_.race_seconds / 200});
+        seconds = rehearsal_.time(problem, entries, {.seconds = limits_.race_seconds, .least_rounds = 3, .most_rounds = 9, .sample_seconds = limits_.race_seconds / 160});
       } catch (const Error& error) {
         if (is_first || error.code() != Errc::out_of_memory) throw;
         return;
@@ -189,7 +189,7 @@ class Tuner {
     const Rehearsal::Entry mapped{{RouteKind::mapped}, pinned};
     Entries on_gpu{mapped};
     for (const Index chunk : {256 * KiB, 1 * MiB, 4 * MiB, 16 * MiB}) on_gpu.push_back({{RouteKind::pipelined, 1, chunk}, pinned});
-    for (const Index chunk : {1 * MiB, 2 * MiB, 8 * MiB}) {
+    for (const Index chunk : {1 * MiB, 2 * MiB, 4 * MiB, 8 * MiB}) {
       for (const int threads : thread_ladder(profile_.cores)) on_gpu.push_back({{RouteKind::staged, threads, chunk}, {}});
     }
     Entries all = on_cpu_;
@@ -199,7 +199,8 @@ class Tuner {
     }
     report(0.75, "timing batches");
     time_series({Family::rows}, batches_of(row, 2 * KiB, 512 * MiB), all, longest_batch_seconds);
-    time_series({Family::prime_rows}, {{Index{32} * profile_.cores, prime_row}}, on_cpu_, longest_batch_seconds);
+    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 512 * MiB), on_cpu_, longest_batch_seconds);
+    time_series({Family::prime_rows}, {{Index{128} * profile_.cores, prime_row}}, on_cpu_, longest_batch_seconds);
     if (!has_gpu) return;
 
     report(0.9, "timing the GPU");

@@ -2,6 +2,8 @@
 
 #include <bit>
 
+#include "routes/tuning.hpp"
+
 namespace crossfft::dispatch {
 namespace {
 
@@ -51,8 +53,10 @@ Workload::Workload(const Problem& problem)
 
   repacked_sides = (problem.in.element != problem.read_element() || problem.in.strides.back() != 1 ? 1 : 0) +
                    (!problem.out_is_native() || problem.out.strides.back() != 1 ? 1 : 0);
-  const int own_kernels = type == Type::c2r || is_trigonometric ? 2 : (problem.scale != 1 ? 1 : 0);
-  extra_kernels = own_kernels + repacked_sides + static_cast<int>(problem.rank()) - 1 + (rough_count == 0 ? 0 : (is_odd_real ? 3 : 1));
+  is_scaled = problem.scale != 1;
+  const int own_kernels = is_trigonometric ? 2 : (type == Type::c2r || is_scaled ? 1 : 0);
+  const int passes = std::max(static_cast<int>(problem.rank()), item_bytes > routes::tuning::gpu_single_pass_bytes ? 2 : 1);
+  extra_kernels = own_kernels + repacked_sides + passes - 1 + (rough_count > 0 && is_odd_real ? 2 : 0);
 }
 
 }  // namespace crossfft::dispatch

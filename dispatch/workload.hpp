@@ -26,6 +26,7 @@ struct Workload {
   int repacked_sides = 0;
   int extra_kernels = 0;  ///< on a GPU, beyond those of a complex forward transform of one axis
   bool is_odd_real = false;
+  bool is_scaled = false;
   bool is_trigonometric;
 };
 

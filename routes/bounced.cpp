@@ -64,7 +64,7 @@ class BouncedRoute final : public DeviceRoute {
     const Data source = in_.bounces ? in_.layout.in_storage(lease[0]) : in.device;
     const Data result = out_.bounces ? out_.layout.in_storage(lease[slots_ - 1] + result_offset_) : out.device;
     for_each_slice(in_, [&](int plane, Index first, Index count, Index offset) {
-      in_.packing.pack(in.host.plane(plane), first, count, source.plane(plane) + offset, tuning::nt_bounce != 0);
+      in_.packing.pack(in.host.plane(plane), first, count, source.plane(plane) + offset, false);
     });
     turn.begin(queue_.get(), 0);
     run_and_wait(device(), queue_.get(), [&] { step_->enqueue(source, result, turn.memory(), queue_.get()); });

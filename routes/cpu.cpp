@@ -14,11 +14,18 @@
 namespace crossfft::routes {
 namespace {
 
+/// A batch that no cache holds is copied through each core's own, in order, which memory does
+/// faster than FFTW's strided reads and writes.
+bool is_streamed(const Problem& problem) {
+  return !problem.in_place && problem.item_bytes() <= tuning::cpu_streamed_item_bytes && problem.out.bytes() >= tuning::cpu_streaming_bytes;
+}
+
 Index tile_items(const Problem& problem, DirectSides direct, int threads) {
   const bool one_pass = direct.in && direct.out && problem.scale == 1;
   if (one_pass && threads == 1) return problem.batch();
-  const Index share = core::ceil_div(problem.batch(), threads);
-  const Index bytes = std::min(tuning::cpu_tile_bytes, share * problem.item_bytes());
+  // Several tiles to a thread where there is enough, so that one slow core holds nobody up.
+  const Index share = core::ceil_div(problem.batch(), threads) * problem.item_bytes();
+  const Index bytes = std::min({tuning::cpu_tile_bytes, share, threads > 1 ? std::max(share / 4, tuning::cpu_least_tile_bytes) : share});
   return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : tuning::cpu_run_bytes);
 }
 
@@ -33,7 +40,7 @@ void share_out(const core::Tiling& tiling, int workers, const Visit& visit) {
 
 class TiledRoute final : public HostRoute {
  public:
-  TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct)
+  TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct, bool streaming)
       : HostRoute(cpu.platform),
         tiling_(problem, tile_items(problem, direct, cpu.threads)),
         workers_(static_cast<int>(std::min<Index>(tiling_.count(), cpu.threads))) {
@@ -47,7 +54,7 @@ class TiledRoute final : public HostRoute {
     core::require_host_memory(tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(), "this transform");
 
     for (const Problem& shape : tiling_.shapes()) {
-      blocks_.emplace_back(cpu.backend, shape, direct, cpu.threads / workers_, cpu.effort);
+      blocks_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_, cpu.effort);
       worker_bytes_ = std::max(worker_bytes_, blocks_.back().scratch_bytes());
     }
     scratch_.reserve(workers_ * worker_bytes_, "this transform");
@@ -165,7 +172,8 @@ bool runs_in_two_passes(const Problem& problem) {
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
   if (transforms_interfere(problem)) return std::make_unique<SetAsideRoute>(cpu, problem, sites);
   if (cpu.effort == Effort::quick && runs_in_two_passes(problem)) return std::make_unique<TwoPassRoute>(cpu, problem, sites);
-  return std::make_unique<TiledRoute>(cpu, problem, CpuBlock::direct_sides(problem, sites));
+  const bool streaming = is_streamed(problem);
+  return std::make_unique<TiledRoute>(cpu, problem, streaming ? DirectSides{} : CpuBlock::direct_sides(problem, sites), streaming);
 }
 
 }  // namespace crossfft::routes

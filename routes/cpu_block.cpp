@@ -31,7 +31,7 @@ DirectSides CpuBlock::direct_sides(const Problem& p, Sites sites) {
   return direct;
 }
 
-CpuBlock::CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSides direct, int threads, Effort effort)
+CpuBlock::CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSides direct, bool streaming, int threads, Effort effort)
     : threads_(threads) {
   Problem inner = vendor_problem(problem, direct, false);
   auto planned = backend.plan_fft(inner, threads, effort);
@@ -44,9 +44,9 @@ CpuBlock::CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSid
   fft_ = std::move(planned.plan);
 
   // Scaling rides on a copy where there is one.
-  const bool scales_first = !direct.in && direct.out;
+  const bool scales_first = !direct.in && (direct.out || streaming);
   if (!direct.in) gather_.emplace(problem.in, inner.in, scales_first ? problem.scale : 1);
-  if (!direct.out || (!scales_first && problem.scale != 1)) finish_.emplace(inner.out, problem.out, problem.scale);
+  if (!direct.out || (!scales_first && problem.scale != 1)) finish_.emplace(inner.out, problem.out, scales_first ? 1 : problem.scale, streaming);
   if (weighs_input(problem)) in_weights_ = end_weights(problem, inner.in, true);
   if (weighs_output(problem)) out_weights_ = end_weights(problem, inner.out, false);
 

@@ -1,6 +1,7 @@
 #include "routes/fourier.hpp"
 
 #include "core/failure.hpp"
+#include "core/primes.hpp"
 #include "routes/row_mixing.hpp"
 #include "routes/tuning.hpp"
 #include "routes/vendor_problem.hpp"
@@ -37,7 +38,7 @@ DirectSides direct_sides(const Problem& p, Sites sites) {
   DirectSides direct{may_read_directly(p) && suits_vendor(p, p.in, sites.in), p.out_is_native() && suits_vendor(p, p.out, sites.out)};
   // Across the link, every byte must be read once or written once.
   const bool single_pass = p.rank() == 1 && p.item_bytes() <= tuning::gpu_single_pass_bytes;
-  if (sites.in.memory != Memory::device && p.type == Type::c2r) direct.in = false;
+  if (sites.in.memory != Memory::device && (p.type == Type::c2r || (p.rank() > 1 && core::largest_prime_factor(p.points()) > 7))) direct.in = false;
   if (sites.out.memory != Memory::device && (!single_pass || (direct.in && p.scale != 1))) direct.out = false;
   if (p.in_place && direct.out && !is_vendor_in_place(p)) direct.in = false;
   return direct;
@@ -72,7 +73,7 @@ StepPtr through_complex(core::Device& device, const Problem& p) {
   return chain;
 }
 
-StepPtr around(core::Device& device, const Problem& p, const Problem& inner, DirectSides direct, StepPtr fft) {
+StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sites sites, DirectSides direct, StepPtr fft) {
   if (direct.in && direct.out && p.scale == 1 && p.type != Type::c2r) return fft;
 
   auto chain = std::make_unique<Chain>();
@@ -83,8 +84,13 @@ StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Dir
 
   // Scaling rides on a copy where there is one.
   const bool scales_first = !direct.in && direct.out;
-  if (!direct.in) chain->add(remap_step(device, p.in, inner.in, scales_first ? p.scale : 1), Place::input, work);
-  if (p.type == Type::c2r) chain->add(kernel_step(device, hermitian(p, p.shape.back() / 2 + 1, false)), source, source);
+  const double first_scale = scales_first ? p.scale : 1;
+  if (p.type == Type::c2r && p.rank() == 1 && !direct.in && sites.in.aligned && p.in.same_places(packed(p.read_element(), p.read_extents()))) {
+    chain->add(kernel_step(device, core::RealBins{p.precision(), p.batch(), p.points(), first_scale}), Place::input, work);
+  } else {
+    if (!direct.in) chain->add(remap_step(device, p.in, inner.in, first_scale), Place::input, work);
+    if (p.type == Type::c2r) chain->add(kernel_step(device, hermitian(p, p.shape.back() / 2 + 1, false)), source, source);
+  }
   chain->add(std::move(fft), source, result);
   if (!direct.out || (!scales_first && p.scale != 1)) {
     chain->add(remap_step(device, inner.out, p.out, p.scale), result, Place::output);
@@ -97,8 +103,8 @@ StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Dir
 Index fourier_tile_bytes(const Problem& problem, Sites sites) {
   const DirectSides direct = direct_sides(problem, sites);
   if (problem.points() == 1) return tuning::gpu_call_bytes;
-  if (!direct.in || !direct.out || problem.scale != 1) return tuning::gpu_tile_bytes;
-  return may_mix_rows(problem) ? 4 * tuning::gpu_tile_bytes : tuning::gpu_call_bytes;
+  if (may_mix_rows(problem)) return tuning::gpu_tile_bytes / 2;  // small enough to be tried
+  return direct.in && direct.out ? tuning::gpu_call_bytes : tuning::gpu_tile_bytes;
 }
 
 StepPtr fourier_step(core::Device& device, const Problem& problem, Sites sites) {
@@ -112,7 +118,7 @@ StepPtr fourier_step(core::Device& device, const Problem& problem, Sites sites) 
     reason = planned.reason;
     if (!planned.plan) continue;
     if (may_mix_rows(problem) && mixes_rows(device, inner, *planned.plan)) break;
-    return around(device, problem, inner, direct, std::move(planned.plan));
+    return around(device, problem, inner, sites, direct, std::move(planned.plan));
   }
   if (!problem.halved()) core::fail(Errc::unsupported, reason);
   return through_complex(device, problem);

@@ -1,37 +1,13 @@
 #include "routes/packing.hpp"
 
-#if defined(__SSE2__)
-#include <emmintrin.h>
-#endif
-
 #include <algorithm>
 #include <array>
 #include <cstring>
 
+#include "core/streaming.hpp"
+
 namespace crossfft::routes {
 namespace {
-
-constexpr Index line_bytes = 64;
-
-void copy_streaming(std::byte* to, const std::byte* from, Index bytes) {
-  Index done = 0;
-#if defined(__SSE2__)
-  done = std::min(bytes, static_cast<Index>(-reinterpret_cast<std::uintptr_t>(to) % line_bytes));
-  std::memcpy(to, from, done);
-  for (; done + line_bytes <= bytes; done += line_bytes) {
-    const auto* source = reinterpret_cast<const __m128i*>(from + done);
-    auto* target = reinterpret_cast<__m128i*>(to + done);
-    for (int i = 0; i < 4; ++i) _mm_stream_si128(target + i, _mm_loadu_si128(source + i));
-  }
-  _mm_sfence();
-#endif
-  std::memcpy(to + done, from + done, bytes - done);
-}
-
-void copy_run(std::byte* to, const std::byte* from, Index bytes, bool streaming) {
-  if (streaming && bytes >= 32 * line_bytes) return copy_streaming(to, from, bytes);
-  std::memcpy(to, from, bytes);
-}
 
 template <Index Bytes = 16>
 void copy_strided(std::byte* to, Index to_step, const std::byte* from, Index from_step, Index count, Index bytes) {
@@ -73,7 +49,7 @@ void Packing::pack(const std::byte* array, Index first, Index count, std::byte* 
   const Index step = axes_.strides.back() * element_bytes_;
   for_each_run(first, count, [&](Index from, Index to, Index run) {
     if (step != element_bytes_) return copy_strided(packed + to, element_bytes_, array + from, step, run, element_bytes_);
-    copy_run(packed + to, array + from, run * element_bytes_, streaming);
+    core::copy_bytes(packed + to, array + from, run * element_bytes_, streaming);
   });
 }
 
@@ -81,7 +57,7 @@ void Packing::unpack(const std::byte* packed, Index first, Index count, std::byt
   const Index step = axes_.strides.back() * element_bytes_;
   for_each_run(first, count, [&](Index to, Index from, Index run) {
     if (step != element_bytes_) return copy_strided(array + to, step, packed + from, element_bytes_, run, element_bytes_);
-    copy_run(array + to, packed + from, run * element_bytes_, streaming);
+    core::copy_bytes(array + to, packed + from, run * element_bytes_, streaming);
   });
 }
 

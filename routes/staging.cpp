@@ -93,7 +93,7 @@ class Staging::Run {
 Staging::Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, int threads)
     : device_(device),
       threads_(threads),
-      piece_bytes_(std::min(core::round_up(chunk_bytes, core::storage_alignment), tuning::slot_bytes)),
+      piece_bytes_(core::round_up(std::min({chunk_bytes, std::max(problem.in.bytes(), problem.out.bytes()), tuning::slot_bytes}), core::storage_alignment)),
       streams_input_(problem.in.bytes() < tuning::cached_input_bytes),
       streams_output_(problem.out.bytes() >= tuning::streaming_bytes),
       up_events_(ring_events(device, sites.in, piece_bytes_)),
@@ -113,7 +113,7 @@ void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory, co
   };
   const core::Team team(threads_ - 1, help);
   try {
-    for (core::Backoff backoff; !run.is_finished(); threads_ >= tuning::driver_threads ? (void)0 : copy_or_wait(backoff)) run.advance();
+    for (core::Backoff backoff; !run.is_finished(); copy_or_wait(backoff)) run.advance();
     stop = true;
   } catch (...) {
     stop = true;

@@ -12,6 +12,10 @@ using core::MiB;
 
 // A tile and its two scratch copies fit a core's second-level cache.
 constexpr Index cpu_tile_bytes = 128 * KiB;
+constexpr Index cpu_least_tile_bytes = 32 * KiB;
+// From here a batch is streamed through the cores' caches, if its transforms fit them.
+constexpr Index cpu_streaming_bytes = 64 * MiB;
+constexpr Index cpu_streamed_item_bytes = 512 * KiB;
 // FFTW does best with all the axes of a transform at once until its columns are this long and its
 // array this large; an eighth of that is enough where rows lie a power of two apart.
 constexpr Index cpu_column_points = 256;
@@ -21,13 +25,13 @@ constexpr Index cpu_run_bytes = 128;
 // Strided data that fits the first two levels of cache is not worth repacking.
 constexpr Index cpu_strided_bytes = 64 * KiB;
 
-// What one kernel leaves for the next stays in the GPU's second-level cache.
-constexpr Index gpu_tile_bytes = 16 * MiB;
+// Bounds the scratch memory of repacking. Smaller tiles lose more to launches than the cache wins.
+constexpr Index gpu_tile_bytes = 128 * MiB;
 // Bounds cuFFT's work area, and keeps its element counts within 32 bits.
 constexpr Index gpu_call_bytes = 1 * GiB;
 constexpr Index gpu_run_bytes = 256;
 // cuFFT reads short strided transforms coalesced, several at a time. Longer ones are repacked.
-constexpr Index gpu_strided_points = 1024;
+constexpr Index gpu_strided_points = 4096;
 // Below this a kernel launch costs more than strided access.
 constexpr Index gpu_strided_bytes = 1 * MiB;
 // Up to here cuFFT makes one pass, so it can write across the link.
@@ -49,8 +53,6 @@ constexpr Index slice_bytes = 128 * KiB;
 // Results this large would only push other data out of the cache, so they bypass it.
 constexpr Index streaming_bytes = 16 * MiB;
 // Inputs this small would be sent from the cores' own caches, which is slower than from memory.
-constexpr Index cached_input_bytes = 32 * MiB;
-constexpr Index driver_threads = 99;
-constexpr Index nt_bounce = 0;
+constexpr Index cached_input_bytes = 48 * MiB;
 
 }  // namespace crossfft::routes::tuning

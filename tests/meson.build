@@ -1,8 +1,3 @@
-# Ubuntu's doctest has no pkg-config file.
-if not cpp.has_header('doctest/doctest.h', required: get_option('tests'))
-  subdir_done()
-endif
-
 # Unoptimised tests compile several times faster; the heavy work is in the reference.
 quickly = ['optimization=0']
 harness = static_library('harness', 'support/check.cpp', include_directories: includes, override_options: quickly)
@@ -13,12 +8,19 @@ reference = static_library(
 )
 
 # No test reads the user's settings.
-settings = environment({'CROSSFFT_POLICY': '', 'CROSSFFT_LOG': '', 'CROSSFFT_PROFILE': meson.current_build_dir() / 'no-profile.json'})
+settings = {
+  'CROSSFFT_POLICY': '',
+  'CROSSFFT_LOG': '',
+  'CROSSFFT_PROFILE': meson.current_build_dir() / 'no-profile.json',
+  'CROSSFFT_TEST_SOURCES': meson.project_source_root(),
+  'UBSAN_OPTIONS': 'halt_on_error=1:print_stacktrace=1',
+}
 common = {'env': settings, 'timeout': 900}
 tap = common + {'protocol': 'tap'}
 
 routes = executable(
   'test-routes',
+  'routes/beyond_memory.cpp',
   'routes/faults.cpp',
   'routes/field_cases.cpp',
   'routes/foundations.cpp',
@@ -29,7 +31,9 @@ routes = executable(
   'routes/promises.cpp',
   'routes/random.cpp',
   'routes/streams.cpp',
+  'routes/tasks.cpp',
   'routes/transforms.cpp',
+  'routes/tuning.cpp',
   'simulated/device.cpp',
   'simulated/fft.cpp',
   'simulated/queues.cpp',
@@ -54,6 +58,7 @@ public = executable(
   'public/hosting.cpp',
   'public/interface.cpp',
   'public/main.cpp',
+  'public/profiles.cpp',
   'public/welch.cpp',
   include_directories: includes,
   link_with: [harness, reference],
@@ -65,7 +70,7 @@ test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], k
 
 static_storage = executable('test-static-storage', 'public/static_storage.cpp', dependencies: crossfft_dep, override_options: quickly)
 foreach backend : ['cpu', 'gpu']
-  test('static-storage-' + backend, static_storage, env: {'CROSSFFT_POLICY': backend}, suite: backend)
+  test('static-storage-' + backend, static_storage, env: settings + {'CROSSFFT_POLICY': backend}, suite: backend)
 endforeach
 
 if has_cuda
@@ -77,4 +82,36 @@ if has_cuda
     override_options: quickly,
   )
   test('beside-cuda', beside_cuda, suite: 'gpu', is_parallel: false, kwargs: tap)
+endif
+
+foreach name, example : examples
+  test(name, example, suite: 'examples', kwargs: common)
+endforeach
+
+# A sanitized library needs its runtime in the program too.
+if get_option('b_sanitize') == 'none'
+  test(
+    'installed', find_program('installed.sh'),
+    args: [meson.global_build_root(), files('../examples/spaced_signals.cpp'), cpp.cmd_array()],
+    depends: has_command ? [crossfft, command] : crossfft,
+    suite: 'examples',
+    kwargs: common,
+  )
+endif
+
+if has_command
+  command_tests = executable(
+    'test-command', 'command/machine.cpp', 'command/run.cpp', 'command/spectrum.cpp',
+    include_directories: includes,
+    link_with: harness,
+    dependencies: [crossfft_dep, json],
+    override_options: quickly,
+  )
+  with_command = tap + {'depends': command, 'env': settings + {
+    'CROSSFFT_TEST_COMMAND': command.full_path(),
+    'CROSSFFT_TEST_AUDIO': sndfile.found() ? '1' : '0',
+    'CROSSFFT_TEST_PLOTS': cairo.found() ? '1' : '0',
+  }}
+  test('command', command_tests, args: '-tse=slow', suite: 'command', kwargs: with_command)
+  test('tune', command_tests, args: '-ts=slow', suite: ['command', 'slow'], kwargs: with_command)
 endif

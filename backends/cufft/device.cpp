@@ -112,7 +112,7 @@ class CudaDevice final : public core::Device {
     check(cudaMemsetAsync(address, std::to_integer<int>(value), bytes, cuda(queue)), "filling GPU memory");
   }
   void launch(const core::Kernel& kernel, core::Data from, core::Data to, QueueId queue) override {
-    check(std::visit([&](const auto& k) { return launch_kernel(k, from, to, cuda(queue)); }, kernel), "launching a kernel");
+    check(launch_kernel(kernel, from, to, cuda(queue)), "launching a kernel");
   }
   void call(void (*function)(void*), void* context, QueueId queue) override {
     check(cudaLaunchHostFunc(cuda(queue), function, context), "queueing CPU work on a stream");

@@ -10,9 +10,7 @@ namespace crossfft::cufft {
 /// Fails if the build holds no code that the current GPU can run.
 cudaError_t find_kernels();
 
-cudaError_t launch_kernel(const core::Remap& kernel, core::Data from, core::Data to, cudaStream_t stream);
-cudaError_t launch_kernel(const core::Hermitian& kernel, core::Data from, core::Data to, cudaStream_t stream);
-cudaError_t launch_kernel(const core::Trigonometric& kernel, core::Data from, core::Data to, cudaStream_t stream);
-cudaError_t launch_kernel(const core::Twiddle& kernel, core::Data from, core::Data to, cudaStream_t stream);
+cudaError_t launch_remap(const core::Remap& kernel, core::Data from, core::Data to, cudaStream_t stream);
+cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to, cudaStream_t stream);
 
 }  // namespace crossfft::cufft

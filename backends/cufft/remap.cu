@@ -147,7 +147,7 @@ __global__ void __launch_bounds__(block_threads) elementwise_kernel(Array<S> fro
 int bits_for(Index extent) { return std::bit_width(static_cast<std::uint64_t>(extent - 1)); }
 
 template <class S, class D>
-void launch_remap(const Remap& remap, core::Data from_data, core::Data to_data, cudaStream_t stream) {
+void launch(const Remap& remap, core::Data from_data, core::Data to_data, cudaStream_t stream) {
   const int widest = std::min(bits_for(remap.axes[0].extent), tile_bits);
   const int squarest = std::max(tile_bits / 2, tile_bits - bits_for(remap.axes[1].extent));
   Grid grid{{}, {}, remap.rank, remap.transposes ? std::min(widest, squarest) : widest};
@@ -176,11 +176,11 @@ cudaError_t find_kernels() {
   return cudaFuncGetAttributes(&attributes, tiled_kernel<float, float, false>);
 }
 
-cudaError_t launch_kernel(const Remap& kernel, core::Data from, core::Data to, cudaStream_t stream) {
+cudaError_t launch_remap(const Remap& kernel, core::Data from, core::Data to, cudaStream_t stream) {
   switch (kernel.from.scalar) {
-    case core::Scalar::f32: launch_remap<float, float>(kernel, from, to, stream); break;
-    case core::Scalar::f64: launch_remap<double, double>(kernel, from, to, stream); break;
-    case core::Scalar::i16: launch_remap<std::int16_t, float>(kernel, from, to, stream); break;
+    case core::Scalar::f32: launch<float, float>(kernel, from, to, stream); break;
+    case core::Scalar::f64: launch<double, double>(kernel, from, to, stream); break;
+    case core::Scalar::i16: launch<std::int16_t, float>(kernel, from, to, stream); break;
   }
   return cudaGetLastError();
 }

@@ -14,7 +14,8 @@ constexpr int per_thread = 8;
 template <class Rows>
 __global__ void __launch_bounds__(block_threads) rows_kernel(Rows op, Index rows, Index columns, int row_step, int column_step) {
   const Index first = Index{blockIdx.x} * (block_threads * per_thread) + threadIdx.x;
-  const Index first_row = first / columns;
+  // A division in 64 bits takes several times as long.
+  const Index first_row = (first | columns) >> 32 == 0 ? static_cast<unsigned>(first) / static_cast<unsigned>(columns) : first / columns;
   const auto visit = [&](auto at) {
     Index row = first_row;
     Index column = first - row * columns;
@@ -35,7 +36,7 @@ __global__ void __launch_bounds__(block_threads) rows_kernel(Rows op, Index rows
 }
 
 template <class Kernel>
-cudaError_t launch_rows(const Kernel& kernel, core::Data from, core::Data to, cudaStream_t stream) {
+cudaError_t launch(const Kernel& kernel, core::Data from, core::Data to, cudaStream_t stream) {
   core::run_rows(kernel, from, to, [&](auto op) {
     const Index columns = op.columns();
     const auto blocks = static_cast<unsigned>(core::ceil_div(op.rows() * columns, block_threads * per_thread));
@@ -44,18 +45,12 @@ cudaError_t launch_rows(const Kernel& kernel, core::Data from, core::Data to, cu
   return cudaGetLastError();
 }
 
+cudaError_t launch(const core::Remap& kernel, core::Data from, core::Data to, cudaStream_t stream) { return launch_remap(kernel, from, to, stream); }
+
 }  // namespace
 
-cudaError_t launch_kernel(const core::Hermitian& kernel, core::Data from, core::Data to, cudaStream_t stream) {
-  return launch_rows(kernel, from, to, stream);
-}
-
-cudaError_t launch_kernel(const core::Trigonometric& kernel, core::Data from, core::Data to, cudaStream_t stream) {
-  return launch_rows(kernel, from, to, stream);
-}
-
-cudaError_t launch_kernel(const core::Twiddle& kernel, core::Data from, core::Data to, cudaStream_t stream) {
-  return launch_rows(kernel, from, to, stream);
+cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to, cudaStream_t stream) {
+  return std::visit([&](const auto& k) { return launch(k, from, to, stream); }, kernel);
 }
 
 }  // namespace crossfft::cufft

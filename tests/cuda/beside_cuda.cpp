@@ -101,6 +101,27 @@ TEST_CASE("a plan made beforehand is captured in a graph, and replays on new dat
   }
 }
 
+TEST_CASE("the shared and out-of-core routes are captured too") {
+  const cf::Policy both = cf::Policy::custom([](const cf::Request& /*request*/) { return cf::Backend::both; });
+  constexpr std::size_t n = 1 << 16;
+  for (const cf::Options& options : {cf::Options{.policy = both, .memory = Memory::pinned},
+                                     cf::Options{.policy = cf::Policy::gpu(), .memory = Memory::pinned, .device_memory_limit = n}}) {
+    const cf::Plan<c64> plan({.shape = {4, n}, .axes = {1}}, options);
+    CHECK(plan.decision().route == (options.device_memory_limit > 0 ? "out_of_core" : "shared"));
+    cf::Buffer<c64> in(4 * n, Memory::pinned);
+    cf::Buffer<c64> out(4 * n, Memory::pinned);
+    Capture capture(cudaStreamNonBlocking);
+    plan.execute(in, out, capture.stream());
+    capture.end();
+    for (const float level : {1.0F, 2.0F}) {
+      std::fill(in.begin(), in.end(), level);
+      capture.launch();
+      capture.wait();
+      CHECK(is_dc_only(out, n, level));
+    }
+  }
+}
+
 TEST_CASE("planning during a capture works or is refused with its cause") {
   for (const unsigned flags : {cudaStreamDefault, cudaStreamNonBlocking}) {
     for (const std::size_t n : {131 + 6 * flags, 360 + 24 * flags, 20011 + 10 * flags}) {
@@ -113,7 +134,6 @@ TEST_CASE("planning during a capture works or is refused with its cause") {
         plan.execute(data, capture.stream());
       } catch (const cf::Error& error) {
         CHECK(std::string(error.what()).find("captured") != std::string::npos);
-        MESSAGE(n << " " << std::string(error.what()));
         // The library cannot see a non-blocking stream's capture, which cuFFT breaks at some lengths.
         if (flags == cudaStreamNonBlocking) continue;
       }

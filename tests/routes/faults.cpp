@@ -52,7 +52,7 @@ Outcome fail_call(Index number, const std::function<void()>& work) {
 }  // namespace
 
 TEST_CASE("a failure at any backend call leaks nothing and leaves the plan usable") {
-  on_every_target([](const Target& target) {
+  on_every_batch_target([](const Target& target) {
     Job job(target);
     const TestStream stream;
     const Index held = watch().held;

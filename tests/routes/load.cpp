@@ -50,7 +50,7 @@ TEST_CASE("16 threads plan, execute and destroy at once, on shared and separate 
 }
 
 TEST_CASE("threads share a plan that has yet to meet their data") {
-  on_every_target([](const Target& target) {
+  on_every_batch_target([](const Target& target) {
     const cf::Plan<c64, float> plan({.shape = {40, 64}, .axes = {1}}, target.options());
     const auto ones = placed(std::vector<c64>(plan.input_size() + 1, 1), target.in);
     on_threads(8, [&](int thread) {

@@ -17,7 +17,7 @@ bool is_dc_only(const std::vector<c64>& spectra, Index n, float level) {
 }  // namespace
 
 TEST_CASE("work on a stream follows what is before it and precedes what is after") {
-  on_every_target([](const Target& target) {
+  on_every_batch_target([](const Target& target) {
     const cf::Plan<c64> plan({.shape = {50, 100}, .axes = {1}}, target.options());
     const auto twos = placed(std::vector<c64>(5000, 2), Memory::device);
     auto in = placed(std::vector<c64>(5000), target.in);

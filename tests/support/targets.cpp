@@ -39,6 +39,12 @@ void on_every_target(const std::function<void(const Target&)>& test) {
   }
 }
 
+void on_every_batch_target(const std::function<void(const Target&)>& test) {
+  on_every_target(test);
+  INFO("shared");
+  if (subject() != Subject::cpu) test({{RouteKind::shared, 2, 4096, 0.5}, Memory::pinned, Memory::pinned});
+}
+
 TestStream::TestStream() {
   if (cf::gpu_count() == 0) return;
   cf::core::Device& device = cf::dispatch::platform().device(0);

@@ -28,6 +28,9 @@ std::vector<Target> targets();
 /// Runs `test` on each, naming it in any failure.
 void on_every_target(const std::function<void(const Target&)>& test);
 
+/// The same with the shared route too, which takes only batches.
+void on_every_batch_target(const std::function<void(const Target&)>& test);
+
 /// A stream of the first device, as a host program would own one.
 class TestStream {
  public:

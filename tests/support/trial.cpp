@@ -102,6 +102,7 @@ cf::Options options_of(const Case& c) {
   cf::Options options = c.target.options();
   // A route for mixed memory is prepared on first use, and suits no single kind.
   if (c.target.in != c.target.out && c.target.out == cf::Memory::host) options.memory = cf::Memory::host;
+  if (c.policy) options.policy = *c.policy;
   options.may_overwrite_input = c.may_overwrite_input;
   options.device_memory_limit = c.device_memory_limit;
   return options;
@@ -127,8 +128,10 @@ Trial::Trial(const Case& c)
 Array Trial::compute(const Values& input) const {
   const Case& c = case_;
   const bool in_place = c.transform.in_place;
-  CHECK(decision().route == name_of(c.target.choice.kind));
-  CHECK(backend() == backend_of(c.target.choice.kind));
+  if (c.asserts_route) {
+    CHECK(decision().route == name_of(c.target.choice.kind));
+    CHECK(backend() == backend_of(c.target.choice.kind));
+  }
 
   const Index data_bytes = std::max(static_cast<Index>(input_size()) * bytes_of(c.in), static_cast<Index>(output_size()) * bytes_of(c.out));
   const Index plane_bytes = cf::core::round_up(data_bytes, guard_bytes) + 2 * guard_bytes;

@@ -19,6 +19,8 @@ struct Case {
   bool may_overwrite_input = false;
   bool on_stream = false;
   Index device_memory_limit = 0;
+  std::optional<cf::Policy> policy{};  ///< must then choose the target's route by itself
+  bool asserts_route = true;
 
   std::string text() const;
   double epsilon() const;

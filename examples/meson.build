@@ -1,0 +1,21 @@
+examples = {}
+foreach name : [
+  'choose_backend',
+  'in_place_layout',
+  'radar_front_end',
+  'real_round_trip',
+  'single_transform',
+  'spaced_signals',
+  'streaming_loop',
+]
+  examples += {name: executable(name, name + '.cpp', dependencies: crossfft_dep)}
+endforeach
+
+if has_cuda
+  kernels = custom_target(input: 'heat_solver.cu', output: 'heat_solver.o', depfile: 'heat_solver.d', command: nvcc_command)
+  examples += {'heat_solver': executable(
+    'heat_solver', 'heat_solver.cpp', kernels,
+    include_directories: includes,
+    dependencies: [crossfft_dep, cuda_runtime, dependency('threads')],
+  )}
+endif

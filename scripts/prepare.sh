@@ -1,0 +1,68 @@
+# shellcheck shell=bash
+# Sourced by the other scripts: installs what is missing, and configures a build.
+
+project=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
+build=${CROSSFFT_BUILD:-$project/build}
+
+say() { echo "crossfft: $*" >&2; }
+
+as_root() {
+  if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
+}
+
+# Each need is PACKAGE:PROOF, where the proof is a program or, in <>, a header.
+missing_packages() {
+  local need proof
+  for need in "$@"; do
+    proof=${need#*:}
+    if [[ $proof == '<'* ]]; then
+      "${CXX:-c++}" -E -x c++ - <<<"#if !__has_include($proof)"$'\n#error\n#endif' &>/dev/null && continue
+    elif command -v "$proof" >/dev/null; then
+      continue
+    fi
+    echo "${need%%:*}"
+  done
+}
+
+# Touches the network only if something is missing.
+install_missing() {
+  local packages
+  mapfile -t packages < <(missing_packages "$@")
+  ((${#packages[@]} > 0)) || return 0
+  say "installing ${packages[*]}"
+  as_root apt-get update -qq >&2 || return
+  # Debian 12's default Boost is too old to have PFR.
+  if apt-cache show libboost1.81-dev &>/dev/null; then
+    packages=("${packages[@]/#libboost-dev/libboost1.81-dev}")
+  fi
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -qq -y --no-install-recommends "${packages[@]}" >&2
+}
+
+# Takes further needs.
+install_dependencies() {
+  local required=(
+    "g++:${CXX:-c++}" meson:meson ninja-build:ninja pkg-config:pkg-config 'libfftw3-dev:<fftw3.h>'
+    'libboost-dev:<boost/pfr.hpp>' 'nlohmann-json3-dev:<nlohmann/json.hpp>' 'libcli11-dev:<CLI/CLI.hpp>' "$@"
+  )
+  install_missing "${required[@]}" 'libsndfile1-dev:<sndfile.h>' 'libcairo2-dev:<cairo/cairo.h>' && return
+  local missing
+  missing=$(missing_packages "${required[@]}" | xargs)
+  if [[ -n $missing ]]; then
+    say "cannot install $missing; install them, or their like, and run this again"
+    exit 1
+  fi
+  say "going on without libsndfile (WAV files) or Cairo (plots), which could not be installed"
+}
+
+# Takes options for meson setup.
+configure() {
+  if ! command -v nvcc >/dev/null && [[ ! -x /usr/local/cuda/bin/nvcc ]]; then
+    say "no CUDA toolkit was found, so this build is for the CPU alone. For the GPU, install CUDA 12" \
+      "or later (https://developer.nvidia.com/cuda-downloads), put nvcc on PATH and run this again."
+  fi
+  local again=() log
+  [[ ! -f $build/build.ninja ]] || again=(--reconfigure)
+  log=$(meson setup "${again[@]}" "$@" "$build" "$project" 2>&1) && return
+  echo "$log" >&2
+  exit 1
+}
