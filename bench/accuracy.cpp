@@ -11,7 +11,8 @@ using namespace bench;
 using testing::Exact;
 
 template <class In, class Out>
-double error_of(const cf::Transform& transform, const cf::Policy& policy, const testing::Array& input, const testing::Array& expected) {
+double error_of(const cf::Transform& transform, const cf::Policy& policy,
+                const testing::Array& input, const testing::Array& expected) {
   const cf::Plan<In, Out> plan(transform, {.policy = policy});
   std::vector<In> in(plan.input_size());
   for (std::size_t i = 0; i < in.size(); ++i) {
@@ -36,11 +37,15 @@ std::vector<std::string> row_for(Index n) {
     constexpr bool real = std::is_floating_point_v<In<float>>;
     testing::Array input{{n}, testing::Values(n)};
     for (Exact& value : input.values) value = {noise(), real ? 0 : noise()};
-    const testing::Array expected = testing::reference(transform, real, kind != cf::Kind::none, input);
+    const testing::Array expected =
+        testing::reference(transform, real, kind != cf::Kind::none, input);
     for (std::size_t gpu = 0; gpu < (cf::gpu_count() > 0 ? 2 : 1); ++gpu) {
       const cf::Policy policy = gpu == 1 ? cf::Policy::gpu() : cf::Policy::cpu();
-      worst[gpu] = std::max(worst[gpu], error_of<In<float>, Out<float>>(transform, policy, input, expected) * 0x1p23);
-      worst[2 + gpu] = std::max(worst[2 + gpu], error_of<In<double>, Out<double>>(transform, policy, input, expected) * 0x1p52);
+      worst[gpu] = std::max(
+          worst[gpu], error_of<In<float>, Out<float>>(transform, policy, input, expected) * 0x1p23);
+      worst[2 + gpu] =
+          std::max(worst[2 + gpu],
+                   error_of<In<double>, Out<double>>(transform, policy, input, expected) * 0x1p52);
     }
   };
   note.operator()<std::complex, std::complex>(cf::Kind::none);
@@ -55,8 +60,10 @@ std::vector<std::string> row_for(Index n) {
 }  // namespace
 
 int main() try {
-  print_heading("Relative L2 error, in units of epsilon", {"Length", "float, CPU", "float, GPU", "double, CPU", "double, GPU", "Promised"});
-  for (const Index n : {16, 127, 1000, 1009, 1024, 19683, 65536, 100003, 1000000, 1 << 20}) print_row(row_for(n));
+  print_heading("Relative L2 error, in units of epsilon",
+                {"Length", "float, CPU", "float, GPU", "double, CPU", "double, GPU", "Promised"});
+  for (const Index n : {16, 127, 1000, 1009, 1024, 19683, 65536, 100003, 1000000, 1 << 20})
+    print_row(row_for(n));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -10,19 +10,30 @@ using namespace bench;
 
 int main() try {
   Track track(512 * MiB);
-  print_heading("Pageable complex floats", {"Transform", "MiB", "cuFFTW", "crossfft", "Route", "Times faster"});
+  print_heading("Pageable complex floats",
+                {"Transform", "MiB", "cuFFTW", "crossfft", "Route", "Times faster"});
   std::vector<double> gains;
-  for (const Job& job : std::vector<Job>{{{1 << 23}}, {{256, 256, 256}}, {{1024, 1024}, 8}, {{8192}, 2048}, {{1009}, 16384}, {{512}, 1 << 17}}) {
+  for (const Job& job : std::vector<Job>{{{1 << 23}},
+                                         {{256, 256, 256}},
+                                         {{1024, 1024}, 8},
+                                         {{8192}, 2048},
+                                         {{1009}, 16384},
+                                         {{512}, 1 << 17}}) {
     track.prepare(job);
     const std::vector<int> lengths(job.lengths.begin(), job.lengths.end());
     const auto points = static_cast<int>(job.points());
-    fftwf_plan plan = fftwf_plan_many_dft(static_cast<int>(lengths.size()), lengths.data(), static_cast<int>(job.batch), static_cast<fftwf_complex*>(track.in(job.memory)), nullptr, 1,
-                                          points, static_cast<fftwf_complex*>(track.out(job.memory)), nullptr, 1, points, FFTW_FORWARD, FFTW_ESTIMATE);
+    fftwf_plan plan = fftwf_plan_many_dft(
+        static_cast<int>(lengths.size()), lengths.data(), static_cast<int>(job.batch),
+        static_cast<fftwf_complex*>(track.in(job.memory)), nullptr, 1, points,
+        static_cast<fftwf_complex*>(track.out(job.memory)), nullptr, 1, points, FFTW_FORWARD,
+        FFTW_ESTIMATE);
     const Contender ours = track.crossfft(job, {});
-    const auto times = track.race(job, {[&] { fftwf_execute(plan); }, ours.run}, {.least_rounds = 5});
+    const auto times =
+        track.race(job, {[&] { fftwf_execute(plan); }, ours.run}, {.least_rounds = 5});
     fftwf_destroy_plan(plan);
     gains.push_back(times[0] / times[1]);
-    print_row({job.name(), std::to_string(job.bytes(true) / MiB), time_text(times[0]), time_text(times[1]), ours.decision.route, ratio_text(gains.back())});
+    print_row({job.name(), std::to_string(job.bytes(true) / MiB), time_text(times[0]),
+               time_text(times[1]), ours.decision.route, ratio_text(gains.back())});
   }
   print_row({"geometric mean", "", "", "", "", ratio_text(geometric_mean(gains))});
 } catch (const std::exception& error) {

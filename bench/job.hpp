@@ -38,8 +38,12 @@ struct Job {
     const bool halved = type == (input ? Type::real_inverse : Type::real_forward);
     return halved ? points() / lengths.back() * (lengths.back() / 2 + 1) : points();
   }
-  bool is_real(bool input) const { return type == (input ? Type::real_forward : Type::real_inverse); }
-  Index bytes(bool input) const { return batch * elements(input) * scalar_bytes() * (is_real(input) ? 1 : 2); }
+  bool is_real(bool input) const {
+    return type == (input ? Type::real_forward : Type::real_inverse);
+  }
+  Index bytes(bool input) const {
+    return batch * elements(input) * scalar_bytes() * (is_real(input) ? 1 : 2);
+  }
 
   Job in(cf::Memory where) const {
     Job moved = *this;
@@ -48,9 +52,11 @@ struct Job {
   }
 
   std::string name() const {
-    std::string words = is_real(true) ? "r2c" : (is_real(false) ? "c2r" : (is_inverse() ? "inverse" : "c2c"));
+    std::string words =
+        is_real(true) ? "r2c" : (is_real(false) ? "c2r" : (is_inverse() ? "inverse" : "c2c"));
     words += precision == Precision::f32 ? " f32 " : " f64 ";
-    for (std::size_t i = 0; i < lengths.size(); ++i) words.append(i > 0 ? "x" : "").append(std::to_string(lengths[i]));
+    for (std::size_t i = 0; i < lengths.size(); ++i)
+      words.append(i > 0 ? "x" : "").append(std::to_string(lengths[i]));
     return batch > 1 ? words + ", batch " + std::to_string(batch) : words;
   }
 };

@@ -1,4 +1,5 @@
-// The routes against the limits of the machine, and the cost of deciding. Run `crossfft tune` first.
+// The routes against the limits of the machine, and the cost of deciding. Run `crossfft tune`
+// first.
 #include <algorithm>
 #include <cstdio>
 
@@ -19,36 +20,55 @@ using enum Precision;
 constexpr cf::core::RaceRules rules{.seconds = 0.5, .least_rounds = 5, .most_rounds = 101};
 
 void compare_with_link(Track& track) {
-  print_heading("Pinned batches", {"Transform", "MiB", "Link, GB/s each way", "GPU", "Of the link", "CPU", "automatic", "Its route", "Times faster"});
+  print_heading("Pinned batches", {"Transform", "MiB", "Link, GB/s each way", "GPU", "Of the link",
+                                   "CPU", "automatic", "Its route", "Times faster"});
   std::vector<double> parts;
   std::vector<double> gains;
-  for (Job job : std::vector<Job>{{{512}, 1 << 17}, {{8192}, 4096}, {{2048}, 16384, real_forward, f64}, {{4000}, 20000, real_inverse}, {{65536}, 1024, inverse}, {{512, 512}, 128}, {{1 << 20}, 32}}) {
+  for (Job job : std::vector<Job>{{{512}, 1 << 17},
+                                  {{8192}, 4096},
+                                  {{2048}, 16384, real_forward, f64},
+                                  {{4000}, 20000, real_inverse},
+                                  {{65536}, 1024, inverse},
+                                  {{512, 512}, 128},
+                                  {{1 << 20}, 32}}) {
     job.memory = Memory::pinned;
     track.prepare(job);
     const Index bytes = std::max(job.bytes(true), job.bytes(false));
     const Contender automatic = track.crossfft(job, {});
-    std::vector<Runner> runners{track.crossfft(job, {.policy = Policy::gpu()}).run, track.crossfft(job, {.policy = Policy::cpu()}).run, automatic.run};
+    std::vector<Runner> runners{track.crossfft(job, {.policy = Policy::gpu()}).run,
+                                track.crossfft(job, {.policy = Policy::cpu()}).run, automatic.run};
     for (const Runner& run : runners) track.check(job, run);
     runners.push_back(both_ways(bytes, track.in(job.memory), track.out(job.memory)));
     const auto times = race(runners, rules);
     parts.push_back(times[3] / times[0]);
     const bool is_close = times[1] <= 4 * times[0];
     if (is_close) gains.push_back(std::min(times[0], times[1]) / times[2]);
-    print_row({job.name(), std::to_string(bytes / MiB), ratio_text(static_cast<double>(bytes) / times[3] / 1e9), time_text(times[0]), ratio_text(parts.back()),
-               time_text(times[1]), time_text(times[2]), automatic.decision.route, is_close ? ratio_text(gains.back()) : ""});
+    print_row({job.name(), std::to_string(bytes / MiB),
+               ratio_text(static_cast<double>(bytes) / times[3] / 1e9), time_text(times[0]),
+               ratio_text(parts.back()), time_text(times[1]), time_text(times[2]),
+               automatic.decision.route, is_close ? ratio_text(gains.back()) : ""});
   }
-  print_row({"geometric mean", "", "", "", ratio_text(geometric_mean(parts)), "", "", "", ratio_text(geometric_mean(gains))});
+  print_row({"geometric mean", "", "", "", ratio_text(geometric_mean(parts)), "", "", "",
+             ratio_text(geometric_mean(gains))});
 }
 
 void compare_out_of_core(Track& track) {
-  print_heading("Pinned, four times device_memory_limit", {"Transform", "FFTW, all cores", "FFTW, measured", "crossfft", "Route", "Times faster"});
+  print_heading(
+      "Pinned, four times device_memory_limit",
+      {"Transform", "FFTW, all cores", "FFTW, measured", "crossfft", "Route", "Times faster"});
   for (Job job : std::vector<Job>{{{256, 512, 512}}, {{400, 400, 400}}, {{1 << 26}}}) {
     job.memory = Memory::pinned;
     track.prepare(job);
     const Contender ours = track.crossfft(job, {.device_memory_limit = job.bytes(true) / 4});
-    const auto fftw = [&](bool measured) { return raw_fftw(job, cf::system_info().cores, measured, track.in(job.memory), track.out(job.memory)); };
-    const auto times = track.race(job, {fftw(false), fftw(job.lengths.size() > 1), ours.run}, {.seconds = 0.5});
-    print_row({job.name(), time_text(times[0]), job.lengths.size() > 1 ? time_text(times[1]) : "", time_text(times[2]), ours.decision.route, ratio_text(std::min(times[0], times[1]) / times[2])});
+    const auto fftw = [&](bool measured) {
+      return raw_fftw(job, cf::system_info().cores, measured, track.in(job.memory),
+                      track.out(job.memory));
+    };
+    const auto times =
+        track.race(job, {fftw(false), fftw(job.lengths.size() > 1), ours.run}, {.seconds = 0.5});
+    print_row({job.name(), time_text(times[0]), job.lengths.size() > 1 ? time_text(times[1]) : "",
+               time_text(times[2]), ours.decision.route,
+               ratio_text(std::min(times[0], times[1]) / times[2])});
   }
 }
 
@@ -60,13 +80,22 @@ void time_deciding() {
   if (!stored->model) throw std::runtime_error("there is no profile; run crossfft tune");
   const MachineState machine{.cores = cf::system_info().cores, .model = &*stored->model};
   const Settings settings{.policy = resolve(nullptr), .workspace = nullptr};
-  for (const cf::Extents& shape : {cf::Extents{1, 1024}, cf::Extents{1, 1000003}, cf::Extents{2048, 8192}}) {
+  for (const cf::Extents& shape :
+       {cf::Extents{1, 1024}, cf::Extents{1, 1000003}, cf::Extents{2048, 8192}}) {
     for (const Memory memory : {Memory::host, Memory::pinned}) {
       const cf::Transform transform{.shape = shape, .axes = {1}};
-      const Problem problem = cf::core::validate(cf::detail::element_of<c64>, cf::detail::element_of<c64>, transform, false).problem;
-      const auto times = race(std::vector<Runner>{[&] { machine.model->estimate(problem, memory, machine.cores); }, [&] { decide(problem, settings, {{memory}, {memory}}, machine); },
-                                                  [&] { cf::decide<c64>(transform, {.memory = memory}); }}, rules);
-      print_row({std::to_string(shape[0]) + "x" + std::to_string(shape[1]), to_string(memory), time_text(times[0]), time_text(times[1]), time_text(times[2])});
+      const Problem problem = cf::core::validate(cf::detail::element_of<c64>,
+                                                 cf::detail::element_of<c64>, transform, false)
+                                  .problem;
+      const auto times =
+          race(std::vector<Runner>{[&] { machine.model->estimate(problem, memory, machine.cores); },
+                                   [&] {
+                                     decide(problem, settings, {{memory}, {memory}}, machine);
+                                   },
+                                   [&] { cf::decide<c64>(transform, {.memory = memory}); }},
+               rules);
+      print_row({std::to_string(shape[0]) + "x" + std::to_string(shape[1]), to_string(memory),
+                 time_text(times[0]), time_text(times[1]), time_text(times[2])});
     }
   }
 
@@ -74,7 +103,8 @@ void time_deciding() {
   const std::vector<c64> in(1024, 1);
   std::vector<c64> out(1024);
   const cf::Plan<c64> plan({.shape = {1024}});
-  const auto times = race(std::vector<Runner>{[&] { plan.execute(in, out); }, [&] { cf::fft(in); }}, rules);
+  const auto times =
+      race(std::vector<Runner>{[&] { plan.execute(in, out); }, [&] { cf::fft(in); }}, rules);
   print_row({time_text(times[0]), time_text(times[1]), ratio_text(times[1] / times[0])});
 }
 

@@ -11,7 +11,8 @@ namespace bench {
 namespace {
 
 void check(int status) {
-  if (status != 0) throw std::runtime_error("a peer's CUDA call failed with status " + std::to_string(status));
+  if (status != 0)
+    throw std::runtime_error("a peer's CUDA call failed with status " + std::to_string(status));
 }
 
 /// Full of NaN, so that a contender which computes nothing cannot pass.
@@ -30,7 +31,8 @@ class RawPlan {
     if (job.is_real(true)) type = single ? CUFFT_R2C : CUFFT_D2Z;
     if (job.is_real(false)) type = single ? CUFFT_C2R : CUFFT_Z2D;
     std::vector<int> lengths(job.lengths.begin(), job.lengths.end());
-    check(cufftPlanMany(&plan_, static_cast<int>(lengths.size()), lengths.data(), nullptr, 1, 0, nullptr, 1, 0, type, static_cast<int>(job.batch)));
+    check(cufftPlanMany(&plan_, static_cast<int>(lengths.size()), lengths.data(), nullptr, 1, 0,
+                        nullptr, 1, 0, type, static_cast<int>(job.batch)));
   }
   RawPlan(const RawPlan&) = delete;
   RawPlan& operator=(const RawPlan&) = delete;
@@ -41,7 +43,8 @@ class RawPlan {
     if (!job_.is_inverse()) return;
     const Index count = job_.bytes(false) / job_.scalar_bytes();
     const double scale = 1 / static_cast<double>(job_.points());
-    if (job_.precision == Precision::f64) return scale_on_gpu(static_cast<double*>(out), count, scale);
+    if (job_.precision == Precision::f64)
+      return scale_on_gpu(static_cast<double*>(out), count, scale);
     scale_on_gpu(static_cast<float*>(out), count, static_cast<float>(scale));
   }
 
@@ -65,7 +68,8 @@ Runner raw_cufft(const Job& job, const void* in, void* out) {
 Runner copying_cufft(const Job& job, const void* in, void* out) {
   const Index up = job.bytes(true);
   const Index down = job.bytes(false);
-  return [=, plan = std::make_shared<RawPlan>(job), source = device_array(up), result = device_array(down)] {
+  return [=, plan = std::make_shared<RawPlan>(job), source = device_array(up),
+          result = device_array(down)] {
     check(cudaMemcpy(source.get(), in, up, cudaMemcpyHostToDevice));
     plan->launch(source.get(), result.get());
     check(cudaMemcpy(out, result.get(), down, cudaMemcpyDeviceToHost));
@@ -78,7 +82,8 @@ Runner both_ways(Index bytes, const void* in, void* out) {
     check(cudaStreamCreateWithFlags(&made, cudaStreamNonBlocking));
     return std::shared_ptr<CUstream_st>(made, cudaStreamDestroy);
   };
-  return [=, up = stream(), down = stream(), source = device_array(bytes), result = device_array(bytes)] {
+  return [=, up = stream(), down = stream(), source = device_array(bytes),
+          result = device_array(bytes)] {
     check(cudaMemcpyAsync(source.get(), in, bytes, cudaMemcpyHostToDevice, up.get()));
     check(cudaMemcpyAsync(out, result.get(), bytes, cudaMemcpyDeviceToHost, down.get()));
     check(cudaStreamSynchronize(up.get()));

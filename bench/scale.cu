@@ -20,12 +20,15 @@ __global__ void scale_kernel(T* values, std::int64_t count, T scale) {
 
 template <class T>
 void launch(T* values, std::int64_t count, T scale) {
-  scale_kernel<<<static_cast<unsigned>((count - 1) / (block_threads * per_thread) + 1), block_threads>>>(values, count, scale);
+  scale_kernel<<<static_cast<unsigned>((count - 1) / (block_threads * per_thread) + 1),
+                 block_threads>>>(values, count, scale);
 }
 
 }  // namespace
 
 void scale_on_gpu(float* values, std::int64_t count, float scale) { launch(values, count, scale); }
-void scale_on_gpu(double* values, std::int64_t count, double scale) { launch(values, count, scale); }
+void scale_on_gpu(double* values, std::int64_t count, double scale) {
+  launch(values, count, scale);
+}
 
 }  // namespace bench

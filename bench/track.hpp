@@ -32,7 +32,8 @@ class Track {
   void check(const Job& job, const Runner& run);
 
   /// Checks each runner, and returns their median seconds.
-  std::vector<double> race(const Job& job, const std::vector<Runner>& runners, const cf::core::RaceRules& rules);
+  std::vector<double> race(const Job& job, const std::vector<Runner>& runners,
+                           const cf::core::RaceRules& rules);
 
  private:
   struct Probe {

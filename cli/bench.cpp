@@ -12,23 +12,27 @@ namespace {
 
 std::string joined(const cf::Extents& numbers, const char* between) {
   std::string text;
-  for (const std::int64_t number : numbers) text.append(text.empty() ? "" : between).append(std::to_string(number));
+  for (const std::int64_t number : numbers)
+    text.append(text.empty() ? "" : between).append(std::to_string(number));
   return text;
 }
 
 std::string name_of(const TransformSpec& spec) {
   const cf::Extents& axes = spec.transform.axes;
-  return spec.type + ' ' + spec.precision + ' ' + joined(spec.transform.shape, "x") + (axes.empty() ? "" : ", axes " + joined(axes, ","));
+  return spec.type + ' ' + spec.precision + ' ' + joined(spec.transform.shape, "x") +
+         (axes.empty() ? "" : ", axes " + joined(axes, ","));
 }
 
 /// Before the measuring, which takes a while.
 void check_output(const std::string& path, bool has_sweep) {
   const bool is_plot = path.ends_with(".png") || path.ends_with(".svg");
-  if (!is_plot && !path.ends_with(".json")) throw UsageError("-o is " + path + ", but must end in .json, .png or .svg");
+  if (!is_plot && !path.ends_with(".json"))
+    throw UsageError("-o is " + path + ", but must end in .json, .png or .svg");
   if (is_plot && !has_sweep) throw UsageError("the plot is of the sweep, which --shape replaces");
   if (is_plot && !no_plot_reason().empty()) throw std::runtime_error(no_plot_reason());
   if (access(std::filesystem::absolute(path).parent_path().c_str(), W_OK) != 0) {
-    throw std::runtime_error("cannot write " + path + ": " + std::generic_category().message(errno));
+    throw std::runtime_error("cannot write " + path + ": " +
+                             std::generic_category().message(errno));
   }
 }
 
@@ -36,17 +40,24 @@ Json report_of(const std::vector<Crossover>& rows, const std::string& machine) {
   Json report{{"machine", machine}, {"rows", Json::array()}};
   for (const auto& [spec, seconds, for_host, for_pinned] : rows) {
     Json times;
-    for (std::size_t i = 0; i < ways.size(); ++i) times[ways[i].key] = seconds[i] ? Json(seconds[i].value_or(0)) : Json();
+    for (std::size_t i = 0; i < ways.size(); ++i)
+      times[ways[i].key] = seconds[i] ? Json(seconds[i].value_or(0)) : Json();
     using List = std::vector<std::int64_t>;
-    report["rows"].push_back({{"type", spec.type}, {"precision", spec.precision}, {"shape", List(spec.transform.shape)}, {"axes", List(spec.transform.axes)},
-                              {"seconds", times}, {"decisions", {{"host", json_of(for_host)}, {"pinned", json_of(for_pinned)}}}});
+    report["rows"].push_back(
+        {{"type", spec.type},
+         {"precision", spec.precision},
+         {"shape", List(spec.transform.shape)},
+         {"axes", List(spec.transform.axes)},
+         {"seconds", times},
+         {"decisions", {{"host", json_of(for_host)}, {"pinned", json_of(for_pinned)}}}});
   }
   return report;
 }
 
 void print_rows(const std::vector<Crossover>& rows) {
-  std::vector<std::vector<std::string>> table{{"", "", "GPU", "GPU", "GPU", "chosen for", "chosen for"},
-                                              {"transform", "CPU", "pageable", "pinned", "resident", "pageable", "pinned"}};
+  std::vector<std::vector<std::string>> table{
+      {"", "", "GPU", "GPU", "GPU", "chosen for", "chosen for"},
+      {"transform", "CPU", "pageable", "pinned", "resident", "pageable", "pinned"}};
   for (const Crossover& row : rows) {
     auto& cells = table.emplace_back(1, name_of(row.spec));
     for (const auto& seconds : row.seconds) cells.push_back(seconds ? time_text(*seconds) : "-");
@@ -55,11 +66,13 @@ void print_rows(const std::vector<Crossover>& rows) {
   print_table(table);
 }
 
-std::vector<Crossover> measure_all(const std::vector<TransformSpec>& specs, const cf::Policy& policy) {
+std::vector<Crossover> measure_all(const std::vector<TransformSpec>& specs,
+                                   const cf::Policy& policy) {
   const ProgressLine progress;
   std::vector<Crossover> rows;
   for (const TransformSpec& spec : specs) {
-    progress.show(static_cast<double>(rows.size()) / static_cast<double>(specs.size()), name_of(spec));
+    progress.show(static_cast<double>(rows.size()) / static_cast<double>(specs.size()),
+                  name_of(spec));
     rows.push_back(measure_crossover(spec, policy));
   }
   return rows;
@@ -80,16 +93,22 @@ void run_bench(const BenchRequest& request, bool as_json) {
     check_usage(request.spec);
   }
   const auto sweep_start = std::ssize(specs);
-  for (std::int64_t n = 64; has_sweep && n <= request.largest; n *= 2) specs.push_back({.transform = {.shape = {n}}});
+  for (std::int64_t n = 64; has_sweep && n <= request.largest; n *= 2)
+    specs.push_back({.transform = {.shape = {n}}});
   const std::vector<Crossover> rows = measure_all(specs, request.policy);
 
   const cf::SystemInfo system = cf::system_info();
-  const std::string machine = std::to_string(system.cores) + " CPU cores, " + (system.gpus > 0 ? cf::gpu_info().name : "no GPU: " + system.no_gpu_reason);
+  const std::string machine =
+      std::to_string(system.cores) + " CPU cores, " +
+      (system.gpus > 0 ? cf::gpu_info().name : "no GPU: " + system.no_gpu_reason);
   const std::string report = json_text(report_of(rows, machine));
   std::cout << (as_json ? report : machine + "\n\n");
   if (!as_json) print_rows(rows);
   for (const std::string& path : request.outputs) {
-    write_file(path, path.ends_with(".json") ? report : plot_crossover({rows.begin() + sweep_start, rows.end()}, machine, path.ends_with(".svg")));
+    write_file(path, path.ends_with(".json")
+                         ? report
+                         : plot_crossover({rows.begin() + sweep_start, rows.end()}, machine,
+                                          path.ends_with(".svg")));
   }
 }
 

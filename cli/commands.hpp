@@ -18,7 +18,9 @@ struct UsageError : std::runtime_error {
 
 /// Throws UsageError for a shape or axes that no machine could transform.
 inline void check_usage(const TransformSpec& spec) try {
-  spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) { cf::decide<In, Out>(spec.transform, {.policy = cf::Policy::cpu()}, {}); });
+  spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
+    cf::decide<In, Out>(spec.transform, {.policy = cf::Policy::cpu()}, {});
+  });
 } catch (const cf::Error& error) {
   throw UsageError(error.what());
 }

@@ -55,23 +55,26 @@ std::vector<Timed> prepare_ways(const cf::Transform& transform) {
   std::vector<Out> expected;
   std::minstd_rand random;
   for (std::size_t i = 0; i < (cf::gpu_count() > 0 ? ways.size() : 1); ++i) try {
-    const cf::Memory memory = ways[i].memory;
-    const auto work = std::make_shared<Work>();
-    work->plan = cf::Plan<In, Out>(transform, {.policy = i == 0 ? cf::Policy::cpu() : cf::Policy::gpu(), .memory = memory});
-    work->in = cf::Buffer<In>(work->plan.input_size(), memory);
-    work->out = cf::Buffer<Out>(work->plan.output_size(), memory);
-    while (noise.size() < work->in.size()) noise.emplace_back(std::uniform_real_distribution(-1.0F, 1.0F)(random));
-    std::vector<Out> found(work->out.size(), Out(std::numeric_limits<float>::quiet_NaN()));
-    cf::copy(noise, work->in);
-    cf::copy(found, work->out);
-    work->plan.execute(work->in, work->out);
-    cf::copy(work->out, found);
-    if (i == 0) expected = found;
-    if (!agree(found, expected)) throw std::runtime_error(std::string("a wrong result from: ") + ways[i].title);
-    timed.push_back({i, [work] { work->plan.execute(work->in, work->out); }});
-  } catch (const cf::Error& error) {
-    if (i == 0 || error.code() != cf::Errc::out_of_memory) throw;
-  }
+      const cf::Memory memory = ways[i].memory;
+      const auto work = std::make_shared<Work>();
+      work->plan = cf::Plan<In, Out>(
+          transform, {.policy = i == 0 ? cf::Policy::cpu() : cf::Policy::gpu(), .memory = memory});
+      work->in = cf::Buffer<In>(work->plan.input_size(), memory);
+      work->out = cf::Buffer<Out>(work->plan.output_size(), memory);
+      while (noise.size() < work->in.size())
+        noise.emplace_back(std::uniform_real_distribution(-1.0F, 1.0F)(random));
+      std::vector<Out> found(work->out.size(), Out(std::numeric_limits<float>::quiet_NaN()));
+      cf::copy(noise, work->in);
+      cf::copy(found, work->out);
+      work->plan.execute(work->in, work->out);
+      cf::copy(work->out, found);
+      if (i == 0) expected = found;
+      if (!agree(found, expected))
+        throw std::runtime_error(std::string("a wrong result from: ") + ways[i].title);
+      timed.push_back({i, [work] { work->plan.execute(work->in, work->out); }});
+    } catch (const cf::Error& error) {
+      if (i == 0 || error.code() != cf::Errc::out_of_memory) throw;
+    }
   return timed;
 }
 
@@ -81,7 +84,8 @@ Crossover measure_crossover(const TransformSpec& spec, const cf::Policy& policy)
   Crossover crossover{spec};
   std::vector<Timed> timed = spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
     crossover.for_host = cf::decide<In, Out>(spec.transform, {.policy = policy});
-    crossover.for_pinned = cf::decide<In, Out>(spec.transform, {.policy = policy, .memory = cf::Memory::pinned});
+    crossover.for_pinned =
+        cf::decide<In, Out>(spec.transform, {.policy = policy, .memory = cf::Memory::pinned});
     return prepare_ways<In, Out>(spec.transform);
   });
   const auto end = Clock::now() + time_for_each;

@@ -14,10 +14,11 @@ struct Way {
   cf::Memory memory;
 };
 
-constexpr std::array<Way, 4> ways{{{"cpu", "CPU", cf::Backend::cpu, cf::Memory::host},
-                                   {"gpu_host", "GPU, pageable data", cf::Backend::gpu, cf::Memory::host},
-                                   {"gpu_pinned", "GPU, pinned data", cf::Backend::gpu, cf::Memory::pinned},
-                                   {"gpu_device", "GPU, data on it", cf::Backend::gpu, cf::Memory::device}}};
+constexpr std::array<Way, 4> ways{
+    {{"cpu", "CPU", cf::Backend::cpu, cf::Memory::host},
+     {"gpu_host", "GPU, pageable data", cf::Backend::gpu, cf::Memory::host},
+     {"gpu_pinned", "GPU, pinned data", cf::Backend::gpu, cf::Memory::pinned},
+     {"gpu_device", "GPU, data on it", cf::Backend::gpu, cf::Memory::device}}};
 
 struct Crossover {
   TransformSpec spec;
@@ -32,6 +33,7 @@ Crossover measure_crossover(const TransformSpec& spec, const cf::Policy& policy)
 std::string no_plot_reason();
 
 /// A PNG or SVG file's bytes: time against length, for a sweep of single transforms.
-std::string plot_crossover(const std::vector<Crossover>& sweep, const std::string& machine, bool as_svg);
+std::string plot_crossover(const std::vector<Crossover>& sweep, const std::string& machine,
+                           bool as_svg);
 
 }  // namespace cli

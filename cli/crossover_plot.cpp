@@ -24,9 +24,12 @@ struct Colour {
 constexpr Colour ink{0.15, 0.15, 0.15};
 constexpr Colour faint{0.88, 0.88, 0.88};
 // Told apart with any colour vision.
-constexpr std::array<Colour, ways.size()> colours{{{0, 0.45, 0.7}, {0.84, 0.37, 0}, {0.9, 0.62, 0}, {0, 0.62, 0.45}}};
+constexpr std::array<Colour, ways.size()> colours{
+    {{0, 0.45, 0.7}, {0.84, 0.37, 0}, {0.9, 0.62, 0}, {0, 0.62, 0.45}}};
 
-double length_of(const Crossover& row) { return static_cast<double>(row.spec.transform.shape.back()); }
+double length_of(const Crossover& row) {
+  return static_cast<double>(row.spec.transform.shape.back());
+}
 
 class Plot {
  public:
@@ -57,11 +60,16 @@ class Plot {
  private:
   double x_of(double length) const {
     const double first = length_of(sweep_.front());
-    return left + (right - left) * std::log2(length / first) / std::max(std::log2(length_of(sweep_.back()) / first), 1.0);
+    return left + (right - left) * std::log2(length / first) /
+                      std::max(std::log2(length_of(sweep_.back()) / first), 1.0);
   }
-  double y_of(double seconds) const { return bottom - (bottom - top) * (std::log10(seconds) - lowest_) / (highest_ - lowest_); }
+  double y_of(double seconds) const {
+    return bottom - (bottom - top) * (std::log10(seconds) - lowest_) / (highest_ - lowest_);
+  }
 
-  void use(Colour colour) const { cairo_set_source_rgb(pen_, colour.red, colour.green, colour.blue); }
+  void use(Colour colour) const {
+    cairo_set_source_rgb(pen_, colour.red, colour.green, colour.blue);
+  }
 
   /// `anchor` is 0 to start at x, 0.5 to centre on it and 1 to end there.
   void write(const std::string& text, double x, double y, double anchor) const {
@@ -91,7 +99,8 @@ class Plot {
       const double length = length_of(sweep_[i]);
       const double unit = length >= 1 << 20 ? 1 << 20 : (length >= 1 << 10 ? 1 << 10 : 1);
       rule(faint, x_of(length), top, x_of(length), bottom);
-      write(number_text(length / unit) + (unit > 1 << 10 ? " Mi" : (unit > 1 ? " Ki" : "")), x_of(length), bottom + 16, 0.5);
+      write(number_text(length / unit) + (unit > 1 << 10 ? " Mi" : (unit > 1 ? " Ki" : "")),
+            x_of(length), bottom + 16, 0.5);
     }
     write("points", (left + right) / 2, bottom + 38, 0.5);
   }
@@ -101,11 +110,13 @@ class Plot {
     const double legend = top + 18 + 18 * static_cast<double>(way);
     rule(colours[way], left + 14, legend, left + 38, legend);
     for (const Crossover& row : sweep_) {
-      if (const auto seconds = row.seconds[way]) cairo_line_to(pen_, x_of(length_of(row)), y_of(*seconds));
+      if (const auto seconds = row.seconds[way])
+        cairo_line_to(pen_, x_of(length_of(row)), y_of(*seconds));
     }
     cairo_stroke(pen_);
     for (const Crossover& row : sweep_) {
-      if (const auto seconds = row.seconds[way]) cairo_arc(pen_, x_of(length_of(row)), y_of(*seconds), 2.5, 0, 2 * std::numbers::pi);
+      if (const auto seconds = row.seconds[way])
+        cairo_arc(pen_, x_of(length_of(row)), y_of(*seconds), 2.5, 0, 2 * std::numbers::pi);
       cairo_fill(pen_);
     }
     write(ways[way].title, left + 46, legend, 0);
@@ -125,19 +136,25 @@ cairo_status_t append(void* to, const unsigned char* bytes, unsigned count) {
 
 std::string no_plot_reason() { return {}; }
 
-std::string plot_crossover(const std::vector<Crossover>& sweep, const std::string& machine, bool as_svg) {
+std::string plot_crossover(const std::vector<Crossover>& sweep, const std::string& machine,
+                           bool as_svg) {
   constexpr int pixels_per_point = 2;
   std::string bytes;
   const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface(
       as_svg ? cairo_svg_surface_create_for_stream(append, &bytes, width, height)
-             : cairo_image_surface_create(CAIRO_FORMAT_RGB24, pixels_per_point * width, pixels_per_point * height),
+             : cairo_image_surface_create(CAIRO_FORMAT_RGB24, pixels_per_point * width,
+                                          pixels_per_point * height),
       cairo_surface_destroy);
-  const std::unique_ptr<cairo_t, void (*)(cairo_t*)> pen(cairo_create(surface.get()), cairo_destroy);
+  const std::unique_ptr<cairo_t, void (*)(cairo_t*)> pen(cairo_create(surface.get()),
+                                                         cairo_destroy);
   if (!as_svg) cairo_scale(pen.get(), pixels_per_point, pixels_per_point);
   Plot(pen.get(), sweep).draw(machine);
   cairo_status_t status = cairo_status(pen.get());
-  if (!as_svg && status == CAIRO_STATUS_SUCCESS) status = cairo_surface_write_to_png_stream(surface.get(), append, &bytes);
-  if (status != CAIRO_STATUS_SUCCESS) throw std::runtime_error(std::string("Cairo cannot draw the plot: ") + cairo_status_to_string(status));
+  if (!as_svg && status == CAIRO_STATUS_SUCCESS)
+    status = cairo_surface_write_to_png_stream(surface.get(), append, &bytes);
+  if (status != CAIRO_STATUS_SUCCESS)
+    throw std::runtime_error(std::string("Cairo cannot draw the plot: ") +
+                             cairo_status_to_string(status));
   cairo_surface_finish(surface.get());
   return bytes;
 }

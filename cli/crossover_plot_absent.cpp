@@ -4,9 +4,13 @@
 
 namespace cli {
 
-std::string no_plot_reason() { return "this command was built without Cairo, which draws plots; install libcairo2-dev and rebuild"; }
+std::string no_plot_reason() {
+  return "this command was built without Cairo, which draws plots; install libcairo2-dev and "
+         "rebuild";
+}
 
-std::string plot_crossover(const std::vector<Crossover>& /*sweep*/, const std::string& /*machine*/, bool /*as_svg*/) {
+std::string plot_crossover(const std::vector<Crossover>& /*sweep*/, const std::string& /*machine*/,
+                           bool /*as_svg*/) {
   throw std::runtime_error(no_plot_reason());
 }
 

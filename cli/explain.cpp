@@ -8,10 +8,13 @@ namespace {
 
 cf::Decision decide(const ExplainRequest& request) {
   check_usage(request.spec);
-  const bool is_described = !request.profile.empty() || (request.assume_gpu && cf::gpu_count() == 0);
+  const bool is_described =
+      !request.profile.empty() || (request.assume_gpu && cf::gpu_count() == 0);
   return request.spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
     const cf::Transform& transform = request.spec.transform;
-    return is_described ? cf::decide<In, Out>(transform, request.options, {.profile = request.profile}) : cf::decide<In, Out>(transform, request.options);
+    return is_described
+               ? cf::decide<In, Out>(transform, request.options, {.profile = request.profile})
+               : cf::decide<In, Out>(transform, request.options);
   });
 }
 
@@ -23,8 +26,12 @@ void run_explain(const ExplainRequest& request, bool as_json) {
     Json answer = json_of(decision);
     answer["candidates"] = Json::array();
     for (const cf::Candidate& c : decision.candidates) {
-      answer["candidates"].push_back({{"backend", to_string(c.backend)}, {"route", c.route}, {"threads", c.threads},
-                                      {"chunk_bytes", c.chunk_bytes}, {"gpu_share", c.gpu_share}, {"seconds", c.seconds}});
+      answer["candidates"].push_back({{"backend", to_string(c.backend)},
+                                      {"route", c.route},
+                                      {"threads", c.threads},
+                                      {"chunk_bytes", c.chunk_bytes},
+                                      {"gpu_share", c.gpu_share},
+                                      {"seconds", c.seconds}});
     }
     std::cout << json_text(answer);
     return;
@@ -33,7 +40,8 @@ void run_explain(const ExplainRequest& request, bool as_json) {
   if (decision.candidates.empty()) return;
   std::vector<std::vector<std::string>> rows{{"candidate", "threads", "chunk", "time"}};
   for (const cf::Candidate& c : decision.candidates) {
-    rows.push_back({c.route, std::to_string(c.threads), c.chunk_bytes > 0 ? size_text(c.chunk_bytes) : "-", time_text(c.seconds)});
+    rows.push_back({c.route, std::to_string(c.threads),
+                    c.chunk_bytes > 0 ? size_text(c.chunk_bytes) : "-", time_text(c.seconds)});
   }
   std::cout << '\n';
   print_table(rows);

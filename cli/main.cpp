@@ -15,46 +15,69 @@ using Text = const std::string&;
 enum Status { done, failed, wrong_usage };
 
 template <class T>
-void add_named(CLI::App& command, Text flag, T& value, const std::map<std::string, T>& names, Text help) {
-  command.add_option_function<std::string>(flag, [&value, names](Text name) { value = names.at(name); }, help)->check(CLI::IsMember(names));
+void add_named(CLI::App& command, Text flag, T& value, const std::map<std::string, T>& names,
+               Text help) {
+  command
+      .add_option_function<std::string>(
+          flag, [&value, names](Text name) { value = names.at(name); }, help)
+      ->check(CLI::IsMember(names));
 }
 
 /// In decimal, whatever zeros lead it.
 std::int64_t whole_number(std::string_view text, Text flag, std::int64_t least, std::int64_t most) {
   std::int64_t number = 0;
   const auto parsed = std::from_chars(text.begin(), text.end(), number);
-  if (parsed.ec == std::errc{} && parsed.ptr == text.end() && number >= least && number <= most) return number;
-  throw UsageError(flag + " has \"" + std::string(text) + "\", but needs a whole number from " + std::to_string(least) + " to " + std::to_string(most));
+  if (parsed.ec == std::errc{} && parsed.ptr == text.end() && number >= least && number <= most)
+    return number;
+  throw UsageError(flag + " has \"" + std::string(text) + "\", but needs a whole number from " +
+                   std::to_string(least) + " to " + std::to_string(most));
 }
 
 constexpr std::int64_t most_count = std::int64_t{1} << 48;
 
 template <class T>
-CLI::Option* add_count(CLI::App& command, Text flag, T& value, std::int64_t least, Text help, std::int64_t most = most_count) {
-  return command.add_option_function<std::string>(flag, [=, &value](Text text) { value = whole_number(text, flag, least, most); }, help)->type_name("N");
+CLI::Option* add_count(CLI::App& command, Text flag, T& value, std::int64_t least, Text help,
+                       std::int64_t most = most_count) {
+  return command
+      .add_option_function<std::string>(
+          flag, [=, &value](Text text) { value = whole_number(text, flag, least, most); }, help)
+      ->type_name("N");
 }
 
 CLI::Option* add_list(CLI::App& command, Text flag, cf::Extents& list, char separator, Text help) {
   const auto parse = [=, &list](Text text) {
     for (std::size_t start = 0, end = 0; end != std::string::npos; start = end + 1) {
       end = text.find(separator, start);
-      list.push_back(whole_number(text.substr(start, end - start), flag, separator == 'x' ? 0 : -8, most_count));
+      list.push_back(whole_number(text.substr(start, end - start), flag, separator == 'x' ? 0 : -8,
+                                  most_count));
     }
   };
-  return command.add_option_function<std::string>(flag, parse, help)->type_name(std::string("N") + separator + "...");
+  return command.add_option_function<std::string>(flag, parse, help)
+      ->type_name(std::string("N") + separator + "...");
 }
 
 void add_policy(CLI::App& command, cf::Policy& policy) {
   add_named(command, "--policy", policy,
-            {{"automatic", cf::Policy::automatic()}, {"cpu", cf::Policy::cpu()}, {"gpu", cf::Policy::gpu()}, {"by_size", cf::Policy::by_size()}, {"measure", cf::Policy::measure()}},
+            {{"automatic", cf::Policy::automatic()},
+             {"cpu", cf::Policy::cpu()},
+             {"gpu", cf::Policy::gpu()},
+             {"by_size", cf::Policy::by_size()},
+             {"measure", cf::Policy::measure()}},
             "How the backend is chosen (automatic)");
 }
 
 CLI::Option* add_transform(CLI::App& command, TransformSpec& spec) {
-  CLI::Option* const shape = add_list(command, "--shape", spec.transform.shape, 'x', "The signal's extents, such as 2048x8192");
-  add_list(command, "--axes", spec.transform.axes, ',', "The axes transformed, from 0 (all); the others are the batch")->needs(shape);
-  command.add_option("--type", spec.type, "Complex, real forward or real inverse (c2c)")->check(CLI::IsMember({"c2c", "r2c", "c2r"}))->needs(shape);
-  command.add_option("--precision", spec.precision, "Float or double (f32)")->check(CLI::IsMember({"f32", "f64"}))->needs(shape);
+  CLI::Option* const shape = add_list(command, "--shape", spec.transform.shape, 'x',
+                                      "The signal's extents, such as 2048x8192");
+  add_list(command, "--axes", spec.transform.axes, ',',
+           "The axes transformed, from 0 (all); the others are the batch")
+      ->needs(shape);
+  command.add_option("--type", spec.type, "Complex, real forward or real inverse (c2c)")
+      ->check(CLI::IsMember({"c2c", "r2c", "c2r"}))
+      ->needs(shape);
+  command.add_option("--precision", spec.precision, "Float or double (f32)")
+      ->check(CLI::IsMember({"f32", "f64"}))
+      ->needs(shape);
   return shape;
 }
 
@@ -62,28 +85,43 @@ void add_spectrum(CLI::App& command, SpectrumRequest& request, const bool& as_js
   SignalRequest& signal = request.signal;
   cf::WelchSettings& settings = request.settings;
   command.add_option("FILE", signal.path, "A WAV or CSV file")->required();
-  command.add_option_function<double>("--rate", [&](double rate) { signal.rate = rate; }, "Samples a second, in place of the file's");
+  command.add_option_function<double>(
+      "--rate", [&](double rate) { signal.rate = rate; },
+      "Samples a second, in place of the file's");
   command.add_option("--column", signal.column, "A CSV column's name, or its number from 1");
   add_count(command, "--channel", signal.channel, 1, "A recording's channel, from 1 (1)", 1 << 16);
-  command.add_flag("--allow-truncated", signal.allow_truncated, "Use what there is of a recording that ends early");
-  add_count(command, "--segment", settings.segment, 2, "Samples in a segment (4096, or all if fewer)");
+  command.add_flag("--allow-truncated", signal.allow_truncated,
+                   "Use what there is of a recording that ends early");
+  add_count(command, "--segment", settings.segment, 2,
+            "Samples in a segment (4096, or all if fewer)");
   add_count(command, "--overlap", settings.overlap, 0, "Samples that segments share (half)");
   add_named(command, "--window", settings.window,
-            {{"hann", cf::Window::hann}, {"rectangular", cf::Window::rectangular}, {"hamming", cf::Window::hamming}, {"blackman", cf::Window::blackman}, {"flat_top", cf::Window::flat_top}},
+            {{"hann", cf::Window::hann},
+             {"rectangular", cf::Window::rectangular},
+             {"hamming", cf::Window::hamming},
+             {"blackman", cf::Window::blackman},
+             {"flat_top", cf::Window::flat_top}},
             "Applied to each segment (hann)");
   add_count(command, "--peaks", request.peaks, 1, "How many to list (5)");
   add_policy(command, request.policy);
   command.callback([&] {
-    if (const double rate = signal.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30)) throw UsageError("--rate is " + number_text(rate) + ", but must be a number above 0");
-    if (settings.overlap.value_or(0) >= settings.segment) throw UsageError("--overlap must be less than the segment, " + std::to_string(settings.segment));
+    if (const double rate = signal.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30))
+      throw UsageError("--rate is " + number_text(rate) + ", but must be a number above 0");
+    if (settings.overlap.value_or(0) >= settings.segment)
+      throw UsageError("--overlap must be less than the segment, " +
+                       std::to_string(settings.segment));
     run_spectrum(request, as_json);
   });
 }
 
 void add_explain(CLI::App& command, ExplainRequest& request, const bool& as_json) {
   add_transform(command, request.spec)->required();
-  add_named(command, "--memory", request.options.memory, {{"host", cf::Memory::host}, {"pinned", cf::Memory::pinned}, {"device", cf::Memory::device}}, "Where the data lies (host)");
-  add_count(command, "--runs", request.options.expected_runs, 0, "How often the plan will run (0: many times)");
+  add_named(
+      command, "--memory", request.options.memory,
+      {{"host", cf::Memory::host}, {"pinned", cf::Memory::pinned}, {"device", cf::Memory::device}},
+      "Where the data lies (host)");
+  add_count(command, "--runs", request.options.expected_runs, 0,
+            "How often the plan will run (0: many times)");
   add_policy(command, request.options.policy);
   command.add_flag("--assume-gpu", request.assume_gpu, "Decide as if a GPU were present");
   command.add_option("--profile", request.profile, "Decide for the machine of this profile");
@@ -92,9 +130,11 @@ void add_explain(CLI::App& command, ExplainRequest& request, const bool& as_json
 
 void add_bench(CLI::App& command, BenchRequest& request, const bool& as_json) {
   CLI::Option* const shape = add_transform(command, request.spec);
-  add_count(command, "--largest", request.largest, 64, "Points at which the sweep ends (2^24)")->excludes(shape);
+  add_count(command, "--largest", request.largest, 64, "Points at which the sweep ends (2^24)")
+      ->excludes(shape);
   add_policy(command, request.policy);
-  command.add_option("-o,--output", request.outputs, "Also write a .json report, or a .png or .svg plot; may be repeated");
+  command.add_option("-o,--output", request.outputs,
+                     "Also write a .json report, or a .png or .svg plot; may be repeated");
   command.callback([&] { run_bench(request, as_json); });
 }
 
@@ -112,10 +152,13 @@ Status run(int argc, char** argv) {
   ExplainRequest explain;
   BenchRequest bench;
   std::string profile_path;
-  add_spectrum(command("spectrum", "A recording's Welch spectrum: its peaks and a plot"), spectrum, as_json);
+  add_spectrum(command("spectrum", "A recording's Welch spectrum: its peaks and a plot"), spectrum,
+               as_json);
   add_explain(command("explain", "Where a transform would run, and why"), explain, as_json);
   command("info", "What was found on this machine").callback([&] { run_info(as_json); });
-  command("tune", "Measure this machine and store its profile").callback([&] { run_tune(profile_path, as_json); })->add_option("-o,--output", profile_path, "Store it here instead");
+  command("tune", "Measure this machine and store its profile")
+      .callback([&] { run_tune(profile_path, as_json); })
+      ->add_option("-o,--output", profile_path, "Store it here instead");
   add_bench(command("bench", "Time the CPU against the GPU"), bench, as_json);
   try {
     app.parse(argc, argv);
@@ -131,15 +174,14 @@ Status run(int argc, char** argv) {
 }
 
 Status complain(Text message, Status status) {
-  std::cerr << (message.starts_with("crossfft: ") ? "" : "crossfft: ") << printable(message) << '\n';
+  std::cerr << (message.starts_with("crossfft: ") ? "" : "crossfft: ") << printable(message)
+            << '\n';
   return status;
 }
 
 }  // namespace
 
-int main(int argc, char** argv) try {
-  return run(argc, argv);
-} catch (const UsageError& error) {
+int main(int argc, char** argv) try { return run(argc, argv); } catch (const UsageError& error) {
   return complain(error.what(), wrong_usage);
 } catch (const std::bad_alloc&) {
   return complain("there is not enough memory", failed);

@@ -8,11 +8,17 @@
 
 namespace cli {
 
-std::string json_text(const Json& value) { return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n'; }
+std::string json_text(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
 
 Json json_of(const crossfft::Decision& decision) {
-  return {{"backend", to_string(decision.backend)}, {"route", decision.route}, {"reason", decision.reason},
-          {"threads", decision.threads}, {"chunk_bytes", decision.chunk_bytes}, {"gpu_share", decision.gpu_share}};
+  return {{"backend", to_string(decision.backend)},
+          {"route", decision.route},
+          {"reason", decision.reason},
+          {"threads", decision.threads},
+          {"chunk_bytes", decision.chunk_bytes},
+          {"gpu_share", decision.gpu_share}};
 }
 
 void print_table(const std::vector<std::vector<std::string>>& rows) {
@@ -33,7 +39,8 @@ void print_decision(const crossfft::Decision& decision) {
   std::cout << "backend  " << to_string(decision.backend) << "\nroute    " << decision.route;
   if (decision.threads > 1) std::cout << ", " << decision.threads << " threads";
   if (decision.chunk_bytes > 0) std::cout << ", chunks of " << size_text(decision.chunk_bytes);
-  if (decision.gpu_share > 0) std::cout << ", " << number_text(100 * decision.gpu_share, 2) << "% on the GPU";
+  if (decision.gpu_share > 0)
+    std::cout << ", " << number_text(100 * decision.gpu_share, 2) << "% on the GPU";
   std::cout << "\nreason   " << printable(decision.reason) << '\n';
 }
 

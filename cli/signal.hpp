@@ -10,8 +10,8 @@ namespace cli {
 
 struct SignalRequest {
   std::string path;
-  std::optional<double> rate;  ///< replaces the file's
-  std::string column;          ///< a name, or a number from 1
+  std::optional<double> rate;           ///< replaces the file's
+  std::string column;                   ///< a name, or a number from 1
   std::optional<std::int64_t> channel;  ///< from 1
   bool allow_truncated = false;
 };

@@ -12,11 +12,14 @@ constexpr std::size_t height = 12;
 constexpr std::size_t margin = 9;
 constexpr double widest_range = 120;  // decibels
 
-std::string label(const std::string& text, char edge) { return std::string(margin - 2 - std::min(text.size(), margin - 2), ' ') + text + ' ' + edge; }
+std::string label(const std::string& text, char edge) {
+  return std::string(margin - 2 - std::min(text.size(), margin - 2), ' ') + text + ' ' + edge;
+}
 
 }  // namespace
 
-std::string terminal_plot(const crossfft::Spectrum& spectrum, const std::vector<std::size_t>& peaks, const std::string& unit) {
+std::string terminal_plot(const crossfft::Spectrum& spectrum, const std::vector<std::size_t>& peaks,
+                          const std::string& unit) {
   // A column shows its strongest bin, so that no narrow line falls between two.
   const std::size_t bins = spectrum.power.size();
   std::vector<double> levels(width);
@@ -38,15 +41,18 @@ std::string terminal_plot(const crossfft::Spectrum& spectrum, const std::vector<
   for (std::size_t row = 0; row < height; ++row) {
     const double ceiling = top - step * static_cast<double>(row);
     std::string line;
-    for (const double level : levels) line += level > ceiling - step / 2 ? '#' : (level > ceiling - step ? '.' : ' ');
-    plot += label(row % 2 == 0 ? number_text(ceiling) : "", '|') + line.erase(line.find_last_not_of(' ') + 1) + '\n';
+    for (const double level : levels)
+      line += level > ceiling - step / 2 ? '#' : (level > ceiling - step ? '.' : ' ');
+    plot += label(row % 2 == 0 ? number_text(ceiling) : "", '|') +
+            line.erase(line.find_last_not_of(' ') + 1) + '\n';
   }
 
   const std::string middle = number_text(spectrum.frequencies.back() / 2, 5);
   const std::string end = number_text(spectrum.frequencies.back(), 5) + ' ' + unit;
   std::string axis = "0";
   axis.append(width / 2 - 1 - middle.size() / 2, ' ').append(middle);
-  axis.append(std::max(width, axis.size() + end.size() + 1) - axis.size() - end.size(), ' ').append(end);
+  axis.append(std::max(width, axis.size() + end.size() + 1) - axis.size() - end.size(), ' ')
+      .append(end);
   return plot + label("", '+') + std::string(width, '-') + '\n' + label("", ' ') + axis + '\n';
 }
 

@@ -24,12 +24,14 @@ inline std::string time_text(double seconds) {
 
 inline std::string size_text(std::int64_t bytes) {
   const bool large = bytes >= 1 << 20;
-  return number_text(static_cast<double>(bytes) / (large ? 1 << 20 : 1 << 10)) + (large ? " MiB" : " KiB");
+  return number_text(static_cast<double>(bytes) / (large ? 1 << 20 : 1 << 10)) +
+         (large ? " MiB" : " KiB");
 }
 
 /// Text from a file cannot steer the terminal.
 inline std::string printable(std::string text) {
-  std::replace_if(text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
+  std::replace_if(
+      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
   return text;
 }
 

@@ -1,6 +1,7 @@
 // Wording errors and reasons.
 #pragma once
 
+#include <concepts>
 #include <crossfft/error.hpp>
 #include <cstdint>
 #include <string>
@@ -16,9 +17,10 @@ std::string seconds_text(double seconds);    ///< "12 us"
 void append(std::string& to, std::string_view words);
 void append(std::string& to, double number);
 void append(std::string& to, const std::vector<std::int64_t>& list);
-template <class I>
-  requires std::is_integral_v<I>
-void append(std::string& to, I number) { to += std::to_string(number); }
+template <std::integral I>
+void append(std::string& to, I number) {
+  to += std::to_string(number);
+}
 
 /// Joins words, numbers and lists, whatever the host program's locale.
 template <class... Parts>

@@ -58,7 +58,8 @@ Index cpu_quota(const std::string& folder) {
     quota = read_limit(folder + "/cpu.cfs_quota_us");
     period = read_limit(folder + "/cpu.cfs_period_us");
   }
-  return quota == unlimited || period == unlimited || period <= 0 ? unlimited : ceil_div(quota, period);
+  return quota == unlimited || period == unlimited || period <= 0 ? unlimited
+                                                                  : ceil_div(quota, period);
 }
 
 /// The sum of two entries of /proc/meminfo, within the cgroup's limit.
@@ -70,7 +71,8 @@ Index memory_figure(std::string_view memory, std::string_view swap) {
     if ((key == memory || key == swap) && info >> value) kilobytes += value;
   }
   const Index quota = cgroup_limit("memory", [](const std::string& folder) {
-    return std::min(read_limit(folder + "/memory.max"), read_limit(folder + "/memory.limit_in_bytes"));
+    return std::min(read_limit(folder + "/memory.max"),
+                    read_limit(folder + "/memory.limit_in_bytes"));
   });
   return std::min(quota, kilobytes > 0 ? kilobytes * KiB : unlimited);
 }
@@ -89,7 +91,9 @@ int usable_cores() {
   static std::atomic<Index> quota{0};
   if (quota == 0) quota = cgroup_limit("cpu", cpu_quota);
   cpu_set_t mask;
-  const Index allowed = sched_getaffinity(0, sizeof(mask), &mask) == 0 ? CPU_COUNT(&mask) : sysconf(_SC_NPROCESSORS_ONLN);
+  const Index allowed = sched_getaffinity(0, sizeof(mask), &mask) == 0
+                            ? CPU_COUNT(&mask)
+                            : sysconf(_SC_NPROCESSORS_ONLN);
   return static_cast<int>(std::max<Index>(std::min<Index>(allowed, quota), 1));
 }
 
@@ -97,7 +101,9 @@ std::string cpu_name() {
   std::ifstream info("/proc/cpuinfo");
   for (std::string line; std::getline(info, line);) {
     const std::size_t colon = line.find(": ");
-    if (colon != std::string::npos && (line.starts_with("model name") || line.starts_with("CPU part"))) return line.substr(colon + 2);
+    if (colon != std::string::npos &&
+        (line.starts_with("model name") || line.starts_with("CPU part")))
+      return line.substr(colon + 2);
   }
   return "unknown";
 }
@@ -105,17 +111,21 @@ std::string cpu_name() {
 void require_host_memory(Index bytes, std::string_view purpose) {
   // Each question is asked only of sizes whose planning takes far longer than the asking.
   if (bytes < MiB) return;
-  if (can_map(bytes) && (bytes < 64 * MiB || bytes <= memory_figure("MemAvailable:", "SwapFree:"))) return;
-  fail(Errc::out_of_memory, purpose, " needs about ", bytes_text(bytes), " of host memory, more than this process can get");
+  if (can_map(bytes) && (bytes < 64 * MiB || bytes <= memory_figure("MemAvailable:", "SwapFree:")))
+    return;
+  fail(Errc::out_of_memory, purpose, " needs about ", bytes_text(bytes),
+       " of host memory, more than this process can get");
 }
 
 void require_host_capacity(Index bytes, std::string_view purpose) {
   if (bytes < 64 * MiB) return;
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &limit);
-  const Index capacity = std::min(memory_figure("MemTotal:", "SwapTotal:"), Index{Count(limit.rlim_cur)});
+  const Index capacity =
+      std::min(memory_figure("MemTotal:", "SwapTotal:"), Index{Count(limit.rlim_cur)});
   if (bytes <= capacity) return;
-  fail(Errc::out_of_memory, purpose, " takes ", bytes_text(bytes), ", but this process can have only ", bytes_text(capacity), " of host memory");
+  fail(Errc::out_of_memory, purpose, " takes ", bytes_text(bytes),
+       ", but this process can have only ", bytes_text(capacity), " of host memory");
 }
 
 HostMemory allocate_host(Index bytes) {

@@ -10,7 +10,8 @@
 namespace crossfft::core {
 
 /// Gathers and scatters: a strided copy that converts, scales and zero-pads. A real source has
-/// zero imaginary parts, and a real destination drops them. Source and destination may be one array.
+/// zero imaginary parts, and a real destination drops them. Source and destination may be one
+/// array.
 struct Remap {
   struct Axis {
     Index extent = 1;

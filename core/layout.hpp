@@ -30,7 +30,9 @@ struct Layout {
   Index span_bytes() const { return span() * bytes_of(element); }
 
   /// Aligned room for such an array, and the array in that room.
-  Index storage_bytes() const { return planes_of(element) * round_up(span_bytes(), storage_alignment); }
+  Index storage_bytes() const {
+    return planes_of(element) * round_up(span_bytes(), storage_alignment);
+  }
   Data in_storage(std::byte* storage) const {
     return {storage, planes_of(element) == 2 ? storage + storage_bytes() / 2 : nullptr};
   }

@@ -126,12 +126,14 @@ bool transforms_interfere(const Problem& problem) {
 }
 
 std::string describe(const Problem& problem) {
-  constexpr std::array kinds{"", "DCT-I", "DCT-II", "DCT-III", "DCT-IV", "DST-I", "DST-II", "DST-III", "DST-IV"};
-  std::string words = problem.type == Type::r2r
-                          ? kinds[static_cast<std::size_t>(problem.kind)]
-                          : text(problem.halved() ? "real" : "complex", problem.inverse ? " inverse" : " forward");
+  constexpr std::array kinds{"",      "DCT-I",  "DCT-II",  "DCT-III", "DCT-IV",
+                             "DST-I", "DST-II", "DST-III", "DST-IV"};
+  std::string words = problem.type == Type::r2r ? kinds[static_cast<std::size_t>(problem.kind)]
+                                                : text(problem.halved() ? "real" : "complex",
+                                                       problem.inverse ? " inverse" : " forward");
   words += problem.precision() == Scalar::f32 ? " f32 " : " f64 ";
-  for (std::size_t i = 0; i < problem.rank(); ++i) words += text(i > 0 ? "x" : "", problem.lengths()[i]);
+  for (std::size_t i = 0; i < problem.rank(); ++i)
+    words += text(i > 0 ? "x" : "", problem.lengths()[i]);
   return words + text(", batch ", problem.batch());
 }
 

@@ -13,12 +13,13 @@ struct RaceRules {
   double seconds = 0.2;  ///< after which no further round starts, once the least are run
   int least_rounds = 3;
   int most_rounds = 31;
-  double give_up_ratio = 0;        ///< drops a runner that is this much slower than the best; 0: never
+  double give_up_ratio = 0;  ///< drops a runner that is this much slower than the best; 0: never
   double sample_seconds = 200e-6;  ///< short runs are repeated to fill this
 };
 
 /// The median seconds of one run of each. Runners take turns, so that all meet the same noise.
 /// Each one's first run is made through `check`, if that is given.
-std::vector<double> race(std::span<const Runner> runners, const RaceRules& rules, const std::function<void(const Runner&)>& check = {});
+std::vector<double> race(std::span<const Runner> runners, const RaceRules& rules,
+                         const std::function<void(const Runner&)>& check = {});
 
 }  // namespace crossfft::core

@@ -15,7 +15,8 @@ Record upgraded(const Record& given) {
   const auto* bytes = reinterpret_cast<const unsigned char*>(&given);
   const std::size_t known = std::min(given.size, sizeof(Record));
   if (std::any_of(bytes + known, bytes + given.size, [](unsigned char b) { return b != 0; })) {
-    fail(Errc::unsupported, "the program sets a field that this release does not know; upgrade the library");
+    fail(Errc::unsupported,
+         "the program sets a field that this release does not know; upgrade the library");
   }
   Record record;
   std::memcpy(static_cast<void*>(&record), bytes, known);
@@ -29,7 +30,8 @@ inline std::vector<std::int64_t> list(const detail::ListRecord& record) {
 /// The enumerator with that code, up to `last`.
 template <class Enum>
 Enum enumerator(std::int64_t code, Enum last, const char* field) {
-  if (code < 0 || code > detail::code(last)) refuse(field, " is ", code, ", which names no value of its enumeration");
+  if (code < 0 || code > detail::code(last))
+    refuse(field, " is ", code, ", which names no value of its enumeration");
   return static_cast<Enum>(code);
 }
 

@@ -24,7 +24,9 @@ void convert_run(const S* from, D* to, Index count, D scale, bool streaming) {
       for (Index i = 0; i < count; ++i) to[i] *= scale;
       return;
     }
-    if (scale == 1) return copy_bytes(reinterpret_cast<std::byte*>(to), reinterpret_cast<const std::byte*>(from), count * Index{sizeof(D)}, streaming);
+    if (scale == 1)
+      return copy_bytes(reinterpret_cast<std::byte*>(to), reinterpret_cast<const std::byte*>(from),
+                        count * Index{sizeof(D)}, streaming);
   }
   for (Index i = 0; i < count; ++i) to[i] = static_cast<D>(from[i]) * scale;
 }
@@ -102,7 +104,8 @@ void transpose_patch(const Patch& patch, Data from, Data to) {
     }
     for (Index j = 0; j < side; ++j) {
       std::array<T, line_bytes / sizeof(T)> line;
-      for (Index i = 0; i < side; ++i) std::memcpy(&line[i * Row<T, P>::width], &square[i][j], sizeof(Value));
+      for (Index i = 0; i < side; ++i)
+        std::memcpy(&line[i * Row<T, P>::width], &square[i][j], sizeof(Value));
       for (T& value : line) value *= scale;
       std::memcpy(target + j * to_stride, line.data(), line_bytes);
     }
@@ -113,7 +116,8 @@ void transpose_patch(const Patch& patch, Data from, Data to) {
   for (Index outer = 0; outer < length; outer += side) {
     const Index ahead = outer + 2 * side < length ? 2 * side : 0;
     for (Index inner = 0; inner < (wide ? rows : columns); inner += side) {
-      wide ? move_square(outer, inner, ahead * from_stride, ahead) : move_square(inner, outer, ahead, ahead * to_stride);
+      wide ? move_square(outer, inner, ahead * from_stride, ahead)
+           : move_square(inner, outer, ahead, ahead * to_stride);
     }
   }
 
@@ -124,7 +128,9 @@ void transpose_patch(const Patch& patch, Data from, Data to) {
     rest.rows.extent = end_row - row;
     rest.rows.filled -= row;
     const auto bytes = Index{sizeof(Value)};
-    if (rest.columns.extent > 0) copy_patch<T, P, T, P>(rest, from + (column * from_stride + row) * bytes, to + (row * to_stride + column) * bytes);
+    if (rest.columns.extent > 0)
+      copy_patch<T, P, T, P>(rest, from + (column * from_stride + row) * bytes,
+                             to + (row * to_stride + column) * bytes);
   };
   copy_rest(columns, 0, rows);
   copy_rest(0, rows, patch.rows.extent);
@@ -132,7 +138,8 @@ void transpose_patch(const Patch& patch, Data from, Data to) {
 
 auto select_transpose(Element element) {
   const bool real = element.parts == Parts::real;
-  if (element.scalar == Scalar::f32) return real ? transpose_patch<float, Parts::real> : transpose_patch<float, Parts::interleaved>;
+  if (element.scalar == Scalar::f32)
+    return real ? transpose_patch<float, Parts::real> : transpose_patch<float, Parts::interleaved>;
   return real ? transpose_patch<double, Parts::real> : transpose_patch<double, Parts::interleaved>;
 }
 
@@ -164,7 +171,8 @@ Remap make_remap(const Layout& from, const Layout& to, double scale) {
   Remap::Axis* end = first;
   const auto order = to.memory_order();
   for (auto i = order.rbegin(); i != order.rend(); ++i) {
-    const Remap::Axis axis{to.extents[*i], std::min(from.extents[*i], to.extents[*i]), from.strides[*i], to.strides[*i]};
+    const Remap::Axis axis{to.extents[*i], std::min(from.extents[*i], to.extents[*i]),
+                           from.strides[*i], to.strides[*i]};
     if (axis.extent == 1) continue;
     Remap::Axis* const inner = end == first ? nullptr : end - 1;
     if (inner != nullptr && inner->filled == inner->extent &&
@@ -180,7 +188,8 @@ Remap make_remap(const Layout& from, const Layout& to, double scale) {
 
   Remap::Axis* fastest = first;
   for (Remap::Axis* axis = first; axis != end; ++axis) {
-    if (axis->filled > 1 && axis->from_stride > 0 && axis->from_stride < fastest->from_stride) fastest = axis;
+    if (axis->filled > 1 && axis->from_stride > 0 && axis->from_stride < fastest->from_stride)
+      fastest = axis;
   }
   remap.transposes = fastest != first;
   if (remap.transposes) std::rotate(first + 1, fastest, fastest + 1);
@@ -196,10 +205,13 @@ HostRemap::HostRemap(const Layout& from, const Layout& to, double scale, bool st
   const bool far_columns = remap_.transposes && !narrow && axes[1].extent >= 8;
   const Index columns = narrow || remap_.transposes ? patch_elements / 8 : patch_elements;
   patch_columns_ = std::min(axes[0].extent, far_columns ? transposed_columns : columns);
-  if (far_columns && from.element == to.element && planes_of(to.element) == 1 && axes[0].to_stride == 1 && axes[1].from_stride == 1) {
+  if (far_columns && from.element == to.element && planes_of(to.element) == 1 &&
+      axes[0].to_stride == 1 && axes[1].from_stride == 1) {
     copy_ = select_transpose(to.element);
     constexpr Index square_side = 64;
-    patch_columns_ = std::min(axes[0].extent, std::max(square_side, patch_elements / axes[1].extent / square_side * square_side));
+    patch_columns_ = std::min(
+        axes[0].extent,
+        std::max(square_side, patch_elements / axes[1].extent / square_side * square_side));
   }
   patch_rows_ = std::min(axes[1].extent, patch_elements / patch_columns_);
   patches_ = ceil_div(axes[0].extent, patch_columns_) * ceil_div(axes[1].extent, patch_rows_);

@@ -85,7 +85,8 @@ struct HermitianRows {
       mirror = (plane > 0 ? k.planes - plane : 0) * k.rows + (line > 0 ? k.rows - line : 0);
     }
     Pair<T>* first = bins + item * k.batch_stride;
-    return {first + own * k.row_stride + bin, first + mirror * k.row_stride + (real ? bin : k.length - bin)};
+    return {first + own * k.row_stride + bin,
+            first + mirror * k.row_stride + (real ? bin : k.length - bin)};
   }
 };
 
@@ -101,7 +102,8 @@ struct RealBinsRows {
   constexpr Pair<T> load(Index row, Index column) const { return from[row * columns() + column]; }
 
   constexpr void store(Index row, Index column, Pair<T> z) const {
-    to[row * columns() + column] = {scale * z.re, column == 0 || 2 * column == k.length ? 0 : scale * z.im};
+    to[row * columns() + column] = {scale * z.re,
+                                    column == 0 || 2 * column == k.length ? 0 : scale * z.im};
   }
 };
 
@@ -117,7 +119,8 @@ struct TrigonometricRows {
   T unit_angle;  // pi / (4 * length)
   T scale;
 
-  constexpr TrigonometricRows(const Trigonometric& kernel, std::byte* signal_rows, std::byte* work_rows)
+  constexpr TrigonometricRows(const Trigonometric& kernel, std::byte* signal_rows,
+                              std::byte* work_rows)
       : k(kernel),
         signal(static_cast<T*>(static_cast<void*>(signal_rows))),
         work(static_cast<T*>(static_cast<void*>(work_rows))),
@@ -126,12 +129,16 @@ struct TrigonometricRows {
 
   constexpr Index rows() const { return k.rows; }
   constexpr T& sample(Index row, Index j) const { return signal[row * k.signal_pitch + j]; }
-  constexpr T& mirrored(Index row, Index j) const { return sample(row, k.sine() ? k.length - 1 - j : j); }
+  constexpr T& mirrored(Index row, Index j) const {
+    return sample(row, k.sine() ? k.length - 1 - j : j);
+  }
   constexpr T& real(Index row, Index j) const { return work[row * k.work_pitch + j]; }
   constexpr Pair<T>& bin(Index row, Index j) const {
     return static_cast<Pair<T>*>(static_cast<void*>(work + row * k.work_pitch))[j];
   }
-  constexpr Index reordered(Index j) const { return (j & 1) != 0 ? k.length - 1 - (j >> 1) : j >> 1; }
+  constexpr Index reordered(Index j) const {
+    return (j & 1) != 0 ? k.length - 1 - (j >> 1) : j >> 1;
+  }
   constexpr T angle(Index units) const { return static_cast<T>(units) * unit_angle; }
   constexpr bool weighs_first(Index j) const { return k.orthogonal && j == 0; }
   constexpr bool weighs_end(Index j) const { return k.orthogonal && (j == 0 || j == k.length - 1); }
@@ -177,7 +184,8 @@ struct FoldRows : TrigonometricRows<T> {
       this->bin(row, j) = nudged<T>({re, -x.im}, this->angle(2 * j));
     } else {
       const Index place = this->reordered(j);
-      this->bin(row, place) = rotated<T>({(j & 1) != 0 && !k.sine() ? -x.re : x.re, 0}, -this->angle(4 * place));
+      this->bin(row, place) =
+          rotated<T>({(j & 1) != 0 && !k.sine() ? -x.re : x.re, 0}, -this->angle(4 * place));
     }
   }
 };
@@ -223,8 +231,10 @@ struct TwiddleRows {
 
   // In double, since a float cannot tell the angles of so long a transform apart.
   constexpr void store(Index row, Index column, Pair<T> z) const {
-    const double turns = static_cast<double>((k.first_row + row) * column) / static_cast<double>(k.points);
-    const auto [re, im] = rotated<double>({z.re, z.im}, (k.inverse ? 2 : -2) * std::numbers::pi * turns);
+    const double turns =
+        static_cast<double>((k.first_row + row) * column) / static_cast<double>(k.points);
+    const auto [re, im] =
+        rotated<double>({z.re, z.im}, (k.inverse ? 2 : -2) * std::numbers::pi * turns);
     values[row * k.length + column] = {static_cast<T>(re), static_cast<T>(im)};
   }
 };
@@ -237,7 +247,8 @@ void with_rows(const Hermitian& kernel, Data /*from*/, Data to, Run run) {
 
 template <class T, class Run>
 void with_rows(const RealBins& kernel, Data from, Data to, Run run) {
-  run(RealBinsRows<T>{kernel, reinterpret_cast<Pair<T>*>(from.re), reinterpret_cast<Pair<T>*>(to.re), static_cast<T>(kernel.scale)});
+  run(RealBinsRows<T>{kernel, reinterpret_cast<Pair<T>*>(from.re),
+                      reinterpret_cast<Pair<T>*>(to.re), static_cast<T>(kernel.scale)});
 }
 
 template <class T, class Run>

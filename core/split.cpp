@@ -17,7 +17,8 @@ Layout packed_between(const Problem& problem, std::size_t cut) {
   for (std::size_t i = problem.batch_rank; i < extents.size(); ++i) {
     if ((i >= cut) == inner_runs_first(problem)) extents[i] = problem.out.extents[i];
   }
-  return packed({problem.precision(), problem.type == Type::r2r ? Parts::real : Parts::interleaved}, extents);
+  return packed({problem.precision(), problem.type == Type::r2r ? Parts::real : Parts::interleaved},
+                extents);
 }
 
 TwoPasses passes_around(const Problem& problem, const Layout& between) {
@@ -60,13 +61,15 @@ std::optional<TwoPasses> split_axes_in_place(const Problem& problem, std::size_t
   const std::size_t cut = problem.shape.size() - inner_rank;
   const bool in_output = inner_runs_first(problem);
   const Layout& between = in_output ? problem.out : problem.in;
-  const bool writable = in_output || problem.may_overwrite_input || (problem.in_place && self_overlap(between) == Overlap::no);
+  const bool writable = in_output || problem.may_overwrite_input ||
+                        (problem.in_place && self_overlap(between) == Overlap::no);
   if (!writable || between.extents != packed_between(problem, cut).extents) return std::nullopt;
 
   TwoPasses passes = split_around(problem, cut, between);
   passes.first.in_place = !in_output || problem.in_place;
   passes.second.in_place = in_output || problem.in_place;
-  if (transforms_interfere(passes.first) || transforms_interfere(passes.second)) return std::nullopt;
+  if (transforms_interfere(passes.first) || transforms_interfere(passes.second))
+    return std::nullopt;
   return passes;
 }
 
@@ -80,7 +83,8 @@ TwoPasses split_length(const Problem& problem, bool between_is_output) {
   const Index length = middle_factor(problem.points());
   const Index rows = problem.points() / length;
   const auto columns = [](const Layout& side, Index count, Index height) {
-    return Layout{side.element, {count, height}, {side.strides.back(), count * side.strides.back()}};
+    return Layout{
+        side.element, {count, height}, {side.strides.back(), count * side.strides.back()}};
   };
   TwoPasses passes = passes_around(problem, packed(problem.written_element(), {rows, length}));
   auto& [first, second] = passes;

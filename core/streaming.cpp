@@ -8,7 +8,8 @@
 
 namespace crossfft::core {
 
-void copy_bytes(std::byte* to, const std::byte* from, Index bytes, [[maybe_unused]] bool streaming) {
+void copy_bytes(std::byte* to, const std::byte* from, Index bytes,
+                [[maybe_unused]] bool streaming) {
   Index done = 0;
 #if defined(__SSE2__)
   constexpr Index least_streamed_bytes = 32 * line_bytes;  // repays the fence

@@ -32,7 +32,8 @@ class Pool {
   /// Null if too many teams are at work already.
   Team::Invitation* invite(int helpers, void (*work)(void*), void* context) {
     for (Team::Invitation& invitation : invitations_) {
-      if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true)) continue;
+      if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true))
+        continue;
       hire(std::max(helpers, std::min(wanted_ += helpers, cores_ - 1)));
       invitation.work = work;
       invitation.context = context;
@@ -47,7 +48,8 @@ class Pool {
 
   void dismiss(Team::Invitation& invitation, int helpers) {
     const int came = helpers - invitation.seats.exchange(0);
-    for (Backoff backoff; invitation.finished.load(std::memory_order_acquire) < came;) backoff.pause();
+    for (Backoff backoff; invitation.finished.load(std::memory_order_acquire) < came;)
+      backoff.pause();
     wanted_ -= helpers;
     invitation.taken.store(false, std::memory_order_release);
   }
@@ -67,7 +69,8 @@ class Pool {
   bool help() {
     for (Team::Invitation& invitation : invitations_) {
       int seats = invitation.seats.load(std::memory_order_acquire);
-      while (seats > 0 && !invitation.seats.compare_exchange_weak(seats, seats - 1)) {}
+      while (seats > 0 && !invitation.seats.compare_exchange_weak(seats, seats - 1)) {
+      }
       if (seats == 0) continue;
       // Workers wake each other, which spares the caller a system call for each.
       for (int more = std::min(seats - 1, 2); more > 0; --more) wake_one();
@@ -83,7 +86,8 @@ class Pool {
       const std::uint32_t seen = posted_;
       if (help()) continue;
       const auto bedtime = std::chrono::steady_clock::now() + alert_time;
-      for (Backoff backoff; posted_ == seen && std::chrono::steady_clock::now() < bedtime;) backoff.pause();
+      for (Backoff backoff; posted_ == seen && std::chrono::steady_clock::now() < bedtime;)
+        backoff.pause();
       if (posted_ != seen) continue;
       ++sleepers_;
       posted_.wait(seen);

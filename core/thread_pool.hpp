@@ -11,7 +11,8 @@
 
 namespace crossfft::core {
 
-/// A thread for the rest of the process, with signals blocked: they are the host program's business.
+/// A thread for the rest of the process, with signals blocked: they are the host program's
+/// business.
 bool start_thread(const std::function<void()>& work) noexcept;
 
 /// Waits politely in a polling loop: first by pausing, then by yielding the core.
@@ -30,7 +31,8 @@ class Team {
  public:
   template <class Work>
   Team(int helpers, Work& work)
-      : Team(helpers, [](void* context) { (*static_cast<Work*>(context))(); }, &work) {}
+      : Team(
+            helpers, [](void* context) { (*static_cast<Work*>(context))(); }, &work) {}
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
   ~Team();

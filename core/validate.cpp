@@ -18,10 +18,14 @@ Type type_of(Element in, Element out) {
 
 Direction resolve_direction(Direction direction, Type type) {
   if (type == Type::r2c && direction == Direction::inverse) {
-    refuse("direction is inverse, but a real-to-complex plan is forward; for the inverse use Plan<std::complex<T>, T>");
+    refuse(
+        "direction is inverse, but a real-to-complex plan is forward; for the inverse use "
+        "Plan<std::complex<T>, T>");
   }
   if (type == Type::c2r && direction == Direction::forward) {
-    refuse("direction is forward, but a complex-to-real plan is inverse; for the forward transform use Plan<T, std::complex<T>>");
+    refuse(
+        "direction is forward, but a complex-to-real plan is inverse; for the forward transform "
+        "use Plan<T, std::complex<T>>");
   }
   if (direction != Direction::natural) return direction;
   return type == Type::c2r ? Direction::inverse : Direction::forward;
@@ -29,22 +33,28 @@ Direction resolve_direction(Direction direction, Type type) {
 
 void check_kind_and_lengths(const Transform& t, Type type) {
   if (type == Type::r2r && t.kind == Kind::none) {
-    refuse("kind is none, but a real-to-real plan needs one of Kind::dct1 to dst4; for a Fourier transform of real data use Plan<T, std::complex<T>>");
+    refuse(
+        "kind is none, but a real-to-real plan needs one of Kind::dct1 to dst4; for a Fourier "
+        "transform of real data use Plan<T, std::complex<T>>");
   }
   if (type != Type::r2r && t.kind != Kind::none) {
-    refuse("kind names a DCT or DST, but a side of the plan is complex; use Plan<T> with T float or double");
+    refuse(
+        "kind names a DCT or DST, but a side of the plan is complex; use Plan<T> with T float or "
+        "double");
   }
   const Index least = t.kind == Kind::dct1 ? 2 : 1;
   for (const Index axis : t.axes) {
     if (t.shape[axis] >= least) continue;
-    refuse("shape ", t.shape, " has length ", t.shape[axis], " on transformed axis ", axis, ", but ",
+    refuse("shape ", t.shape, " has length ", t.shape[axis], " on transformed axis ", axis,
+           ", but ",
            least == 2 ? "a DCT-I needs at least 2 points" : "a transform needs at least 1 point");
   }
 }
 
 void check_one_per_axis(const Dims& list, const Dims& shape, const char* field) {
   if (list.size() == shape.size()) return;
-  refuse(field, " ", list, " has ", list.size(), " entries, but shape ", shape, " needs one per axis, ", shape.size());
+  refuse(field, " ", list, " has ", list.size(), " entries, but shape ", shape,
+         " needs one per axis, ", shape.size());
 }
 
 void check_in_shape(const Transform& t) {
@@ -53,10 +63,12 @@ void check_in_shape(const Transform& t) {
   for (Index axis = 0; axis < std::ssize(t.shape); ++axis) {
     const bool transformed = std::find(t.axes.begin(), t.axes.end(), axis) != t.axes.end();
     if (transformed && t.in_shape[axis] == 0) {
-      refuse("in_shape ", t.in_shape, " has length 0 on transformed axis ", axis, ", but a transform needs at least 1 input");
+      refuse("in_shape ", t.in_shape, " has length 0 on transformed axis ", axis,
+             ", but a transform needs at least 1 input");
     }
     if (!transformed && t.in_shape[axis] != t.shape[axis]) {
-      refuse("in_shape ", t.in_shape, " differs from shape ", t.shape, " on batch axis ", axis, "; only transformed axes are padded or cropped");
+      refuse("in_shape ", t.in_shape, " differs from shape ", t.shape, " on batch axis ", axis,
+             "; only transformed axes are padded or cropped");
     }
   }
 }
@@ -66,7 +78,8 @@ void check_strides(const Dims& strides, const Dims& shape, const char* field) {
   double last = 0;
   for (std::size_t i = 0; i < shape.size(); ++i) {
     if (strides[i] < 0) {
-      refuse(field, " ", strides, " has the negative stride ", strides[i], " on axis ", i, "; strides must be 0 or more");
+      refuse(field, " ", strides, " has the negative stride ", strides[i], " on axis ", i,
+             "; strides must be 0 or more");
     }
     last += static_cast<double>(strides[i]) * static_cast<double>(std::max<Index>(shape[i] - 1, 1));
   }
@@ -95,10 +108,12 @@ Side make_side(Element element, const Dims& shape, const Dims& strides, const Tr
 void check_output_is_disjoint(const Side& out) {
   const Overlap found = self_overlap(out.layout());
   if (found == Overlap::yes) {
-    refuse("out_strides ", out.strides, " make outputs of shape ", out.shape, " overlap; each needs a place of its own");
+    refuse("out_strides ", out.strides, " make outputs of shape ", out.shape,
+           " overlap; each needs a place of its own");
   }
   if (found == Overlap::unknown) {
-    fail(Errc::unsupported, "cannot prove that out_strides ", out.strides, " keep outputs of shape ", out.shape, " apart; use nested strides");
+    fail(Errc::unsupported, "cannot prove that out_strides ", out.strides,
+         " keep outputs of shape ", out.shape, " apart; use nested strides");
   }
 }
 
@@ -109,7 +124,8 @@ double scale_of(const Transform& t) {
     length *= static_cast<double>(t.kind == Kind::none ? n : 2 * n);
   }
   if (t.norm == Norm::ortho) return 1 / std::sqrt(length);
-  return t.norm == (t.direction == Direction::inverse ? Norm::backward : Norm::forward) ? 1 / length : 1;
+  return t.norm == (t.direction == Direction::inverse ? Norm::backward : Norm::forward) ? 1 / length
+                                                                                        : 1;
 }
 
 Kind inverse_kind(Kind kind) {
@@ -122,7 +138,8 @@ Kind inverse_kind(Kind kind) {
   }
 }
 
-Problem make_problem(const Description& d, Type type, const Dims& needed, bool may_overwrite_input) {
+Problem make_problem(const Description& d, Type type, const Dims& needed,
+                     bool may_overwrite_input) {
   const Transform& t = d.transform;
   Problem p;
   p.type = type;
@@ -171,7 +188,8 @@ Dims resolve_axes(const Dims& axes, std::size_t rank) {
   Dims resolved;
   for (const Index axis : axes) {
     if (axis < -count || axis >= count) {
-      refuse("axes ", axes, " names axis ", axis, ", but a shape of rank ", rank, " has axes ", -count, " to ", count - 1);
+      refuse("axes ", axes, " names axis ", axis, ", but a shape of rank ", rank, " has axes ",
+             -count, " to ", count - 1);
     }
     const Index from_front = axis < 0 ? axis + count : axis;
     if (std::find(resolved.begin(), resolved.end(), from_front) != resolved.end()) {
@@ -192,7 +210,8 @@ Index checked_count(const Dims& shape, const char* field) {
     if (extent < 0) refuse(field, " ", shape, " has the negative extent ", extent);
     count *= static_cast<double>(std::max<Index>(extent, 1));
   }
-  if (count > static_cast<double>(max_elements)) refuse(field, " ", shape, " overflows the limit of 2^48 elements");
+  if (count > static_cast<double>(max_elements))
+    refuse(field, " ", shape, " overflows the limit of 2^48 elements");
   return product(shape);
 }
 
@@ -200,7 +219,8 @@ Description validate(Element in, Element out, Transform transform, bool may_over
   Description d{std::move(transform), {}, {}, {}};
   Transform& t = d.transform;
   if (t.shape.empty() || t.shape.size() > max_rank) {
-    refuse("shape ", t.shape, " has rank ", t.shape.size(), ", but must have 1 to ", max_rank, " axes");
+    refuse("shape ", t.shape, " has rank ", t.shape.size(), ", but must have 1 to ", max_rank,
+           " axes");
   }
   checked_count(t.shape, "shape");
   const Type type = type_of(in, out);
@@ -217,8 +237,10 @@ Description validate(Element in, Element out, Transform transform, bool may_over
 
   const bool pads_in = t.in_place && type == Type::r2c && in.scalar != Scalar::i16;
   const bool pads_out = t.in_place && type == Type::c2r;
-  d.in = make_side(in, t.in_shape.empty() ? needed : t.in_shape, t.in_strides, t, pads_in ? halved : -1, "in_strides");
-  d.out = make_side(out, type == Type::r2c ? bins : t.shape, t.out_strides, t, pads_out ? halved : -1, "out_strides");
+  d.in = make_side(in, t.in_shape.empty() ? needed : t.in_shape, t.in_strides, t,
+                   pads_in ? halved : -1, "in_strides");
+  d.out = make_side(out, type == Type::r2c ? bins : t.shape, t.out_strides, t,
+                    pads_out ? halved : -1, "out_strides");
   if (pads_in) d.in.size = std::max(d.in.size, d.out.size * bytes_of(out) / bytes_of(in));
   if (pads_out) d.out.size = std::max(d.out.size, d.in.size * bytes_of(in) / bytes_of(out));
   check_output_is_disjoint(d.out);

@@ -18,7 +18,9 @@ constinit core::Platform* other_platform = nullptr;
 }  // namespace
 
 core::HostBackend& host_backend() { return other_host != nullptr ? *other_host : fftw::backend(); }
-core::Platform& platform() { return other_platform != nullptr ? *other_platform : cufft::platform(); }
+core::Platform& platform() {
+  return other_platform != nullptr ? *other_platform : cufft::platform();
+}
 
 void use_backends(core::HostBackend& host, core::Platform& gpus) {
   other_host = &host;
@@ -28,7 +30,8 @@ void use_backends(core::HostBackend& host, core::Platform& gpus) {
 std::string why_no_device(core::Index index) {
   const int count = platform().device_count();
   if (count == 0) return platform().no_device_reason();
-  return index < count ? "" : core::text("there is no GPU ", index, "; the last is GPU ", count - 1);
+  return index < count ? ""
+                       : core::text("there is no GPU ", index, "; the last is GPU ", count - 1);
 }
 
 core::Device& require_device(core::Index index, std::string_view wanted_by) {
@@ -44,14 +47,17 @@ int gpu_count() { return dispatch::platform().device_count(); }
 std::shared_ptr<const SystemInfo> detail::system_info() {
   core::Platform& gpus = dispatch::platform();
   const auto stored = dispatch::stored_profile();
-  std::string no_profile = stored->model ? dispatch::why_other_gpu(*stored->model, 0) : stored->why_ignored;
+  std::string no_profile =
+      stored->model ? dispatch::why_other_gpu(*stored->model, 0) : stored->why_ignored;
   if (!stored->model && no_profile.empty()) no_profile = "the machine has not been tuned";
-  return std::make_shared<const SystemInfo>(SystemInfo{CROSSFFT_VERSION, dispatch::host_backend().description(), core::usable_cores(),
-                                                       gpus.description(), gpus.device_count(), gpus.no_device_reason(), stored->path, no_profile});
+  return std::make_shared<const SystemInfo>(SystemInfo{
+      CROSSFFT_VERSION, dispatch::host_backend().description(), core::usable_cores(),
+      gpus.description(), gpus.device_count(), gpus.no_device_reason(), stored->path, no_profile});
 }
 
 std::shared_ptr<const GpuInfo> detail::gpu_info(std::int64_t device) {
-  return std::make_shared<const GpuInfo>(dispatch::platform().info(dispatch::require_device(device, "gpu_info").index()));
+  return std::make_shared<const GpuInfo>(
+      dispatch::platform().info(dispatch::require_device(device, "gpu_info").index()));
 }
 
 }  // namespace crossfft

@@ -18,15 +18,20 @@ class EmptyBatch final : public routes::Route {
 
 }  // namespace
 
-std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& settings, Sites sites, const Choice& choice) {
+std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& settings, Sites sites,
+                                     const Choice& choice) {
   if (problem.batch() == 0) return std::make_unique<EmptyBatch>();
   const routes::Cpu cpu{host_backend(), platform(), choice.threads, settings.effort};
-  if (choice.kind == RouteKind::cpu && !sites.any(Memory::device)) return make_cpu_route(cpu, problem, sites);
+  if (choice.kind == RouteKind::cpu && !sites.any(Memory::device))
+    return make_cpu_route(cpu, problem, sites);
 
   core::Device& device = require_device(settings.policy->device, "this route");
   const core::DeviceScope scope(device);
-  const routes::Gpu gpu{device, settings.workspace ? settings.workspace : std::make_shared<routes::Arena>(), settings.device_memory_limit,
-                        choice.chunk_bytes > 0 ? choice.chunk_bytes : usual_chunk_bytes(problem, RouteKind::staged), choice.threads};
+  const routes::Gpu gpu{
+      device, settings.workspace ? settings.workspace : std::make_shared<routes::Arena>(),
+      settings.device_memory_limit,
+      choice.chunk_bytes > 0 ? choice.chunk_bytes : usual_chunk_bytes(problem, RouteKind::staged),
+      choice.threads};
   switch (choice.kind) {
     case RouteKind::cpu: return make_fetching_route(gpu, cpu, problem, sites);
     case RouteKind::resident:
@@ -39,7 +44,8 @@ std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& set
     case RouteKind::pipelined:
     case RouteKind::staged: return make_chunked_route(gpu, problem, sites);
     case RouteKind::shared:
-      if (!sites.any(Memory::device) && routes::can_share(problem)) return make_shared_route(gpu, cpu, problem, sites, choice.gpu_share);
+      if (!sites.any(Memory::device) && routes::can_share(problem))
+        return make_shared_route(gpu, cpu, problem, sites, choice.gpu_share);
       break;
     case RouteKind::out_of_core:
       if (!sites.any(Memory::device)) return make_out_of_core_route(gpu, problem, sites);

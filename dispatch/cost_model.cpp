@@ -16,11 +16,13 @@ constexpr Index least_shared_bytes = 4 * core::MiB;
 
 }  // namespace
 
-CostModel::CostModel(const Profile& profile) : cpu_(profile), gpu_name_(profile.gpu), gpu_start_seconds_(profile.gpu_start_seconds) {
+CostModel::CostModel(const Profile& profile)
+    : cpu_(profile), gpu_name_(profile.gpu), gpu_start_seconds_(profile.gpu_start_seconds) {
   if (!gpu_name_.empty()) gpu_.emplace(profile);
 }
 
-std::optional<Estimate> CostModel::shared(const Workload& work, const CpuCosts::Single& one, std::size_t rung, int threads) const {
+std::optional<Estimate> CostModel::shared(const Workload& work, const CpuCosts::Single& one,
+                                          std::size_t rung, int threads) const {
   const int helpers = threads - 1;  // one drives the GPU
   const double cpu_factor = shared_cpu_factor * threads / helpers;
   const double on_cpu = cpu_.seconds(one, work.batch, rung) * cpu_factor;
@@ -31,8 +33,10 @@ std::optional<Estimate> CostModel::shared(const Workload& work, const CpuCosts::
 
   const Index gpu_items = work.batch - cpu_items;
   const Estimate gpu_part = gpu_->pipelined(work, gpu_items);
-  const double cpu_part = cpu_.seconds(one, cpu_items > helpers ? cpu_items / helpers * threads : cpu_items, rung);
-  return Estimate{{RouteKind::shared, threads, gpu_part.choice.chunk_bytes, static_cast<double>(gpu_items) / static_cast<double>(work.batch)},
+  const double cpu_part =
+      cpu_.seconds(one, cpu_items > helpers ? cpu_items / helpers * threads : cpu_items, rung);
+  return Estimate{{RouteKind::shared, threads, gpu_part.choice.chunk_bytes,
+                   static_cast<double>(gpu_items) / static_cast<double>(work.batch)},
                   std::max(cpu_part * shared_cpu_factor, gpu_part.seconds * shared_gpu_factor)};
 }
 
@@ -48,11 +52,15 @@ Estimates CostModel::estimate(const Problem& problem, Memory memory, int cores) 
     for (std::size_t rung = 0; rung <= top; ++rung) {
       // A core count that was not measured does no worse than the next below it.
       const Choice choice{RouteKind::cpu, rung == top ? cores : cpu_.threads(rung)};
-      estimates.push_back({choice, cpu_.seconds(one, work.batch, rung) * (1 + penalty_per_rung * static_cast<double>(rung))});
+      estimates.push_back({choice, cpu_.seconds(one, work.batch, rung) *
+                                       (1 + penalty_per_rung * static_cast<double>(rung))});
     }
     // From pageable memory the CPU would be copying what it could as well transform.
-    const bool may_share = gpu_ && memory == Memory::pinned && top > 0 && work.batch * work.item_bytes >= least_shared_bytes && work.batch > 1 && !transforms_interfere(problem);
-    if (const auto both = may_share ? shared(work, one, top, cores) : std::nullopt) estimates.push_back(*both);
+    const bool may_share = gpu_ && memory == Memory::pinned && top > 0 &&
+                           work.batch * work.item_bytes >= least_shared_bytes && work.batch > 1 &&
+                           !transforms_interfere(problem);
+    if (const auto both = may_share ? shared(work, one, top, cores) : std::nullopt)
+      estimates.push_back(*both);
   }
   if (gpu_) gpu_->estimate(work, memory, cores, estimates);
   return estimates;

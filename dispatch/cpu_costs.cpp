@@ -11,8 +11,7 @@ namespace {
 using core::Scalar;
 using core::Type;
 
-// Against a real transform of even length. FFTW has vector kernels for neither.
-constexpr double odd_real_factor = 1.5;
+// Against a real transform: FFTW has no vector kernels for these.
 constexpr double trigonometric_factor = 2;
 // A gather or scatter, against transforming the same bytes in rows of 1024 points.
 constexpr double repack_factor = 2;
@@ -23,7 +22,10 @@ constexpr Index short_row_bytes = 128;
 /// From 0 for the measured short rows, which memory streams, to 1 for the long ones.
 double longness(Index row_bytes) {
   constexpr double octaves_between = 6;
-  return std::min(static_cast<double>(std::bit_width(static_cast<std::uint64_t>(row_bytes / (2 * short_row_bytes)))) / octaves_between, 1.0);
+  return std::min(static_cast<double>(std::bit_width(
+                      static_cast<std::uint64_t>(row_bytes / (2 * short_row_bytes)))) /
+                      octaves_between,
+                  1.0);
 }
 
 template <class Table>
@@ -37,36 +39,48 @@ CpuCosts::Singles CpuCosts::singles_of(const Profile& profile, Scalar precision,
   Singles singles;
   for (std::size_t family = 0; family < singles.size(); ++family) {
     for (std::size_t type = 0; type < singles[family].size(); ++type) {
-      singles[family][type] = Curve(profile, {static_cast<Family>(family), static_cast<Type>(type), precision, RouteKind::cpu, threads});
+      singles[family][type] = Curve(profile, {static_cast<Family>(family), static_cast<Type>(type),
+                                              precision, RouteKind::cpu, threads});
     }
   }
   return singles;
 }
 
 CpuCosts::CpuCosts(const Profile& profile) : doubles_(singles_of(profile, Scalar::f64, 1)) {
-  const auto busy_seconds = [&](int threads) { return Curve(profile, {.family = Family::prime_rows, .threads = threads})(core::GiB); };
+  const auto busy_seconds = [&](int threads) {
+    return Curve(profile, {.family = Family::prime_rows, .threads = threads})(core::GiB);
+  };
   for (const int threads : thread_ladder(profile.cores)) {
     const double speedup = std::clamp<double>(busy_seconds(1) / busy_seconds(threads), 1, threads);
-    rungs_.push_back({threads, speedup, Curve(profile, {.threads = threads}), Curve(profile, {.family = Family::short_rows, .threads = threads}), singles_of(profile, Scalar::f32, threads)});
+    rungs_.push_back({threads, speedup, Curve(profile, {.threads = threads}),
+                      Curve(profile, {.family = Family::short_rows, .threads = threads}),
+                      singles_of(profile, Scalar::f32, threads)});
   }
   constexpr Index cached_bytes = 128 * core::KiB;
   row_seconds_per_byte_ = rungs_.front().rows(cached_bytes) / cached_bytes;
   short_row_seconds_per_byte_ = rungs_.front().short_rows(cached_bytes) / cached_bytes;
-  call_seconds_ = std::max(pick(rungs_.front().singles, Family::power, Type::c2c)(short_row_bytes) - short_row_seconds_per_byte_ * short_row_bytes, 0.0);
+  call_seconds_ = std::max(pick(rungs_.front().singles, Family::power, Type::c2c)(short_row_bytes) -
+                               short_row_seconds_per_byte_ * short_row_bytes,
+                           0.0);
 }
 
 CpuCosts::Single CpuCosts::single(const Workload& work) const {
   const Singles& table = work.precision == Scalar::f32 ? rungs_.front().singles : doubles_;
-  const double smooth = work.smooth_part * pick(table, work.family, work.type)(work.item_bytes) * (work.is_odd_real ? odd_real_factor : 1);
+  const double smooth =
+      work.smooth_part * pick(table, work.family, work.type)(work.item_bytes) * work.smooth_weight;
   // A rough factor p costs as many transforms of p points as the data holds.
   double rough = 0;
-  for (const auto [prime, is_real] : std::span(work.rough).first(work.rough_count)) {
+  for (const auto [prime, is_real, weight] : std::span(work.rough).first(work.rough_count)) {
     const Index bytes = prime * core::bytes_of(work.precision) * (is_real ? 1 : 2);
-    rough += pick(table, Family::prime, is_real ? work.type : Type::c2c)(bytes) * static_cast<double>(work.item_bytes) / static_cast<double>(bytes);
+    rough += weight * pick(table, Family::prime, is_real ? work.type : Type::c2c)(bytes) *
+             static_cast<double>(work.item_bytes) / static_cast<double>(bytes);
   }
-  const double repacking = work.repacked_sides * repack_factor * row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
+  const double repacking = work.repacked_sides * repack_factor * row_seconds_per_byte_ *
+                           static_cast<double>(work.item_bytes);
   const bool is_prime = work.rough_count == 1 && work.rough.front().prime == work.points;
-  return {smooth * (work.is_trigonometric ? trigonometric_factor : 1) + rough + repacking, is_prime ? Family::prime : work.family, work.type, work.item_bytes, work.is_scaled && work.type != Type::c2r};
+  return {smooth * (work.is_trigonometric ? trigonometric_factor : 1) + rough + repacking,
+          is_prime ? Family::prime : work.family, work.type, work.item_bytes,
+          work.is_scaled && work.type != Type::c2r};
 }
 
 double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const {
@@ -76,19 +90,28 @@ double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const
     const Index bytes = one.bytes * batch;
     const Curve::Size size(bytes);
     const double divided = static_cast<double>(bytes) / all.speedup;
-    const double overhead = std::max(std::lerp(all.short_rows(size) - short_row_seconds_per_byte_ * divided, all.rows(size) - row_seconds_per_byte_ * divided, longness(one.bytes)), 0.0);
-    return overhead + std::max(one.seconds - call_seconds_, one.seconds / 4) * static_cast<double>(core::ceil_div(batch, all.threads) * all.threads) / all.speedup;
+    const double overhead =
+        std::max(std::lerp(all.short_rows(size) - short_row_seconds_per_byte_ * divided,
+                           all.rows(size) - row_seconds_per_byte_ * divided, longness(one.bytes)),
+                 0.0);
+    return overhead + std::max(one.seconds - call_seconds_, one.seconds / 4) *
+                          static_cast<double>(core::ceil_div(batch, all.threads) * all.threads) /
+                          all.speedup;
   }
   // Each transform has a team, and the teams slow each other down.
   std::size_t team = rung;
   while (team > 0 && rungs_[team].threads * batch > all.threads) --team;
   const Rung& each = rungs_[team];
   const Curve::Size size(one.bytes);
-  double alone = one.seconds * pick(each.singles, one.family, one.type)(size) / pick(rungs_.front().singles, one.family, one.type)(size);
+  double alone = one.seconds * pick(each.singles, one.family, one.type)(size) /
+                 pick(rungs_.front().singles, one.family, one.type)(size);
   // Scaling then gathers the results from the team's caches.
-  if (one.is_scaled && team > 0) alone += row_seconds_per_byte_ * static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));
+  if (one.is_scaled && team > 0)
+    alone +=
+        row_seconds_per_byte_ * static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));
   if (batch == 1) return alone;
-  return all.rows(0) + alone * std::max(each.speedup / each.threads * all.threads / all.speedup, 1.0);
+  return all.rows(0) +
+         alone * std::max(each.speedup / each.threads * all.threads / all.speedup, 1.0);
 }
 
 }  // namespace crossfft::dispatch

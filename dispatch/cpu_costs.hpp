@@ -41,7 +41,7 @@ class CpuCosts {
   std::vector<Rung> rungs_;
   Singles doubles_;
   double row_seconds_per_byte_, short_row_seconds_per_byte_;  // of the measured rows' arithmetic
-  double call_seconds_;  // which a batch pays once
+  double call_seconds_;                                       // which a batch pays once
 };
 
 }  // namespace crossfft::dispatch

@@ -19,20 +19,23 @@ struct MachineState {
 struct Verdict {
   Choice choice;
   std::string reason;
-  std::optional<Choice> fallback{};  ///< the CPU's, if it may stand in for a GPU that is absent or full
-  double seconds_lost = 0;           ///< by each run, for not starting the GPU
+  std::optional<Choice>
+      fallback{};           ///< the CPU's, if it may stand in for a GPU that is absent or full
+  double seconds_lost = 0;  ///< by each run, for not starting the GPU
   Estimates estimates{};
 };
 
 /// A pure function of its arguments, but for calling a custom policy. It assumes a GPU, so that
 /// nobody need look for one unless it is chosen. `measure` counts as `automatic`.
-Verdict decide(const Problem& problem, const Settings& settings, Sites sites, const MachineState& machine);
+Verdict decide(const Problem& problem, const Settings& settings, Sites sites,
+               const MachineState& machine);
 
 /// The fastest of `estimates`, which must hold one for the CPU. `basis` says where they are from.
 Verdict cheapest(Estimates estimates, std::string_view basis);
 
 /// The same transform in passes, for a GPU on which it does not fit; nothing if that cannot help.
-std::optional<Verdict> split_up(const Verdict& wanted, const Problem& problem, Sites sites, int cores, Index room);
+std::optional<Verdict> split_up(const Verdict& wanted, const Problem& problem, Sites sites,
+                                int cores, Index room);
 
 /// The CPU in place of a GPU that cannot be had. Throws `failure` where the policy forbids that.
 Verdict fall_back(Verdict wanted, const Error& failure);

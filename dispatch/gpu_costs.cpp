@@ -31,7 +31,8 @@ struct GpuCosts::Load {
   double extra_seconds;  ///< beyond what the measured rows took of those
 };
 
-GpuCosts::GpuCosts(const Profile& profile) : mapped_short_rows_(profile, {.family = Family::short_rows, .route = RouteKind::mapped}) {
+GpuCosts::GpuCosts(const Profile& profile)
+    : mapped_short_rows_(profile, {.family = Family::short_rows, .route = RouteKind::mapped}) {
   const auto timed = [&](Series::Key key) {
     Timed route{{key.route, key.threads, key.chunk_bytes}, {profile, key}, {}};
     key.family = Family::power;
@@ -41,8 +42,9 @@ GpuCosts::GpuCosts(const Profile& profile) : mapped_short_rows_(profile, {.famil
   mapped_ = timed({.route = RouteKind::mapped});
   kernel_seconds_ = kernel_part * mapped_.rows(0);
   for (const Scalar precision : {Scalar::f32, Scalar::f64}) {
-    resident_[static_cast<std::size_t>(precision)] = {Curve(profile, {Family::rows, core::Type::c2c, precision, RouteKind::resident}),
-                                                      Curve(profile, {Family::prime_rows, core::Type::c2c, precision, RouteKind::resident})};
+    resident_[static_cast<std::size_t>(precision)] = {
+        Curve(profile, {Family::rows, core::Type::c2c, precision, RouteKind::resident}),
+        Curve(profile, {Family::prime_rows, core::Type::c2c, precision, RouteKind::resident})};
   }
   for (const Series& series : profile.series) {
     const Series::Key& key = series.key;
@@ -51,35 +53,50 @@ GpuCosts::GpuCosts(const Profile& profile) : mapped_short_rows_(profile, {.famil
     if (key.route == RouteKind::pipelined && key.chunk_bytes > 0) pipelined_.push_back(timed(key));
     if (key.route == RouteKind::staged && key.chunk_bytes > 0) staged_.push_back(timed(key));
   }
-  const bool stages_alone = std::any_of(staged_.begin(), staged_.end(), [](const Timed& route) { return route.choice.threads == 1; });
-  if (pipelined_.empty() || !stages_alone) core::refuse("it is damaged: a series for the GPU is missing");
+  const bool stages_alone = std::any_of(
+      staged_.begin(), staged_.end(), [](const Timed& route) { return route.choice.threads == 1; });
+  if (pipelined_.empty() || !stages_alone)
+    core::refuse("it is damaged: a series for the GPU is missing");
 }
 
 GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch) const {
   const Curve::Size computed(work.item_bytes * batch);
-  const double compute = resident_[static_cast<std::size_t>(work.precision)][work.rough_count > 0 ? 1 : 0](computed);
+  const double compute =
+      resident_[static_cast<std::size_t>(work.precision)][work.rough_count > 0 ? 1 : 0](computed);
   const Index bytes = work.moved_item_bytes * batch;
-  return {work.moved_item_bytes, bytes, Curve::Size(work.moved_item_bytes), Curve::Size(bytes), work.extra_kernels, compute,
-          std::max(compute - resident_[0][0](computed), 0.0) + work.extra_kernels * kernel_seconds_};
+  return {
+      work.moved_item_bytes,
+      bytes,
+      Curve::Size(work.moved_item_bytes),
+      Curve::Size(bytes),
+      work.extra_kernels,
+      compute,
+      std::max(compute - resident_[0][0](computed), 0.0) + work.extra_kernels * kernel_seconds_};
 }
 
 double GpuCosts::mapped_seconds(const Load& load) const {
   if (load.item_bytes <= routes::tuning::gpu_single_pass_bytes) {
-    return load.extra_seconds + (load.item_bytes < short_row_bytes ? mapped_short_rows_(load.all) : mapped_.rows(load.all));
+    return load.extra_seconds + (load.item_bytes < short_row_bytes ? mapped_short_rows_(load.all)
+                                                                   : mapped_.rows(load.all));
   }
   // The measured transforms had a second pass and a scatter already.
-  return load.extra_seconds - std::min(load.extra_kernels, 2) * kernel_seconds_ + mapped_.whole(load.all);
+  return load.extra_seconds - std::min(load.extra_kernels, 2) * kernel_seconds_ +
+         mapped_.whole(load.all);
 }
 
 double GpuCosts::chunked_seconds(const Timed& route, const Load& load) const {
   const Index chunk = route.choice.chunk_bytes;
-  const double chunks = static_cast<double>(load.bytes) / static_cast<double>(std::max(chunk, load.item_bytes));
+  const double chunks =
+      static_cast<double>(load.bytes) / static_cast<double>(std::max(chunk, load.item_bytes));
   const double launching = chunks * (kernels_per_chunk + load.extra_kernels) * kernel_seconds_;
   // The first transform must be all there before any result can start back.
-  const double lead_in = load.item_bytes > chunk ? route.whole(load.item) - route.rows(load.item) : 0;
+  const double lead_in =
+      load.item_bytes > chunk ? route.whole(load.item) - route.rows(load.item) : 0;
   // The thread that launches is also one that copies.
-  const double distraction = route.choice.kind == RouteKind::staged ? chunks * load.extra_kernels * kernel_seconds_ : 0;
-  return std::max({route.rows(load.all) + lead_in + distraction, launching, load.compute}) + load.extra_seconds / std::max(chunks, 1.0);
+  const double distraction =
+      route.choice.kind == RouteKind::staged ? chunks * load.extra_kernels * kernel_seconds_ : 0;
+  return std::max({route.rows(load.all) + lead_in + distraction, launching, load.compute}) +
+         load.extra_seconds / std::max(chunks, 1.0);
 }
 
 Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {
@@ -92,22 +109,29 @@ Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {
   return best;
 }
 
-void GpuCosts::estimate(const Workload& work, Memory memory, int cores, Estimates& estimates) const {
+void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
+                        Estimates& estimates) const {
   const Load load = load_of(work, work.batch);
-  if (memory == Memory::device) return estimates.push_back({{RouteKind::resident}, load.compute + load.extra_kernels * kernel_seconds_});
+  if (memory == Memory::device)
+    return estimates.push_back(
+        {{RouteKind::resident}, load.compute + load.extra_kernels * kernel_seconds_});
   const double mapped = mapped_seconds(load);
-  if (memory == Memory::pinned && load.bytes <= most_mapped_bytes) estimates.push_back({mapped_.choice, mapped});
+  if (memory == Memory::pinned && load.bytes <= most_mapped_bytes)
+    estimates.push_back({mapped_.choice, mapped});
   if (memory == Memory::host && 2 * load.bytes <= routes::tuning::slot_bytes) {
     const double beyond_rows = mapped - mapped_.rows(load.all);
     for (const Timed& route : bounced_) {
-      if (route.choice.threads <= cores) estimates.push_back({route.choice, route.rows(load.all) + std::max(beyond_rows, 0.0)});
+      if (route.choice.threads <= cores)
+        estimates.push_back({route.choice, route.rows(load.all) + std::max(beyond_rows, 0.0)});
     }
   }
   const std::vector<Timed>& chunked = memory == Memory::host ? staged_ : pipelined_;
   for (const Timed& route : chunked) {
     // Chunks larger than the data are all the same route.
-    const bool is_distinct = route.choice.chunk_bytes == chunked.front().choice.chunk_bytes || route.choice.chunk_bytes < 4 * load.bytes;
-    if (route.choice.threads <= cores && is_distinct) estimates.push_back({route.choice, chunked_seconds(route, load)});
+    const bool is_distinct = route.choice.chunk_bytes == chunked.front().choice.chunk_bytes ||
+                             route.choice.chunk_bytes < 4 * load.bytes;
+    if (route.choice.threads <= cores && is_distinct)
+      estimates.push_back({route.choice, chunked_seconds(route, load)});
   }
 }
 

@@ -28,7 +28,9 @@ constexpr Index most_bounced_bytes = 4 * MiB;
 constexpr Index copied_bytes_per_thread = 16 * KiB;
 constexpr Index most_copying_threads = 16;  // more only wait for memory
 
-Index moved_bytes(const Problem& problem) { return std::max(problem.in.bytes(), problem.out.bytes()); }
+Index moved_bytes(const Problem& problem) {
+  return std::max(problem.in.bytes(), problem.out.bytes());
+}
 
 double smooth_seconds(const Problem& problem) {
   const auto item = static_cast<double>(problem.item_bytes());
@@ -39,7 +41,8 @@ double smooth_seconds(const Problem& problem) {
 
 double one_thread_seconds(const Problem& problem) {
   const auto lengths = problem.lengths();
-  const bool awkward = std::any_of(lengths.begin(), lengths.end(), [](Index n) { return core::largest_prime_factor(n) > 64; });
+  const bool awkward = std::any_of(lengths.begin(), lengths.end(),
+                                   [](Index n) { return core::largest_prime_factor(n) > 64; });
   return smooth_seconds(problem) * (awkward ? prime_penalty : 1);
 }
 
@@ -47,14 +50,16 @@ double one_thread_seconds(const Problem& problem) {
 
 Choice usual_cpu_choice(const Problem& problem, int cores) {
   const double within = smooth_seconds(problem) / single_seconds_per_thread;
-  const double across = std::min(one_thread_seconds(problem) / batch_seconds_per_thread, static_cast<double>(problem.batch()));
+  const double across = std::min(one_thread_seconds(problem) / batch_seconds_per_thread,
+                                 static_cast<double>(problem.batch()));
   return {RouteKind::cpu, static_cast<int>(std::clamp<double>(std::max(within, across), 1, cores))};
 }
 
 Choice usual_gpu_choice(const Problem& problem, Sites sites, int cores) {
   const Index bytes = moved_bytes(problem);
   if (sites.any(Memory::host)) {
-    const auto threads = static_cast<int>(std::clamp<Index>(bytes / copied_bytes_per_thread, 1, std::min<Index>(cores, most_copying_threads)));
+    const auto threads = static_cast<int>(std::clamp<Index>(
+        bytes / copied_bytes_per_thread, 1, std::min<Index>(cores, most_copying_threads)));
     if (bytes <= most_bounced_bytes) return {RouteKind::bounced, threads};
     return {RouteKind::staged, threads, usual_chunk_bytes(problem, RouteKind::staged)};
   }
@@ -75,9 +80,12 @@ double usual_saving_seconds(const Problem& problem, int cores) {
 }
 
 Index usual_chunk_bytes(const Problem& problem, RouteKind kind) {
-  const double launch_bytes = kind == RouteKind::staged ? 1 * MiB : 256 * KiB;  // what could move meanwhile
-  const auto balanced = static_cast<std::uint64_t>(std::sqrt(static_cast<double>(moved_bytes(problem)) * launch_bytes));
-  return std::clamp(static_cast<Index>(std::bit_floor(balanced)), 256 * KiB, kind == RouteKind::staged ? 8 * MiB : 16 * MiB);
+  const double launch_bytes =
+      kind == RouteKind::staged ? 1 * MiB : 256 * KiB;  // what could move meanwhile
+  const auto balanced = static_cast<std::uint64_t>(
+      std::sqrt(static_cast<double>(moved_bytes(problem)) * launch_bytes));
+  return std::clamp(static_cast<Index>(std::bit_floor(balanced)), 256 * KiB,
+                    kind == RouteKind::staged ? 8 * MiB : 16 * MiB);
 }
 
 }  // namespace crossfft::dispatch

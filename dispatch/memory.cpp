@@ -16,7 +16,9 @@ using core::Index;
 using core::refuse;
 using detail::RawView;
 
-std::byte* bytes_at(const RawView& view) { return static_cast<std::byte*>(const_cast<void*>(view.data)); }
+std::byte* bytes_at(const RawView& view) {
+  return static_cast<std::byte*>(const_cast<void*>(view.data));
+}
 
 /// The GPU that holds either side.
 core::Device& device_for(const RawView& from, const RawView& to) {
@@ -29,7 +31,8 @@ core::Device& device_for(const RawView& from, const RawView& to) {
 
 void check_side(core::Device& device, const RawView& view, const char* side) {
   const core::Location found = device.locate(bytes_at(view));
-  if (view.memory == Memory::device ? found.memory != Memory::device : !found.host_readable) routes::refuse_claim(side, view.memory, found.memory);
+  if (view.memory == Memory::device ? found.memory != Memory::device : !found.host_readable)
+    routes::refuse_claim(side, view.memory, found.memory);
 }
 
 }  // namespace
@@ -48,10 +51,13 @@ void detail::check_subview(std::int64_t offset, std::int64_t count, std::size_t 
 }
 
 void detail::refuse_host_access() {
-  refuse("the data is in device memory, which the CPU cannot reach; copy it to the host, or use a Plan");
+  refuse(
+      "the data is in device memory, which the CPU cannot reach; copy it to the host, or use a "
+      "Plan");
 }
 
-std::shared_ptr<void> detail::allocate(std::int64_t count, std::size_t element_bytes, Memory memory, std::int64_t device) {
+std::shared_ptr<void> detail::allocate(std::int64_t count, std::size_t element_bytes, Memory memory,
+                                       std::int64_t device) {
   core::enumerator(code(memory), Memory::device, "memory");
   core::not_negative(device, "device");
   constexpr Index most_bytes = Index{1} << 60;
@@ -60,7 +66,8 @@ std::shared_ptr<void> detail::allocate(std::int64_t count, std::size_t element_b
   }
   const Index bytes = count * static_cast<Index>(element_bytes);
   if (memory != Memory::device) core::require_host_capacity(bytes, "the buffer");
-  if (memory == Memory::host || (memory == Memory::pinned && dispatch::platform().device_count() == 0)) {
+  if (memory == Memory::host ||
+      (memory == Memory::pinned && dispatch::platform().device_count() == 0)) {
     return core::allocate_host(bytes);
   }
   core::Device& owner = dispatch::require_device(device, "a device buffer");
@@ -69,9 +76,11 @@ std::shared_ptr<void> detail::allocate(std::int64_t count, std::size_t element_b
 }
 
 std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes) {
-  if (view.memory == Memory::device) refuse("only host memory can be pinned, but the view is of device memory");
+  if (view.memory == Memory::device)
+    refuse("only host memory can be pinned, but the view is of device memory");
   if (view.count > 0 && view.data == nullptr) refuse("the array to pin is a null pointer");
-  const Index bytes = core::checked_count({Count(view.count)}, "the array's count") * static_cast<Index>(element_bytes);
+  const Index bytes = core::checked_count({Count(view.count)}, "the array's count") *
+                      static_cast<Index>(element_bytes);
   std::byte* const first = bytes_at(view);
   const auto leave_as_it_is = [](void*) {};
   if (bytes == 0) return nullptr;
@@ -79,16 +88,22 @@ std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes
   core::Device& device = dispatch::platform().device(0);
   const core::DeviceScope scope(device);
   check_side(device, view, "the array");
-  if (device.pin(first, bytes)) return {first, [&device](std::byte* address) { device.unpin(address); }};
-  const bool was_pinned = device.locate(first).memory == Memory::pinned && device.locate(first + bytes - 1).memory == Memory::pinned;
+  if (device.pin(first, bytes))
+    return {first, [&device](std::byte* address) { device.unpin(address); }};
+  const bool was_pinned = device.locate(first).memory == Memory::pinned &&
+                          device.locate(first + bytes - 1).memory == Memory::pinned;
   return was_pinned ? std::shared_ptr<void>(first, leave_as_it_is) : nullptr;
 }
 
-void detail::copy(const RawView& from, const RawView& to, std::size_t element_bytes, const Stream* stream) {
-  if (to.count < from.count) refuse("the destination holds ", to.count, " elements, but the source has ", from.count);
+void detail::copy(const RawView& from, const RawView& to, std::size_t element_bytes,
+                  const Stream* stream) {
+  if (to.count < from.count)
+    refuse("the destination holds ", to.count, " elements, but the source has ", from.count);
   if (from.count == 0) return;
-  if (from.data == nullptr || to.data == nullptr) refuse(from.data == nullptr ? "the source" : "the destination", " is a null pointer");
-  const Index bytes = core::checked_count({Count(from.count)}, "the source's count") * static_cast<Index>(element_bytes);
+  if (from.data == nullptr || to.data == nullptr)
+    refuse(from.data == nullptr ? "the source" : "the destination", " is a null pointer");
+  const Index bytes = core::checked_count({Count(from.count)}, "the source's count") *
+                      static_cast<Index>(element_bytes);
 
   const bool on_host = from.memory != Memory::device && to.memory != Memory::device;
   if (on_host && (stream == nullptr || dispatch::platform().device_count() == 0)) {
@@ -101,7 +116,8 @@ void detail::copy(const RawView& from, const RawView& to, std::size_t element_by
   check_side(device, to, "the destination");
   if (from.data == to.data) return;
   const std::less<> before;
-  if (before(bytes_at(from), bytes_at(to) + bytes) && before(bytes_at(to), bytes_at(from) + bytes)) {
+  if (before(bytes_at(from), bytes_at(to) + bytes) &&
+      before(bytes_at(to), bytes_at(from) + bytes)) {
     refuse("source and destination overlap, which a copy by the GPU does not allow");
   }
   const core::Copy whole{bytes_at(to), bytes_at(from), bytes};

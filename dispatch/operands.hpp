@@ -15,8 +15,10 @@ class OperandCheck {
   void operator()(const detail::Operand& in, const detail::Operand& out) const {
     const auto from = reinterpret_cast<std::uintptr_t>(in.re.data);
     const auto to = reinterpret_cast<std::uintptr_t>(out.re.data);
-    const bool placed = in_place_ ? from == to && in.re.memory == out.re.memory : from + in_.bytes <= to || to + out_.bytes <= from;
-    if (!(placed && in_.accepts(in.re) && out_.accepts(out.re))) [[unlikely]] examine(in, out);
+    const bool placed = in_place_ ? from == to && in.re.memory == out.re.memory
+                                  : from + in_.bytes <= to || to + out_.bytes <= from;
+    if (!(placed && in_.accepts(in.re) && out_.accepts(out.re))) [[unlikely]]
+      examine(in, out);
   }
 
  private:
@@ -26,7 +28,8 @@ class OperandCheck {
 
     bool accepts(const detail::RawView& view) const {
       const auto address = reinterpret_cast<std::uintptr_t>(view.data);
-      return !split && view.count >= count && address != 0 && (address & misalignment) == 0 && is_memory(view.memory);
+      return !split && view.count >= count && address != 0 && (address & misalignment) == 0 &&
+             is_memory(view.memory);
     }
 
     bool split;
@@ -34,7 +37,9 @@ class OperandCheck {
     std::uintptr_t misalignment;
   };
 
-  static bool is_memory(Memory memory) { return static_cast<unsigned>(memory) <= static_cast<unsigned>(Memory::device); }
+  static bool is_memory(Memory memory) {
+    return static_cast<unsigned>(memory) <= static_cast<unsigned>(Memory::device);
+  }
 
   void examine(const detail::Operand& in, const detail::Operand& out) const;
   void examine(const detail::RawView& view, bool input, const char* name) const;

@@ -9,22 +9,28 @@ namespace {
 
 /// The same bytes, counted in another side's elements.
 Operand seen_as(const core::Side& side, Operand data, std::size_t element_bytes) {
-  data.re.count = std::min<std::size_t>(data.re.count, core::max_elements) * element_bytes / core::bytes_of(side.element);
+  data.re.count = std::min<std::size_t>(data.re.count, core::max_elements) * element_bytes /
+                  core::bytes_of(side.element);
   if (side.element.parts != Parts::split) data.im = {};
   return data;
 }
 
-void run_on_one_array(const PlanState& plan, const Operand& data, std::size_t element_bytes, const Stream* stream) {
+void run_on_one_array(const PlanState& plan, const Operand& data, std::size_t element_bytes,
+                      const Stream* stream) {
   const core::Description& d = plan.description();
-  if (!d.transform.in_place) core::refuse("the plan was given one array, but in_place is not set; pass an input and an output");
+  if (!d.transform.in_place)
+    core::refuse(
+        "the plan was given one array, but in_place is not set; pass an input and an output");
   plan.run(seen_as(d.in, data, element_bytes), seen_as(d.out, data, element_bytes), stream);
 }
 
 }  // namespace
 
-PlanHandle::PlanHandle(Element in, Element out, const TransformRecord& transform, const OptionsRecord& options) {
+PlanHandle::PlanHandle(Element in, Element out, const TransformRecord& transform,
+                       const OptionsRecord& options) {
   dispatch::Settings settings = dispatch::read_settings(options);
-  core::Description description = core::validate(in, out, core::read_transform(transform), settings.may_overwrite_input);
+  core::Description description =
+      core::validate(in, out, core::read_transform(transform), settings.may_overwrite_input);
   state_ = std::make_shared<const PlanState>(std::move(description), std::move(settings));
 }
 
@@ -46,25 +52,33 @@ const Decision& PlanHandle::decision(Memory memory) const {
   return state().prepared(core::enumerator(code(memory), Memory::device, "memory")).decision;
 }
 
-void PlanHandle::run(const Operand& in, const Operand& out, const Stream* stream) const { state().run(in, out, stream); }
+void PlanHandle::run(const Operand& in, const Operand& out, const Stream* stream) const {
+  state().run(in, out, stream);
+}
 
-void PlanHandle::run_in_place(const Operand& data, std::size_t element_bytes, const Stream* stream) const {
+void PlanHandle::run_in_place(const Operand& data, std::size_t element_bytes,
+                              const Stream* stream) const {
   run_on_one_array(state(), data, element_bytes, stream);
 }
 
 Task PlanHandle::start(const Operand& in, const Operand& out) const {
-  return dispatch::start_task([&plan = state(), keep = state_, in, out] { plan.run(in, out, nullptr); });
+  return dispatch::start_task(
+      [&plan = state(), keep = state_, in, out] { plan.run(in, out, nullptr); });
 }
 
 Task PlanHandle::start_in_place(const Operand& data, std::size_t element_bytes) const {
-  return dispatch::start_task([&plan = state(), keep = state_, data, element_bytes] { run_on_one_array(plan, data, element_bytes, nullptr); });
+  return dispatch::start_task([&plan = state(), keep = state_, data, element_bytes] {
+    run_on_one_array(plan, data, element_bytes, nullptr);
+  });
 }
 
 PlanHandle PlanHandle::inverted() const {
   const core::Description& d = state().description();
   const dispatch::Settings& settings = state_->settings();
   PlanHandle inverse;
-  inverse.state_ = std::make_shared<const PlanState>(core::validate(d.out.element, d.in.element, inverse_of(d), settings.may_overwrite_input), settings);
+  inverse.state_ = std::make_shared<const PlanState>(
+      core::validate(d.out.element, d.in.element, inverse_of(d), settings.may_overwrite_input),
+      settings);
   return inverse;
 }
 

@@ -22,9 +22,12 @@ const dispatch::Prepared& PlanState::prepare(routes::Sites sites) const {
   if (place.ready == nullptr) {
     const core::Problem& problem = description_.problem;
     dispatch::Settings settings = settings_;
-    settings.workspace = arena_;  // one for all routes, so that device_memory_limit holds for the plan
-    dispatch::Verdict verdict = model != nullptr ? model->verdict : decide_here(problem, settings, sites);
-    place.owner = std::make_unique<const dispatch::Prepared>(dispatch::prepare(problem, settings, sites, std::move(verdict)));
+    settings.workspace =
+        arena_;  // one for all routes, so that device_memory_limit holds for the plan
+    dispatch::Verdict verdict =
+        model != nullptr ? model->verdict : decide_here(problem, settings, sites);
+    place.owner = std::make_unique<const dispatch::Prepared>(
+        dispatch::prepare(problem, settings, sites, std::move(verdict)));
     place.ready = place.owner.get();
   }
   return *place.owner;

@@ -31,9 +31,12 @@ class PlanState {
     check_(in, out);
     const dispatch::Prepared& usual = prepared({{in.re.memory}, {out.re.memory}});
     const auto fits = [&](const Operand& side) {
-      return ((reinterpret_cast<std::uintptr_t>(side.re.data) | reinterpret_cast<std::uintptr_t>(side.im.data)) & usual.misalignment) == 0;
+      return ((reinterpret_cast<std::uintptr_t>(side.re.data) |
+               reinterpret_cast<std::uintptr_t>(side.im.data)) &
+              usual.misalignment) == 0;
     };
-    if (fits(in) && fits(out)) [[likely]] return usual;
+    if (fits(in) && fits(out)) [[likely]]
+      return usual;
     return prepared({{in.re.memory, fits(in)}, {out.re.memory, fits(out)}});
   }
 
@@ -52,11 +55,14 @@ class PlanState {
   static constexpr std::size_t site_count = 6;
 
   static core::Data data_of(const Operand& side) {
-    return {static_cast<std::byte*>(const_cast<void*>(side.re.data)), static_cast<std::byte*>(const_cast<void*>(side.im.data))};
+    return {static_cast<std::byte*>(const_cast<void*>(side.re.data)),
+            static_cast<std::byte*>(const_cast<void*>(side.im.data))};
   }
 
   Slot& slot(routes::Sites sites) const {
-    const auto number = [](routes::Site site) { return static_cast<std::size_t>(site.memory) * 2 + (site.aligned ? 0 : 1); };
+    const auto number = [](routes::Site site) {
+      return static_cast<std::size_t>(site.memory) * 2 + (site.aligned ? 0 : 1);
+    };
     return slots_[number(sites.in) * site_count + number(sites.out)];
   }
 

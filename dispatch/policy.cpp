@@ -11,7 +11,9 @@ namespace {
 using detail::PolicyState;
 using dispatch::Rule;
 
-Policy policy_of(PolicyState state) { return Policy(std::make_shared<const PolicyState>(std::move(state))); }
+Policy policy_of(PolicyState state) {
+  return Policy(std::make_shared<const PolicyState>(std::move(state)));
+}
 
 Rule rule_named(std::string_view name) {
   if (name.empty() || name == "automatic") return Rule::automatic;
@@ -34,14 +36,16 @@ Policy Policy::cpu() { return policy_of({.rule = Rule::cpu}); }
 Policy Policy::measure() { return policy_of({.rule = Rule::measure}); }
 
 Policy Policy::gpu(Count device) {
-  const auto index = std::min<std::int64_t>(core::not_negative(device, "device"), std::numeric_limits<int>::max());
+  const auto index =
+      std::min<std::int64_t>(core::not_negative(device, "device"), std::numeric_limits<int>::max());
   return policy_of({.rule = Rule::gpu, .device = static_cast<int>(index)});
 }
 
 Policy Policy::from_rule(const detail::SizeRuleRecord& rule) {
   const auto record = core::upgraded(rule);
   return policy_of({.rule = Rule::by_size,
-                    .sizes = {core::not_negative(record.large_points, "large_points"), core::not_negative(record.batched_points, "batched_points")}});
+                    .sizes = {core::not_negative(record.large_points, "large_points"),
+                              core::not_negative(record.batched_points, "batched_points")}});
 }
 
 Policy Policy::custom(std::function<Backend(const Request&)> choose) {
@@ -49,13 +53,16 @@ Policy Policy::custom(std::function<Backend(const Request&)> choose) {
   return policy_of({.rule = Rule::custom, .choose = std::move(choose)});
 }
 
-Policy dispatch::forced(const Choice& choice) { return policy_of({.rule = Rule::forced, .choice = choice}); }
+Policy dispatch::forced(const Choice& choice) {
+  return policy_of({.rule = Rule::forced, .choice = choice});
+}
 
 std::shared_ptr<const PolicyState> dispatch::resolve(const Policy* policy) {
   if (policy != nullptr && policy->state()) return policy->state();
   const char* const name = std::getenv("CROSSFFT_POLICY");
   const Rule rule = rule_named(name != nullptr ? name : "");
-  return std::make_shared<const PolicyState>(PolicyState{.rule = rule, .from_environment = rule != Rule::automatic});
+  return std::make_shared<const PolicyState>(
+      PolicyState{.rule = rule, .from_environment = rule != Rule::automatic});
 }
 
 }  // namespace crossfft

@@ -20,7 +20,9 @@ using core::text;
 
 constinit std::atomic<Index> nanoseconds_lost{0};
 
-bool needs_gpu(const Verdict& verdict, Sites sites) { return verdict.choice.kind != RouteKind::cpu || sites.any(Memory::device); }
+bool needs_gpu(const Verdict& verdict, Sites sites) {
+  return verdict.choice.kind != RouteKind::cpu || sites.any(Memory::device);
+}
 
 /// For a verdict that needs a GPU. `absent` says why there is none, or is empty.
 Verdict unless_absent(Verdict verdict, const std::string& absent) {
@@ -30,13 +32,16 @@ Verdict unless_absent(Verdict verdict, const std::string& absent) {
 }
 
 /// Keeps `unmeasured`, and says why, if the routes cannot be timed.
-Verdict measured(const Problem& problem, const Settings& settings, Sites sites, Verdict unmeasured) {
+Verdict measured(const Problem& problem, const Settings& settings, Sites sites,
+                 Verdict unmeasured) {
   const std::string absent = why_no_device(settings.policy->device);
   try {
-    Estimates timed = measure_routes(problem, settings, sites, cores_for(settings, core::usable_cores()), absent.empty());
+    Estimates timed = measure_routes(problem, settings, sites,
+                                     cores_for(settings, core::usable_cores()), absent.empty());
     if (fastest(timed, Backend::cpu) == nullptr) return unmeasured;
     Verdict verdict = cheapest(std::move(timed), "as measured while planning");
-    if (fastest(verdict.estimates, Backend::gpu) == nullptr) verdict.reason += text(", and ", absent.empty() ? "the GPU cannot run it" : absent);
+    if (fastest(verdict.estimates, Backend::gpu) == nullptr)
+      verdict.reason += text(", and ", absent.empty() ? "the GPU cannot run it" : absent);
     return verdict;
   } catch (const Error& failure) {
     unmeasured.reason += text(" (nothing was measured: ", core::cause(failure), ")");
@@ -46,35 +51,45 @@ Verdict measured(const Problem& problem, const Settings& settings, Sites sites, 
 
 Decision decision_of(const Verdict& verdict) {
   const Choice& choice = verdict.choice;
-  Decision decision{backend_of(choice.kind), name_of(choice.kind), verdict.reason, choice.threads, choice.chunk_bytes, choice.gpu_share};
+  Decision decision{backend_of(choice.kind), name_of(choice.kind), verdict.reason,
+                    choice.threads,          choice.chunk_bytes,   choice.gpu_share};
   for (const auto& [other, seconds] : verdict.estimates) {
-    decision.candidates.push_back({backend_of(other.kind), name_of(other.kind), other.threads, other.chunk_bytes, other.gpu_share, seconds});
+    decision.candidates.push_back({backend_of(other.kind), name_of(other.kind), other.threads,
+                                   other.chunk_bytes, other.gpu_share, seconds});
   }
-  std::stable_sort(decision.candidates.begin(), decision.candidates.end(), [](const Candidate& a, const Candidate& b) { return a.seconds < b.seconds; });
+  std::stable_sort(decision.candidates.begin(), decision.candidates.end(),
+                   [](const Candidate& a, const Candidate& b) { return a.seconds < b.seconds; });
   return decision;
 }
 
 void log(const Problem& problem, Sites sites, const Decision& decision) {
   const char* const wanted = std::getenv("CROSSFFT_LOG");
   if (wanted == nullptr || std::string_view(wanted) != "1") return;
-  const std::string line = text("crossfft: ", describe(problem), ", ", to_string(sites.in.memory), " to ", to_string(sites.out.memory), ": ",
-                                to_string(decision.backend), ", route ", decision.route, ", ", decision.threads,
-                                decision.threads == 1 ? " thread: " : " threads: ", decision.reason, "\n");
+  const std::string line =
+      text("crossfft: ", describe(problem), ", ", to_string(sites.in.memory), " to ",
+           to_string(sites.out.memory), ": ", to_string(decision.backend), ", route ",
+           decision.route, ", ", decision.threads,
+           decision.threads == 1 ? " thread: " : " threads: ", decision.reason, "\n");
   std::fputs(line.c_str(), stderr);
 }
 
 /// Builds the verdict's route or, if the GPU turns out too small, changes it to go in passes.
-std::unique_ptr<routes::Route> build_fitting(const Problem& problem, const Settings& settings, Sites sites, Verdict& verdict) {
+std::unique_ptr<routes::Route> build_fitting(const Problem& problem, const Settings& settings,
+                                             Sites sites, Verdict& verdict) {
   try {
     return build(problem, settings, sites, verdict.choice);
   } catch (const Error& failure) {
     const RouteKind kind = verdict.choice.kind;
-    if (failure.code() != Errc::out_of_memory || kind == RouteKind::cpu || kind == RouteKind::out_of_core || settings.policy->rule == Rule::forced) throw;
+    if (failure.code() != Errc::out_of_memory || kind == RouteKind::cpu ||
+        kind == RouteKind::out_of_core || settings.policy->rule == Rule::forced)
+      throw;
     core::Device& device = platform().device(settings.policy->device);
     const core::DeviceScope scope(device);
     const Index free = device.free_memory();
-    const Index room = settings.device_memory_limit > 0 ? std::min(free, settings.device_memory_limit) : free;
-    auto passes = split_up(verdict, problem, sites, cores_for(settings, core::usable_cores()), room);
+    const Index room =
+        settings.device_memory_limit > 0 ? std::min(free, settings.device_memory_limit) : free;
+    auto passes =
+        split_up(verdict, problem, sites, cores_for(settings, core::usable_cores()), room);
     if (!passes) throw;
     auto route = build(problem, settings, sites, passes->choice);
     verdict = std::move(*passes);
@@ -82,12 +97,15 @@ std::unique_ptr<routes::Route> build_fitting(const Problem& problem, const Setti
   }
 }
 
-Verdict decide_for(const detail::MachineRecord& described, const Problem& problem, const Settings& settings, Sites sites) {
+Verdict decide_for(const detail::MachineRecord& described, const Problem& problem,
+                   const Settings& settings, Sites sites) {
   std::optional<CostModel> model;
   try {
-    if (described.profile != nullptr && *described.profile != '\0') model.emplace(read_profile(described.profile));
+    if (described.profile != nullptr && *described.profile != '\0')
+      model.emplace(read_profile(described.profile));
   } catch (const Error& failure) {
-    core::fail(failure.code(), "the profile ", described.profile, " is of no use: ", core::cause(failure));
+    core::fail(failure.code(), "the profile ", described.profile,
+               " is of no use: ", core::cause(failure));
   }
   const Index cores = std::min<Index>(core::not_negative(described.cores, "cores"), 1 << 16);
   const int usual_cores = model ? model->cores() : core::usable_cores();
@@ -103,24 +121,32 @@ Verdict decide_for(const detail::MachineRecord& described, const Problem& proble
 
 }  // namespace
 
-void count_lost(Index nanoseconds) { nanoseconds_lost.fetch_add(nanoseconds, std::memory_order_relaxed); }
+void count_lost(Index nanoseconds) {
+  nanoseconds_lost.fetch_add(nanoseconds, std::memory_order_relaxed);
+}
 
 Verdict decide_here(const Problem& problem, const Settings& settings, Sites sites) {
   const detail::PolicyState& policy = *settings.policy;
   const auto stored = stored_profile();
-  MachineState machine{.cores = core::usable_cores(), .gpu_started = platform().started(),
-                       .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9, .model = stored->model ? &*stored->model : nullptr};
+  MachineState machine{.cores = core::usable_cores(),
+                       .gpu_started = platform().started(),
+                       .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9,
+                       .model = stored->model ? &*stored->model : nullptr};
   Verdict verdict = decide(problem, settings, sites, machine);
   std::string ignored = stored->why_ignored;
   // A custom policy is asked only once, and the profile then settles no more than details.
-  if (machine.model != nullptr && policy.rule != Rule::custom && (machine.gpu_started || needs_gpu(verdict, sites))) {
+  if (machine.model != nullptr && policy.rule != Rule::custom &&
+      (machine.gpu_started || needs_gpu(verdict, sites))) {
     ignored = why_other_gpu(*machine.model, policy.device);
     machine.model = nullptr;
     if (!ignored.empty()) verdict = decide(problem, settings, sites, machine);
   }
-  if (needs_gpu(verdict, sites)) verdict = unless_absent(std::move(verdict), why_no_device(policy.device));
-  if (policy.rule == Rule::automatic && !ignored.empty()) verdict.reason += text("; the profile ", stored->path, " is ignored, as ", ignored);
-  const bool measures = policy.rule == Rule::measure && !sites.any(Memory::device) && problem.batch() > 0;
+  if (needs_gpu(verdict, sites))
+    verdict = unless_absent(std::move(verdict), why_no_device(policy.device));
+  if (policy.rule == Rule::automatic && !ignored.empty())
+    verdict.reason += text("; the profile ", stored->path, " is ignored, as ", ignored);
+  const bool measures =
+      policy.rule == Rule::measure && !sites.any(Memory::device) && problem.batch() > 0;
   return measures ? measured(problem, settings, sites, std::move(verdict)) : verdict;
 }
 
@@ -142,13 +168,19 @@ Prepared prepare(const Problem& problem, const Settings& settings, Sites sites, 
 
 }  // namespace dispatch
 
-std::shared_ptr<const Decision> detail::decide(Element in, Element out, const TransformRecord& transform, const OptionsRecord& options,
+std::shared_ptr<const Decision> detail::decide(Element in, Element out,
+                                               const TransformRecord& transform,
+                                               const OptionsRecord& options,
                                                const MachineRecord* machine) {
   using namespace dispatch;
   const Settings settings = read_settings(options);
-  const Problem problem = core::validate(in, out, core::read_transform(transform), settings.may_overwrite_input).problem;
+  const Problem problem =
+      core::validate(in, out, core::read_transform(transform), settings.may_overwrite_input)
+          .problem;
   const Sites sites{{settings.memory}, {settings.memory}};
-  return std::make_shared<const Decision>(decision_of(machine == nullptr ? decide_here(problem, settings, sites) : decide_for(core::upgraded(*machine), problem, settings, sites)));
+  return std::make_shared<const Decision>(decision_of(
+      machine == nullptr ? decide_here(problem, settings, sites)
+                         : decide_for(core::upgraded(*machine), problem, settings, sites)));
 }
 
 }  // namespace crossfft

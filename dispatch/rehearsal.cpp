@@ -16,25 +16,32 @@ namespace {
 
 using core::MiB;
 
-constexpr core::RaceRules measure_rules{.seconds = 0.1, .least_rounds = 3, .most_rounds = 9, .give_up_ratio = 2};
+constexpr core::RaceRules measure_rules{
+    .seconds = 0.1, .least_rounds = 3, .most_rounds = 9, .give_up_ratio = 2};
 
-/// Around the rules of thumb: fewer threads than a quarter of theirs are too slow to be worth a run.
-std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int cores, bool has_gpu) {
+/// Around the rules of thumb: fewer threads than a quarter of theirs are too slow to be worth a
+/// run.
+std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int cores,
+                                      bool has_gpu) {
   const Index bytes = std::max(problem.in.bytes(), problem.out.bytes());
   const auto around = [&](int usual) {
     std::vector<int> counts = thread_ladder(cores);
-    std::erase_if(counts, [&](int threads) { return threads * (bytes >= 16 * MiB ? 2 : 4) < usual; });
+    std::erase_if(counts,
+                  [&](int threads) { return threads * (bytes >= 16 * MiB ? 2 : 4) < usual; });
     return counts;
   };
   std::vector<Choice> choices;
-  for (const int threads : around(usual_cpu_choice(problem, cores).threads)) choices.push_back({RouteKind::cpu, threads});
+  for (const int threads : around(usual_cpu_choice(problem, cores).threads))
+    choices.push_back({RouteKind::cpu, threads});
   if (!has_gpu) return choices;
 
   const bool pageable = sites.any(Memory::host);
   const RouteKind chunked = pageable ? RouteKind::staged : RouteKind::pipelined;
   const Index chunk = usual_chunk_bytes(problem, chunked);
-  for (const int threads : pageable ? around(usual_gpu_choice(problem, sites, cores).threads) : std::vector{1}) {
-    if (routes::can_bounce(problem)) choices.push_back({pageable ? RouteKind::bounced : RouteKind::mapped, threads});
+  for (const int threads :
+       pageable ? around(usual_gpu_choice(problem, sites, cores).threads) : std::vector{1}) {
+    if (routes::can_bounce(problem))
+      choices.push_back({pageable ? RouteKind::bounced : RouteKind::mapped, threads});
     if (bytes >= MiB / 2) choices.push_back({chunked, threads, chunk});
     if (bytes >= 4 * MiB) choices.push_back({chunked, threads, pageable ? chunk / 2 : chunk * 2});
   }
@@ -53,8 +60,11 @@ std::byte* Rehearsal::array(std::size_t side, Memory memory, Index bytes, std::b
     held = {};
     if (memory != Memory::device) core::require_host_memory(bytes, "timing the routes");
     // Pageable arrays come from malloc, as callers' do, and not in the huge pages of a Buffer.
-    held.memory = memory == Memory::host ? std::shared_ptr<void>(std::malloc(bytes), std::free) : detail::allocate(bytes, 1, memory, settings_.policy->device);
-    if (!held.memory) throw Error(Errc::out_of_memory, "crossfft: no host memory is left for timing the routes");
+    held.memory = memory == Memory::host
+                      ? std::shared_ptr<void>(std::malloc(bytes), std::free)
+                      : detail::allocate(bytes, 1, memory, settings_.policy->device);
+    if (!held.memory)
+      throw Error(Errc::out_of_memory, "crossfft: no host memory is left for timing the routes");
     held.bytes = bytes;
     auto* const data = static_cast<std::byte*>(held.memory.get());
     if (memory != Memory::device) {
@@ -68,19 +78,24 @@ std::byte* Rehearsal::array(std::size_t side, Memory memory, Index bytes, std::b
   return static_cast<std::byte*>(held.memory.get());
 }
 
-std::vector<double> Rehearsal::time(const Problem& problem, const std::vector<Entry>& entries, const core::RaceRules& rules) {
+std::vector<double> Rehearsal::time(const Problem& problem, const std::vector<Entry>& entries,
+                                    const core::RaceRules& rules) {
   // An input that is overwritten run after run stays finite and normal only if it is zero.
-  const std::byte fill = problem.in_place || problem.may_overwrite_input ? std::byte{0} : std::byte{0x3f};
-  const Index in_bytes = std::max(problem.in.storage_bytes(), problem.in_place ? problem.out.storage_bytes() : 0);
+  const std::byte fill =
+      problem.in_place || problem.may_overwrite_input ? std::byte{0} : std::byte{0x3f};
+  const Index in_bytes =
+      std::max(problem.in.storage_bytes(), problem.in_place ? problem.out.storage_bytes() : 0);
   std::vector<core::Runner> runners;
   std::vector<std::size_t> built;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const auto& [choice, sites] = entries[i];
     std::byte* const in = array(0, sites.in.memory, in_bytes, fill);
-    std::byte* const out = problem.in_place ? in : array(1, sites.out.memory, problem.out.storage_bytes(), fill);
+    std::byte* const out =
+        problem.in_place ? in : array(1, sites.out.memory, problem.out.storage_bytes(), fill);
     try {
       const std::shared_ptr<const routes::Route> route = build(problem, settings_, sites, choice);
-      runners.emplace_back([route, from = problem.in.in_storage(in), to = problem.out.in_storage(out)] { route->run(from, to); });
+      runners.emplace_back([route, from = problem.in.in_storage(in),
+                            to = problem.out.in_storage(out)] { route->run(from, to); });
       built.push_back(i);
     } catch (const Error&) {  // the others may still suit
     }
@@ -91,7 +106,8 @@ std::vector<double> Rehearsal::time(const Problem& problem, const std::vector<En
   return seconds;
 }
 
-Estimates measure_routes(const Problem& problem, const Settings& settings, Sites sites, int cores, bool has_gpu) {
+Estimates measure_routes(const Problem& problem, const Settings& settings, Sites sites, int cores,
+                         bool has_gpu) {
   Rehearsal rehearsal(settings);
   const auto time_all = [&](const std::vector<Choice>& choices) {
     std::vector<Rehearsal::Entry> entries;
@@ -109,13 +125,16 @@ Estimates measure_routes(const Problem& problem, const Settings& settings, Sites
   const Estimate* const cpu = fastest(timed, Backend::cpu);
   const Estimate* const gpu = fastest(timed, Backend::gpu);
   if (has_gpu && gpu == nullptr && routes::can_split(problem)) {
-    const Choice split{RouteKind::out_of_core, cores, usual_chunk_bytes(problem, RouteKind::staged)};
+    const Choice split{RouteKind::out_of_core, cores,
+                       usual_chunk_bytes(problem, RouteKind::staged)};
     for (const Estimate& estimate : time_all({split})) timed.push_back(estimate);
-  } else if (cpu != nullptr && gpu != nullptr && gpu->choice.chunk_bytes > 0 && cores > 1 && routes::can_share(problem)) {
+  } else if (cpu != nullptr && gpu != nullptr && gpu->choice.chunk_bytes > 0 && cores > 1 &&
+             routes::can_share(problem)) {
     // The CPU slows down beside the link, so the best share lies a little towards the GPU.
     std::vector<Choice> shares;
     for (const double slowing : {1.1, 1.5}) {
-      shares.push_back({RouteKind::shared, cores, gpu->choice.chunk_bytes, 1 - gpu->seconds / (gpu->seconds + slowing * cpu->seconds)});
+      shares.push_back({RouteKind::shared, cores, gpu->choice.chunk_bytes,
+                        1 - gpu->seconds / (gpu->seconds + slowing * cpu->seconds)});
     }
     for (const Estimate& estimate : time_all(shares)) timed.push_back(estimate);
   }

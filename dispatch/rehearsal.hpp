@@ -20,7 +20,8 @@ class Rehearsal {
 
   /// The median seconds of each; infinity for one that cannot be built. Throws if the arrays cannot
   /// be had.
-  std::vector<double> time(const Problem& problem, const std::vector<Entry>& entries, const core::RaceRules& rules);
+  std::vector<double> time(const Problem& problem, const std::vector<Entry>& entries,
+                           const core::RaceRules& rules);
 
  private:
   struct Array {
@@ -35,6 +36,7 @@ class Rehearsal {
 };
 
 /// Policy::measure(): every plausible route for data in host or pinned memory, timed.
-Estimates measure_routes(const Problem& problem, const Settings& settings, Sites sites, int cores, bool has_gpu);
+Estimates measure_routes(const Problem& problem, const Settings& settings, Sites sites, int cores,
+                         bool has_gpu);
 
 }  // namespace crossfft::dispatch

@@ -19,11 +19,13 @@ using Stamp = std::array<Index, 4>;
 Stamp stamp_of(const std::string& path) {
   struct stat status {};
   if (stat(path.c_str(), &status) != 0) return {};
-  return {static_cast<Index>(status.st_ino), status.st_size, status.st_mtim.tv_sec, status.st_mtim.tv_nsec};
+  return {static_cast<Index>(status.st_ino), status.st_size, status.st_mtim.tv_sec,
+          status.st_mtim.tv_nsec};
 }
 
 std::string other_hardware(std::string_view measured, std::string_view present) {
-  return core::text("it is from other hardware (", measured, ", where this machine has ", present, ")");
+  return core::text("it is from other hardware (", measured, ", where this machine has ", present,
+                    ")");
 }
 
 StoredProfile load(const std::string& path) {
@@ -34,7 +36,8 @@ StoredProfile load(const std::string& path) {
     if (const std::string cpu = core::cpu_name(); profile.cpu != cpu) {
       stored.why_ignored = other_hardware(profile.cpu, cpu);
     } else if (profile.cores < cores) {
-      stored.why_ignored = other_hardware(core::text(profile.cores, profile.cores == 1 ? " core" : " cores"), core::text(cores));
+      stored.why_ignored = other_hardware(
+          core::text(profile.cores, profile.cores == 1 ? " core" : " cores"), core::text(cores));
     } else {
       stored.model.emplace(profile);
       host_backend().adopt_wisdom(profile.wisdom);
@@ -59,7 +62,8 @@ std::string profile_path() {
     return std::string(value != nullptr ? value : "");
   };
   if (std::string path = setting("CROSSFFT_PROFILE"); !path.empty()) return path;
-  if (const std::string cache = setting("XDG_CACHE_HOME"); !cache.empty()) return cache + "/crossfft/profile.json";
+  if (const std::string cache = setting("XDG_CACHE_HOME"); !cache.empty())
+    return cache + "/crossfft/profile.json";
   const std::string home = setting("HOME");
   return home.empty() ? home : home + "/.cache/crossfft/profile.json";
 }
@@ -70,7 +74,8 @@ std::shared_ptr<const StoredProfile> stored_profile() {
   auto& cache = core::of_this_process<Cache>();
   const std::lock_guard lock(cache.mutex);
   if (!cache.stored || cache.stored->path != path || cache.stamp != stamp) {
-    cache.stored = std::make_shared<const StoredProfile>(stamp == Stamp{} ? StoredProfile{path, std::nullopt, {}} : load(path));
+    cache.stored = std::make_shared<const StoredProfile>(
+        stamp == Stamp{} ? StoredProfile{path, std::nullopt, {}} : load(path));
     cache.stamp = stamp;
   }
   return cache.stored;
@@ -79,7 +84,9 @@ std::shared_ptr<const StoredProfile> stored_profile() {
 std::string why_other_gpu(const CostModel& model, int device) {
   if (device >= platform().device_count()) return {};
   const std::string name = platform().info(device).name;
-  return name == model.gpu_name() ? "" : other_hardware(model.gpu_name().empty() ? "no GPU" : model.gpu_name(), name);
+  return name == model.gpu_name()
+             ? ""
+             : other_hardware(model.gpu_name().empty() ? "no GPU" : model.gpu_name(), name);
 }
 
 }  // namespace crossfft::dispatch

@@ -45,7 +45,9 @@ class TaskQueue {
  public:
   void push(const std::shared_ptr<TaskState>& task) {
     std::unique_lock lock(mutex_);
-    if (unfinished_ >= runners_ && runners_ < most_runners && core::start_thread([this] { serve(); })) ++runners_;
+    if (unfinished_ >= runners_ && runners_ < most_runners &&
+        core::start_thread([this] { serve(); }))
+      ++runners_;
     if (runners_ == 0) {
       lock.unlock();
       return task->run();
@@ -98,7 +100,9 @@ bool Task::ready() const noexcept { return !state_ || state_->done || state_->is
 void Task::wait() const {
   if (!state_) return;
   state_->finish();
-  if (!state_->done) core::fail(Errc::unsupported, "the task was running when the process forked, and goes on only in the parent");
+  if (!state_->done)
+    core::fail(Errc::unsupported,
+               "the task was running when the process forked, and goes on only in the parent");
   if (state_->failure) std::rethrow_exception(state_->failure);
 }
 

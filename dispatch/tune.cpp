@@ -14,7 +14,7 @@
 #include "dispatch/heuristics.hpp"
 #include "dispatch/rehearsal.hpp"
 #include "dispatch/stored_profile.hpp"
-#include "routes/tuning.hpp"
+#include "dispatch/workload.hpp"
 
 namespace crossfft {
 namespace dispatch {
@@ -34,25 +34,36 @@ constexpr std::array precisions{Scalar::f32, Scalar::f64};
 constexpr double longest_single_seconds = 0.008;
 constexpr double longest_batch_seconds = 0.02;
 
-double seconds_since(Clock::time_point start) { return std::chrono::duration<double>(Clock::now() - start).count(); }
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
 
 /// A batch, then the lengths.
 using Shapes = std::vector<Dims>;
 
-Problem problem_of(const Dims& shape, Type type, Scalar precision, Direction direction = Direction::natural) {
+Problem problem_of(const Dims& shape, Type type, Scalar precision,
+                   Direction direction = Direction::natural) {
   Transform transform{.shape = shape, .direction = direction};
   for (Index axis = 1; axis < std::ssize(shape); ++axis) transform.axes.push_back(axis);
-  const auto element = [&](bool real) { return core::Element{precision, real ? core::Parts::real : core::Parts::interleaved}; };
-  return core::validate(element(type == Type::r2c), element(type == Type::c2r), transform, false).problem;
+  const auto element = [&](bool real) {
+    return core::Element{precision, real ? core::Parts::real : core::Parts::interleaved};
+  };
+  return core::validate(element(type == Type::r2c), element(type == Type::c2r), transform, false)
+      .problem;
 }
 
+/// The cost model scales from primes that FFTW finds kind to the others.
 Index prime_from(Index n) {
-  while (core::largest_prime_factor(n) != n) ++n;
+  while (core::largest_prime_factor(n) != n || prime_weight(n) > 1.2) ++n;
   return n;
 }
 
-/// An even length with small factors, near 2^bits but no power of two.
-Index smooth_near(double bits) { return 2 * next_fast_length(std::lround(std::exp2(bits) * 0.65)); }
+/// A length with small factors, near 2^bits but no power of two. Long ones are multiples of 8.
+Index smooth_near(int bits) {
+  const Index factor = bits < 5 ? 2 : 8;
+  return factor *
+         next_fast_length(std::lround(1.3 * std::exp2(bits) / static_cast<double>(factor)));
+}
 
 Shapes singles_of(Family family) {
   Shapes shapes;
@@ -64,9 +75,13 @@ Shapes singles_of(Family family) {
     if (family == Family::smooth && (coarse || bits < 18)) shapes.push_back({1, smooth_near(bits)});
     if (family == Family::prime && bits <= 13) shapes.push_back({1, prime_from(n + n / 16)});
     if (family == Family::prime && bits <= 17) shapes.push_back({1, prime_from(n + n / 2)});
-    if (family == Family::power_grid && bits >= 6 && (coarse || bits < 18)) shapes.push_back({1, Index{1} << half, n >> half});
-    if (family == Family::smooth_grid && bits >= 7 && (coarse || bits < 18)) shapes.push_back({1, smooth_near(half), smooth_near(bits - half)});
+    if (family == Family::power_grid && bits >= 6 && (coarse || bits < 18))
+      shapes.push_back({1, Index{1} << half, n >> half});
+    if (family == Family::smooth_grid && bits >= 7 && (coarse || bits < 18))
+      shapes.push_back({1, smooth_near(half), smooth_near(bits - half)});
   }
+  // Where kind primes are rare, two searches may end on the same one.
+  shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());
   return shapes;
 }
 
@@ -75,7 +90,8 @@ Shapes batches_of(Index length, Index least_bytes, Index most_bytes) {
   Shapes shapes;
   for (Index bytes = least_bytes; bytes <= most_bytes; bytes *= 4) {
     const Index points = bytes / 8;
-    const Index n = length == 0 ? points : (length % 2 == 1 ? length : std::min(length, points / 16));
+    const Index n =
+        length == 0 ? points : (length % 2 == 1 ? length : std::min(length, points / 16));
     shapes.push_back({std::max<Index>(points / n, 1), n});
   }
   return shapes;
@@ -84,10 +100,14 @@ Shapes batches_of(Index length, Index least_bytes, Index most_bytes) {
 class Tuner {
  public:
   Tuner(const Progress& progress, const TuningLimits& limits)
-      : progress_(progress), limits_(limits), settings_{.policy = resolve(&cpu_policy_), .workspace = nullptr}, rehearsal_(settings_) {
+      : progress_(progress),
+        limits_(limits),
+        settings_{.policy = resolve(&cpu_policy_), .workspace = nullptr},
+        rehearsal_(settings_) {
     profile_.cpu = core::cpu_name();
     profile_.cores = core::usable_cores();
-    for (const int threads : thread_ladder(profile_.cores)) on_cpu_.push_back({{RouteKind::cpu, threads}, {}});
+    for (const int threads : thread_ladder(profile_.cores))
+      on_cpu_.push_back({{RouteKind::cpu, threads}, {}});
   }
 
   Profile run() {
@@ -123,8 +143,10 @@ class Tuner {
     const auto start = Clock::now();
     for (Index n = 16; n <= 16 * KiB; n *= 2) {
       for (const Scalar precision : precisions) {
-        for (const Problem& problem : {problem_of({1, n}, Type::c2c, precision), problem_of({1, n}, Type::c2c, precision, Direction::inverse),
-                                       problem_of({1, n}, Type::r2c, precision), problem_of({1, n}, Type::c2r, precision)}) {
+        for (const Problem& problem :
+             {problem_of({1, n}, Type::c2c, precision),
+              problem_of({1, n}, Type::c2c, precision, Direction::inverse),
+              problem_of({1, n}, Type::r2c, precision), problem_of({1, n}, Type::c2r, precision)}) {
           const double spent = seconds_since(start) / limits_.wisdom_seconds;
           if (spent >= 1) continue;
           report(0.02 + 0.38 * spent, "finding FFTW's best plans");
@@ -140,7 +162,10 @@ class Tuner {
     std::vector<std::size_t> places;
     for (const auto& [choice, sites] : entries) {
       places.push_back(profile_.series.size());
-      profile_.series.push_back({{key.family, key.type, key.precision, choice.kind, choice.threads, choice.chunk_bytes}, {}, {}});
+      profile_.series.push_back(
+          {{key.family, key.type, key.precision, choice.kind, choice.threads, choice.chunk_bytes},
+           {},
+           {}});
     }
     for (const Dims& shape : shapes) {
       const Problem problem = problem_of(shape, key.type, key.precision);
@@ -149,7 +174,11 @@ class Tuner {
       if (entries.empty() || (!is_first && bytes > limits_.most_bytes)) return;
       std::vector<double> seconds;
       try {
-        seconds = rehearsal_.time(problem, entries, {.seconds = limits_.race_seconds, .least_rounds = 3, .most_rounds = 9, .sample_seconds = limits_.race_seconds / 160});
+        seconds = rehearsal_.time(problem, entries,
+                                  {.seconds = limits_.race_seconds,
+                                   .least_rounds = 3,
+                                   .most_rounds = 9,
+                                   .sample_seconds = limits_.race_seconds / 160});
       } catch (const Error& error) {
         if (is_first || error.code() != Errc::out_of_memory) throw;
         return;
@@ -160,7 +189,8 @@ class Tuner {
           series.bytes.push_back(bytes);
           series.seconds.push_back(seconds[i]);
         } else if (is_first) {
-          core::fail(Errc::backend_failure, "tuning cannot run the route ", name_of(series.key.route), "; is the GPU full?");
+          core::fail(Errc::backend_failure, "tuning cannot run the route ",
+                     name_of(series.key.route), "; is the GPU full?");
         }
         if (seconds[i] <= longest_seconds) continue;
         entries.erase(entries.begin() + static_cast<Index>(i));
@@ -172,10 +202,13 @@ class Tuner {
   void time_singles() {
     for (std::size_t i = 0; i < single_families; ++i) {
       const auto family = static_cast<Family>(i);
-      report(0.4 + 0.35 * static_cast<double>(i) / single_families, "timing single transforms on the CPU");
+      report(0.4 + 0.35 * static_cast<double>(i) / single_families,
+             "timing single transforms on the CPU");
       for (const Type type : types) {
-        time_series({family, type, Scalar::f32}, singles_of(family), on_cpu_, longest_single_seconds);
-        time_series({family, type, Scalar::f64}, singles_of(family), {on_cpu_.front()}, longest_single_seconds);
+        time_series({family, type, Scalar::f32}, singles_of(family), on_cpu_,
+                    longest_single_seconds);
+        time_series({family, type, Scalar::f64}, singles_of(family), {on_cpu_.front()},
+                    longest_single_seconds);
       }
     }
   }
@@ -188,28 +221,36 @@ class Tuner {
     const Sites pinned{{Memory::pinned}, {Memory::pinned}};
     const Rehearsal::Entry mapped{{RouteKind::mapped}, pinned};
     Entries on_gpu{mapped};
-    for (const Index chunk : {256 * KiB, 1 * MiB, 4 * MiB, 16 * MiB}) on_gpu.push_back({{RouteKind::pipelined, 1, chunk}, pinned});
+    for (const Index chunk : {256 * KiB, 1 * MiB, 4 * MiB, 16 * MiB})
+      on_gpu.push_back({{RouteKind::pipelined, 1, chunk}, pinned});
     for (const Index chunk : {1 * MiB, 2 * MiB, 4 * MiB, 8 * MiB}) {
-      for (const int threads : thread_ladder(profile_.cores)) on_gpu.push_back({{RouteKind::staged, threads, chunk}, {}});
+      for (const int threads : thread_ladder(profile_.cores))
+        on_gpu.push_back({{RouteKind::staged, threads, chunk}, {}});
     }
     Entries all = on_cpu_;
     if (has_gpu) {
       all.insert(all.end(), on_gpu.begin(), on_gpu.end());
-      for (const int threads : thread_ladder(profile_.cores)) all.push_back({{RouteKind::bounced, threads}, {}});
+      for (const int threads : thread_ladder(profile_.cores))
+        all.push_back({{RouteKind::bounced, threads}, {}});
     }
     report(0.75, "timing batches");
     time_series({Family::rows}, batches_of(row, 2 * KiB, 512 * MiB), all, longest_batch_seconds);
-    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 512 * MiB), on_cpu_, longest_batch_seconds);
-    time_series({Family::prime_rows}, {{Index{128} * profile_.cores, prime_row}}, on_cpu_, longest_batch_seconds);
+    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 512 * MiB), on_cpu_,
+                longest_batch_seconds);
+    time_series({Family::prime_rows}, {{Index{128} * profile_.cores, prime_row}}, on_cpu_,
+                longest_batch_seconds);
     if (!has_gpu) return;
 
     report(0.9, "timing the GPU");
     time_series({Family::power}, batches_of(0, 2 * KiB, 128 * MiB), on_gpu, longest_batch_seconds);
-    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 2 * MiB), {mapped}, longest_batch_seconds);
+    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 2 * MiB), {mapped},
+                longest_batch_seconds);
     const Rehearsal::Entry resident{{RouteKind::resident}, {{Memory::device}, {Memory::device}}};
     for (const Scalar precision : precisions) {
-      time_series({Family::rows, Type::c2c, precision}, batches_of(row, 8 * KiB, 128 * MiB), {resident}, longest_batch_seconds);
-      time_series({Family::prime_rows, Type::c2c, precision}, batches_of(prime_row, 8 * KiB, 128 * MiB), {resident}, longest_batch_seconds);
+      time_series({Family::rows, Type::c2c, precision}, batches_of(row, 8 * KiB, 128 * MiB),
+                  {resident}, longest_batch_seconds);
+      time_series({Family::prime_rows, Type::c2c, precision},
+                  batches_of(prime_row, 8 * KiB, 128 * MiB), {resident}, longest_batch_seconds);
     }
   }
 
@@ -224,13 +265,16 @@ class Tuner {
 
 }  // namespace
 
-Profile measure_machine(const Progress& progress, const TuningLimits& limits) { return Tuner(progress, limits).run(); }
+Profile measure_machine(const Progress& progress, const TuningLimits& limits) {
+  return Tuner(progress, limits).run();
+}
 
 }  // namespace dispatch
 
 std::string tune(const Progress& progress, const std::string& path) {
   std::string place = path.empty() ? dispatch::profile_path() : path;
-  if (place.empty()) core::refuse("there is no place for the profile; set CROSSFFT_PROFILE, XDG_CACHE_HOME or HOME");
+  if (place.empty())
+    core::refuse("there is no place for the profile; set CROSSFFT_PROFILE, XDG_CACHE_HOME or HOME");
   dispatch::check_writable(place);
   write_profile(dispatch::measure_machine(progress, {}), place);
   return place;

@@ -16,10 +16,14 @@ int main() {
   constexpr int n = 512;
   constexpr int steps = 50;
   constexpr float step_time = 0.002F;
-  const cf::Plan<float, std::complex<float>> forward({.shape = {n, n}}, {.memory = cf::Memory::device, .may_overwrite_input = true, .workspace = cf::Workspace()});
+  const cf::Plan<float, std::complex<float>> forward(
+      {.shape = {n, n}},
+      {.memory = cf::Memory::device, .may_overwrite_input = true, .workspace = cf::Workspace()});
   const auto back = forward.inverse();
 
-  const auto wave = [](int j) { return std::cos(2 * std::numbers::pi * (2 * (j % n) + 3 * (j / n % n)) / n); };
+  const auto wave = [](int j) {
+    return std::cos(2 * std::numbers::pi * (2 * (j % n) + 3 * (j / n % n)) / n);
+  };
   std::vector<float> values(forward.input_size());
   for (int j = 0; j < n * n; ++j) values[j] = static_cast<float>(wave(j));
   cf::Buffer<float> field(forward.input_size(), cf::Memory::device);
@@ -51,6 +55,7 @@ int main() {
   const double decay = std::exp(-(2 * 2 + 3 * 3 + 1) * steps * step_time);
   double error = 0;
   for (int j = 0; j < n * n; ++j) error += std::abs(values[j] - decay * wave(j)) / (n * n);
-  std::cout << "the wave has decayed to " << values[0] << " (exactly " << decay << "), with a mean error of " << error << '\n';
+  std::cout << "the wave has decayed to " << values[0] << " (exactly " << decay
+            << "), with a mean error of " << error << '\n';
   return error < 1e-5 ? 0 : 1;
 }

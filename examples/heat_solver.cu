@@ -22,7 +22,8 @@ __global__ void cool_kernel(float* field, int count, float factor) {
 }  // namespace
 
 void diffuse(std::complex<float>* bins, int n, float time, cudaStream_t stream) {
-  diffuse_kernel<<<n * (n / 2 + 1) / block_threads + 1, block_threads, 0, stream>>>(reinterpret_cast<float2*>(bins), n, time);
+  diffuse_kernel<<<n*(n / 2 + 1) / block_threads + 1, block_threads, 0, stream>>>(
+      reinterpret_cast<float2*>(bins), n, time);
 }
 
 void cool(float* field, int count, float factor, cudaStream_t stream) {

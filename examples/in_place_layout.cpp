@@ -6,7 +6,14 @@ namespace cf = crossfft;
 using Complex = std::complex<double>;
 
 int main() {
-  cf::Many layout{.n = {5}, .inembed = {10}, .istride = 2, .idist = 11, .onembed = {8}, .ostride = 1, .odist = 10, .batch = 2};
+  cf::Many layout{.n = {5},
+                  .inembed = {10},
+                  .istride = 2,
+                  .idist = 11,
+                  .onembed = {8},
+                  .ostride = 1,
+                  .odist = 10,
+                  .batch = 2};
   const cf::Plan<Complex> out_of_place(cf::from_many(layout));
   layout.in_place = true;
   const cf::Plan<Complex> in_place(cf::from_many(layout));

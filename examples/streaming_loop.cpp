@@ -15,14 +15,16 @@ constexpr int blocks = 12;
 /// Stands for a converter: every channel hears a tone that rises from block to block.
 void acquire(int block, cf::View<std::int16_t> to) {
   for (int j = 0; j < channels * samples; ++j) {
-    to[j] = static_cast<std::int16_t>(1000 * std::cos(2 * std::numbers::pi * (block + 1) * j / samples));
+    to[j] = static_cast<std::int16_t>(1000 *
+                                      std::cos(2 * std::numbers::pi * (block + 1) * j / samples));
   }
 }
 
 }  // namespace
 
 int main() {
-  const cf::Plan<std::int16_t, std::complex<float>> plan({.shape = {channels, samples}, .axes = {1}}, {.memory = cf::Memory::pinned});
+  const cf::Plan<std::int16_t, std::complex<float>> plan(
+      {.shape = {channels, samples}, .axes = {1}}, {.memory = cf::Memory::pinned});
   struct Slot {
     cf::Buffer<std::int16_t> samples;
     cf::Buffer<std::complex<float>> spectra;
@@ -47,6 +49,7 @@ int main() {
       slot.task = plan.submit(slot.samples, slot.spectra);
     }
   }
-  std::cout << "heard the tone in " << heard << " of " << blocks << " blocks, by route " << plan.decision().route << '\n';
+  std::cout << "heard the tone in " << heard << " of " << blocks << " blocks, by route "
+            << plan.decision().route << '\n';
   return heard == blocks ? 0 : 1;
 }

@@ -9,7 +9,8 @@ void Arena::reserve(core::Device& device, Index bytes) {
   if (bytes == 0) return;
   const std::lock_guard lock(mutex_);
   if (device_ != nullptr && device_ != &device) {
-    core::refuse("workspace lies on GPU ", device_->index(), ", but the plan runs on GPU ", device.index(), "; give each GPU its own");
+    core::refuse("workspace lies on GPU ", device_->index(), ", but the plan runs on GPU ",
+                 device.index(), "; give each GPU its own");
   }
   if (bytes <= size_) return;
   if (device_ == nullptr) {
@@ -21,7 +22,8 @@ void Arena::reserve(core::Device& device, Index bytes) {
   if (last_capture_ != 0) {
     in_graphs_.push_back(std::move(memory_));
   } else {
-    for (core::Backoff backoff; was_left_running_ && !device.is_done(last_use_.get());) backoff.pause();
+    for (core::Backoff backoff; was_left_running_ && !device.is_done(last_use_.get());)
+      backoff.pause();
   }
   memory_ = std::move(larger);
   size_ = bytes;

@@ -19,7 +19,8 @@ class Arena {
   class Turn {
    public:
     /// A turn that needs no memory has nothing to wait for.
-    Turn(Arena& arena, bool uses_memory) : arena_(arena), lock_(arena.mutex_), uses_memory_(uses_memory) {}
+    Turn(Arena& arena, bool uses_memory)
+        : arena_(arena), lock_(arena.mutex_), uses_memory_(uses_memory) {}
 
     std::byte* memory() const { return arena_.memory_.get(); }
 

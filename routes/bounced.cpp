@@ -13,13 +13,18 @@ constexpr Index least_slice_bytes = 16 * core::KiB;
 class BouncedRoute final : public DeviceRoute {
  public:
   BouncedRoute(const Gpu& gpu, const Problem& problem, Sites sites)
-      : DeviceRoute(gpu, problem, sites), in_(problem.in, sites.in), out_(problem.out, sites.out), queue_(make_own_queue()) {
+      : DeviceRoute(gpu, problem, sites),
+        in_(problem.in, sites.in),
+        out_(problem.out, sites.out),
+        queue_(make_own_queue()) {
     Problem inner = problem;
     inner.in = in_.layout;
     inner.out = out_.layout;
     inner.in_place = false;
     inner.may_overwrite_input = in_.bounces || (problem.may_overwrite_input && !problem.in_place);
-    if (in_.bounces && out_.bounces && in_.layout.storage_bytes() + out_.layout.storage_bytes() > tuning::slot_bytes) slots_ = 2;
+    if (in_.bounces && out_.bounces &&
+        in_.layout.storage_bytes() + out_.layout.storage_bytes() > tuning::slot_bytes)
+      slots_ = 2;
     if (in_.bounces && slots_ == 1) result_offset_ = in_.layout.storage_bytes();
     StagingPool::instance().reserve(device(), slots_);
     fit(problem, tuning::gpu_call_bytes, [&](Index tile_limit) {
@@ -28,7 +33,9 @@ class BouncedRoute final : public DeviceRoute {
     });
   }
 
-  Index alignment() const override { return in_.bounces && out_.bounces ? 1 : DeviceRoute::alignment(); }
+  Index alignment() const override {
+    return in_.bounces && out_.bounces ? 1 : DeviceRoute::alignment();
+  }
 
  private:
   /// A side as the device sees it.
@@ -54,7 +61,8 @@ class BouncedRoute final : public DeviceRoute {
     const Index slice = std::max(least_slice_bytes / bytes, core::ceil_div(count, gpu().threads));
     core::parallel_for(core::ceil_div(count, slice), gpu().threads, [&](Index index) {
       const Index first = index * slice;
-      for (int plane = 0; plane < planes_of(side.layout.element); ++plane) copy(plane, first, std::min(slice, count - first), first * bytes);
+      for (int plane = 0; plane < planes_of(side.layout.element); ++plane)
+        copy(plane, first, std::min(slice, count - first), first * bytes);
     });
   }
 
@@ -62,12 +70,14 @@ class BouncedRoute final : public DeviceRoute {
     const Arena::Turn turn = take_turn();
     const StagingPool::Lease lease(device(), slots_);
     const Data source = in_.bounces ? in_.layout.in_storage(lease[0]) : in.device;
-    const Data result = out_.bounces ? out_.layout.in_storage(lease[slots_ - 1] + result_offset_) : out.device;
+    const Data result =
+        out_.bounces ? out_.layout.in_storage(lease[slots_ - 1] + result_offset_) : out.device;
     for_each_slice(in_, [&](int plane, Index first, Index count, Index offset) {
       in_.packing.pack(in.host.plane(plane), first, count, source.plane(plane) + offset, false);
     });
     turn.begin(queue_.get(), 0);
-    run_and_wait(device(), queue_.get(), [&] { step_->enqueue(source, result, turn.memory(), queue_.get()); });
+    run_and_wait(device(), queue_.get(),
+                 [&] { step_->enqueue(source, result, turn.memory(), queue_.get()); });
     for_each_slice(out_, [&](int plane, Index first, Index count, Index offset) {
       out_.packing.unpack(result.plane(plane) + offset, first, count, out.host.plane(plane), false);
     });
@@ -82,7 +92,9 @@ class BouncedRoute final : public DeviceRoute {
 
 }  // namespace
 
-bool can_bounce(const Problem& problem) { return std::max(problem.in.bytes(), problem.out.bytes()) <= tuning::slot_bytes; }
+bool can_bounce(const Problem& problem) {
+  return std::max(problem.in.bytes(), problem.out.bytes()) <= tuning::slot_bytes;
+}
 
 std::unique_ptr<Route> make_bounced_route(const Gpu& gpu, const Problem& problem, Sites sites) {
   return std::make_unique<BouncedRoute>(gpu, problem, sites);

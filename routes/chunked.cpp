@@ -7,10 +7,14 @@ namespace {
 
 class ChunkedRoute final : public DeviceRoute {
  public:
-  ChunkedRoute(const Gpu& gpu, const Problem& problem, Sites sites, std::optional<core::Twiddle> twiddle) : DeviceRoute(gpu, problem, sites) {
-    if (sites.any(Memory::host)) staging_ = std::make_unique<Staging>(device(), problem, sites, gpu.chunk_bytes, gpu.threads);
+  ChunkedRoute(const Gpu& gpu, const Problem& problem, Sites sites,
+               std::optional<core::Twiddle> twiddle)
+      : DeviceRoute(gpu, problem, sites) {
+    if (sites.any(Memory::host))
+      staging_ = std::make_unique<Staging>(device(), problem, sites, gpu.chunk_bytes, gpu.threads);
     fit(problem, std::max(tuning::gpu_call_bytes, problem.item_bytes()), [&](Index tile_limit) {
-      chunks_ = std::make_unique<Chunks>(device(), problem, sites, gpu.chunk_bytes, tile_limit, twiddle);
+      chunks_ =
+          std::make_unique<Chunks>(device(), problem, sites, gpu.chunk_bytes, tile_limit, twiddle);
       return chunks_->device_bytes();
     });
     for (Index i = 0; i < chunks_->lanes(); ++i) lanes_.push_back(make_own_queue());
@@ -18,22 +22,27 @@ class ChunkedRoute final : public DeviceRoute {
   }
 
   Index alignment() const override {
-    const bool direct = chunks_->in_passage() == Passage::direct || chunks_->out_passage() == Passage::direct;
+    const bool direct =
+        chunks_->in_passage() == Passage::direct || chunks_->out_passage() == Passage::direct;
     return direct ? DeviceRoute::alignment() : 1;
   }
 
  private:
-  static Data address(Array array, Passage passage) { return passage == Passage::direct ? array.device : array.host; }
+  static Data address(Array array, Passage passage) {
+    return passage == Passage::direct ? array.device : array.host;
+  }
 
   template <class Lane>
   void enqueue_chunks(Array in, Array out, std::byte* memory, Lane lane) const {
     const Data source = address(in, chunks_->in_passage());
     const Data target = address(out, chunks_->out_passage());
-    for (Index index = 0; index < chunks_->count(); ++index) chunks_->enqueue(chunks_->at(index, source, target, memory), lane(index));
+    for (Index index = 0; index < chunks_->count(); ++index)
+      chunks_->enqueue(chunks_->at(index, source, target, memory), lane(index));
   }
 
   void enqueue_on_lanes(Array in, Array out, std::byte* memory) const {
-    enqueue_chunks(in, out, memory, [&](Index index) { return lanes_[index % chunks_->lanes()].get(); });
+    enqueue_chunks(in, out, memory,
+                   [&](Index index) { return lanes_[index % chunks_->lanes()].get(); });
   }
 
   template <class Work>
@@ -51,7 +60,8 @@ class ChunkedRoute final : public DeviceRoute {
     or_wait_for_lanes([&] {
       for (const core::Queue& lane : lanes_) turn.begin(lane.get(), 0);
       if (staging_) {
-        staging_->run(*chunks_, address(in, chunks_->in_passage()), address(out, chunks_->out_passage()), turn.memory(), lanes_);
+        staging_->run(*chunks_, address(in, chunks_->in_passage()),
+                      address(out, chunks_->out_passage()), turn.memory(), lanes_);
       } else {
         enqueue_on_lanes(in, out, turn.memory());
       }
@@ -59,11 +69,13 @@ class ChunkedRoute final : public DeviceRoute {
     });
   }
 
-  void enqueue_checked(Array in, Array out, core::QueueId queue, std::uint64_t capture) const override {
+  void enqueue_checked(Array in, Array out, core::QueueId queue,
+                       std::uint64_t capture) const override {
     if (staging_) return DeviceRoute::enqueue_checked(in, out, queue, capture);
     take_turn_on(queue, capture, [&](std::byte* memory) {
       // A lane that joined a capture would be lost to other callers until the capture ended.
-      if (capture != 0 || lanes_.size() == 1) return enqueue_chunks(in, out, memory, [&](Index) { return queue; });
+      if (capture != 0 || lanes_.size() == 1)
+        return enqueue_chunks(in, out, memory, [&](Index) { return queue; });
       or_wait_for_lanes([&] {
         device().record(handover_.get(), queue, false);
         for (const core::Queue& lane : lanes_) device().wait(lane.get(), handover_.get(), false);
@@ -84,7 +96,8 @@ class ChunkedRoute final : public DeviceRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites, std::optional<core::Twiddle> twiddle) {
+std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites,
+                                          std::optional<core::Twiddle> twiddle) {
   return std::make_unique<ChunkedRoute>(gpu, problem, sites, twiddle);
 }
 

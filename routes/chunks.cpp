@@ -15,14 +15,17 @@ core::Copy rows_of(const Layout& layout) {
   const Index row_bytes = axes.extents.back() * element;
   const Index pitch = axes.strides.front() * element;
   if (axes.strides.back() == 1 && axes.rank() == 1) return {nullptr, nullptr, row_bytes};
-  const bool pitched = axes.strides.back() == 1 && axes.rank() == 2 && row_bytes >= tuning::copied_row_bytes &&
-                       pitch >= row_bytes && pitch <= core::Copy::max_pitch;
+  const bool pitched = axes.strides.back() == 1 && axes.rank() == 2 &&
+                       row_bytes >= tuning::copied_row_bytes && pitch >= row_bytes &&
+                       pitch <= core::Copy::max_pitch;
   return {nullptr, nullptr, row_bytes, pitched ? axes.extents.front() : 0, row_bytes, pitch};
 }
 
 Passage passage_of(const core::Tiling& tiling, Layout Problem::*side, Memory memory) {
   if (memory != Memory::pinned) return memory == Memory::host ? Passage::staged : Passage::direct;
-  const bool simple = std::all_of(tiling.shapes().begin(), tiling.shapes().end(), [&](const Problem& shape) { return rows_of(shape.*side).rows > 0; });
+  const bool simple =
+      std::all_of(tiling.shapes().begin(), tiling.shapes().end(),
+                  [&](const Problem& shape) { return rows_of(shape.*side).rows > 0; });
   return simple ? Passage::copied : Passage::direct;
 }
 
@@ -33,12 +36,14 @@ Index items_per_chunk(const Problem& problem, Index chunk_bytes, Index tile_limi
 }
 
 Chunks::Side side_of(const Layout& layout, Passage passage) {
-  return {passage == Passage::direct ? layout : compacted(layout), Packing(layout), rows_of(layout)};
+  return {passage == Passage::direct ? layout : compacted(layout), Packing(layout),
+          rows_of(layout)};
 }
 
 }  // namespace
 
-Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit, std::optional<core::Twiddle> twiddle)
+Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+               Index tile_limit, std::optional<core::Twiddle> twiddle)
     : device_(device),
       twiddle_(twiddle),
       tiling_(problem, items_per_chunk(problem, chunk_bytes, tile_limit)),
@@ -47,7 +52,8 @@ Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index 
       out_passage_(passage_of(tiling_, &Problem::out, sites.out.memory)) {
   const bool in_moves = in_passage_ != Passage::direct;
   const bool out_moves = out_passage_ != Passage::direct;
-  if (!tiling_.keeps_alignment(problem.complex_bytes())) sites.in.aligned = sites.out.aligned = false;
+  if (!tiling_.keeps_alignment(problem.complex_bytes()))
+    sites.in.aligned = sites.out.aligned = false;
   const Sites seen{in_moves ? scratch_site : sites.in, out_moves ? scratch_site : sites.out};
 
   for (Problem inner : tiling_.shapes()) {
@@ -59,7 +65,8 @@ Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index 
     shape.step = compose(device, inner, seen, tile_limit);
     if (in_moves) in_bytes_ = std::max(in_bytes_, inner.in.storage_bytes());
     if (out_moves) out_bytes_ = std::max(out_bytes_, inner.out.storage_bytes());
-    scratch_bytes_ = std::max(scratch_bytes_, core::round_up(shape.step->scratch_bytes(), core::storage_alignment));
+    scratch_bytes_ = std::max(scratch_bytes_,
+                              core::round_up(shape.step->scratch_bytes(), core::storage_alignment));
     shapes_.push_back(std::move(shape));
   }
 }
@@ -70,16 +77,25 @@ Chunks::Chunk Chunks::at(Index index, Data in, Data out, std::byte* memory) cons
   std::byte* const lane = memory + index % lanes_ * (in_bytes_ + out_bytes_ + scratch_bytes_);
   const Data source = in + tile.in_offset;
   const Data target = out + tile.out_offset;
-  return {shape.in, shape.out, *shape.step, source, target,
-          in_passage_ == Passage::direct ? source : shape.in.on_device.in_storage(lane),
-          out_passage_ == Passage::direct ? target : shape.out.on_device.in_storage(lane + in_bytes_),
-          lane + in_bytes_ + out_bytes_, index * tiling_.shapes().front().batch()};
+  return {
+      shape.in,
+      shape.out,
+      *shape.step,
+      source,
+      target,
+      in_passage_ == Passage::direct ? source : shape.in.on_device.in_storage(lane),
+      out_passage_ == Passage::direct ? target : shape.out.on_device.in_storage(lane + in_bytes_),
+      lane + in_bytes_ + out_bytes_,
+      index * tiling_.shapes().front().batch()};
 }
 
 void Chunks::enqueue(const Chunk& chunk, core::QueueId queue) const {
-  for (int plane = 0; in_passage_ == Passage::copied && plane < planes_of(chunk.in.on_device.element); ++plane) {
+  for (int plane = 0;
+       in_passage_ == Passage::copied && plane < planes_of(chunk.in.on_device.element); ++plane) {
     const core::Copy& rows = chunk.in.rows;
-    device_.copy({chunk.input.plane(plane), chunk.source.plane(plane), rows.row_bytes, rows.rows, rows.to_pitch, rows.from_pitch}, queue);
+    device_.copy({chunk.input.plane(plane), chunk.source.plane(plane), rows.row_bytes, rows.rows,
+                  rows.to_pitch, rows.from_pitch},
+                 queue);
   }
   chunk.step.enqueue(chunk.input, chunk.output, chunk.scratch, queue);
   if (twiddle_) {
@@ -88,9 +104,12 @@ void Chunks::enqueue(const Chunk& chunk, core::QueueId queue) const {
     kernel.rows = chunk.out.on_device.count() / kernel.length;
     device_.launch(kernel, chunk.output, chunk.output, queue);
   }
-  for (int plane = 0; out_passage_ == Passage::copied && plane < planes_of(chunk.out.on_device.element); ++plane) {
+  for (int plane = 0;
+       out_passage_ == Passage::copied && plane < planes_of(chunk.out.on_device.element); ++plane) {
     const core::Copy& rows = chunk.out.rows;
-    device_.copy({chunk.target.plane(plane), chunk.output.plane(plane), rows.row_bytes, rows.rows, rows.from_pitch, rows.to_pitch}, queue);
+    device_.copy({chunk.target.plane(plane), chunk.output.plane(plane), rows.row_bytes, rows.rows,
+                  rows.from_pitch, rows.to_pitch},
+                 queue);
   }
 }
 

@@ -33,7 +33,8 @@ class Chunks {
 
   /// Chunks hold about `chunk_bytes`, or more for long transforms and long runs of memory. To
   /// spare device memory they stay within `tile_limit`, down to one transform in one lane.
-  Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit, std::optional<core::Twiddle> twiddle);
+  Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+         Index tile_limit, std::optional<core::Twiddle> twiddle);
 
   Index count() const { return tiling_.count(); }
   Index lanes() const { return lanes_; }

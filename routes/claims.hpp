@@ -8,6 +8,7 @@ namespace crossfft::routes {
 
 /// Refuses `bytes` at `address` unless they lie in the memory that their view claims. Returns the
 /// address as the device sees it.
-std::byte* check_claim(core::Device& device, const std::byte* address, Index bytes, Memory claimed, const char* side);
+std::byte* check_claim(core::Device& device, const std::byte* address, Index bytes, Memory claimed,
+                       const char* side);
 
 }  // namespace crossfft::routes

@@ -17,7 +17,8 @@ namespace {
 /// A batch that no cache holds is copied through each core's own, in order, which memory does
 /// faster than FFTW's strided reads and writes.
 bool is_streamed(const Problem& problem) {
-  return !problem.in_place && problem.item_bytes() <= tuning::cpu_streamed_item_bytes && problem.out.bytes() >= tuning::cpu_streaming_bytes;
+  return !problem.in_place && problem.item_bytes() <= tuning::cpu_streamed_item_bytes &&
+         problem.out.bytes() >= tuning::cpu_streaming_bytes;
 }
 
 Index tile_items(const Problem& problem, DirectSides direct, int threads) {
@@ -25,7 +26,9 @@ Index tile_items(const Problem& problem, DirectSides direct, int threads) {
   if (one_pass && threads == 1) return problem.batch();
   // Several tiles to a thread where there is enough, so that one slow core holds nobody up.
   const Index share = core::ceil_div(problem.batch(), threads) * problem.item_bytes();
-  const Index bytes = std::min({tuning::cpu_tile_bytes, share, threads > 1 ? std::max(share / 4, tuning::cpu_least_tile_bytes) : share});
+  const Index bytes =
+      std::min({tuning::cpu_tile_bytes, share,
+                threads > 1 ? std::max(share / 4, tuning::cpu_least_tile_bytes) : share});
   return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : tuning::cpu_run_bytes);
 }
 
@@ -51,10 +54,13 @@ class TiledRoute final : public HostRoute {
     const Index copies = (direct.in ? 0 : 1) + (direct.out ? 0 : 1);
     tables_bytes_ = cpu.backend.memory_estimate(problem);
     require_room_for_one(problem);
-    core::require_host_memory(tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(), "this transform");
+    core::require_host_memory(
+        tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(),
+        "this transform");
 
     for (const Problem& shape : tiling_.shapes()) {
-      blocks_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_, cpu.effort);
+      blocks_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_,
+                           cpu.effort);
       worker_bytes_ = std::max(worker_bytes_, blocks_.back().scratch_bytes());
     }
     scratch_.reserve(workers_ * worker_bytes_, "this transform");
@@ -72,7 +78,8 @@ class TiledRoute final : public HostRoute {
     const HostScratch::Lease scratch = scratch_.lease();
     if (tiling_.count() == 1) return blocks_.front().run(in, out, scratch.get());
     share_out(tiling_, workers_, [&](const core::Tiling::Tile& tile, Index worker) {
-      blocks_[tile.shape].run(in + tile.in_offset, out + tile.out_offset, scratch.get() + worker * worker_bytes_);
+      blocks_[tile.shape].run(in + tile.in_offset, out + tile.out_offset,
+                              scratch.get() + worker * worker_bytes_);
     });
   }
 
@@ -105,7 +112,9 @@ class SetAsideRoute final : public HostRoute {
   Index held_bytes() const override { return scratch_.bytes() + rest_->held_bytes(); }
 
  private:
-  static Layout aside(const Problem& problem) { return packed(problem.read_element(), problem.in.extents); }
+  static Layout aside(const Problem& problem) {
+    return packed(problem.read_element(), problem.in.extents);
+  }
 
   int threads_;
   core::HostRemap copy_;
@@ -120,10 +129,13 @@ class TwoPassRoute final : public HostRoute {
   TwoPassRoute(Cpu cpu, const Problem& problem, Sites sites)
       : HostRoute(cpu.platform),
         items_(problem, 1),
-        workers_(problem.batch() >= Index{4} * cpu.threads ? cpu.threads : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
+        workers_(problem.batch() >= Index{4} * cpu.threads
+                     ? cpu.threads
+                     : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
         meets_in_input_(problem.type == core::Type::c2r) {
     require_room_for_one(problem);
-    if (!items_.keeps_alignment(core::HostFft::alignment)) sites.in.aligned = sites.out.aligned = false;
+    if (!items_.keeps_alignment(core::HostFft::alignment))
+      sites.in.aligned = sites.out.aligned = false;
     const Problem& item = items_.shapes().front();
     const auto in_place = split_axes_in_place(item, item.rank() - 1);
     const auto [first, second] = in_place ? *in_place : split_axes(item, item.rank() - 1);
@@ -139,13 +151,16 @@ class TwoPassRoute final : public HostRoute {
     share_out(items_, workers_, [&](const core::Tiling::Tile& tile, Index worker) {
       const Data source = in + tile.in_offset;
       const Data target = out + tile.out_offset;
-      const Data between = scratch ? Data{scratch.get() + scratch_.bytes() / workers_ * worker} : (meets_in_input_ ? source : target);
+      const Data between = scratch ? Data{scratch.get() + scratch_.bytes() / workers_ * worker}
+                                   : (meets_in_input_ ? source : target);
       first_->run(source, between);
       second_->run(between, target);
     });
   }
 
-  Index held_bytes() const override { return scratch_.bytes() + workers_ * (first_->held_bytes() + second_->held_bytes()); }
+  Index held_bytes() const override {
+    return scratch_.bytes() + workers_ * (first_->held_bytes() + second_->held_bytes());
+  }
 
  private:
   core::Tiling items_;
@@ -158,22 +173,29 @@ class TwoPassRoute final : public HostRoute {
 }  // namespace
 
 void require_room_for_one(const Problem& problem) {
-  const bool reads_less = problem.in_place || !problem.in_is_native() || problem.in.span() < problem.in.count();
+  const bool reads_less =
+      problem.in_place || !problem.in_is_native() || problem.in.span() < problem.in.count();
   core::require_host_capacity(problem.item_bytes() * (reads_less ? 1 : 2), "one such transform");
 }
 
 bool runs_in_two_passes(const Problem& problem) {
   const auto columns = problem.lengths().first(problem.rank() - 1);
-  if (std::none_of(columns.begin(), columns.end(), [](Index length) { return length >= tuning::cpu_column_points; })) return false;
-  const bool shares_cache_sets = problem.type == core::Type::c2c && problem.shape.back() % (tuning::cpu_column_points / 2) == 0;
-  return problem.item_bytes() >= (shares_cache_sets ? tuning::cpu_whole_bytes / 8 : tuning::cpu_whole_bytes);
+  if (std::none_of(columns.begin(), columns.end(),
+                   [](Index length) { return length >= tuning::cpu_column_points; }))
+    return false;
+  const bool shares_cache_sets = problem.type == core::Type::c2c &&
+                                 problem.shape.back() % (tuning::cpu_column_points / 2) == 0;
+  return problem.item_bytes() >=
+         (shares_cache_sets ? tuning::cpu_whole_bytes / 8 : tuning::cpu_whole_bytes);
 }
 
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
   if (transforms_interfere(problem)) return std::make_unique<SetAsideRoute>(cpu, problem, sites);
-  if (cpu.effort == Effort::quick && runs_in_two_passes(problem)) return std::make_unique<TwoPassRoute>(cpu, problem, sites);
+  if (cpu.effort == Effort::quick && runs_in_two_passes(problem))
+    return std::make_unique<TwoPassRoute>(cpu, problem, sites);
   const bool streaming = is_streamed(problem);
-  return std::make_unique<TiledRoute>(cpu, problem, streaming ? DirectSides{} : CpuBlock::direct_sides(problem, sites), streaming);
+  return std::make_unique<TiledRoute>(
+      cpu, problem, streaming ? DirectSides{} : CpuBlock::direct_sides(problem, sites), streaming);
 }
 
 }  // namespace crossfft::routes

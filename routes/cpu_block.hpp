@@ -13,7 +13,8 @@ class CpuBlock {
  public:
   static DirectSides direct_sides(const Problem& problem, Sites sites);
 
-  CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSides direct, bool streaming, int threads, Effort effort);
+  CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSides direct, bool streaming,
+           int threads, Effort effort);
 
   Index scratch_bytes() const { return scratch_bytes_; }
 

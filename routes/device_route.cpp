@@ -6,11 +6,17 @@
 namespace crossfft::routes {
 
 DeviceRoute::DeviceRoute(const Gpu& gpu, const Problem& problem, Sites sites)
-    : gpu_(gpu), sites_(sites), in_bytes_(problem.in.span_bytes()), out_bytes_(problem.out.span_bytes()), alignment_(problem.complex_bytes()) {}
+    : gpu_(gpu),
+      sites_(sites),
+      in_bytes_(problem.in.span_bytes()),
+      out_bytes_(problem.out.span_bytes()),
+      alignment_(problem.complex_bytes()) {}
 
-DeviceRoute::Array DeviceRoute::check(Data data, Memory claimed, Index bytes, const char* side) const {
-  return {data, {check_claim(device(), data.re, bytes, claimed, side),
-                 data.im == nullptr ? nullptr : check_claim(device(), data.im, bytes, claimed, side)}};
+DeviceRoute::Array DeviceRoute::check(Data data, Memory claimed, Index bytes,
+                                      const char* side) const {
+  return {data,
+          {check_claim(device(), data.re, bytes, claimed, side),
+           data.im == nullptr ? nullptr : check_claim(device(), data.im, bytes, claimed, side)}};
 }
 
 void DeviceRoute::run(Data in, Data out) const {
@@ -26,25 +32,32 @@ void DeviceRoute::enqueue(Data in, Data out, core::QueueId queue) const {
   enqueue_checked(source, target, queue, device().capture_id(queue));
 }
 
-void DeviceRoute::enqueue_checked(Array in, Array out, core::QueueId queue, std::uint64_t capture) const {
+void DeviceRoute::enqueue_checked(Array in, Array out, core::QueueId queue,
+                                  std::uint64_t capture) const {
   if (capture != 0) {
-    core::fail(Errc::unsupported, "this route needs the CPU to move its data, which a graph cannot capture; use pinned or device memory with Policy::gpu()");
+    core::fail(Errc::unsupported,
+               "this route needs the CPU to move its data, which a graph cannot capture; use "
+               "pinned or device memory with Policy::gpu()");
   }
   device().synchronize(queue);
   run_checked(in, out);
 }
 
-void DeviceRoute::fit(const Problem& problem, Index tile_limit, const std::function<Index(Index)>& build) {
+void DeviceRoute::fit(const Problem& problem, Index tile_limit,
+                      const std::function<Index(Index)>& build) {
   const Index item = problem.item_bytes();
   // cuFFT may take long to refuse an absurd size.
-  if (item > core::GiB && item > device().free_memory() + gpu_.arena->size() && !sites_.any(Memory::device)) {
-    core::fail(Errc::out_of_memory, "one transform takes ", core::bytes_text(item), ", more than is free on the GPU");
+  if (item > core::GiB && item > device().free_memory() + gpu_.arena->size() &&
+      !sites_.any(Memory::device)) {
+    core::fail(Errc::out_of_memory, "one transform takes ", core::bytes_text(item),
+               ", more than is free on the GPU");
   }
   for (;; tile_limit = std::min(tile_limit, item * problem.batch()) / 4) {
     try {
       const Index bytes = build(tile_limit);
       if (gpu_.memory_limit > 0 && bytes > gpu_.memory_limit) {
-        core::fail(Errc::out_of_memory, "the transform needs ", core::bytes_text(bytes), " on the GPU, but device_memory_limit is ", core::bytes_text(gpu_.memory_limit));
+        core::fail(Errc::out_of_memory, "the transform needs ", core::bytes_text(bytes),
+                   " on the GPU, but device_memory_limit is ", core::bytes_text(gpu_.memory_limit));
       }
       gpu_.arena->reserve(device(), bytes);
       reserved_ = bytes;

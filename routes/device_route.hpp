@@ -26,7 +26,8 @@ class DeviceRoute : public Route {
   virtual void run_checked(Array in, Array out) const = 0;
 
   /// By default waits for the queue and then runs, as CUDA does with pageable memory.
-  virtual void enqueue_checked(Array in, Array out, core::QueueId queue, std::uint64_t capture) const;
+  virtual void enqueue_checked(Array in, Array out, core::QueueId queue,
+                               std::uint64_t capture) const;
 
   /// Calls `build` with ever smaller limits on a tile's bytes until the device memory that it
   /// returns can be reserved.

@@ -7,7 +7,8 @@ namespace {
 
 class DirectRoute final : public DeviceRoute {
  public:
-  DirectRoute(const Gpu& gpu, const Problem& problem, Sites sites) : DeviceRoute(gpu, problem, sites), queue_(make_own_queue()) {
+  DirectRoute(const Gpu& gpu, const Problem& problem, Sites sites)
+      : DeviceRoute(gpu, problem, sites), queue_(make_own_queue()) {
     fit(problem, tuning::gpu_call_bytes, [&](Index tile_limit) {
       step_ = compose(device(), problem, sites, tile_limit);
       return step_->scratch_bytes();
@@ -18,11 +19,15 @@ class DirectRoute final : public DeviceRoute {
   void run_checked(Array in, Array out) const override {
     const Arena::Turn turn = take_turn();
     turn.begin(queue_.get(), 0);
-    run_and_wait(device(), queue_.get(), [&] { step_->enqueue(in.device, out.device, turn.memory(), queue_.get()); });
+    run_and_wait(device(), queue_.get(),
+                 [&] { step_->enqueue(in.device, out.device, turn.memory(), queue_.get()); });
   }
 
-  void enqueue_checked(Array in, Array out, core::QueueId queue, std::uint64_t capture) const override {
-    take_turn_on(queue, capture, [&](std::byte* scratch) { step_->enqueue(in.device, out.device, scratch, queue); });
+  void enqueue_checked(Array in, Array out, core::QueueId queue,
+                       std::uint64_t capture) const override {
+    take_turn_on(queue, capture, [&](std::byte* scratch) {
+      step_->enqueue(in.device, out.device, scratch, queue);
+    });
   }
 
   core::Queue queue_;

@@ -6,7 +6,8 @@ namespace {
 
 class FetchingRoute final : public DeviceRoute {
  public:
-  FetchingRoute(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites) : DeviceRoute(gpu, problem, sites) {
+  FetchingRoute(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites)
+      : DeviceRoute(gpu, problem, sites) {
     const Site anywhere{Memory::device, false};  // copies take any alignment
     Problem inner = problem;
     inner.in_place = false;
@@ -22,7 +23,8 @@ class FetchingRoute final : public DeviceRoute {
       send_ = make_chunked_route(gpu, copy_problem(inner.out, problem.out), {{}, anywhere});
       sites.out = {};
     }
-    scratch_.reserve(result_offset_ + (send_ ? inner.out.storage_bytes() : 0), "a copy of the GPU's data");
+    scratch_.reserve(result_offset_ + (send_ ? inner.out.storage_bytes() : 0),
+                     "a copy of the GPU's data");
     transform_ = make_cpu_route(cpu, inner, sites);
   }
 
@@ -46,7 +48,8 @@ class FetchingRoute final : public DeviceRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_fetching_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites) {
+std::unique_ptr<Route> make_fetching_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+                                           Sites sites) {
   return std::make_unique<FetchingRoute>(gpu, cpu, problem, sites);
 }
 

@@ -14,8 +14,8 @@ using Place = Chain::Place;
 
 bool is_strided_well(const Problem& p, const Layout& side, Site site) {
   if (site.memory != Memory::device) return false;
-  const bool short_channels = p.rank() == 1 && p.points() <= tuning::gpu_strided_points && p.batch_rank > 0 &&
-                              side.strides[p.batch_rank - 1] == 1;
+  const bool short_channels = p.rank() == 1 && p.points() <= tuning::gpu_strided_points &&
+                              p.batch_rank > 0 && side.strides[p.batch_rank - 1] == 1;
   return short_channels || side.span_bytes() <= tuning::gpu_strided_bytes;
 }
 
@@ -35,11 +35,15 @@ bool suits_vendor(const Problem& p, const Layout& side, Site site) {
 }
 
 DirectSides direct_sides(const Problem& p, Sites sites) {
-  DirectSides direct{may_read_directly(p) && suits_vendor(p, p.in, sites.in), p.out_is_native() && suits_vendor(p, p.out, sites.out)};
+  DirectSides direct{may_read_directly(p) && suits_vendor(p, p.in, sites.in),
+                     p.out_is_native() && suits_vendor(p, p.out, sites.out)};
   // Across the link, every byte must be read once or written once.
   const bool single_pass = p.rank() == 1 && p.item_bytes() <= tuning::gpu_single_pass_bytes;
-  if (sites.in.memory != Memory::device && (p.type == Type::c2r || (p.rank() > 1 && core::largest_prime_factor(p.points()) > 7))) direct.in = false;
-  if (sites.out.memory != Memory::device && (!single_pass || (direct.in && p.scale != 1))) direct.out = false;
+  if (sites.in.memory != Memory::device &&
+      (p.type == Type::c2r || (p.rank() > 1 && core::largest_prime_factor(p.points()) > 7)))
+    direct.in = false;
+  if (sites.out.memory != Memory::device && (!single_pass || (direct.in && p.scale != 1)))
+    direct.out = false;
   if (p.in_place && direct.out && !is_vendor_in_place(p)) direct.in = false;
   return direct;
 }
@@ -49,7 +53,8 @@ core::Hermitian hermitian(const Problem& p, Index row_stride, bool completes) {
   const auto lengths = p.lengths();
   const Index planes = p.rank() > 2 ? lengths[0] : 1;
   const Index rows = p.rank() > 1 ? lengths[p.rank() - 2] : 1;
-  return {p.precision(), p.batch(), planes, rows, lengths.back(), planes * rows * row_stride, row_stride, completes};
+  return {p.precision(), p.batch(), planes, rows, lengths.back(), planes * rows * row_stride,
+          row_stride,    completes};
 }
 
 /// A real transform as a complex one: twice the work, but every row on its own.
@@ -66,18 +71,21 @@ StepPtr through_complex(core::Device& device, const Problem& p) {
   auto chain = std::make_unique<Chain>();
   const Place work = chain->temporary(all.span_bytes());
   chain->add(remap_step(device, p.in, read), Place::input, work);
-  if (p.type == Type::c2r) chain->add(kernel_step(device, hermitian(p, p.shape.back(), true)), work, work);
+  if (p.type == Type::c2r)
+    chain->add(kernel_step(device, hermitian(p, p.shape.back(), true)), work, work);
   const Site site{Memory::device};
   chain->add(fourier_step(device, canonical(complex), {site, site}), work, work);
   chain->add(remap_step(device, all, p.out, p.scale), work, Place::output);
   return chain;
 }
 
-StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sites sites, DirectSides direct, StepPtr fft) {
+StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sites sites,
+               DirectSides direct, StepPtr fft) {
   if (direct.in && direct.out && p.scale == 1 && p.type != Type::c2r) return fft;
 
   auto chain = std::make_unique<Chain>();
-  const Index bytes = std::max(direct.in ? 0 : inner.in.span_bytes(), direct.out ? 0 : inner.out.span_bytes());
+  const Index bytes =
+      std::max(direct.in ? 0 : inner.in.span_bytes(), direct.out ? 0 : inner.out.span_bytes());
   const Place work = chain->temporary(bytes);
   const Place source = direct.in ? Place::input : work;
   const Place result = direct.out ? Place::output : work;
@@ -85,11 +93,15 @@ StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sit
   // Scaling rides on a copy where there is one.
   const bool scales_first = !direct.in && direct.out;
   const double first_scale = scales_first ? p.scale : 1;
-  if (p.type == Type::c2r && p.rank() == 1 && !direct.in && sites.in.aligned && p.in.same_places(packed(p.read_element(), p.read_extents()))) {
-    chain->add(kernel_step(device, core::RealBins{p.precision(), p.batch(), p.points(), first_scale}), Place::input, work);
+  if (p.type == Type::c2r && p.rank() == 1 && !direct.in && sites.in.aligned &&
+      p.in.same_places(packed(p.read_element(), p.read_extents()))) {
+    chain->add(
+        kernel_step(device, core::RealBins{p.precision(), p.batch(), p.points(), first_scale}),
+        Place::input, work);
   } else {
     if (!direct.in) chain->add(remap_step(device, p.in, inner.in, first_scale), Place::input, work);
-    if (p.type == Type::c2r) chain->add(kernel_step(device, hermitian(p, p.shape.back() / 2 + 1, false)), source, source);
+    if (p.type == Type::c2r)
+      chain->add(kernel_step(device, hermitian(p, p.shape.back() / 2 + 1, false)), source, source);
   }
   chain->add(std::move(fft), source, result);
   if (!direct.out || (!scales_first && p.scale != 1)) {
@@ -109,7 +121,8 @@ Index fourier_tile_bytes(const Problem& problem, Sites sites) {
 
 StepPtr fourier_step(core::Device& device, const Problem& problem, Sites sites) {
   if (problem.points() == 1) return remap_step(device, problem.in, problem.out, problem.scale);
-  if (problem.halved() && (problem.shape.back() == 1 || surely_mixes_rows(problem))) return through_complex(device, problem);
+  if (problem.halved() && (problem.shape.back() == 1 || surely_mixes_rows(problem)))
+    return through_complex(device, problem);
 
   std::string reason;
   for (const DirectSides direct : {direct_sides(problem, sites), DirectSides{}}) {

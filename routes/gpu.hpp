@@ -23,17 +23,20 @@ std::unique_ptr<Route> make_bounced_route(const Gpu& gpu, const Problem& problem
 
 /// "pipelined" and "staged": chunks of the batch go up, are transformed and come down at once.
 /// `twiddle` is applied to each chunk's results, which must be packed rows.
-std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites, std::optional<core::Twiddle> twiddle = {});
+std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites,
+                                          std::optional<core::Twiddle> twiddle = {});
 
 /// "shared": the GPU takes about `gpu_share` of a batch in host or pinned memory, the CPU the rest.
 bool can_share(const Problem& problem);
-std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites, double gpu_share);
+std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+                                         Sites sites, double gpu_share);
 
 /// "out_of_core": a transform in host or pinned memory as several passes of smaller ones.
 bool can_split(const Problem& problem);
 std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& problem, Sites sites);
 
 /// "cpu" for data on a GPU, which is fetched and sent back.
-std::unique_ptr<Route> make_fetching_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites);
+std::unique_ptr<Route> make_fetching_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+                                           Sites sites);
 
 }  // namespace crossfft::routes

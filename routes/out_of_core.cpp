@@ -24,7 +24,8 @@ class Splitter {
       : gpu_(gpu), room_(gpu.device.free_memory() + gpu.arena->size()) {
     if (gpu.memory_limit > 0) room_ = std::min(room_, gpu.memory_limit);
     const bool interferes = transforms_interfere(problem);
-    passes_ = std::make_unique<Passes>(gpu, problem, sites, core::Tiling(problem, interferes ? problem.batch() : 1));
+    passes_ = std::make_unique<Passes>(gpu, problem, sites,
+                                       core::Tiling(problem, interferes ? problem.batch() : 1));
     const Problem& tile = passes_->tile();
     if (interferes) {
       set_input_aside(tile);
@@ -39,19 +40,26 @@ class Splitter {
   std::unique_ptr<Route> take() { return std::move(passes_); }
 
  private:
-  Sites sites_of(Place from, Place to) const { return {passes_->site_of(from), passes_->site_of(to)}; }
+  Sites sites_of(Place from, Place to) const {
+    return {passes_->site_of(from), passes_->site_of(to)};
+  }
 
   /// Whether every lane has room for a transform, its result and its scratch memory.
   bool is_small(Index item_bytes) const { return 4 * tuning::lanes * item_bytes <= room_; }
 
   void add(const Problem& pass, Place from, Place to) {
     // A split along one axis costs another trip across the link, so it is the last resort.
-    const bool fits = is_small(pass.item_bytes()) || (pass.rank() == 1 && 3 * pass.item_bytes() <= room_);
-    passes_->add(fits ? make_chunked_route(gpu_, pass, sites_of(from, to)) : make_out_of_core_route(gpu_, pass, sites_of(from, to)), from, to);
+    const bool fits =
+        is_small(pass.item_bytes()) || (pass.rank() == 1 && 3 * pass.item_bytes() <= room_);
+    passes_->add(fits ? make_chunked_route(gpu_, pass, sites_of(from, to))
+                      : make_out_of_core_route(gpu_, pass, sites_of(from, to)),
+                 from, to);
   }
 
   void add_copy(const Layout& source, const Layout& target, double scale, Place from, Place to) {
-    passes_->add([copy = core::HostRemap(source, target, scale), threads = gpu_.threads](Data in, Data out) { copy.run(in, out, threads); }, from, to);
+    passes_->add([copy = core::HostRemap(source, target, scale), threads = gpu_.threads](
+                     Data in, Data out) { copy.run(in, out, threads); },
+                 from, to);
   }
 
   void set_input_aside(Problem problem) {
@@ -66,7 +74,9 @@ class Splitter {
 
   void split_axes(const Problem& problem) {
     std::size_t inner_rank = problem.rank() - 1;
-    while (inner_rank > 1 && !is_small(core::product(problem.lengths().last(inner_rank)) * problem.complex_bytes())) --inner_rank;
+    while (inner_rank > 1 &&
+           !is_small(core::product(problem.lengths().last(inner_rank)) * problem.complex_bytes()))
+      --inner_rank;
     const auto in_place = split_axes_in_place(problem, inner_rank);
     const auto [first, second] = in_place ? *in_place : core::split_axes(problem, inner_rank);
     const Place own = problem.type == Type::c2r ? Place::input : Place::output;
@@ -81,12 +91,16 @@ class Splitter {
     const bool one_sided = problem.type == Type::c2r;
     add_copy(problem.in, all, one_sided ? 2 : 1, Place::input, to);
     if (!one_sided) return;
-    const auto halve = problem.precision() == core::Scalar::f32 ? halve_real_part<float> : halve_real_part<double>;
-    const Index nyquist = problem.points() % 2 == 0 ? problem.points() / 2 * problem.complex_bytes() : 0;
-    passes_->add([=](Data /*in*/, Data bins) {
-      halve(bins.re);
-      if (nyquist > 0) halve(bins.re + nyquist);
-    }, to, to);
+    const auto halve =
+        problem.precision() == core::Scalar::f32 ? halve_real_part<float> : halve_real_part<double>;
+    const Index nyquist =
+        problem.points() % 2 == 0 ? problem.points() / 2 * problem.complex_bytes() : 0;
+    passes_->add(
+        [=](Data /*in*/, Data bins) {
+          halve(bins.re);
+          if (nyquist > 0) halve(bins.re + nyquist);
+        },
+        to, to);
   }
 
   /// Real transforms run as complex ones.
@@ -107,8 +121,10 @@ class Splitter {
     const Place between = in_output ? Place::output : passes_->temporary(all);
 
     const auto [first, second] = core::split_length(complex, in_output || crops);
-    const core::Twiddle twiddle{problem.precision(), problem.inverse, problem.points(), first.points()};
-    passes_->add(make_chunked_route(gpu_, first, sites_of(source, between), twiddle), source, between);
+    const core::Twiddle twiddle{problem.precision(), problem.inverse, problem.points(),
+                                first.points()};
+    passes_->add(make_chunked_route(gpu_, first, sites_of(source, between), twiddle), source,
+                 between);
     add(second, between, crops ? between : Place::output);
     if (crops) add_copy(all, problem.out, 1, between, Place::output);
   }
@@ -121,12 +137,14 @@ class Splitter {
 }  // namespace
 
 bool can_split(const Problem& problem) {
-  return problem.rank() > 1 || transforms_interfere(problem) || (problem.type != Type::r2r && core::middle_factor(problem.points()) > 1);
+  return problem.rank() > 1 || transforms_interfere(problem) ||
+         (problem.type != Type::r2r && core::middle_factor(problem.points()) > 1);
 }
 
 std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& problem, Sites sites) {
   require_room_for_one(problem);
-  return can_split(problem) ? Splitter(gpu, problem, sites).take() : make_chunked_route(gpu, problem, sites);
+  return can_split(problem) ? Splitter(gpu, problem, sites).take()
+                            : make_chunked_route(gpu, problem, sites);
 }
 
 }  // namespace crossfft::routes

@@ -10,7 +10,8 @@ namespace crossfft::routes {
 namespace {
 
 template <Index Bytes = 16>
-void copy_strided(std::byte* to, Index to_step, const std::byte* from, Index from_step, Index count, Index bytes) {
+void copy_strided(std::byte* to, Index to_step, const std::byte* from, Index from_step, Index count,
+                  Index bytes) {
   if constexpr (Bytes > 2) {
     if (bytes != Bytes) return copy_strided<Bytes / 2>(to, to_step, from, from_step, count, bytes);
   }
@@ -19,7 +20,8 @@ void copy_strided(std::byte* to, Index to_step, const std::byte* from, Index fro
 
 }  // namespace
 
-Packing::Packing(const Layout& layout) : axes_(merged(layout)), count_(layout.count()), element_bytes_(bytes_of(layout.element)) {}
+Packing::Packing(const Layout& layout)
+    : axes_(merged(layout)), count_(layout.count()), element_bytes_(bytes_of(layout.element)) {}
 
 /// Calls `visit(array offset, packed offset, elements)` for each stretch along the fastest axis.
 template <class Visit>
@@ -45,18 +47,22 @@ void Packing::for_each_run(Index first, Index count, Visit visit) const {
   }
 }
 
-void Packing::pack(const std::byte* array, Index first, Index count, std::byte* packed, bool streaming) const {
+void Packing::pack(const std::byte* array, Index first, Index count, std::byte* packed,
+                   bool streaming) const {
   const Index step = axes_.strides.back() * element_bytes_;
   for_each_run(first, count, [&](Index from, Index to, Index run) {
-    if (step != element_bytes_) return copy_strided(packed + to, element_bytes_, array + from, step, run, element_bytes_);
+    if (step != element_bytes_)
+      return copy_strided(packed + to, element_bytes_, array + from, step, run, element_bytes_);
     core::copy_bytes(packed + to, array + from, run * element_bytes_, streaming);
   });
 }
 
-void Packing::unpack(const std::byte* packed, Index first, Index count, std::byte* array, bool streaming) const {
+void Packing::unpack(const std::byte* packed, Index first, Index count, std::byte* array,
+                     bool streaming) const {
   const Index step = axes_.strides.back() * element_bytes_;
   for_each_run(first, count, [&](Index to, Index from, Index run) {
-    if (step != element_bytes_) return copy_strided(array + to, step, packed + from, element_bytes_, run, element_bytes_);
+    if (step != element_bytes_)
+      return copy_strided(array + to, step, packed + from, element_bytes_, run, element_bytes_);
     core::copy_bytes(array + to, packed + from, run * element_bytes_, streaming);
   });
 }

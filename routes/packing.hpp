@@ -13,8 +13,10 @@ class Packing {
   Index element_bytes() const { return element_bytes_; }
 
   /// `packed` holds the elements from `first` on. `streaming` stores bypass the cache.
-  void pack(const std::byte* array, Index first, Index count, std::byte* packed, bool streaming) const;
-  void unpack(const std::byte* packed, Index first, Index count, std::byte* array, bool streaming) const;
+  void pack(const std::byte* array, Index first, Index count, std::byte* packed,
+            bool streaming) const;
+  void unpack(const std::byte* packed, Index first, Index count, std::byte* array,
+              bool streaming) const;
 
  private:
   template <class Visit>

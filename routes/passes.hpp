@@ -39,7 +39,8 @@ class Passes final : public DeviceRoute {
   template <class Visit>
   void for_each_pass(Data in, Data out, std::byte* temporaries, Visit visit) const;
   void run_checked(Array in, Array out) const override;
-  void enqueue_checked(Array in, Array out, core::QueueId queue, std::uint64_t capture) const override;
+  void enqueue_checked(Array in, Array out, core::QueueId queue,
+                       std::uint64_t capture) const override;
 
   core::Tiling tiling_;
   Sites tile_sites_;

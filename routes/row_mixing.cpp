@@ -15,8 +15,9 @@ constexpr Index most_trial_bytes = 256 * core::MiB;
 }  // namespace
 
 bool surely_mixes_rows(const Problem& problem) {
-  return may_mix_rows(problem) && (core::largest_prime_factor(problem.shape.back()) > largest_radix ||
-                                   problem.in.span_bytes() + problem.out.span_bytes() > most_trial_bytes);
+  return may_mix_rows(problem) &&
+         (core::largest_prime_factor(problem.shape.back()) > largest_radix ||
+          problem.in.span_bytes() + problem.out.span_bytes() > most_trial_bytes);
 }
 
 bool mixes_rows(core::Device& device, const Problem& problem, const core::Step& fft) {
@@ -27,7 +28,8 @@ bool mixes_rows(core::Device& device, const Problem& problem, const core::Step& 
   const Index arrays_bytes = array_bytes * (problem.in_place ? 1 : 2);
 
   const auto queue = make_queue(device, false);
-  const auto memory = allocate(device, arrays_bytes + gathered.storage_bytes() + fft.scratch_bytes(), Memory::device);
+  const auto memory = allocate(
+      device, arrays_bytes + gathered.storage_bytes() + fft.scratch_bytes(), Memory::device);
   const Data in{memory.get()};
   const Data out = in + (arrays_bytes - array_bytes);
   const Data firsts = in + arrays_bytes;

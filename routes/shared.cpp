@@ -16,17 +16,24 @@ Problem part_of(Problem problem, std::size_t axis, Index extent) {
 std::size_t axis_to_cut(const Problem& problem) {
   constexpr Index fine_enough = 16;
   const auto batch = std::span(problem.shape).first(problem.batch_rank);
-  return std::max_element(batch.begin(), batch.end(), [&](Index a, Index b) { return a < std::min(b, fine_enough); }) - batch.begin();
+  return std::max_element(batch.begin(), batch.end(),
+                          [&](Index a, Index b) { return a < std::min(b, fine_enough); }) -
+         batch.begin();
 }
 
 class SharedRoute final : public DeviceRoute {
  public:
   SharedRoute(const Gpu& gpu, Cpu cpu, const Problem& problem, Sites sites, double gpu_share)
-      : DeviceRoute(gpu, problem, sites), is_staged_(sites.any(Memory::host)), side_queue_(make_own_queue()), handover_(make_event(device())) {
+      : DeviceRoute(gpu, problem, sites),
+        is_staged_(sites.any(Memory::host)),
+        side_queue_(make_own_queue()),
+        handover_(make_event(device())) {
     const std::size_t axis = axis_to_cut(problem);
     const Index extent = problem.shape[axis];
     const Index granule = extent >= 512 ? 8 : 1;  // keeps the CPU's part aligned
-    const Index items = std::clamp(std::lround(gpu_share * static_cast<double>(extent / granule)) * granule, granule, extent - granule);
+    const Index items =
+        std::clamp(std::lround(gpu_share * static_cast<double>(extent / granule)) * granule,
+                   granule, extent - granule);
     in_offset_ = items * problem.in.strides[axis] * bytes_of(problem.in.element);
     out_offset_ = items * problem.out.strides[axis] * bytes_of(problem.out.element);
 
@@ -47,11 +54,13 @@ class SharedRoute final : public DeviceRoute {
  private:
   void run_checked(Array in, Array out) const override {
     core::parallel_for(2, is_serial_ ? 1 : 2, [&](Index part) {
-      part == 0 ? on_gpu_->run(in.host, out.host) : on_cpu_->run(in.host + in_offset_, out.host + out_offset_);
+      part == 0 ? on_gpu_->run(in.host, out.host)
+                : on_cpu_->run(in.host + in_offset_, out.host + out_offset_);
     });
   }
 
-  void enqueue_checked(Array in, Array out, core::QueueId queue, std::uint64_t capture) const override {
+  void enqueue_checked(Array in, Array out, core::QueueId queue,
+                       std::uint64_t capture) const override {
     if (is_staged_) return DeviceRoute::enqueue_checked(in, out, queue, capture);
     // A queue that joined a capture would be lost to other callers until the capture ended.
     const core::QueueId beside = capture != 0 ? queue : side_queue_.get();
@@ -84,9 +93,12 @@ class SharedRoute final : public DeviceRoute {
 
 }  // namespace
 
-bool can_share(const Problem& problem) { return problem.batch() > 1 && !transforms_interfere(problem); }
+bool can_share(const Problem& problem) {
+  return problem.batch() > 1 && !transforms_interfere(problem);
+}
 
-std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites, double gpu_share) {
+std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+                                         Sites sites, double gpu_share) {
   return std::make_unique<SharedRoute>(gpu, cpu, problem, sites, gpu_share);
 }
 

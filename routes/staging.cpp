@@ -12,7 +12,9 @@ namespace {
 using Way = StagingRing::Way;
 
 std::vector<core::Event> ring_events(core::Device& device, Site site, Index piece_bytes) {
-  const Index pieces = std::min(tuning::ring_bytes / tuning::slot_bytes * (tuning::slot_bytes / piece_bytes), tuning::most_ring_pieces);
+  const Index pieces =
+      std::min(tuning::ring_bytes / tuning::slot_bytes * (tuning::slot_bytes / piece_bytes),
+               tuning::most_ring_pieces);
   std::vector<core::Event> events(site.memory == Memory::host ? pieces : 0);
   for (core::Event& event : events) event = make_event(device);
   return events;
@@ -22,13 +24,22 @@ std::vector<core::Event> ring_events(core::Device& device, Site site, Index piec
 
 class Staging::Run {
  public:
-  Run(const Staging& staging, const StagingPool::Lease& lease, const Chunks& chunks, Data in, Data out, std::byte* memory,
-      const std::vector<core::Queue>& lanes)
+  Run(const Staging& staging, const StagingPool::Lease& lease, const Chunks& chunks, Data in,
+      Data out, std::byte* memory, const std::vector<core::Queue>& lanes)
       : up_(Way::up, staging.piece_bytes_, staging.streams_input_, staging.up_events_, lease, 0),
-        down_(Way::down, staging.piece_bytes_, staging.streams_output_, staging.down_events_, lease, staging.slots_for(staging.up_events_)),
-        device_(staging.device_), chunks_(chunks), lanes_(lanes), in_(in), out_(out), memory_(memory) {}
+        down_(Way::down, staging.piece_bytes_, staging.streams_output_, staging.down_events_, lease,
+              staging.slots_for(staging.up_events_)),
+        device_(staging.device_),
+        chunks_(chunks),
+        lanes_(lanes),
+        in_(in),
+        out_(out),
+        memory_(memory) {}
 
-  bool is_finished() const { return retired_ == chunks_.count() && up_.closed() == up_.opened() && down_.closed() == down_.opened(); }
+  bool is_finished() const {
+    return retired_ == chunks_.count() && up_.closed() == up_.opened() &&
+           down_.closed() == down_.opened();
+  }
 
   /// Does all that can be done without waiting.
   void advance() {
@@ -77,7 +88,8 @@ class Staging::Run {
       device_.record(piece.event, lane(piece.chunk), false);
       if (piece.ends_chunk) ++retired_;
     }
-    while (down_.posted() < down_.opened() && device_.is_done(down_[down_.posted()].event)) down_.post();
+    while (down_.posted() < down_.opened() && device_.is_done(down_[down_.posted()].event))
+      down_.post();
   }
 
   StagingRing up_, down_;
@@ -90,10 +102,14 @@ class Staging::Run {
   Index uploaded_ = 0, transformed_ = 0, retired_ = 0;  // chunks enqueued that far
 };
 
-Staging::Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, int threads)
+Staging::Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+                 int threads)
     : device_(device),
       threads_(threads),
-      piece_bytes_(core::round_up(std::min({chunk_bytes, std::max(problem.in.bytes(), problem.out.bytes()), tuning::slot_bytes}), core::storage_alignment)),
+      piece_bytes_(
+          core::round_up(std::min({chunk_bytes, std::max(problem.in.bytes(), problem.out.bytes()),
+                                   tuning::slot_bytes}),
+                         core::storage_alignment)),
       streams_input_(problem.in.bytes() < tuning::cached_input_bytes),
       streams_output_(problem.out.bytes() >= tuning::streaming_bytes),
       up_events_(ring_events(device, sites.in, piece_bytes_)),
@@ -101,13 +117,18 @@ Staging::Staging(core::Device& device, const Problem& problem, Sites sites, Inde
   StagingPool::instance().reserve(device, slots_for(up_events_) + slots_for(down_events_));
 }
 
-Index Staging::slots_for(const std::vector<core::Event>& ring) const { return core::ceil_div(std::ssize(ring), tuning::slot_bytes / piece_bytes_); }
+Index Staging::slots_for(const std::vector<core::Event>& ring) const {
+  return core::ceil_div(std::ssize(ring), tuning::slot_bytes / piece_bytes_);
+}
 
-void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory, const std::vector<core::Queue>& lanes) const {
+void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory,
+                  const std::vector<core::Queue>& lanes) const {
   const StagingPool::Lease lease(device_, slots_for(up_events_) + slots_for(down_events_));
   Run run(*this, lease, chunks, in, out, memory, lanes);
   std::atomic<bool> stop{false};
-  const auto copy_or_wait = [&](core::Backoff& backoff) { run.copy_slice() ? backoff.reset() : backoff.pause(); };
+  const auto copy_or_wait = [&](core::Backoff& backoff) {
+    run.copy_slice() ? backoff.reset() : backoff.pause();
+  };
   auto help = [&] {
     for (core::Backoff backoff; !stop.load(std::memory_order_relaxed);) copy_or_wait(backoff);
   };
@@ -117,7 +138,8 @@ void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory, co
     stop = true;
   } catch (...) {
     stop = true;
-    for (const core::Queue& lane : lanes) wait_after_failure(device_, lane.get());  // they use the slots
+    for (const core::Queue& lane : lanes)
+      wait_after_failure(device_, lane.get());  // they use the slots
     throw;
   }
 }

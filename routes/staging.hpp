@@ -8,11 +8,13 @@ namespace crossfft::routes {
 /// a team copies between the caller's arrays and pinned slots meanwhile.
 class Staging {
  public:
-  Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes, int threads);
+  Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+          int threads);
 
   /// Returns once the caller's pageable arrays are done with; the lanes may still be busy. If it
   /// throws, they are idle.
-  void run(const Chunks& chunks, Data in, Data out, std::byte* memory, const std::vector<core::Queue>& lanes) const;
+  void run(const Chunks& chunks, Data in, Data out, std::byte* memory,
+           const std::vector<core::Queue>& lanes) const;
 
  private:
   class Run;

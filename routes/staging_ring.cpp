@@ -6,10 +6,14 @@
 
 namespace crossfft::routes {
 
-StagingRing::StagingRing(Way way, Index piece_bytes, bool streaming, std::span<const core::Event> events,
-                         const StagingPool::Lease& lease, Index first_slot)
-    : way_(way), streaming_(streaming), piece_bytes_(piece_bytes),
-      slices_(std::max<Index>(piece_bytes / tuning::slice_bytes, 4)), pieces_(events.size()) {
+StagingRing::StagingRing(Way way, Index piece_bytes, bool streaming,
+                         std::span<const core::Event> events, const StagingPool::Lease& lease,
+                         Index first_slot)
+    : way_(way),
+      streaming_(streaming),
+      piece_bytes_(piece_bytes),
+      slices_(std::max<Index>(piece_bytes / tuning::slice_bytes, 4)),
+      pieces_(events.size()) {
   for (Index i = 0; i < std::ssize(pieces_); ++i) {
     const Index per_slot = tuning::slot_bytes / piece_bytes;
     pieces_[i].slot = lease[first_slot + i / per_slot] + i % per_slot * piece_bytes;

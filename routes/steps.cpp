@@ -23,9 +23,12 @@ class KernelStep final : public core::Step {
 
 class Loop final : public core::Step {
  public:
-  Loop(core::Tiling tiling, std::vector<StepPtr> steps) : tiling_(std::move(tiling)), steps_(std::move(steps)) {}
+  Loop(core::Tiling tiling, std::vector<StepPtr> steps)
+      : tiling_(std::move(tiling)), steps_(std::move(steps)) {}
 
-  Index scratch_bytes() const override { return std::max(steps_.front()->scratch_bytes(), steps_.back()->scratch_bytes()); }
+  Index scratch_bytes() const override {
+    return std::max(steps_.front()->scratch_bytes(), steps_.back()->scratch_bytes());
+  }
 
   void enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) const override {
     for (Index index = 0; index < tiling_.count(); ++index) {
@@ -41,7 +44,9 @@ class Loop final : public core::Step {
 
 }  // namespace
 
-StepPtr kernel_step(core::Device& device, const core::Kernel& kernel) { return std::make_unique<KernelStep>(device, kernel); }
+StepPtr kernel_step(core::Device& device, const core::Kernel& kernel) {
+  return std::make_unique<KernelStep>(device, kernel);
+}
 
 StepPtr remap_step(core::Device& device, const Layout& from, const Layout& to, double scale) {
   return kernel_step(device, make_remap(from, to, scale));
@@ -70,7 +75,8 @@ void Chain::enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) 
     if (place == Place::input) return in;
     return place == Place::output ? out : Data{scratch + static_cast<Index>(place)};
   };
-  for (const Link& link : links_) link.step->enqueue(data_at(link.from), data_at(link.to), scratch + temporary_bytes_, queue);
+  for (const Link& link : links_)
+    link.step->enqueue(data_at(link.from), data_at(link.to), scratch + temporary_bytes_, queue);
 }
 
 }  // namespace crossfft::routes

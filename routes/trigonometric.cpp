@@ -32,7 +32,8 @@ Problem fourier_problem(const Trigonometric& kernel) {
 
 StepPtr trigonometric_step(core::Device& device, const Problem& problem) {
   const Index length = problem.shape.back();
-  Trigonometric kernel{Trigonometric::Stage::fold, problem.precision(), problem.kind, problem.orthogonal, problem.batch(), length};
+  Trigonometric kernel{Trigonometric::Stage::fold, problem.precision(), problem.kind,
+                       problem.orthogonal,         problem.batch(),     length};
   kernel.scale = problem.scale;
   const Problem inner = fourier_problem(kernel);
   kernel.work_pitch = inner.item_bytes() / bytes_of(kernel.precision);

@@ -22,4 +22,5 @@ if readelf --dynamic "$library" | grep 'NEEDED.*libcu'; then
   echo "the library would not load without CUDA"
   exit 1
 fi
-find "$root" -type f -name crossfft -print0 | xargs -0 -r -I{} {} info
+command=$(find "$root" -type f -name crossfft)
+[[ -z $command ]] || "$command" info

@@ -17,8 +17,7 @@ CROSSFFT_API void shift(const RawView& from, void* to, std::size_t element_bytes
                         const Extents& shape, const Extents& axes, bool inverse);
 CROSSFFT_API std::size_t checked_full_length(std::size_t bins, std::int64_t n);
 
-template <Contiguous R, class T = std::remove_const_t<ElementOfRange<R>>>
-  requires std::is_trivially_copyable_v<T>
+template <Contiguous R, Bytewise T = std::remove_const_t<ElementOfRange<R>>>
 std::vector<T> shifted(const R& x, const Extents& shape, const Extents& axes, bool inverse) {
   const View<const T> from(x);
   std::vector<T> to(from.size());
@@ -56,8 +55,7 @@ auto ifftshift(const R& x) {
 }
 
 /// All `n` bins of a real signal, from the n/2 + 1 that a real transform gives.
-template <detail::Contiguous R, class Z = std::remove_const_t<detail::ElementOfRange<R>>>
-  requires std::same_as<Z, std::complex<detail::PrecisionOf<Z>>>
+template <detail::Contiguous R, detail::Complex Z = std::remove_const_t<detail::ElementOfRange<R>>>
 std::vector<Z> full_spectrum(const R& half, Count n) {
   const View<const Z> bins(half);
   const std::size_t length = detail::checked_full_length(bins.size(), n);

@@ -61,17 +61,15 @@ class Buffer {
 
 /// Copies all of `from` to the start of `to`, between any two kinds of memory. Device data is
 /// copied after the work on the legacy default stream.
-template <detail::Contiguous To, class T = detail::ElementOfRange<To>, detail::RangeOf<const T> From>
-  requires(std::ranges::borrowed_range<To> && !std::is_const_v<T> &&
-           std::is_trivially_copyable_v<T>)
+template <detail::Lasting To, detail::Bytewise T = detail::ElementOfRange<To>,
+          detail::RangeOf<const T> From>
 void copy(From&& from, To&& to) {
   detail::copy(detail::raw(View<const T>(from)), detail::raw(View<T>(to)), sizeof(T), nullptr);
 }
 
 /// The same, ordered on `stream`. Both sides must outlive the copy.
-template <detail::Contiguous To, class T = detail::ElementOfRange<To>, detail::RangeOf<const T> From>
-  requires(std::ranges::borrowed_range<From> && std::ranges::borrowed_range<To> &&
-           !std::is_const_v<T> && std::is_trivially_copyable_v<T>)
+template <detail::Lasting To, detail::Bytewise T = detail::ElementOfRange<To>,
+          detail::LastingRangeOf<const T> From>
 void copy(From&& from, To&& to, Stream stream) {
   detail::copy(detail::raw(View<const T>(from)), detail::raw(View<T>(to)), sizeof(T), &stream);
 }

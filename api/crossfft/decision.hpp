@@ -25,9 +25,9 @@ struct Decision {
   Backend backend = Backend::cpu;
   std::string route{};
   std::string reason{};
-  int threads = 1;  ///< CPU threads that transform or copy
-  std::int64_t chunk_bytes = 0;  ///< that cross to the GPU at a time; 0: all at once
-  double gpu_share = 0;  ///< of the batch, on the route "shared"
+  int threads = 1;                      ///< CPU threads that transform or copy
+  std::int64_t chunk_bytes = 0;         ///< that cross to the GPU at a time; 0: all at once
+  double gpu_share = 0;                 ///< of the batch, on the route "shared"
   std::vector<Candidate> candidates{};  ///< fastest first; empty with no profile or measurement
 };
 
@@ -37,7 +37,7 @@ struct Machine {
   Count gpus = 1;
   Count gpu_memory = 0;      ///< free bytes on each; 0: plenty
   bool gpu_started = false;  ///< whether the process has already paid for starting CUDA
-  std::string profile{};  ///< a file that `tune` wrote there; empty: none
+  std::string profile{};     ///< a file that `tune` wrote there; empty: none
 };
 
 namespace detail {
@@ -50,19 +50,21 @@ CROSSFFT_API std::shared_ptr<const Decision> decide(Element in, Element out,
 }  // namespace detail
 
 /// The decision that such a plan would take on this machine, without making it.
-template <class In, class Out = In>
-  requires detail::Transformable<In, Out>
+template <class In, detail::ResultOf<In> Out = In>
 Decision decide(const Transform& transform, const Options& options = {}) {
   return *detail::decide(detail::element_of<In>, detail::element_of<Out>, detail::record(transform),
                          detail::record(options), nullptr);
 }
 
 /// The same for a described machine.
-template <class In, class Out = In>
-  requires detail::Transformable<In, Out>
+template <class In, detail::ResultOf<In> Out = In>
 Decision decide(const Transform& transform, const Options& options, const Machine& machine) {
-  const detail::MachineRecord described{sizeof(described), machine.cores, machine.gpus,
-                                        machine.gpu_memory, detail::code(machine.gpu_started), machine.profile.c_str()};
+  const detail::MachineRecord described{sizeof(described),
+                                        machine.cores,
+                                        machine.gpus,
+                                        machine.gpu_memory,
+                                        detail::code(machine.gpu_started),
+                                        machine.profile.c_str()};
   return *detail::decide(detail::element_of<In>, detail::element_of<Out>, detail::record(transform),
                          detail::record(options), &described);
 }

@@ -33,8 +33,7 @@ class Extents : public std::vector<std::int64_t> {
 
   Extents(std::initializer_list<Count> values) : vector(values.begin(), values.end()) {}
 
-  template <std::ranges::input_range R>
-    requires std::integral<std::ranges::range_value_t<R>>
+  template <std::ranges::input_range R, std::integral = std::ranges::range_value_t<R>>
   Extents(const R& values) {
     for (const auto value : values) push_back(Count(value));
   }

@@ -26,6 +26,9 @@ concept Signal = Contiguous<R> && Sample<SampleOf<R>>;
 template <class R>
 concept RealSignal = Signal<R> && Number<SampleOf<R>>;
 
+template <class R>
+concept ComplexSignal = Signal<R> && Complex<SampleOf<R>>;
+
 template <Signal R>
 using ComplexOf = std::complex<PrecisionOf<SampleOf<R>>>;
 
@@ -69,8 +72,7 @@ std::vector<detail::ComplexOf<R>> rfft(const R& x) {
 }
 
 /// The real signal of `n` samples. Bins past n/2 are ignored, and missing ones are zero.
-template <detail::Signal R, class T = detail::PrecisionOf<detail::SampleOf<R>>>
-  requires std::same_as<detail::SampleOf<R>, std::complex<T>>
+template <detail::ComplexSignal R, class T = detail::PrecisionOf<detail::SampleOf<R>>>
 std::vector<T> irfft(const R& x, Count n) {
   const std::size_t length = detail::checked_length(n);
   return detail::transform_once<T>(View<const std::complex<T>>(x), Direction::inverse, length,

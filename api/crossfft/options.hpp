@@ -46,10 +46,14 @@ struct Options {
 namespace detail {
 
 inline OptionsRecord record(const Options& o) {
-  return {sizeof(OptionsRecord), &o.policy,
-          code(o.memory),        code(o.effort),
-          o.threads,             o.expected_runs,
-          code(o.may_overwrite_input), o.device_memory_limit,
+  return {sizeof(OptionsRecord),
+          &o.policy,
+          code(o.memory),
+          code(o.effort),
+          o.threads,
+          o.expected_runs,
+          code(o.may_overwrite_input),
+          o.device_memory_limit,
           o.workspace ? &*o.workspace : nullptr};
 }
 

@@ -8,6 +8,9 @@
 namespace crossfft {
 namespace detail {
 
+template <class R, class T>
+concept Pinnable = !std::same_as<std::remove_cvref_t<R>, Pinned<T>> && LastingRangeOf<R, T>;
+
 /// Null if the memory cannot be pinned.
 CROSSFFT_API std::shared_ptr<void> pin(const RawView& view, std::size_t element_bytes);
 
@@ -19,8 +22,7 @@ CROSSFFT_API std::shared_ptr<void> pin(const RawView& view, std::size_t element_
 template <class T>
 class Pinned {
  public:
-  template <detail::RangeOf<T> R>
-    requires(std::ranges::borrowed_range<R> && !std::same_as<std::remove_cvref_t<R>, Pinned>)
+  template <detail::Pinnable<T> R>
   explicit Pinned(R&& array)  // NOLINT(bugprone-forwarding-reference-overload): constrained above
       : array_(array), pin_(detail::pin(detail::raw(array_), sizeof(T))) {}
 

@@ -50,28 +50,30 @@ class Plan : public detail::PlanHandle {
   void execute(Write<In> data, Stream stream) const {
     run_in_place(detail::operand(data), bytes_of<In>, &stream);
   }
-  template <class = void>
-    requires(!std::same_as<In, Out>)
+  template <detail::OtherThan<In> = Out>
   void execute(Write<Out> data) const {
     run_in_place(detail::operand(data), bytes_of<Out>, nullptr);
   }
-  template <class = void>
-    requires(!std::same_as<In, Out>)
+  template <detail::OtherThan<In> = Out>
   void execute(Write<Out> data, Stream stream) const {
     run_in_place(detail::operand(data), bytes_of<Out>, &stream);
   }
 
   /// Starts the work and returns. The task keeps the plan alive; the data must outlive the task.
-  Task submit(ReadLater<In> in, Write<Out> out) const { return start(detail::operand(in), detail::operand(out)); }
+  Task submit(ReadLater<In> in, Write<Out> out) const {
+    return start(detail::operand(in), detail::operand(out));
+  }
   Task submit(Write<In> data) const { return start_in_place(detail::operand(data), bytes_of<In>); }
-  template <class = void>
-    requires(!std::same_as<In, Out>)
-  Task submit(Write<Out> data) const { return start_in_place(detail::operand(data), bytes_of<Out>); }
+  template <detail::OtherThan<In> = Out>
+  Task submit(Write<Out> data) const {
+    return start_in_place(detail::operand(data), bytes_of<Out>);
+  }
 
   /// The plan that undoes this one: the other direction, the same norm, the layouts swapped.
-  template <class = void>
-    requires detail::Transformable<Out, In>
-  auto inverse() const { return Plan<Out, In>(inverted()); }
+  template <detail::ResultOf<Out> = In>
+  auto inverse() const {
+    return Plan<Out, In>(inverted());
+  }
 
  private:
   template <class, class>

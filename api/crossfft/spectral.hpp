@@ -55,13 +55,12 @@ CROSSFFT_API std::shared_ptr<const Spectrum> welch(Element element, const RawVie
 template <detail::Signal R>
 Spectrum welch(const R& samples, const WelchSettings& settings = {}, const Options& options = {}) {
   using Sample = detail::SampleOf<R>;
-  return *detail::welch(
-      detail::element_of<Sample>, detail::raw(View<const Sample>(samples)),
-      {sizeof(detail::WelchRecord), settings.sample_rate, settings.segment,
-       detail::code(settings.overlap.has_value()), settings.overlap.value_or(0),
-       detail::code(settings.window), detail::code(settings.detrend),
-       detail::code(settings.scaling)},
-      detail::record(options));
+  return *detail::welch(detail::element_of<Sample>, detail::raw(View<const Sample>(samples)),
+                        {sizeof(detail::WelchRecord), settings.sample_rate, settings.segment,
+                         detail::code(settings.overlap.has_value()), settings.overlap.value_or(0),
+                         detail::code(settings.window), detail::code(settings.detrend),
+                         detail::code(settings.scaling)},
+                        detail::record(options));
 }
 
 }  // namespace crossfft

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <crossfft/detail/export.hpp>
 #include <memory>
 #include <utility>
 
@@ -8,9 +9,11 @@ namespace detail {
 struct TaskState;
 }
 
+class [[nodiscard]] Task;
+
 /// Work that `Plan::submit` has started. Tasks run side by side, in no promised order. One that is
 /// default-constructed or moved from is ready.
-class [[nodiscard, gnu::visibility("default")]] Task {
+class CROSSFFT_API Task {
  public:
   Task() = default;
   explicit Task(std::shared_ptr<detail::TaskState> state) : state_(std::move(state)) {}

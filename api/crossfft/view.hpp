@@ -65,6 +65,21 @@ template <class R, class T>
 concept RangeOf = Contiguous<R> &&
     (std::same_as<ElementOfRange<R>, T> || std::same_as<const ElementOfRange<R>, T>);
 
+/// A range whose elements outlive the expression that names it.
+template <class R>
+concept Lasting = Contiguous<R> && std::ranges::borrowed_range<R>;
+
+template <class R, class T>
+concept LastingRangeOf = RangeOf<R, T> && Lasting<R>;
+
+template <class R, class T>
+concept ViewableAs = !std::same_as<std::remove_cvref_t<R>, View<T>> && RangeOf<R, T> &&
+                     (std::is_const_v<T> || Lasting<R>);
+
+/// Elements that can be overwritten with the bytes of others.
+template <class T>
+concept Bytewise = std::is_trivially_copyable_v<T> && !std::is_const_v<T>;
+
 }  // namespace detail
 
 /// Elements that someone else owns, and the kind of memory they lie in.
@@ -78,9 +93,7 @@ class View {
 
   /// From a `Buffer`, a `View` or a standard contiguous range. An owning temporary can be read,
   /// but not written: the result would vanish with it.
-  template <detail::RangeOf<T> R>
-    requires(!std::same_as<std::remove_cvref_t<R>, View> &&
-             (std::is_const_v<T> || std::ranges::borrowed_range<R>))
+  template <detail::ViewableAs<T> R>
   View(R&& range)  // NOLINT(bugprone-forwarding-reference-overload): constrained above
       : data_(std::ranges::data(range)), size_(static_cast<std::size_t>(std::ranges::size(range))) {
     if constexpr (detail::knows_memory<std::remove_cvref_t<R>>) memory_ = range.memory();
@@ -147,8 +160,7 @@ RawView raw(View<T> view) {
 /// A view for work that outlasts the call, which no owning temporary converts to.
 template <class T>
 struct LastingView : View<T> {
-  template <RangeOf<T> R>
-    requires std::ranges::borrowed_range<R>
+  template <LastingRangeOf<T> R>
   LastingView(R&& range)  // NOLINT(bugprone-forwarding-reference-overload): copies alike
       : View<T>(range) {}
 };
@@ -161,17 +173,18 @@ T part_of(const T (&)[2]);  // NOLINT(modernize-avoid-c-arrays): fftw_complex is
 template <Real T>
 T part_of(const std::complex<T>&);
 template <class C>
-  requires(sizeof(C) == sizeof(C::x) + sizeof(C::y))
-auto part_of(const C&) -> decltype(C::x);
+std::enable_if_t<sizeof(C) == sizeof(C::x) + sizeof(C::y), decltype(C::x)> part_of(const C&);
 template <class C>
-  requires(sizeof(C) == sizeof(C::re) + sizeof(C::im))
-auto part_of(const C&) -> decltype(C::re);
+std::enable_if_t<sizeof(C) == sizeof(C::re) + sizeof(C::im), decltype(C::re)> part_of(const C&);
 template <class C>
-  requires(sizeof(C) == sizeof(C::r) + sizeof(C::i))
-auto part_of(const C&) -> decltype(C::r);
+std::enable_if_t<sizeof(C) == sizeof(C::r) + sizeof(C::i), decltype(C::r)> part_of(const C&);
 
 template <class C>
 concept ComplexLike = Real<decltype(part_of(std::declval<C&>()))>;
+
+// A built-in array decays to a pointer instead.
+template <class R>
+concept LastingObject = Lasting<R> && !std::is_array_v<std::remove_reference_t<R>>;
 
 template <ComplexLike C, class Z = std::complex<decltype(part_of(std::declval<C&>()))>>
 using AsComplex = std::conditional_t<std::is_const_v<C>, const Z, Z>;
@@ -184,8 +197,7 @@ detail::AsComplex<C>* as_complex(C* data) {
   return reinterpret_cast<detail::AsComplex<C>*>(data);
 }
 
-template <detail::Contiguous R, detail::ComplexLike C = detail::ElementOfRange<R>>
-  requires(std::ranges::borrowed_range<R> && !std::is_array_v<std::remove_reference_t<R>>)
+template <detail::LastingObject R, detail::ComplexLike C = detail::ElementOfRange<R>>
 View<detail::AsComplex<C>> as_complex(R&& range) {
   const View<C> view(range);
   return {as_complex(view.data()), view.size() * sizeof(C) / sizeof(detail::AsComplex<C>),

@@ -21,7 +21,9 @@ bool Context::is_alive() const { return generation_ == core::fork_generation() &
 
 Context::ThreadState Context::enter() {
   if (generation_ != core::fork_generation()) {
-    core::fail(Errc::no_device, "a forked child cannot use its parent's GPU; make a new plan, which will run on the CPU");
+    core::fail(
+        Errc::no_device,
+        "a forked child cannot use its parent's GPU; make a new plan, which will run on the CPU");
   }
   if (exiting) core::fail(Errc::no_device, "the process is ending, and CUDA with it");
   if (!started()) start();
@@ -41,7 +43,8 @@ void Context::start() {
   libraries_.set_context(before);
   if (status != cudaSuccess) {
     cudaGetLastError();
-    core::fail(status == cudaErrorMemoryAllocation ? Errc::out_of_memory : Errc::no_device, "GPU ", index_, " does not start: ", cudaGetErrorString(status));
+    core::fail(status == cudaErrorMemoryAllocation ? Errc::out_of_memory : Errc::no_device, "GPU ",
+               index_, " does not start: ", cudaGetErrorString(status));
   }
   watch_exit();
   context_ = own;

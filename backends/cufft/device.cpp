@@ -26,19 +26,26 @@ class CudaDevice final : public core::Device {
   std::byte* allocate(Index bytes, Memory memory) override {
     void* address = nullptr;
     const bool pinned = memory == Memory::pinned;
-    const cudaError_t status = pinned ? cudaHostAlloc(&address, bytes, cudaHostAllocPortable | cudaHostAllocMapped) : cudaMalloc(&address, bytes);
+    const cudaError_t status =
+        pinned ? cudaHostAlloc(&address, bytes, cudaHostAllocPortable | cudaHostAllocMapped)
+               : cudaMalloc(&address, bytes);
     if (status != cudaSuccess) {
-      report(status, core::text("allocating ", core::bytes_text(bytes), pinned ? " of pinned memory" : " on the GPU").c_str());
+      report(status, core::text("allocating ", core::bytes_text(bytes),
+                                pinned ? " of pinned memory" : " on the GPU")
+                         .c_str());
     }
     return static_cast<std::byte*>(address);
   }
 
   void release(std::byte* address, Memory memory) noexcept override {
-    context_.release([&] { return memory == Memory::pinned ? cudaFreeHost(address) : cudaFree(address); });
+    context_.release(
+        [&] { return memory == Memory::pinned ? cudaFreeHost(address) : cudaFree(address); });
   }
 
   bool pin(std::byte* address, Index bytes) override {
-    if (cudaHostRegister(address, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped) == cudaSuccess) return true;
+    if (cudaHostRegister(address, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped) ==
+        cudaSuccess)
+      return true;
     cudaGetLastError();
     return false;
   }
@@ -59,7 +66,8 @@ class CudaDevice final : public core::Device {
     auto* const reachable = static_cast<std::byte*>(found.devicePointer);
     switch (found.type) {
       case cudaMemoryTypeHost: return {Memory::pinned, core::Location::any_device, reachable, true};
-      case cudaMemoryTypeManaged: return {Memory::device, core::Location::any_device, reachable, true};
+      case cudaMemoryTypeManaged:
+        return {Memory::device, core::Location::any_device, reachable, true};
       case cudaMemoryTypeDevice: return {Memory::device, found.device, reachable, false};
       default: return {};
     }
@@ -67,13 +75,17 @@ class CudaDevice final : public core::Device {
 
   QueueId create_queue(bool follows_default) override {
     cudaStream_t stream = nullptr;
-    check(cudaStreamCreateWithFlags(&stream, follows_default ? cudaStreamDefault : cudaStreamNonBlocking), "creating a stream");
+    check(cudaStreamCreateWithFlags(&stream,
+                                    follows_default ? cudaStreamDefault : cudaStreamNonBlocking),
+          "creating a stream");
     return reinterpret_cast<QueueId>(stream);
   }
   void release(QueueId queue) noexcept override {
     context_.release([&] { cudaStreamDestroy(cuda(queue)); });
   }
-  void synchronize(QueueId queue) override { check(cudaStreamSynchronize(cuda(queue)), "work on the GPU"); }
+  void synchronize(QueueId queue) override {
+    check(cudaStreamSynchronize(cuda(queue)), "work on the GPU");
+  }
 
   std::uint64_t capture_id(QueueId queue) override {
     auto status = cudaStreamCaptureStatusNone;
@@ -91,10 +103,15 @@ class CudaDevice final : public core::Device {
     context_.release([&] { cudaEventDestroy(cuda(event)); });
   }
   void record(EventId event, QueueId queue, bool outlives_capture) override {
-    check(cudaEventRecordWithFlags(cuda(event), cuda(queue), outlives_capture ? cudaEventRecordExternal : cudaEventRecordDefault), "recording an event");
+    check(cudaEventRecordWithFlags(
+              cuda(event), cuda(queue),
+              outlives_capture ? cudaEventRecordExternal : cudaEventRecordDefault),
+          "recording an event");
   }
   void wait(QueueId queue, EventId event, bool outlives_capture) override {
-    check(cudaStreamWaitEvent(cuda(queue), cuda(event), outlives_capture ? cudaEventWaitExternal : cudaEventWaitDefault), "ordering two streams");
+    check(cudaStreamWaitEvent(cuda(queue), cuda(event),
+                              outlives_capture ? cudaEventWaitExternal : cudaEventWaitDefault),
+          "ordering two streams");
   }
   bool is_done(EventId event) override {
     const cudaError_t status = cudaEventQuery(cuda(event));
@@ -105,11 +122,13 @@ class CudaDevice final : public core::Device {
 
   void copy(const core::Copy& c, QueueId queue) override {
     check(c.rows == 1 ? cudaMemcpyAsync(c.to, c.from, c.row_bytes, cudaMemcpyDefault, cuda(queue))
-                      : cudaMemcpy2DAsync(c.to, c.to_pitch, c.from, c.from_pitch, c.row_bytes, c.rows, cudaMemcpyDefault, cuda(queue)),
+                      : cudaMemcpy2DAsync(c.to, c.to_pitch, c.from, c.from_pitch, c.row_bytes,
+                                          c.rows, cudaMemcpyDefault, cuda(queue)),
           "copying to or from the GPU");
   }
   void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override {
-    check(cudaMemsetAsync(address, std::to_integer<int>(value), bytes, cuda(queue)), "filling GPU memory");
+    check(cudaMemsetAsync(address, std::to_integer<int>(value), bytes, cuda(queue)),
+          "filling GPU memory");
   }
   void launch(const core::Kernel& kernel, core::Data from, core::Data to, QueueId queue) override {
     check(launch_kernel(kernel, from, to, cuda(queue)), "launching a kernel");
@@ -118,7 +137,9 @@ class CudaDevice final : public core::Device {
     check(cudaLaunchHostFunc(cuda(queue), function, context), "queueing CPU work on a stream");
   }
 
-  core::Planned<core::Step> plan_fft(const core::Problem& problem) override { return cufft::plan_fft(context_, problem); }
+  core::Planned<core::Step> plan_fft(const core::Problem& problem) override {
+    return cufft::plan_fft(context_, problem);
+  }
 
  private:
   Context& context_;
@@ -126,6 +147,8 @@ class CudaDevice final : public core::Device {
 
 }  // namespace
 
-std::unique_ptr<core::Device> make_device(Context& context) { return std::make_unique<CudaDevice>(context); }
+std::unique_ptr<core::Device> make_device(Context& context) {
+  return std::make_unique<CudaDevice>(context);
+}
 
 }  // namespace crossfft::cufft

@@ -21,29 +21,35 @@ cufftType type_of(const Problem& problem) {
 class Fft final : public core::Step {
  public:
   Fft(const Context& context, bool inverse)
-      : context_(context), cufft_(context.libraries()), direction_(inverse ? CUFFT_INVERSE : CUFFT_FORWARD) {
+      : context_(context),
+        cufft_(context.libraries()),
+        direction_(inverse ? CUFFT_INVERSE : CUFFT_FORWARD) {
     check(cufft_.create(&plan_), "starting cuFFT");
   }
   ~Fft() override {
     context_.release([this] { cufft_.destroy(plan_); });
   }
 
-  cufftResult make(const Problem& problem, const core::ManyLayout& in, const core::ManyLayout& out) {
+  cufftResult make(const Problem& problem, const core::ManyLayout& in,
+                   const core::ManyLayout& out) {
     using Sizes = std::vector<long long>;
     Sizes lengths(problem.lengths().begin(), problem.lengths().end());
     Sizes in_embed(in.embed.begin(), in.embed.end());
     Sizes out_embed(out.embed.begin(), out.embed.end());
     check(cufft_.set_auto_allocation(plan_, 0), "planning with cuFFT");
     // Without both embeds cuFFT would ignore the strides and distances.
-    return cufft_.make_plan(plan_, static_cast<int>(lengths.size()), lengths.data(), in_embed.data(), in.stride, in.distance,
-                            out_embed.data(), out.stride, out.distance, type_of(problem), problem.batch(), &work_bytes_);
+    return cufft_.make_plan(plan_, static_cast<int>(lengths.size()), lengths.data(),
+                            in_embed.data(), in.stride, in.distance, out_embed.data(), out.stride,
+                            out.distance, type_of(problem), problem.batch(), &work_bytes_);
   }
 
   Index scratch_bytes() const override { return static_cast<Index>(work_bytes_); }
 
-  void enqueue(core::Data in, core::Data out, std::byte* scratch, core::QueueId queue) const override {
+  void enqueue(core::Data in, core::Data out, std::byte* scratch,
+               core::QueueId queue) const override {
     if (queue != queue_) {
-      check(cufft_.set_stream(plan_, reinterpret_cast<cudaStream_t>(queue)), "giving cuFFT its stream");
+      check(cufft_.set_stream(plan_, reinterpret_cast<cudaStream_t>(queue)),
+            "giving cuFFT its stream");
       queue_ = queue;
     }
     if (work_bytes_ > 0 && scratch != work_area_) {
@@ -68,7 +74,9 @@ void refuse_blocking_capture() {
   auto capture = cudaStreamCaptureStatusNone;
   if (cudaStreamIsCapturing(cudaStreamLegacy, &capture) != cudaErrorStreamCaptureImplicit) return;
   cudaGetLastError();
-  core::fail(Errc::unsupported, "cuFFT cannot plan while a blocking stream is being captured; make the plan first, with Options::memory set to where its data will be");
+  core::fail(Errc::unsupported,
+             "cuFFT cannot plan while a blocking stream is being captured; make the plan first, "
+             "with Options::memory set to where its data will be");
 }
 
 /// On a full GPU cuFFT cannot load its kernels, and calls that an internal error.
@@ -92,10 +100,14 @@ core::Planned<core::Step> plan_fft(const Context& context, const Problem& proble
     const cufftResult status = fft->make(problem, *in, *out);
     static std::atomic<bool> planned_before{false};
     if (!planned_before.exchange(true)) Context::watch_exit();
-    if (status == CUFFT_INVALID_SIZE || status == CUFFT_NOT_SUPPORTED || status == CUFFT_NOT_IMPLEMENTED) {
-      return core::Declined{core::text("cuFFT refuses ", describe(problem), " (", name_of(status), ")")};
+    if (status == CUFFT_INVALID_SIZE || status == CUFFT_NOT_SUPPORTED ||
+        status == CUFFT_NOT_IMPLEMENTED) {
+      return core::Declined{
+          core::text("cuFFT refuses ", describe(problem), " (", name_of(status), ")")};
     }
-    check(status, status == CUFFT_INTERNAL_ERROR ? "planning with cuFFT (which is best done before any stream is captured)" : "planning with cuFFT");
+    check(status, status == CUFFT_INTERNAL_ERROR
+                      ? "planning with cuFFT (which is best done before any stream is captured)"
+                      : "planning with cuFFT");
     return fft;
   } catch (const Error& error) {
     if (!is_nearly_full()) throw;

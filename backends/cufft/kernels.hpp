@@ -10,7 +10,9 @@ namespace crossfft::cufft {
 /// Fails if the build holds no code that the current GPU can run.
 cudaError_t find_kernels();
 
-cudaError_t launch_remap(const core::Remap& kernel, core::Data from, core::Data to, cudaStream_t stream);
-cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to, cudaStream_t stream);
+cudaError_t launch_remap(const core::Remap& kernel, core::Data from, core::Data to,
+                         cudaStream_t stream);
+cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to,
+                          cudaStream_t stream);
 
 }  // namespace crossfft::cufft

@@ -13,7 +13,9 @@
 namespace crossfft::cufft {
 namespace {
 
-std::string version_text(int version) { return core::text(version / 1000, ".", version % 1000 / 10); }
+std::string version_text(int version) {
+  return core::text(version / 1000, ".", version % 1000 / 10);
+}
 
 /// With no driver the count is left unwritten, and the version reads 0.
 std::string count_devices(int& count) {
@@ -25,7 +27,8 @@ std::string count_devices(int& count) {
   if (driver == 0) return "no NVIDIA driver is installed";
   if (status == cudaSuccess || status == cudaErrorNoDevice) return "the NVIDIA driver shows no GPU";
   if (status == cudaErrorInsufficientDriver) {
-    return core::text("the NVIDIA driver supports CUDA ", version_text(driver), ", but this build needs ", version_text(CUDART_VERSION));
+    return core::text("the NVIDIA driver supports CUDA ", version_text(driver),
+                      ", but this build needs ", version_text(CUDART_VERSION));
   }
   return core::text("CUDA does not start: ", cudaGetErrorString(status));
 }
@@ -33,7 +36,9 @@ std::string count_devices(int& count) {
 class Cuda final : public core::Platform {
  public:
   bool started() const override {
-    return probed_ && !inherited() && std::any_of(contexts_.begin(), contexts_.end(), [](const Context& c) { return c.started(); });
+    return probed_ && !inherited() &&
+           std::any_of(contexts_.begin(), contexts_.end(),
+                       [](const Context& c) { return c.started(); });
   }
 
   int device_count() override {
@@ -43,14 +48,17 @@ class Cuda final : public core::Platform {
 
   std::string no_device_reason() override {
     if (device_count() > 0) return {};
-    return probed_ && !reason_.empty() ? reason_ : "CUDA was started before this process was forked, and a child cannot use it";
+    return probed_ && !reason_.empty()
+               ? reason_
+               : "CUDA was started before this process was forked, and a child cannot use it";
   }
 
   std::string description() override {
     if (device_count() == 0) return {};
     int version = 0;
     libraries_.get_version(&version);
-    return core::text("CUDA ", version_text(CUDART_VERSION), ", cuFFT ", version / 1000, ".", version % 1000 / 100, ".", version % 100);
+    return core::text("CUDA ", version_text(CUDART_VERSION), ", cuFFT ", version / 1000, ".",
+                      version % 1000 / 100, ".", version % 100);
   }
 
   GpuInfo info(int index) override {
@@ -58,7 +66,8 @@ class Cuda final : public core::Platform {
     if (const auto known = infos_.find(index); known != infos_.end()) return known->second;
     cudaDeviceProp properties{};
     check(cudaGetDeviceProperties(&properties, index), "asking about a GPU");
-    return infos_[index] = {static_cast<const char*>(properties.name), static_cast<std::int64_t>(properties.totalGlobalMem)};
+    return infos_[index] = {static_cast<const char*>(properties.name),
+                            static_cast<std::int64_t>(properties.totalGlobalMem)};
   }
 
   core::Device& device(int index) override { return *devices_.at(index); }

@@ -25,7 +25,8 @@ enum class Access { real, pairs, parts };
 
 template <class T>
 struct Array {
-  Array(core::Data data, Parts kind) : re(reinterpret_cast<T*>(data.re)), im(reinterpret_cast<T*>(data.im)) {
+  Array(core::Data data, Parts kind)
+      : re(reinterpret_cast<T*>(data.re)), im(reinterpret_cast<T*>(data.im)) {
     if (kind == Parts::split) access = Access::parts;
     if (kind != Parts::interleaved) return;
     access = core::is_aligned(re, sizeof(Pair<T>)) ? Access::pairs : Access::parts;
@@ -65,17 +66,22 @@ __device__ Pair<D> scaled(Pair<S> value, D scale) {
   return {static_cast<D>(value.re) * scale, static_cast<D>(value.im) * scale};
 }
 
-__device__ int within_tile(Index left) { return static_cast<int>(min(max(left, Index{0}), Index{tile_elements})); }
+__device__ int within_tile(Index left) {
+  return static_cast<int>(min(max(left, Index{0}), Index{tile_elements}));
+}
 
 template <class S, class D, bool Transposes>
-__global__ void __launch_bounds__(block_threads) tiled_kernel(Array<S> from, Array<D> to, D scale, const __grid_constant__ Grid grid) {
+__global__ void __launch_bounds__(block_threads)
+    tiled_kernel(Array<S> from, Array<D> to, D scale, const __grid_constant__ Grid grid) {
   const int column_bits = grid.column_bits;
   const int row_bits = tile_bits - column_bits;
   const Remap::Axis& across = grid.axes[0];
   const Remap::Axis& down = grid.axes[1];
 
-  unsigned rest = blockIdx.x / grid.tiles[0];
-  const Index first_column = Index{blockIdx.x - rest * grid.tiles[0]} << column_bits;
+  // cuFFT works from first to last, so going backwards meets the part that is still in the cache.
+  const unsigned block = gridDim.x - 1 - blockIdx.x;
+  unsigned rest = block / grid.tiles[0];
+  const Index first_column = Index{block - rest * grid.tiles[0]} << column_bits;
   const Index first_row = Index{grid.rank > 2 ? rest % grid.tiles[1] : rest} << row_bits;
   Index source = first_column * across.from_stride + first_row * down.from_stride;
   Index target = first_column * across.to_stride + first_row * down.to_stride;
@@ -98,7 +104,8 @@ __global__ void __launch_bounds__(block_threads) tiled_kernel(Array<S> from, Arr
     const int column = Transposes ? place >> row_bits : place & ((1 << column_bits) - 1);
     const int row = Transposes ? place & ((1 << row_bits) - 1) : place >> column_bits;
     const bool filled = column < filled_columns && row < filled_rows;
-    values[i] = filled ? from.load(source + column * across.from_stride + row * down.from_stride) : Pair<S>{};
+    values[i] = filled ? from.load(source + column * across.from_stride + row * down.from_stride)
+                       : Pair<S>{};
   }
 
   if constexpr (Transposes) {
@@ -107,7 +114,8 @@ __global__ void __launch_bounds__(block_threads) tiled_kernel(Array<S> from, Arr
 #pragma unroll
     for (int i = 0; i < per_thread; ++i) {
       const int place = i * block_threads + threadIdx.x;
-      tile[padded(((place & ((1 << row_bits) - 1)) << column_bits) + (place >> row_bits))] = values[i];
+      tile[padded(((place & ((1 << row_bits) - 1)) << column_bits) + (place >> row_bits))] =
+          values[i];
     }
     __syncthreads();
 #pragma unroll
@@ -127,7 +135,8 @@ __global__ void __launch_bounds__(block_threads) tiled_kernel(Array<S> from, Arr
 
 /// For many short axes, whose tiles would be nearly empty.
 template <class S, class D>
-__global__ void __launch_bounds__(block_threads) elementwise_kernel(Array<S> from, Array<D> to, D scale, const __grid_constant__ Grid grid) {
+__global__ void __launch_bounds__(block_threads)
+    elementwise_kernel(Array<S> from, Array<D> to, D scale, const __grid_constant__ Grid grid) {
   Index rest = Index{blockIdx.x} * block_threads + threadIdx.x;
   Index source = 0;
   Index target = 0;
@@ -166,7 +175,9 @@ void launch(const Remap& remap, core::Data from_data, core::Data to_data, cudaSt
     kernel = elementwise_kernel<S, D>;
     blocks = core::ceil_div(elements, block_threads);
   }
-  kernel<<<static_cast<unsigned>(blocks), block_threads, 0, stream>>>(Array<S>(from_data, remap.from.parts), Array<D>(to_data, remap.to.parts), static_cast<D>(remap.scale), grid);
+  kernel<<<static_cast<unsigned>(blocks), block_threads, 0, stream>>>(
+      Array<S>(from_data, remap.from.parts), Array<D>(to_data, remap.to.parts),
+      static_cast<D>(remap.scale), grid);
 }
 
 }  // namespace

@@ -47,12 +47,14 @@ std::string name_of(cufftResult status) {
 
 void report(cudaError_t status, const char* doing) {
   cudaGetLastError();  // or the next kernel launch would report it again
-  core::fail(status == cudaErrorMemoryAllocation ? Errc::out_of_memory : Errc::backend_failure, doing, " failed: ", cudaGetErrorString(status),
+  core::fail(status == cudaErrorMemoryAllocation ? Errc::out_of_memory : Errc::backend_failure,
+             doing, " failed: ", cudaGetErrorString(status),
              is_sticky(status) ? "; the device is lost until the process ends" : "");
 }
 
 void report(cufftResult status, const char* doing) {
-  core::fail(status == CUFFT_ALLOC_FAILED ? Errc::out_of_memory : Errc::backend_failure, doing, " failed: ", name_of(status));
+  core::fail(status == CUFFT_ALLOC_FAILED ? Errc::out_of_memory : Errc::backend_failure, doing,
+             " failed: ", name_of(status));
 }
 
 }  // namespace crossfft::cufft

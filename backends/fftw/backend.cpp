@@ -30,7 +30,8 @@ class Fft final : public core::HostFft, Arrays<T> {
   using Arrays<T>::reals;
   using Arrays<T>::bins;
 
-  Fft(const Problem& problem, std::byte* in, std::byte* out, int threads, Effort effort) : type_(problem.type) {
+  Fft(const Problem& problem, std::byte* in, std::byte* out, int threads, Effort effort)
+      : type_(problem.type) {
     std::vector<fftw_iodim64> axes;
     for (std::size_t i = 0; i < problem.shape.size(); ++i) {
       axes.push_back({problem.shape[i], problem.in.strides[i], problem.out.strides[i]});
@@ -40,16 +41,25 @@ class Fft final : public core::HostFft, Arrays<T> {
     const fftw_iodim64* const batch = axes.data();
     const fftw_iodim64* const dims = batch + loops;
     const std::vector kinds(problem.rank(), r2r_kind(problem.kind));
-    const unsigned flags = effort_flag(effort) | (problem.may_overwrite_input ? FFTW_DESTROY_INPUT : 0U);
+    const unsigned flags =
+        effort_flag(effort) | (problem.may_overwrite_input ? FFTW_DESTROY_INPUT : 0U);
 
     PlannerScope<T> scope(threads, effort);
     switch (type_) {
       case Type::c2c:
-        plan_ = Api<T>::plan_c2c(rank, dims, loops, batch, bins(in), bins(out), problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD, flags);
+        plan_ = Api<T>::plan_c2c(rank, dims, loops, batch, bins(in), bins(out),
+                                 problem.inverse ? FFTW_BACKWARD : FFTW_FORWARD, flags);
         break;
-      case Type::r2c: plan_ = Api<T>::plan_r2c(rank, dims, loops, batch, reals(in), bins(out), flags); break;
-      case Type::c2r: plan_ = Api<T>::plan_c2r(rank, dims, loops, batch, bins(in), reals(out), flags); break;
-      case Type::r2r: plan_ = Api<T>::plan_r2r(rank, dims, loops, batch, reals(in), reals(out), kinds.data(), flags); break;
+      case Type::r2c:
+        plan_ = Api<T>::plan_r2c(rank, dims, loops, batch, reals(in), bins(out), flags);
+        break;
+      case Type::c2r:
+        plan_ = Api<T>::plan_c2r(rank, dims, loops, batch, bins(in), reals(out), flags);
+        break;
+      case Type::r2r:
+        plan_ =
+            Api<T>::plan_r2r(rank, dims, loops, batch, reals(in), reals(out), kinds.data(), flags);
+        break;
     }
     if (effort != Effort::quick) scope.remember();
   }
@@ -72,7 +82,7 @@ class Fft final : public core::HostFft, Arrays<T> {
 
  private:
   static fftw_r2r_kind r2r_kind(Kind kind) {
-    constexpr std::array kinds{FFTW_R2HC, FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11,
+    constexpr std::array kinds{FFTW_R2HC,    FFTW_REDFT00, FFTW_REDFT10, FFTW_REDFT01, FFTW_REDFT11,
                                FFTW_RODFT00, FFTW_RODFT10, FFTW_RODFT01, FFTW_RODFT11};
     return kinds[static_cast<std::size_t>(kind)];
   }
@@ -95,7 +105,8 @@ core::Planned<core::HostFft> plan_in(const Problem& problem, int threads, Effort
   const Index bytes = problem.in_place ? std::max(in_bytes, out_bytes) : in_bytes + out_bytes;
   core::require_host_memory(bytes, "measuring this transform");
   const core::HostMemory arrays = core::allocate_host(bytes);
-  auto fft = std::make_unique<Fft<T>>(problem, arrays.get(), arrays.get() + (problem.in_place ? 0 : in_bytes), threads, effort);
+  auto fft = std::make_unique<Fft<T>>(
+      problem, arrays.get(), arrays.get() + (problem.in_place ? 0 : in_bytes), threads, effort);
   if (!fft->exists()) return core::Declined{"FFTW has no algorithm for this layout"};
   return fft;
 }
@@ -103,11 +114,13 @@ core::Planned<core::HostFft> plan_in(const Problem& problem, int threads, Effort
 class Fftw final : public core::HostBackend {
  public:
   std::string description() const override {
-    return core::text(static_cast<const char*>(fftw_version), is_shared ? ", shared with the program" : ", a private copy");
+    return core::text(static_cast<const char*>(fftw_version),
+                      is_shared ? ", shared with the program" : ", a private copy");
   }
 
   Index memory_estimate(const Problem& problem) const override {
-    // Twiddles and buffers grow with each length, and Bluestein's or Rader's with its largest prime.
+    // Twiddles and buffers grow with each length, and Bluestein's or Rader's with its largest
+    // prime.
     Index values = 0;
     for (Index n : problem.lengths()) {
       if (problem.kind == Kind::dct1) n = 2 * (n - 1);
@@ -119,12 +132,15 @@ class Fftw final : public core::HostBackend {
     return values * 2 * core::bytes_of(problem.precision());
   }
 
-  core::Planned<core::HostFft> plan_fft(const Problem& problem, int threads, Effort effort) override {
+  core::Planned<core::HostFft> plan_fft(const Problem& problem, int threads,
+                                        Effort effort) override {
     if (problem.precision() == core::Scalar::f32) return plan_in<float>(problem, threads, effort);
     return plan_in<double>(problem, threads, effort);
   }
 
-  std::vector<std::string> wisdom() override { return {measured_wisdom<float>(), measured_wisdom<double>()}; }
+  std::vector<std::string> wisdom() override {
+    return {measured_wisdom<float>(), measured_wisdom<double>()};
+  }
 
   void adopt_wisdom(const std::vector<std::string>& texts) override {
     if (texts.size() != 2) return;

@@ -42,7 +42,8 @@ void purge_estimates() {
 template <class T>
 void keep_as_measured() {
   std::string text;
-  Api<T>::export_wisdom([](char c, void* to) { static_cast<std::string*>(to)->push_back(c); }, &text);
+  Api<T>::export_wisdom([](char c, void* to) { static_cast<std::string*>(to)->push_back(c); },
+                        &text);
   wisdom<T>().measured = std::move(text);
 }
 
@@ -88,7 +89,8 @@ std::unique_lock<std::mutex> lock_planner() {
 template <class T>
 PlannerScope<T>::PlannerScope(int threads, Effort effort)
     : lock_(lock_planner()), threads_before_(Api<T>::planner_nthreads()), effort_(effort) {
-  if (effort != Effort::quick || wisdom<T>().estimates >= estimates_between_purges) purge_estimates<T>();
+  if (effort != Effort::quick || wisdom<T>().estimates >= estimates_between_purges)
+    purge_estimates<T>();
   if (effort == Effort::quick) {
     ++wisdom<T>().estimates;
   } else {
@@ -104,7 +106,9 @@ PlannerScope<T>::~PlannerScope() {
 }
 
 template <class T>
-void PlannerScope<T>::remember() { keep_as_measured<T>(); }
+void PlannerScope<T>::remember() {
+  keep_as_measured<T>();
+}
 
 template <class T>
 std::string measured_wisdom() {

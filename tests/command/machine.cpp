@@ -12,18 +12,22 @@ TEST_CASE("info names the GPUs, or says why there is none") {
 }
 
 TEST_CASE("explain gives the documented crossover") {
-  const auto backend = [](const std::string& transform) { return answer("explain --assume-gpu --policy by_size " + transform)["backend"]; };
+  const auto backend = [](const std::string& transform) {
+    return answer("explain --assume-gpu --policy by_size " + transform)["backend"];
+  };
   CHECK(backend("--type c2c --shape 1024") == "cpu");
   CHECK(backend("--type r2c --shape 1024x1024 --axes 1") == "gpu");
   CHECK(backend("--type c2c --shape 2048x8192 --axes=-1 --precision f64") == "gpu");
   CHECK(backend("--type c2r --shape 8x1024x1024 --axes 1,2") == "gpu");
   CHECK(answer("explain --assume-gpu --shape 65536 --runs 1")["backend"] == "cpu");
   CHECK(answer("explain --assume-gpu --shape 64 --memory device")["route"] == "resident");
-  if (cf::gpu_count() == 0) check_fails(1, cf::system_info().no_gpu_reason, "explain --shape 64 --policy gpu");
+  if (cf::gpu_count() == 0)
+    check_fails(1, cf::system_info().no_gpu_reason, "explain --shape 64 --policy gpu");
 }
 
 TEST_CASE("explain lists each candidate of a profile with its time") {
-  const std::string question = "explain --shape 1500x1021 --axes 1 --memory pinned --profile " + source_path("tests/data/h100.json");
+  const std::string question = "explain --shape 1500x1021 --axes 1 --memory pinned --profile " +
+                               source_path("tests/data/h100.json");
   const json candidates = answer(question)["candidates"];
   CHECK(candidates.size() > 5);
   CHECK(candidates.front()["seconds"] < candidates.back()["seconds"]);
@@ -33,7 +37,8 @@ TEST_CASE("explain lists each candidate of a profile with its time") {
 TEST_CASE("wrong usage is status 2, and names the argument") {
   check_fails(2, "Usage", "");
   check_fails(2, "--shape", "explain");
-  for (const std::string shape : {"8x", "x8", "-8", "8.5", "99999999999999999999", "''"}) check_fails(2, "--shape", "explain --shape " + shape);
+  for (const std::string shape : {"8x", "x8", "-8", "8.5", "99999999999999999999", "''"})
+    check_fails(2, "--shape", "explain --shape " + shape);
   check_fails(2, "length 0", "explain --shape 0");
   check_fails(2, "axis 2", "bench --shape 8x8 --axes 2");
   check_fails(2, "--policy", "explain --shape 8 --policy fastest");
@@ -46,7 +51,8 @@ TEST_CASE("wrong usage is status 2, and names the argument") {
 
 TEST_CASE("bench times one transform, and writes its report whole") {
   const Folder folder;
-  const json report = answer("bench --type c2r --shape 4x100 --axes 1 -o " + folder / "report.json");
+  const json report =
+      answer("bench --type c2r --shape 4x100 --axes 1 -o " + folder / "report.json");
   CHECK(report == json::parse(contents_of(folder / "report.json")));
   CHECK(folder.file_count() == 1);
   CHECK(report["rows"][0]["seconds"]["cpu"] > 0);
@@ -58,12 +64,14 @@ TEST_CASE("bench times the documented rows and a sweep, and plots it") {
   if (setting("CROSSFFT_TEST_PLOTS", 0) == 0) return skip("the command was built without Cairo");
   if (sanitized) return skip("Cairo keeps its fonts until exit, which the sanitizer calls a leak");
   const Folder folder;
-  CHECK(answer("bench --largest 256 -o " + folder / "plot.png -o " + folder / "plot.svg")["rows"].size() == 7);
+  CHECK(answer("bench --largest 256 -o " + folder / "plot.png -o " + folder / "plot.svg")["rows"]
+            .size() == 7);
   CHECK(contents_of(folder / "plot.png").starts_with("\x89PNG"));
   CHECK(contents_of(folder / "plot.svg").ends_with("</svg>\n"));
 }
 
-TEST_CASE("tune stores a profile in the cache folder, which later decisions use" * doctest::test_suite("slow")) {
+TEST_CASE("tune stores a profile in the cache folder, which later decisions use" *
+          doctest::test_suite("slow")) {
   const Folder folder;
   const Environment no_path("CROSSFFT_PROFILE", "");
   const Environment cache("XDG_CACHE_HOME", folder / "cache");

@@ -6,9 +6,11 @@ namespace testing {
 
 Outcome run(const std::string& arguments) {
   const Folder folder;
-  const std::string line = "\"$CROSSFFT_TEST_COMMAND\" >" + folder / "out" + " 2>" + folder / "error " + arguments;
+  const std::string line =
+      "\"$CROSSFFT_TEST_COMMAND\" >" + folder / "out" + " 2>" + folder / "error " + arguments;
   const int status = std::system(line.c_str());
-  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(folder / "out"), contents_of(folder / "error")};
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : -1, contents_of(folder / "out"),
+          contents_of(folder / "error")};
 }
 
 json answer(const std::string& arguments) {

@@ -15,7 +15,8 @@ std::string table(const std::string& heading, const std::string& row, char decim
   for (int j = 0; j < 64; ++j) {
     std::string value = std::to_string(tone(j));
     std::replace(value.begin(), value.end(), '.', decimal);
-    for (const char c : row) text += c == 'T' ? std::to_string(j) : (c == 'X' ? value : std::string(1, c));
+    for (const char c : row)
+      text += c == 'T' ? std::to_string(j) : (c == 'X' ? value : std::string(1, c));
   }
   return text;
 }
@@ -29,7 +30,9 @@ std::string stereo_wav() {
   bytes += "RIFF";
   put(36 + 256, 4);
   bytes += "WAVEfmt ";
-  for (const auto& [value, count] : {std::pair{16, 4}, {1, 2}, {2, 2}, {8000, 4}, {32000, 4}, {4, 2}, {16, 2}}) put(value, count);
+  for (const auto& [value, count] :
+       {std::pair{16, 4}, {1, 2}, {2, 2}, {8000, 4}, {32000, 4}, {4, 2}, {16, 2}})
+    put(value, count);
   bytes += "data";
   put(256, 4);
   for (int j = 0; j < 64; ++j) put(std::lround(16384 * tone(j)) * 65536, 4);
@@ -37,7 +40,8 @@ std::string stereo_wav() {
 }
 
 void check_peak(const json& found, double frequency, double power) {
-  CHECK(found["peaks"][0]["frequency"].get<double>() == doctest::Approx(frequency).scale(0).epsilon(1e-6));
+  CHECK(found["peaks"][0]["frequency"].get<double>() ==
+        doctest::Approx(frequency).scale(0).epsilon(1e-6));
   CHECK(found["peaks"][0]["power"].get<double>() == doctest::Approx(power).scale(0).epsilon(1e-4));
 }
 
@@ -76,7 +80,9 @@ void check_recordings(const std::string& policy, const std::string& route) {
 
 }  // namespace
 
-TEST_CASE("a satellite's tone and the solar cycle are found on the CPU") { check_recordings("cpu", "cpu"); }
+TEST_CASE("a satellite's tone and the solar cycle are found on the CPU") {
+  check_recordings("cpu", "cpu");
+}
 
 TEST_CASE("a satellite's tone and the solar cycle are found on the GPU") {
   if (cf::gpu_count() == 0) return skip(cf::system_info().no_gpu_reason);
@@ -89,14 +95,18 @@ TEST_CASE("real files that are not plain tables or whole recordings are refused 
   const std::string spectrum = "spectrum " + folder;
   check_fails(1, "line 8 has no value", spectrum + "/co2.csv --column co2");
   check_fails(1, "several signal columns", spectrum + "/elnino.csv");
-  check_fails(1, "ends after 236 samples", spectrum + "/wav-forms/test-44100Hz-le-1ch-4bytes-early-eof.wav");
-  check_fails(1, "block size", spectrum + "/wav-forms/test-8000Hz-le-3ch-5S-24bit-inconsistent.wav");
+  check_fails(1, "ends after 236 samples",
+              spectrum + "/wav-forms/test-44100Hz-le-1ch-4bytes-early-eof.wav");
+  check_fails(1, "block size",
+              spectrum + "/wav-forms/test-8000Hz-le-3ch-5S-24bit-inconsistent.wav");
 }
 
 TEST_CASE("a table gives the same spectrum however it was saved") {
   const Folder folder;
-  for (const std::string& text : {table("time (ms),volts\n", "T,X\n"), table("\xef\xbb\xbf\"t, ms\",\"v\"\r\n", "\"T\",\"X\",\r\n"), table("Time [ms];v\r", "T;X\r\r", ','),
-                                  table("# a logger\n\nt_ms\tv\n", " T \t X \n")}) {
+  for (const std::string& text :
+       {table("time (ms),volts\n", "T,X\n"),
+        table("\xef\xbb\xbf\"t, ms\",\"v\"\r\n", "\"T\",\"X\",\r\n"),
+        table("Time [ms];v\r", "T;X\r\r", ','), table("# a logger\n\nt_ms\tv\n", " T \t X \n")}) {
     check_tone(answer("spectrum " + folder.write("tone.csv", text)), 1000);
   }
   const std::string bare = folder.write("bare.csv", table("", "X\n"));
@@ -115,7 +125,9 @@ TEST_CASE("an ambiguous or faulty table is refused with the cause, and the flag 
   check_tone(answer(two + " --column 3"), 1);
   CHECK(answer(two + " --column a")["peaks"].empty());
 
-  const auto refuses = [&](const std::string& words, const std::string& text) { check_fails(1, words, "spectrum " + folder.write("bad.csv", text)); };
+  const auto refuses = [&](const std::string& words, const std::string& text) {
+    check_fails(1, words, "spectrum " + folder.write("bad.csv", text));
+  };
   refuses("does not step evenly at line 66; --rate", table("t,v\n", "T,X\n") + "65,0\n");
   refuses("line 66 has no value", table("t,v\n", "T,X\n") + "64,\n");
   refuses("line 3 has no value", "v\n1\n\n2\n3\n");
@@ -123,7 +135,9 @@ TEST_CASE("an ambiguous or faulty table is refused with the cause, and the flag 
   refuses("line 2 has 3 cells", "t,v\n0,1,5\n");
   refuses("at least 2 rows", "v\n1\n");
   refuses("empty", "");
-  refuses("UTF-16", "\xff\xfe" "1");
+  refuses("UTF-16",
+          "\xff\xfe"
+          "1");
   refuses("longer than 1 MiB", std::string(2 << 20, '1'));
   check_fails(1, "No such file", "spectrum " + folder / "absent.csv");
   check_fails(1, "not an ordinary file", "spectrum /dev/zero");

@@ -15,7 +15,9 @@ bool is_dc_only(cf::View<const c64> spectra, std::size_t n, float level) {
   cf::copy(spectra, bins);
   std::size_t j = 0;
   const float dc = level * static_cast<float>(n);
-  return std::all_of(bins.begin(), bins.end(), [&](c64 bin) { return std::abs(bin - (j++ % n == 0 ? dc : 0.0F)) < 1e-5F * dc; });
+  return std::all_of(bins.begin(), bins.end(), [&](c64 bin) {
+    return std::abs(bin - (j++ % n == 0 ? dc : 0.0F)) < 1e-5F * dc;
+  });
 }
 
 class Capture {
@@ -29,7 +31,8 @@ class Capture {
   ~Capture() {
     if (runnable_ != nullptr) cudaGraphExecDestroy(runnable_);
     cudaGraph_t abandoned = nullptr;
-    if (runnable_ == nullptr && cudaStreamEndCapture(stream_, &abandoned) == cudaSuccess) cudaGraphDestroy(abandoned);
+    if (runnable_ == nullptr && cudaStreamEndCapture(stream_, &abandoned) == cudaSuccess)
+      cudaGraphDestroy(abandoned);
     cudaStreamDestroy(stream_);
     cudaGetLastError();
   }
@@ -55,22 +58,26 @@ class Capture {
 
 TEST_CASE("the program's device, managed and registered memory is used where it lies") {
   constexpr std::size_t count = 1 << 19;
-  const cf::Plan<c64> plan({.shape = {count / 256, 256}, .axes = {1}, .in_place = true}, {.policy = cf::Policy::gpu()});
+  const cf::Plan<c64> plan({.shape = {count / 256, 256}, .axes = {1}, .in_place = true},
+                           {.policy = cf::Policy::gpu()});
   void* device = nullptr;
   void* managed = nullptr;
   cf::Buffer<c64> registered(count);
   ok(cudaMalloc(&device, count * sizeof(c64)));
   ok(cudaMallocManaged(&managed, count * sizeof(c64)));
   ok(cudaHostRegister(registered.data(), count * sizeof(c64), cudaHostRegisterDefault));
-  for (const cf::View<c64> data : {cf::on_device(static_cast<c64*>(device), count), cf::on_device(static_cast<c64*>(managed), count),
-                                   cf::on_host(static_cast<c64*>(managed), count), cf::on_pinned(registered.data(), count)}) {
+  for (const cf::View<c64> data :
+       {cf::on_device(static_cast<c64*>(device), count),
+        cf::on_device(static_cast<c64*>(managed), count),
+        cf::on_host(static_cast<c64*>(managed), count), cf::on_pinned(registered.data(), count)}) {
     cf::copy(std::vector<c64>(count, 1), data);
     plan.execute(data);
     CHECK(is_dc_only(data, 256, 1));
   }
   ok(cudaHostUnregister(registered.data()));
   ok(cudaHostRegister(registered.data(), count, cudaHostRegisterDefault));
-  check_refused("its end is not pinned", [&] { plan.execute(cf::on_pinned(registered.data(), count)); });
+  check_refused("its end is not pinned",
+                [&] { plan.execute(cf::on_pinned(registered.data(), count)); });
   ok(cudaHostUnregister(registered.data()));
   ok(cudaFree(managed));
   ok(cudaFree(device));
@@ -81,7 +88,8 @@ TEST_CASE("a plan made beforehand is captured in a graph, and replays on new dat
     for (const std::size_t n : {131, 1024, 100003}) {
       const std::size_t rows = n == 131 ? 1 : (1 << 20) / n;
       const cf::Policy policy = memory == Memory::host ? cf::Policy::cpu() : cf::Policy::gpu();
-      const cf::Plan<c64> plan({.shape = {rows, n}, .axes = {1}}, {.policy = policy, .memory = memory});
+      const cf::Plan<c64> plan({.shape = {rows, n}, .axes = {1}},
+                               {.policy = policy, .memory = memory});
       cf::Buffer<c64> in(rows * n, memory);
       cf::Buffer<c64> out(rows * n, memory);
       cf::Buffer<c64> beside(rows * n, memory);
@@ -102,10 +110,13 @@ TEST_CASE("a plan made beforehand is captured in a graph, and replays on new dat
 }
 
 TEST_CASE("the shared and out-of-core routes are captured too") {
-  const cf::Policy both = cf::Policy::custom([](const cf::Request& /*request*/) { return cf::Backend::both; });
+  const cf::Policy both =
+      cf::Policy::custom([](const cf::Request& /*request*/) { return cf::Backend::both; });
   constexpr std::size_t n = 1 << 16;
-  for (const cf::Options& options : {cf::Options{.policy = both, .memory = Memory::pinned},
-                                     cf::Options{.policy = cf::Policy::gpu(), .memory = Memory::pinned, .device_memory_limit = n}}) {
+  for (const cf::Options& options :
+       {cf::Options{.policy = both, .memory = Memory::pinned},
+        cf::Options{
+            .policy = cf::Policy::gpu(), .memory = Memory::pinned, .device_memory_limit = n}}) {
     const cf::Plan<c64> plan({.shape = {4, n}, .axes = {1}}, options);
     CHECK(plan.decision().route == (options.device_memory_limit > 0 ? "out_of_core" : "shared"));
     cf::Buffer<c64> in(4 * n, Memory::pinned);
@@ -134,7 +145,8 @@ TEST_CASE("planning during a capture works or is refused with its cause") {
         plan.execute(data, capture.stream());
       } catch (const cf::Error& error) {
         CHECK(std::string(error.what()).find("captured") != std::string::npos);
-        // The library cannot see a non-blocking stream's capture, which cuFFT breaks at some lengths.
+        // The library cannot see a non-blocking stream's capture, which cuFFT breaks at some
+        // lengths.
         if (flags == cudaStreamNonBlocking) continue;
       }
       capture.end();
@@ -149,7 +161,8 @@ TEST_CASE("pageable data cannot be captured on its way to the GPU") {
   const cf::Plan<c64> plan({.shape = {64}, .in_place = true}, {.policy = cf::Policy::gpu()});
   std::vector<c64> data(64);
   Capture capture(cudaStreamNonBlocking);
-  check_error(cf::Errc::unsupported, "cannot capture", [&] { plan.execute(data, capture.stream()); });
+  check_error(cf::Errc::unsupported, "cannot capture",
+              [&] { plan.execute(data, capture.stream()); });
   capture.end();
 }
 
@@ -162,24 +175,28 @@ TEST_CASE("a plan runs on threads that have never called CUDA, and leaves the pr
       CHECK(is_dc_only(spectrum, 4099, 1));
     });
   }
-  check_error(cf::Errc::out_of_memory, "on the GPU", [] { cf::Buffer<c64>(1LL << 40, Memory::device); });
+  check_error(cf::Errc::out_of_memory, "on the GPU",
+              [] { cf::Buffer<c64>(1LL << 40, Memory::device); });
   ok(cudaGetLastError());
 }
 
 TEST_CASE("when the program has filled the GPU, by_size runs on the CPU") {
-  if (setting("CROSSFFT_TEST_HUGE", 0) == 0) return skip("set CROSSFFT_TEST_HUGE=1; it takes all of the GPU's memory");
+  if (setting("CROSSFFT_TEST_HUGE", 0) == 0)
+    return skip("set CROSSFFT_TEST_HUGE=1; it takes all of the GPU's memory");
   std::vector<void*> blocks;
   for (std::size_t bytes = 1UL << 34; bytes >= 1 << 20; bytes /= 4) {
     for (void* block = nullptr; cudaMalloc(&block, bytes) == cudaSuccess;) blocks.push_back(block);
   }
   cudaGetLastError();
-  const cf::Plan<c64> plan({.shape = {1 << 22}, .in_place = true}, {.policy = cf::Policy::by_size()});
+  const cf::Plan<c64> plan({.shape = {1 << 22}, .in_place = true},
+                           {.policy = cf::Policy::by_size()});
   std::vector<c64> data(1 << 22, 1);
   plan.execute(data);
   for (void* block : blocks) ok(cudaFree(block));
   CHECK(plan.backend() == cf::Backend::cpu);
   CHECK(is_dc_only(data, data.size(), 1));
-  CHECK(cf::Plan<c64>({.shape = {1 << 22}}, {.policy = cf::Policy::by_size()}).backend() == cf::Backend::gpu);
+  CHECK(cf::Plan<c64>({.shape = {1 << 22}}, {.policy = cf::Policy::by_size()}).backend() ==
+        cf::Backend::gpu);
 }
 
 int main(int argc, char** argv) { return run_tests(argc, argv, cf::system_info().no_gpu_reason); }

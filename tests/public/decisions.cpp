@@ -11,9 +11,12 @@ namespace {
 const cf::Machine workstation{.cores = 16, .gpus = 1};
 const cf::Transform large{.shape = {2048, 8192}, .axes = {1}};
 
-bool says(const cf::Decision& decision, const std::string& words) { return decision.reason.find(words) != std::string::npos; }
+bool says(const cf::Decision& decision, const std::string& words) {
+  return decision.reason.find(words) != std::string::npos;
+}
 
-Backend backend_for(const cf::Transform& transform, const cf::Options& options, const cf::Machine& machine = workstation) {
+Backend backend_for(const cf::Transform& transform, const cf::Options& options,
+                    const cf::Machine& machine = workstation) {
   return cf::decide<c64>(transform, options, machine).backend;
 }
 
@@ -22,7 +25,9 @@ Backend backend_for(const cf::Transform& transform, const cf::Options& options, 
 TEST_CASE("by_size gives the documented crossover") {
   const cf::Options options{.policy = Policy::by_size()};
   CHECK(backend_for({.shape = {1024}}, options) == Backend::cpu);
-  CHECK(cf::decide<float, c64>({.shape = {1024, 1024}, .axes = {1}}, options, workstation).backend == Backend::gpu);
+  CHECK(
+      cf::decide<float, c64>({.shape = {1024, 1024}, .axes = {1}}, options, workstation).backend ==
+      Backend::gpu);
   CHECK(backend_for(large, options) == Backend::gpu);
   CHECK(backend_for({.shape = {8, 1024, 1024}, .axes = {1, 2}}, options) == Backend::gpu);
 
@@ -30,8 +35,10 @@ TEST_CASE("by_size gives the documented crossover") {
   CHECK(backend_for({.shape = {8192}}, options) == Backend::gpu);
   CHECK(backend_for({.shape = {2, 4095}, .axes = {1}}, options) == Backend::cpu);
   CHECK(backend_for({.shape = {2, 4096}, .axes = {1}}, options) == Backend::gpu);
-  CHECK(backend_for({.shape = {1, 4096}, .axes = {1}}, {.policy = Policy::by_size({.batched_points = 1})}) == Backend::cpu);
-  CHECK(backend_for({.shape = {4}}, {.policy = Policy::by_size(), .memory = cf::Memory::device}) == Backend::gpu);
+  CHECK(backend_for({.shape = {1, 4096}, .axes = {1}},
+                    {.policy = Policy::by_size({.batched_points = 1})}) == Backend::cpu);
+  CHECK(backend_for({.shape = {4}}, {.policy = Policy::by_size(), .memory = cf::Memory::device}) ==
+        Backend::gpu);
 }
 
 TEST_CASE("sporadic work does not start CUDA") {
@@ -40,7 +47,8 @@ TEST_CASE("sporadic work does not start CUDA") {
   CHECK(says(once, "starting CUDA"));
   CHECK(backend_for(large, {}) == Backend::gpu);
   CHECK(backend_for(large, {.expected_runs = 100000}) == Backend::gpu);
-  CHECK(backend_for(large, {.expected_runs = 10}, {.cores = 16, .gpu_started = true}) == Backend::gpu);
+  CHECK(backend_for(large, {.expected_runs = 10}, {.cores = 16, .gpu_started = true}) ==
+        Backend::gpu);
   CHECK(backend_for(large, {.policy = Policy::by_size(), .expected_runs = 1}) == Backend::gpu);
 }
 
@@ -49,8 +57,10 @@ TEST_CASE("without room or a GPU the CPU runs it and says why, unless the policy
   CHECK(absent.backend == Backend::cpu);
   CHECK(says(absent, "no such GPU"));
   CHECK(backend_for({.shape = {1000003}}, {}, {.gpu_memory = 1 << 20}) == Backend::cpu);
-  check_error(cf::Errc::no_device, "no such GPU", [] { backend_for(large, {.policy = Policy::gpu()}, {.gpus = 0}); });
-  check_error(cf::Errc::no_device, "no such GPU", [] { backend_for(large, {.memory = cf::Memory::device}, {.gpus = 0}); });
+  check_error(cf::Errc::no_device, "no such GPU",
+              [] { backend_for(large, {.policy = Policy::gpu()}, {.gpus = 0}); });
+  check_error(cf::Errc::no_device, "no such GPU",
+              [] { backend_for(large, {.memory = cf::Memory::device}, {.gpus = 0}); });
 }
 
 TEST_CASE("this machine's plans agree with what it says of its GPUs") {
@@ -61,13 +71,16 @@ TEST_CASE("this machine's plans agree with what it says of its GPUs") {
   if (system.gpus > 0) return;
   CHECK(!system.no_gpu_reason.empty());
   CHECK(says(plan.decision(), system.no_gpu_reason));
-  check_error(cf::Errc::no_device, system.no_gpu_reason, [] { cf::Plan<c64>({.shape = {8}}, {.policy = Policy::gpu()}); });
-  check_error(cf::Errc::no_device, system.no_gpu_reason, [] { cf::Buffer<c64>(8, cf::Memory::device); });
+  check_error(cf::Errc::no_device, system.no_gpu_reason,
+              [] { cf::Plan<c64>({.shape = {8}}, {.policy = Policy::gpu()}); });
+  check_error(cf::Errc::no_device, system.no_gpu_reason,
+              [] { cf::Buffer<c64>(8, cf::Memory::device); });
 }
 
 TEST_CASE("threads are used where they pay, and within the limit") {
   const auto threads = [](const cf::Transform& transform, int limit) {
-    return cf::decide<c64>(transform, {.policy = Policy::cpu(), .threads = limit}, workstation).threads;
+    return cf::decide<c64>(transform, {.policy = Policy::cpu(), .threads = limit}, workstation)
+        .threads;
   };
   CHECK(threads({.shape = {1024}}, 0) == 1);
   CHECK(threads(large, 0) == 16);

@@ -11,7 +11,8 @@ using cf::Kind;
 namespace {
 
 template <class In = c64, class Out = In>
-void check_plan_refused(const std::string& words, const cf::Transform& transform, const cf::Options& options = {}) {
+void check_plan_refused(const std::string& words, const cf::Transform& transform,
+                        const cf::Options& options = {}) {
   check_refused(words, [&] { cf::Plan<In, Out>(transform, options); });
 }
 
@@ -34,8 +35,10 @@ TEST_CASE("a wrong description is refused, by name and value") {
   check_plan_refused("kind names a DCT", {.shape = {4}, .kind = Kind::dct2});
   check_plan_refused<float>("kind is none", {.shape = {4}});
   check_plan_refused<float>("DCT-I needs at least 2", {.shape = {1}, .kind = Kind::dct1});
-  check_plan_refused<float, c64>("direction is inverse", {.shape = {4}, .direction = cf::Direction::inverse});
-  check_plan_refused<c64, float>("direction is forward", {.shape = {4}, .direction = cf::Direction::forward});
+  check_plan_refused<float, c64>("direction is inverse",
+                                 {.shape = {4}, .direction = cf::Direction::inverse});
+  check_plan_refused<c64, float>("direction is forward",
+                                 {.shape = {4}, .direction = cf::Direction::forward});
 }
 
 TEST_CASE("sizes that overflow are refused") {
@@ -52,8 +55,11 @@ TEST_CASE("wrong views are refused before anything is written") {
   const std::vector<float> signal(1024, 1);
   std::vector<c64> bins(1024, 7);
   const cf::View<c64> all(bins);
-  check_refused("output holds 512 elements, but a real transform of 1024 points writes 513 (n/2 + 1)", [&] { plan.execute(signal, all.subview(512)); });
-  check_refused("input holds 1023 elements", [&] { plan.execute(std::span(signal).first(1023), bins); });
+  check_refused(
+      "output holds 512 elements, but a real transform of 1024 points writes 513 (n/2 + 1)",
+      [&] { plan.execute(signal, all.subview(512)); });
+  check_refused("input holds 1023 elements",
+                [&] { plan.execute(std::span(signal).first(1023), bins); });
   check_refused("null", [&] { plan.execute(cf::on_host<float>(nullptr, 1024), bins); });
   check_refused("in_place is not set", [&] { plan.execute(bins); });
   check_refused("does not fit", [&] { all.subview(1000, 25); });
@@ -62,10 +68,15 @@ TEST_CASE("wrong views are refused before anything is written") {
   const cf::Plan<c64> complex({.shape = {512}});
   check_refused("overlap", [&] { complex.execute(bins, bins); });
   check_refused("overlap", [&] { complex.execute(all.subview(511), bins); });
-  check_refused("different addresses", [&] { cf::Plan<c64>({.shape = {4}, .in_place = true}).execute(bins, all.subview(4)); });
+  check_refused("different addresses", [&] {
+    cf::Plan<c64>({.shape = {4}, .in_place = true}).execute(bins, all.subview(4));
+  });
   std::vector<float> part(1024, 7);
-  check_refused("padded", [&] { cf::Plan<float, c64>({.shape = {1024}, .in_place = true}).execute(part); });
-  check_refused("parts overlap", [&] { cf::Plan<c64, cf::Split<float>>({.shape = {4}}).execute(bins, {part, part}); });
+  check_refused("padded",
+                [&] { cf::Plan<float, c64>({.shape = {1024}, .in_place = true}).execute(part); });
+  check_refused("parts overlap", [&] {
+    cf::Plan<c64, cf::Split<float>>({.shape = {4}}).execute(bins, {part, part});
+  });
   CHECK(bins == std::vector<c64>(1024, 7));
   CHECK(part == std::vector<float>(1024, 7));
 }

@@ -18,7 +18,8 @@ bool flattens_impulse(const cf::Plan<c64>& plan) {
   std::vector<c64> spectrum(plan.output_size());
   impulse[0] = 1;
   plan.execute(impulse, spectrum);
-  return std::all_of(spectrum.begin(), spectrum.end(), [](c64 bin) { return std::abs(bin - 1.0F) < 1e-4; });
+  return std::all_of(spectrum.begin(), spectrum.end(),
+                     [](c64 bin) { return std::abs(bin - 1.0F) < 1e-4; });
 }
 
 bool own_fftw_works(int n) {
@@ -34,10 +35,11 @@ bool own_fftw_works(int n) {
 
 }  // namespace
 
-TEST_SUITE("threads") {
+TEST_SUITE_BEGIN("threads");
 
 TEST_CASE("16 threads work beside one that uses FFTW itself") {
-  if (shares_fftw()) return skip("this build shares its FFTW, and with it the wisdom, with the program");
+  if (shares_fftw())
+    return skip("this build shares its FFTW, and with it the wisdom, with the program");
   const cf::Policy policy = cf::Policy::by_size({.large_points = 480});
   const cf::Plan<c64> shared({.shape = {1 << 14}}, {.policy = policy});
   std::atomic<int> working{16};
@@ -48,7 +50,9 @@ TEST_CASE("16 threads work beside one that uses FFTW itself") {
     }
     for (int round = 0; round < (sanitized ? 20 : 200); ++round) {
       const int n = 2 + (thread * 31 + round * 7) % 499;
-      CHECK_NOTHROW(CHECK(flattens_impulse(round % 10 == 0 ? shared.inverse().inverse() : cf::Plan<c64>({.shape = {n}}, {.policy = policy}))));
+      CHECK_NOTHROW(CHECK(
+          flattens_impulse(round % 10 == 0 ? shared.inverse().inverse()
+                                           : cf::Plan<c64>({.shape = {n}}, {.policy = policy}))));
       CHECK_NOTHROW(CHECK(flattens_impulse(shared)));
       CHECK(cf::fft(std::vector<c64>(n % 70 + 1, 1))[0].real() == doctest::Approx(n % 70 + 1));
       if (round % 50 == 7) cf::clear_plan_cache();
@@ -57,7 +61,7 @@ TEST_CASE("16 threads work beside one that uses FFTW itself") {
   });
 }
 
-}
+TEST_SUITE_END();
 
 TEST_CASE("the program's FFTW settings are left as found") {
   fftwf_init_threads();
@@ -94,7 +98,10 @@ TEST_CASE("a child forked while other threads plan can plan too") {
   on_threads(3, [&](int thread) {
     for (int n = 1000; thread > 0 && forking; n = n % 3000 + 1) cf::fft(std::vector<c64>(n));
     for (int round = 0; thread == 0 && round < 20; ++round) {
-      CHECK(succeeds_in_child([&] { return flattens_impulse(cf::Plan<c64>({.shape = {512, 512}}, on_cpu)) && cf::fft(std::vector<c64>(4, 1))[0] == c64(4); }));
+      CHECK(succeeds_in_child([&] {
+        return flattens_impulse(cf::Plan<c64>({.shape = {512, 512}}, on_cpu)) &&
+               cf::fft(std::vector<c64>(4, 1))[0] == c64(4);
+      }));
     }
     if (thread == 0) forking = false;
   });

@@ -22,23 +22,32 @@ struct Float2 {
 };
 
 template <class... Arguments>
-constexpr bool executes = requires(const cf::Plan<c64>& plan) { plan.execute(std::declval<Arguments>()...); };
+constexpr bool executes = requires(const cf::Plan<c64>& plan) {
+  plan.execute(std::declval<Arguments>()...);
+};
 
 template <class Plan>
-constexpr bool has_inverse = requires(const Plan& plan) { plan.inverse(); };
+constexpr bool has_inverse = requires(const Plan& plan) {
+  plan.inverse();
+};
 
 using Vector = std::vector<c64>;
-static_assert(executes<Vector, Vector&> && executes<const Vector&, std::span<c64>> && executes<cf::Buffer<c64>&, cf::View<c64>>);
-static_assert(!executes<Vector&, Vector> && !executes<Vector&, cf::Buffer<c64>> && !executes<Vector&, const Vector&>);
+static_assert(executes<Vector, Vector&> && executes<const Vector&, std::span<c64>> &&
+              executes<cf::Buffer<c64>&, cf::View<c64>>);
+static_assert(!executes<Vector&, Vector> && !executes<Vector&, cf::Buffer<c64>> &&
+              !executes<Vector&, const Vector&>);
 static_assert(!executes<Vector, Vector&, cf::Stream> && executes<Vector&, Vector&, cf::Stream>);
-static_assert(!executes<StridedRow&, Vector&> && !executes<std::list<c64>&, Vector&> && !executes<std::vector<c128>&, Vector&>);
+static_assert(!executes<StridedRow&, Vector&> && !executes<std::list<c64>&, Vector&> &&
+              !executes<std::vector<c128>&, Vector&>);
 static_assert(has_inverse<cf::Plan<float, c64>> && !has_inverse<cf::Plan<std::int16_t, c64>>);
-static_assert(std::is_nothrow_move_assignable_v<cf::Plan<c64>> && std::is_nothrow_move_assignable_v<cf::Buffer<c64>>);
+static_assert(std::is_nothrow_move_assignable_v<cf::Plan<c64>> &&
+              std::is_nothrow_move_assignable_v<cf::Buffer<c64>>);
 
 }  // namespace
 
 TEST_CASE("a plan reports the layout in force") {
-  const cf::Plan<float, c64> plan({.shape = {64, 1024}, .axes = {1}, .in_strides = {2048, 1}}, {.policy = cf::Policy::cpu()});
+  const cf::Plan<float, c64> plan({.shape = {64, 1024}, .axes = {1}, .in_strides = {2048, 1}},
+                                  {.policy = cf::Policy::cpu()});
   CHECK(plan.input_size() == 63 * 2048 + 1024);
   CHECK(plan.output_size() == 64 * 513);
   CHECK(plan.output_shape() == Extents{64, 513});
@@ -56,7 +65,8 @@ TEST_CASE("extents come from any integer types") {
   const std::size_t rows = 2;
   const std::array<unsigned short, 2> listed{2, 3};
   CHECK(Extents{rows, 3} == Extents(listed));
-  CHECK(cf::Plan<c64>({.shape = listed, .axes = std::vector<int>{-1}}, {.threads = rows}).input_size() == 6);
+  CHECK(cf::Plan<c64>({.shape = listed, .axes = std::vector<int>{-1}}, {.threads = rows})
+            .input_size() == 6);
 }
 
 TEST_CASE("in place, one array serves as both types") {
@@ -74,7 +84,8 @@ TEST_CASE("split arrays are passed as a pair") {
   const std::vector<std::int16_t> im{0, 2};
   std::vector<float> out_re(2);
   std::vector<float> out_im(2);
-  cf::Plan<cf::Split<std::int16_t>, cf::Split<float>>({.shape = {2}}).execute({re, im}, {out_re, out_im});
+  cf::Plan<cf::Split<std::int16_t>, cf::Split<float>>({.shape = {2}})
+      .execute({re, im}, {out_re, out_im});
   CHECK(out_re == std::vector<float>{1, 1});
   CHECK(out_im == std::vector<float>{2, -2});
   cf::Plan<cf::Split<float>>({.shape = {2}, .in_place = true}).inverse().execute({out_re, out_im});
@@ -106,15 +117,18 @@ TEST_CASE("plans and buffers move, and empty ones say so") {
 }
 
 TEST_CASE("from_many spells out an advanced layout") {
-  const cf::Transform t = cf::from_many({.n = {4, 6}, .inembed = {5, 8}, .istride = 2, .idist = 100, .onembed = {4, 6}, .batch = 3});
+  const cf::Transform t = cf::from_many(
+      {.n = {4, 6}, .inembed = {5, 8}, .istride = 2, .idist = 100, .onembed = {4, 6}, .batch = 3});
   CHECK(t.shape == Extents{3, 4, 6});
   CHECK(t.axes == Extents{1, 2});
   CHECK(t.in_strides == Extents{100, 16, 2});
   CHECK(t.out_strides == Extents{24, 6, 1});
   CHECK(t.norm == cf::Norm::none);
   CHECK(cf::from_many({.n = {8}, .batch = 2}).in_strides.empty());
-  check_refused("istride is 2 but inembed is empty", [] { cf::from_many({.n = {8}, .istride = 2}); });
-  check_refused("odist is 9 but onembed is empty", [] { cf::from_many({.n = {8}, .odist = 9, .batch = 2}); });
+  check_refused("istride is 2 but inembed is empty",
+                [] { cf::from_many({.n = {8}, .istride = 2}); });
+  check_refused("odist is 9 but onembed is empty",
+                [] { cf::from_many({.n = {8}, .odist = 9, .batch = 2}); });
   check_refused("has 1 entries", [] { cf::from_many({.n = {8, 8}, .inembed = {8}}); });
 }
 

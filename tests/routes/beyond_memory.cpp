@@ -22,29 +22,45 @@ void verify_within_limit(Case c, RouteKind expected) {
 
 }  // namespace
 
-TEST_SUITE("device") {
+TEST_SUITE_BEGIN("device");
 
 TEST_CASE("a transform larger than device_memory_limit goes in passes") {
   for (const Memory memory : {Memory::host, Memory::pinned}) {
     const Target target{{}, memory, memory};
-    for (const cf::Extents& shape : {cf::Extents{24, 20, 32}, cf::Extents{120, 130}, cf::Extents{16384}, cf::Extents{10125}, cf::Extents{2, 8000}}) {
+    for (const cf::Extents& shape :
+         {cf::Extents{24, 20, 32}, cf::Extents{120, 130}, cf::Extents{16384}, cf::Extents{10125},
+          cf::Extents{2, 8000}}) {
       const bool in_place = (memory == Memory::host) == (shape.size() == 2);
-      verify_within_limit(case_of<c64>({.shape = shape, .direction = cf::Direction::inverse, .in_place = in_place}, target), RouteKind::out_of_core);
-      verify_within_limit(case_of<double, c128>({.shape = shape, .in_place = !in_place}, target), RouteKind::out_of_core);
-      verify_within_limit(case_of<c64, float>({.shape = shape, .in_place = in_place}, target), RouteKind::out_of_core);
+      verify_within_limit(
+          case_of<c64>({.shape = shape, .direction = cf::Direction::inverse, .in_place = in_place},
+                       target),
+          RouteKind::out_of_core);
+      verify_within_limit(case_of<double, c128>({.shape = shape, .in_place = !in_place}, target),
+                          RouteKind::out_of_core);
+      verify_within_limit(case_of<c64, float>({.shape = shape, .in_place = in_place}, target),
+                          RouteKind::out_of_core);
     }
-    verify_within_limit(case_of<c128>({.shape = {3, 4096}, .axes = {1}}, target), RouteKind::out_of_core);
-    verify_within_limit(case_of<float>({.shape = {128, 128}, .kind = cf::Kind::dct2}, target), RouteKind::out_of_core);
+    verify_within_limit(case_of<c128>({.shape = {3, 16384}, .axes = {1}}, target),
+                        RouteKind::out_of_core);
+    verify_within_limit(case_of<float>({.shape = {128, 128}, .kind = cf::Kind::dct2}, target),
+                        RouteKind::out_of_core);
   }
 }
 
 TEST_CASE("what cannot be split is refused under Policy::gpu(), and otherwise runs on the CPU") {
   const cf::Transform prime{.shape = {1000003}};
   constexpr Index room = 6 << 20;
-  check_error(cf::Errc::out_of_memory, "where it may have 6 MiB", [&] { cf::Plan<c64>(prime, {.policy = cf::Policy::gpu(), .device_memory_limit = room}); });
-  CHECK(cf::decide<c64>(prime, {.policy = cf::Policy::by_size(), .device_memory_limit = room}).route == "cpu");
-  CHECK(cf::decide<c64>({.shape = {1000000}}, {.policy = cf::Policy::by_size(), .device_memory_limit = room}).route == "out_of_core");
-  CHECK(cf::decide<c64>({.shape = {1000000}}, {.policy = cf::Policy::by_size(), .device_memory_limit = limit}).route == "cpu");
+  check_error(cf::Errc::out_of_memory, "where it may have 6 MiB", [&] {
+    cf::Plan<c64>(prime, {.policy = cf::Policy::gpu(), .device_memory_limit = room});
+  });
+  CHECK(cf::decide<c64>(prime, {.policy = cf::Policy::by_size(), .device_memory_limit = room})
+            .route == "cpu");
+  CHECK(cf::decide<c64>({.shape = {1000000}},
+                        {.policy = cf::Policy::by_size(), .device_memory_limit = room})
+            .route == "out_of_core");
+  CHECK(cf::decide<c64>({.shape = {1000000}},
+                        {.policy = cf::Policy::by_size(), .device_memory_limit = limit})
+            .route == "cpu");
 }
 
 TEST_CASE("a GPU that turns out too small while planning is used in passes") {
@@ -56,19 +72,22 @@ TEST_CASE("a GPU that turns out too small while planning is used in passes") {
 }
 
 TEST_CASE("a custom policy that chooses both shares a batch") {
-  const cf::Policy both = cf::Policy::custom([](const cf::Request& /*request*/) { return cf::Backend::both; });
+  const cf::Policy both =
+      cf::Policy::custom([](const cf::Request& /*request*/) { return cf::Backend::both; });
   for (const Memory memory : {Memory::host, Memory::pinned}) {
     for (const Index batch : {2, 7, 600}) {
-      Case c = case_of<float, c64>({.shape = {batch, 45}, .axes = {1}}, {{RouteKind::shared}, memory, memory});
+      Case c = case_of<float, c64>({.shape = {batch, 45}, .axes = {1}},
+                                   {{RouteKind::shared}, memory, memory});
       c.policy = both;
       c.on_stream = batch == 7;
       const Trial trial(c);
       trial.verify();
-      const bool repeats_its_bits = trial.compute(trial.noise(1)).values == trial.compute(trial.noise(1)).values;
+      const bool repeats_its_bits =
+          trial.compute(trial.noise(1)).values == trial.compute(trial.noise(1)).values;
       CHECK(repeats_its_bits);
     }
   }
   CHECK(cf::decide<c64>({.shape = {64}}, {.policy = both}).backend == cf::Backend::gpu);
 }
 
-}
+TEST_SUITE_END();

@@ -14,18 +14,25 @@ constexpr Index length = 81;  // odd, so that planning on a GPU runs its trial t
 class Job {
  public:
   explicit Job(const Target& target)
-      : bins_(placed(std::vector<c64>(rows * (length / 2 + 1), 1), target.in)), impulses_(rows * length, target.out) {}
+      : bins_(placed(std::vector<c64>(rows * (length / 2 + 1), 1), target.in)),
+        impulses_(rows * length, target.out) {}
 
-  static cf::Plan<c64, float> plan(const cf::Options& options) { return cf::Plan<c64, float>({.shape = {rows, length}, .axes = {1}}, options); }
+  static cf::Plan<c64, float> plan(const cf::Options& options) {
+    return cf::Plan<c64, float>({.shape = {rows, length}, .axes = {1}}, options);
+  }
 
   void clear() { cf::copy(std::vector<float>(rows * length, NAN), impulses_); }
   void run(const cf::Plan<c64, float>& plan) { plan.execute(bins_, impulses_); }
-  void run(const cf::Plan<c64, float>& plan, cf::Stream stream) { plan.execute(bins_, impulses_, stream); }
+  void run(const cf::Plan<c64, float>& plan, cf::Stream stream) {
+    plan.execute(bins_, impulses_, stream);
+  }
 
   bool is_right() const {
     const std::vector<float> found = fetched(impulses_);
     Index j = 0;
-    return std::all_of(found.begin(), found.end(), [&](float x) { return std::abs(x - (j++ % length == 0 ? 1.0F : 0.0F)) < 1e-5; });
+    return std::all_of(found.begin(), found.end(), [&](float x) {
+      return std::abs(x - (j++ % length == 0 ? 1.0F : 0.0F)) < 1e-5;
+    });
   }
 
  private:
@@ -80,14 +87,15 @@ TEST_CASE("a failure at any backend call leaks nothing and leaves the plan usabl
   });
 }
 
-TEST_SUITE("device") {
+TEST_SUITE_BEGIN("device");
 
 TEST_CASE("under by_size, a failure while planning for the GPU is overcome or ends on the CPU") {
   Job job({});
   Index fallbacks = 0;
   for (Index number = 1;; ++number) {
     cf::Plan<c64, float> plan;
-    const Outcome outcome = fail_call(number, [&] { plan = Job::plan({.policy = cf::Policy::by_size({.batched_points = 1})}); });
+    const Outcome outcome = fail_call(
+        number, [&] { plan = Job::plan({.policy = cf::Policy::by_size({.batched_points = 1})}); });
     REQUIRE(!outcome.threw);
     job.clear();
     job.run(plan);
@@ -110,8 +118,9 @@ TEST_CASE("a full GPU sends host data to the CPU, unless the policy insists") {
       CHECK(plan.decision().reason.find("the GPU is full") != std::string::npos);
     }
   }
-  check_error(cf::Errc::out_of_memory, "the GPU is full", [&] { cf::Plan<c64>(large, {.policy = cf::Policy::gpu()}); });
+  check_error(cf::Errc::out_of_memory, "the GPU is full",
+              [&] { cf::Plan<c64>(large, {.policy = cf::Policy::gpu()}); });
   watch().device_capacity = 0;
 }
 
-}
+TEST_SUITE_END();

@@ -23,7 +23,8 @@ TEST_CASE("a real inverse ignores the imaginary parts of DC and Nyquist") {
       Trial({complex, real, {.shape = {n}}, target}).expect(bins, Values(n, 1));
     }
     Trial({complex, real, {.shape = {8}}, target})
-        .expect({0, i, 2.0L * i, 3.0L * i, 4.0L * i}, {0, -1.20711, 0.5, -0.20711, 0, 0.20711, -0.5, 1.20711}, five_digits);
+        .expect({0, i, 2.0L * i, 3.0L * i, 4.0L * i},
+                {0, -1.20711, 0.5, -0.20711, 0, 0.20711, -0.5, 1.20711}, five_digits);
   });
 }
 
@@ -31,7 +32,8 @@ TEST_CASE("a 2-D real inverse takes columns that are not Hermitian, and keeps it
   everywhere([](Element real, Element complex, const Target& target) {
     const Trial trial({complex, real, {.shape = {4, 4}, .norm = Norm::none}, target});
     for (int run = 0; run < 2; ++run) {
-      trial.expect({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1}, {58, 2, 10, 2, -24, -8, 0, 8, 6, -10, -10, -10, -24, 8, 0, -8});
+      trial.expect({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1},
+                   {58, 2, 10, 2, -24, -8, 0, 8, 6, -10, -10, -10, -24, 8, 0, -8});
     }
   });
 }
@@ -66,9 +68,11 @@ TEST_CASE("in place, real rows have a length apart from their padding") {
     Trial({real, complex, {.shape = {2, 4}, .in_strides = {6, 1}, .in_place = true}, target})
         .expect({0, 1, 2, 3, 4, 5, 6, 7}, {28, {-4, 4}, -4, -16, 0, 0});
     if (real.scalar == Scalar::f64) return;
-    const Trial forward({real, complex, {.shape = {512, 510}, .in_strides = {512, 1}, .in_place = true}, target});
+    const Trial forward(
+        {real, complex, {.shape = {512, 510}, .in_strides = {512, 1}, .in_place = true}, target});
     const Values signal = forward.noise(1);
-    Trial({complex, real, {.shape = {512, 510}, .out_strides = {512, 1}, .in_place = true}, target}).expect(forward.compute(signal).values, signal);
+    Trial({complex, real, {.shape = {512, 510}, .out_strides = {512, 1}, .in_place = true}, target})
+        .expect(forward.compute(signal).values, signal);
   });
 }
 
@@ -90,8 +94,12 @@ TEST_CASE("one plan takes real data that is and is not aligned for complex") {
 TEST_CASE("a negative stride is refused") {
   everywhere([](Element real, Element complex, const Target& target) {
     for (const Element in : {real, complex}) {
-      check_refused("negative stride -1", [&] { Trial({in, complex, {.shape = {4}, .in_strides = {-1}}, target}); });
-      check_refused("negative stride -1", [&] { Trial({complex, in, {.shape = {4}, .out_strides = {-1}}, target}); });
+      check_refused("negative stride -1", [&] {
+        Trial({in, complex, {.shape = {4}, .in_strides = {-1}}, target});
+      });
+      check_refused("negative stride -1", [&] {
+        Trial({complex, in, {.shape = {4}, .out_strides = {-1}}, target});
+      });
     }
   });
 }
@@ -101,10 +109,16 @@ TEST_CASE("a broadcast input is read as often as it is named, and never overwrit
     const Values rows{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
     const Exact up{-2, 2};
     const Exact down{-2, -2};
-    Trial({complex, complex, {.shape = {3, 4}, .axes = {0}, .in_strides = {0, 1}}, target}).expect(rows, {0, 3, 6, 9, 0, 0, 0, 0, 0, 0, 0, 0});
+    Trial({complex, complex, {.shape = {3, 4}, .axes = {0}, .in_strides = {0, 1}}, target})
+        .expect(rows, {0, 3, 6, 9, 0, 0, 0, 0, 0, 0, 0, 0});
     Trial({complex, complex, {.shape = {3, 4}, .axes = {1}, .in_strides = {0, 1}}, target})
         .expect(rows, {6, up, -2, down, 6, up, -2, down, 6, up, -2, down});
-    Trial({.in = complex, .out = real, .transform = {.shape = {6, 64}, .in_strides = {0, 1}}, .target = target, .may_overwrite_input = true}).verify();
+    Trial({.in = complex,
+           .out = real,
+           .transform = {.shape = {6, 64}, .in_strides = {0, 1}},
+           .target = target,
+           .may_overwrite_input = true})
+        .verify();
   });
 }
 
@@ -114,7 +128,9 @@ TEST_CASE("an empty batch does nothing, and an empty transform is refused") {
     CHECK(plan.output_size() == 0);
     std::vector<c64> nothing;
     CHECK_NOTHROW(plan.execute(nothing, nothing));
-    check_refused("length 0", [&] { cf::Plan<c64>({.shape = {10, 0, 5}, .axes = {1}}, target.options()); });
+    check_refused("length 0", [&] {
+      cf::Plan<c64>({.shape = {10, 0, 5}, .axes = {1}}, target.options());
+    });
   });
 }
 
@@ -143,7 +159,8 @@ TEST_CASE("a NaN spoils its own transform and no other") {
       const Values found = trial.compute(input).values;
       const Index size = std::ssize(found) / batch;
       for (Index row = 0; row < batch; ++row) {
-        CHECK(std::all_of(found.begin() + row * size, found.begin() + (row + 1) * size, is_finite) == (row != spoilt));
+        CHECK(std::all_of(found.begin() + row * size, found.begin() + (row + 1) * size,
+                          is_finite) == (row != spoilt));
       }
     };
     for (const Index n : {27, 127, 131, 243, 1009, 1024, 19683}) {

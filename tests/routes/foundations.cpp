@@ -20,7 +20,8 @@ std::multiset<Index> bytes_of(const Layout& layout, Index start) {
   for (Index index = 0; index < layout.count(); ++index) {
     Index offset = 0;
     Index rest = index;
-    for (std::size_t axis = 0; axis < layout.rank(); rest /= layout.extents[axis++]) offset += rest % layout.extents[axis] * layout.strides[axis];
+    for (std::size_t axis = 0; axis < layout.rank(); rest /= layout.extents[axis++])
+      offset += rest % layout.extents[axis] * layout.strides[axis];
     for (Index byte = 0; byte < size; ++byte) bytes.insert(start + offset * size + byte);
   }
   return bytes;
@@ -28,7 +29,7 @@ std::multiset<Index> bytes_of(const Layout& layout, Index start) {
 
 }  // namespace
 
-TEST_SUITE("once") {
+TEST_SUITE_BEGIN("once");
 
 TEST_CASE("the fast reference agrees with the direct sum") {
   for (const Index n : {1, 2, 65, 128, 131, 1000, 1024}) {
@@ -42,7 +43,10 @@ TEST_CASE("overlap is what counting every byte finds") {
   std::minstd_rand random(1);
   const auto below = [&](Index limit) { return static_cast<Index>(random()) % limit; };
   const auto any_layout = [&] {
-    Layout layout{{cf::core::Scalar::i16, below(2) == 0 ? cf::core::Parts::real : cf::core::Parts::interleaved}, {}, {}};
+    Layout layout{{cf::core::Scalar::i16,
+                   below(2) == 0 ? cf::core::Parts::real : cf::core::Parts::interleaved},
+                  {},
+                  {}};
     for (Index axis = below(3); axis >= 0; --axis) {
       layout.extents.push_back(1 + below(3));
       layout.strides.push_back(below(14));
@@ -56,7 +60,8 @@ TEST_CASE("overlap is what counting every byte finds") {
     const auto own = bytes_of(a, 0);
     const auto other = bytes_of(b, distance);
     const bool repeats = std::adjacent_find(own.begin(), own.end()) != own.end();
-    const bool shares = std::any_of(other.begin(), other.end(), [&](Index byte) { return own.contains(byte); });
+    const bool shares =
+        std::any_of(other.begin(), other.end(), [&](Index byte) { return own.contains(byte); });
     CHECK(self_overlap(a) == (repeats ? Overlap::yes : Overlap::no));
     CHECK(overlap(a, b, distance) == (shares ? Overlap::yes : Overlap::no));
   }
@@ -73,17 +78,20 @@ TEST_CASE("records from older and newer programs are read by their size") {
   } newer{{sizeof(newer), 4}, 0};
   CHECK(cf::core::upgraded(newer.known).cores == 4);
   newer.unknown = 1;
-  check_error(cf::Errc::unsupported, "upgrade the library", [&] { cf::core::upgraded(newer.known); });
+  check_error(cf::Errc::unsupported, "upgrade the library",
+              [&] { cf::core::upgraded(newer.known); });
 }
 
-}
+TEST_SUITE_END();
 
-TEST_SUITE("threads") {
+TEST_SUITE_BEGIN("threads");
 
 TEST_CASE("parallel loops nest, run side by side and pass on a failure") {
   std::atomic<Index> sum{0};
   on_threads(40, [&](int /*thread*/) {
-    cf::core::parallel_for(10, 4, [&](Index outer) { cf::core::parallel_for(10, 4, [&](Index inner) { sum += 10 * outer + inner; }); });
+    cf::core::parallel_for(10, 4, [&](Index outer) {
+      cf::core::parallel_for(10, 4, [&](Index inner) { sum += 10 * outer + inner; });
+    });
   });
   CHECK(sum == 40 * 4950);
   check_refused("the seventh", [] {
@@ -93,4 +101,4 @@ TEST_CASE("parallel loops nest, run side by side and pass on a failure") {
   });
 }
 
-}
+TEST_SUITE_END();

@@ -26,7 +26,8 @@ cf::Buffer<T> filled(Index count, T value, cf::Memory memory = options().memory)
   cf::Buffer<T> buffer(count, memory);
   const auto values = placed(std::vector<T>(block, value), cf::Memory::pinned);
   for (Index start = 0; start < count; start += block) {
-    cf::copy(values.view().subview(0, std::min(block, count - start)), buffer.view().subview(start));
+    cf::copy(values.view().subview(0, std::min(block, count - start)),
+             buffer.view().subview(start));
   }
   return buffer;
 }
@@ -62,7 +63,7 @@ void check_real_round_trip(const cf::Transform& transform, const cf::Options& ch
 
 }  // namespace
 
-TEST_SUITE("hardware") {
+TEST_SUITE_BEGIN("hardware");
 
 TEST_CASE("a real round trip of 1292^3 points is scaled to its last element") {
   if (is_asked()) check_real_round_trip({.shape = {1292, 1292, 1292}, .in_place = true}, options());
@@ -77,7 +78,8 @@ TEST_CASE("a batch of more than 2^32 real samples") {
 
 TEST_CASE("a complex round trip of 3 x 900^3 points") {
   if (!is_asked()) return;
-  const cf::Plan<c64> plan({.shape = {3, 900, 900, 900}, .axes = {1, 2, 3}, .in_place = true}, options());
+  const cf::Plan<c64> plan({.shape = {3, 900, 900, 900}, .axes = {1, 2, 3}, .in_place = true},
+                           options());
   auto data = filled(static_cast<Index>(plan.input_size()), c64(1));
   plan.execute(data);
   plan.inverse().execute(data);
@@ -97,7 +99,9 @@ TEST_CASE("one transform of 2^31 points, or a refusal for lack of memory") {
   auto data = filled(n, c64(0));
   cf::copy(std::vector<c64>{0, 1}, data);
   plan.execute(data);
-  check_along(data, [](Index k) { return std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(k) / n); });
+  check_along(data, [](Index k) {
+    return std::polar(1.0, -2 * std::numbers::pi * static_cast<double>(k) / n);
+  });
 }
 
-}
+TEST_SUITE_END();

@@ -14,11 +14,13 @@ namespace {
 /// Whether an impulse of that height gives a flat spectrum.
 bool flattens_impulse(const cf::Plan<c64>& plan, const Target& target, float height) {
   std::vector<c64> impulse(plan.input_size());
-  for (std::size_t start = 0; start < impulse.size(); start += plan.input_shape().back()) impulse[start] = height;
+  for (std::size_t start = 0; start < impulse.size(); start += plan.input_shape().back())
+    impulse[start] = height;
   cf::Buffer<c64> spectrum(impulse.size(), target.out);
   plan.execute(placed(impulse, target.in), spectrum);
   const std::vector<c64> found = fetched(spectrum);
-  return std::all_of(found.begin(), found.end(), [&](c64 bin) { return std::abs(bin - height) < 1e-4F * height; });
+  return std::all_of(found.begin(), found.end(),
+                     [&](c64 bin) { return std::abs(bin - height) < 1e-4F * height; });
 }
 
 Index free_device_memory() {
@@ -29,20 +31,24 @@ Index free_device_memory() {
 
 }  // namespace
 
-TEST_SUITE("threads") {
+TEST_SUITE_BEGIN("threads");
 
 TEST_CASE("16 threads plan, execute and destroy at once, on shared and separate plans") {
   const std::vector<Target> all = targets();
   std::vector<cf::Plan<c64>> shared;
   shared.reserve(all.size());
   for (const Target& target : all) {
-    shared.emplace_back(cf::Transform{.shape = {20, 131}, .axes = {1}, .norm = cf::Norm::none, .in_strides = {131, 1}}, target.options());
+    shared.emplace_back(
+        cf::Transform{
+            .shape = {20, 131}, .axes = {1}, .norm = cf::Norm::none, .in_strides = {131, 1}},
+        target.options());
   }
   const Index rounds = subject() == Subject::cpu && !sanitized ? 500 : 30;
   on_threads(16, [&](int thread) {
     for (Index round = 0; round < rounds; ++round) {
       const std::size_t which = (thread + round) % all.size();
-      const cf::Plan<c64> own({.shape = {2 + (Index{thread} * 31 + round * 17) % 499}}, all[which].options());
+      const cf::Plan<c64> own({.shape = {2 + (Index{thread} * 31 + round * 17) % 499}},
+                              all[which].options());
       CHECK(flattens_impulse(own, all[which], 1));
       CHECK(flattens_impulse(shared[which], all[which], static_cast<float>(1 + thread)));
     }
@@ -61,7 +67,7 @@ TEST_CASE("threads share a plan that has yet to meet their data") {
   });
 }
 
-}
+TEST_SUITE_END();
 
 TEST_CASE("one-call transforms of ever-changing lengths hold no more than the cache may") {
   setenv("CROSSFFT_POLICY", subject() == Subject::cpu ? "cpu" : "gpu", 1);
@@ -71,10 +77,12 @@ TEST_CASE("one-call transforms of ever-changing lengths hold no more than the ca
   const Index free_before = free_device_memory();
   Index wrong = 0;
   Index most_held = 0;
-  std::vector<c64> impulse(calls / 20 + 20);
+  // cuFFT takes some 40 ms over a length that is new to the process.
+  const Index calls_per_length = subject() == Subject::gpu ? 250 : 20;
+  std::vector<c64> impulse(calls / calls_per_length + 20);
   impulse[0] = 1;
   for (Index call = 0; call < calls; ++call) {
-    const Index n = 2 + call / 20 + call % 16;
+    const Index n = 2 + call / calls_per_length + call % 16;
     wrong += std::abs(cf::fft(std::span(impulse).first(n)).back() - 1.0F) < 1e-4 ? 0 : 1;
     most_held = std::max<Index>(most_held, watch().held - held);
   }
@@ -96,7 +104,8 @@ TEST_CASE("in a forked child CPU plans work, old and new, and GPU plans throw") 
   const cf::Plan<c64> on_cpu(image, threaded.options());
   const cf::Plan<c64> one_large({.shape = {1 << 18}}, threaded.options());
   cf::Plan<c64> on_gpu(image, {.policy = cf::Policy::gpu()});
-  for (const auto* plan : {&on_cpu, &one_large, &std::as_const(on_gpu)}) CHECK(flattens_impulse(*plan, {}, 1));
+  for (const auto* plan : {&on_cpu, &one_large, &std::as_const(on_gpu)})
+    CHECK(flattens_impulse(*plan, {}, 1));
 
   CHECK(succeeds_in_child([&] {
     try {
@@ -107,6 +116,7 @@ TEST_CASE("in a forked child CPU plans work, old and new, and GPU plans throw") 
     }
     on_gpu = {};
     const cf::Plan<c64> fresh(image, {.policy = cf::Policy::by_size()});
-    return fresh.backend() == cf::Backend::cpu && flattens_impulse(fresh, {}, 1) && flattens_impulse(on_cpu, {}, 1) && flattens_impulse(one_large, {}, 1);
+    return fresh.backend() == cf::Backend::cpu && flattens_impulse(fresh, {}, 1) &&
+           flattens_impulse(on_cpu, {}, 1) && flattens_impulse(one_large, {}, 1);
   }));
 }

@@ -9,12 +9,15 @@
 
 int main(int argc, char** argv) {
   using testing::Subject;
-  const auto given = [&](std::string_view flag) { return std::find(argv, argv + argc, flag) != argv + argc; };
+  const auto given = [&](std::string_view flag) {
+    return std::find(argv, argv + argc, flag) != argv + argc;
+  };
   Subject& subject = testing::subject();
   if (given("--backend=simulated")) subject = Subject::simulated;
   if (given("--backend=gpu")) subject = Subject::gpu;
 
-  cf::core::Platform& gpus = subject == Subject::gpu ? cf::cufft::platform() : testing::simulated_platform();
+  cf::core::Platform& gpus =
+      subject == Subject::gpu ? cf::cufft::platform() : testing::simulated_platform();
   testing::watch_backends(gpus);
   return testing::run_tests(argc, argv, gpus.no_device_reason());
 }

@@ -10,11 +10,14 @@ using cf::Backend;
 using cf::Memory;
 using cf::Policy;
 
-TEST_SUITE("device") {
+TEST_SUITE_BEGIN("device");
 
 TEST_CASE("the GPU's route follows the memory and the size") {
   const auto route = [](Index rows, Memory memory) {
-    return cf::Plan<c64>({.shape = {rows, 1024}, .axes = {1}}, {.policy = Policy::by_size(), .memory = memory}).decision().route;
+    return cf::Plan<c64>({.shape = {rows, 1024}, .axes = {1}},
+                         {.policy = Policy::by_size(), .memory = memory})
+        .decision()
+        .route;
   };
   CHECK(route(1, Memory::host) == "cpu");
   CHECK(route(1, Memory::device) == "resident");
@@ -26,12 +29,14 @@ TEST_CASE("the GPU's route follows the memory and the size") {
 
 TEST_CASE("one plan serves every pair of memories, and asks a custom policy once for each") {
   int asked = 0;
-  const cf::Plan<float, c64> plan({.shape = {3, 4}, .axes = {1}}, {.policy = Policy::custom([&](const cf::Request& request) {
-                                    ++asked;
-                                    CHECK(request.points == 4);
-                                    CHECK(request.batch == 3);
-                                    return request.memory == Memory::pinned ? Backend::cpu : Backend::gpu;
-                                  })});
+  const cf::Plan<float, c64> plan({.shape = {3, 4}, .axes = {1}},
+                                  {.policy = Policy::custom([&](const cf::Request& request) {
+                                     ++asked;
+                                     CHECK(request.points == 4);
+                                     CHECK(request.batch == 3);
+                                     return request.memory == Memory::pinned ? Backend::cpu
+                                                                             : Backend::gpu;
+                                   })});
   for (int round = 0; round < 2; ++round) {
     for (const Memory from : {Memory::host, Memory::pinned, Memory::device}) {
       for (const Memory to : {Memory::host, Memory::pinned, Memory::device}) {
@@ -47,8 +52,10 @@ TEST_CASE("one plan serves every pair of memories, and asks a custom policy once
 }
 
 TEST_CASE("a GPU that is not there is named") {
-  check_error(cf::Errc::no_device, "there is no GPU 99", [] { cf::Plan<c64>({.shape = {8}}, {.policy = Policy::gpu(99)}); });
-  check_error(cf::Errc::no_device, "there is no GPU 99", [] { cf::Buffer<float>(8, Memory::device, 99); });
+  check_error(cf::Errc::no_device, "there is no GPU 99",
+              [] { cf::Plan<c64>({.shape = {8}}, {.policy = Policy::gpu(99)}); });
+  check_error(cf::Errc::no_device, "there is no GPU 99",
+              [] { cf::Buffer<float>(8, Memory::device, 99); });
 }
 
 TEST_CASE("one-call work moves to the GPU once it has come often enough") {
@@ -63,4 +70,4 @@ TEST_CASE("one-call work moves to the GPU once it has come often enough") {
   cf::clear_plan_cache();
 }
 
-}
+TEST_SUITE_END();

@@ -25,14 +25,15 @@ TEST_CASE("channels of one array may be input and output") {
     std::vector<c64> channels(32, 7);
     for (std::size_t j = 0; j < 16; ++j) channels[2 * j] = 1;
     auto data = placed(channels, target.in);
-    const cf::Plan<c64> plan({.shape = {16}, .in_strides = {2}, .out_strides = {2}}, target.options());
+    const cf::Plan<c64> plan({.shape = {16}, .in_strides = {2}, .out_strides = {2}},
+                             target.options());
     plan.execute(data.view(), data.view().subview(1));
     for (std::size_t j = 0; j < 16; ++j) channels[2 * j + 1] = j == 0 ? 16 : 0;
     CHECK(fetched(data) == channels);
   });
 }
 
-TEST_SUITE("device") {
+TEST_SUITE_BEGIN("device");
 
 TEST_CASE("a view whose memory is not what it claims is refused, and nothing is written") {
   const cf::Plan<c64> plan({.shape = {64}}, {.policy = cf::Policy::gpu()});
@@ -66,13 +67,16 @@ TEST_CASE("buffers copy between any two kinds of memory") {
   cf::Buffer<int> on_device(4, Memory::device);
   check_refused("the CPU cannot reach", [&] { on_device.begin(); });
   check_refused("overlap", [&] { cf::copy(on_device.view().subview(1), on_device); });
-  check_refused("is given as device memory", [&] { cf::copy(cf::on_device(values.data(), 3), on_device); });
+  check_refused("is given as device memory",
+                [&] { cf::copy(cf::on_device(values.data(), 3), on_device); });
 }
 
 TEST_CASE("a plan keeps within device_memory_limit") {
   constexpr Index limit = 48 << 10;
-  for (const Target& target : {Target{{RouteKind::resident}, Memory::device, Memory::device}, Target{{RouteKind::staged, 2, 1 << 20}},
-                               Target{{RouteKind::pipelined, 1, 1 << 20}, Memory::pinned, Memory::pinned}}) {
+  for (const Target& target :
+       {Target{{RouteKind::resident}, Memory::device, Memory::device},
+        Target{{RouteKind::staged, 2, 1 << 20}},
+        Target{{RouteKind::pipelined, 1, 1 << 20}, Memory::pinned, Memory::pinned}}) {
     Case c = case_of<c64, float>({.shape = {200, 256}, .axes = {1}}, target);
     c.device_memory_limit = limit;
     const Index before = watch().device_bytes;
@@ -81,7 +85,9 @@ TEST_CASE("a plan keeps within device_memory_limit") {
     CHECK(watch().device_bytes - before <= limit);
   }
   check_error(Errc::out_of_memory, "device_memory_limit", [] {
-    cf::Plan<c64, float>({.shape = {1 << 16}}, {.policy = cf::Policy::gpu(), .memory = Memory::device, .device_memory_limit = limit});
+    cf::Plan<c64, float>(
+        {.shape = {1 << 16}},
+        {.policy = cf::Policy::gpu(), .memory = Memory::device, .device_memory_limit = limit});
   });
 }
 
@@ -100,10 +106,11 @@ TEST_CASE("each GPU has plans of its own") {
   for (const int device : {0, 1}) {
     const cf::Plan<c64, float> plan({.shape = {65, 65}}, {.policy = cf::Policy::gpu(device)});
     plan.execute(bins, impulse);
-    for (std::size_t j = 0; j < impulse.size(); ++j) CHECK(std::abs(impulse[j] - (j == 0 ? 1.0F : 0.0F)) < 1e-5);
+    for (std::size_t j = 0; j < impulse.size(); ++j)
+      CHECK(std::abs(impulse[j] - (j == 0 ? 1.0F : 0.0F)) < 1e-5);
     const cf::Buffer<c64> elsewhere(bins.size(), Memory::device, 1 - device);
     check_refused("lies on GPU", [&] { plan.execute(elsewhere, impulse); });
   }
 }
 
-}
+TEST_SUITE_END();

@@ -11,7 +11,9 @@ namespace {
 bool is_dc_only(const std::vector<c64>& spectra, Index n, float level) {
   Index j = 0;
   const float dc = level * static_cast<float>(n);
-  return std::all_of(spectra.begin(), spectra.end(), [&](c64 bin) { return std::abs(bin - (j++ % n == 0 ? dc : 0.0F)) < 1e-5F * dc; });
+  return std::all_of(spectra.begin(), spectra.end(), [&](c64 bin) {
+    return std::abs(bin - (j++ % n == 0 ? dc : 0.0F)) < 1e-5F * dc;
+  });
 }
 
 }  // namespace
@@ -32,7 +34,7 @@ TEST_CASE("work on a stream follows what is before it and precedes what is after
   });
 }
 
-TEST_SUITE("device") {
+TEST_SUITE_BEGIN("device");
 
 TEST_CASE("two streams do not share a plan's work area at one time") {
   const Index n = subject() == Subject::gpu ? 1000003 : 131;
@@ -71,7 +73,8 @@ TEST_CASE("without a stream, device data is read after the default stream's work
 
 TEST_CASE("plans that share a workspace hold one area, and take turns in it") {
   const cf::Workspace workspace;
-  const cf::Options options{.policy = cf::Policy::gpu(), .memory = Memory::device, .workspace = workspace};
+  const cf::Options options{
+      .policy = cf::Policy::gpu(), .memory = Memory::device, .workspace = workspace};
   const Index before = watch().device_bytes;
   const cf::Plan<c64> small({.shape = {8, 1031}, .axes = {1}, .in_shape = {8, 1032}}, options);
   const std::size_t first_size = workspace.size();
@@ -95,4 +98,4 @@ TEST_CASE("plans that share a workspace hold one area, and take turns in it") {
   }
 }
 
-}
+TEST_SUITE_END();

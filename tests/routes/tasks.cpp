@@ -12,11 +12,13 @@ namespace {
 const cf::Transform rows{.shape = {50, 64}, .axes = {1}};
 constexpr Index count = 3200;
 
-bool has_dc_of(const std::vector<c64>& spectra, float level) { return spectra.front() == 64 * level && spectra[count - 64] == 64 * level; }
+bool has_dc_of(const std::vector<c64>& spectra, float level) {
+  return spectra.front() == 64 * level && spectra[count - 64] == 64 * level;
+}
 
 }  // namespace
 
-TEST_SUITE("threads") {
+TEST_SUITE_BEGIN("threads");
 
 TEST_CASE("tasks outlive their plan, and each gives its own result") {
   on_every_batch_target([](const Target& target) {
@@ -37,7 +39,8 @@ TEST_CASE("tasks outlive their plan, and each gives its own result") {
     CHECK(tasks.back().ready());
     CHECK(has_dc_of(fetched(arrays.back()), many - 1));
     tasks.clear();
-    for (int i = 0; i < many; ++i) CHECK(has_dc_of(fetched(arrays[2 * i + 1]), static_cast<float>(i)));
+    for (int i = 0; i < many; ++i)
+      CHECK(has_dc_of(fetched(arrays[2 * i + 1]), static_cast<float>(i)));
     arrays.clear();
     CHECK(watch().held == held);
   });
@@ -58,9 +61,9 @@ TEST_CASE("a task's error comes from wait, and is dropped by its destructor") {
   check_refused("the plan is empty", [] { cf::Plan<c64>().submit(cf::View<c64>()).wait(); });
 }
 
-}
+TEST_SUITE_END();
 
-TEST_SUITE("device") {
+TEST_SUITE_BEGIN("device");
 
 TEST_CASE("a caller's arrays are pinned for a scope, and no longer") {
   std::vector<c64> both(2 * count, 1);
@@ -76,7 +79,8 @@ TEST_CASE("a caller's arrays are pinned for a scope, and no longer") {
     plan.execute(in, out);
     CHECK(has_dc_of({out.begin(), out.end()}, 1));
   }
-  check_refused("is given as pinned", [&] { plan.execute(cf::on_pinned(both.data(), count), all.subview(count)); });
+  check_refused("is given as pinned",
+                [&] { plan.execute(cf::on_pinned(both.data(), count), all.subview(count)); });
 }
 
 TEST_CASE("an array that cannot be pinned is staged") {
@@ -91,4 +95,4 @@ TEST_CASE("an array that cannot be pinned is staged") {
   check_refused("only host memory can be pinned", [&] { cf::Pinned{on_device}; });
 }
 
-}
+TEST_SUITE_END();

@@ -11,7 +11,8 @@ namespace {
 
 constexpr std::array norms{Norm::backward, Norm::ortho, Norm::forward, Norm::none};
 
-void verify_fourier_types(Element real, Element complex, cf::Transform transform, const Target& target) {
+void verify_fourier_types(Element real, Element complex, cf::Transform transform,
+                          const Target& target) {
   Trial({complex, complex, transform, target}).verify();
   Trial({real, complex, transform, target}).verify();
   transform.direction = Direction::inverse;
@@ -23,7 +24,8 @@ void verify_fourier_types(Element real, Element complex, cf::Transform transform
 
 TEST_CASE("every short length, alone and in a batch") {
   everywhere([](Element real, Element complex, const Target& target) {
-    for (Index n = 1; n <= 18; ++n) verify_fourier_types(real, complex, {.shape = {1 + n % 2 * 2, n}, .axes = {1}}, target);
+    for (Index n = 1; n <= 18; ++n)
+      verify_fourier_types(real, complex, {.shape = {1 + n % 2 * 2, n}, .axes = {1}}, target);
   });
 }
 
@@ -31,9 +33,14 @@ TEST_CASE("one to three axes, in and out of place, under each norm") {
   everywhere([](Element real, Element complex, const Target& target) {
     for (const Norm norm : norms) {
       const bool in_place = norm == Norm::ortho || norm == Norm::none;
-      verify_fourier_types(real, complex, {.shape = {5, 100}, .axes = {-1}, .norm = norm, .in_place = in_place}, target);
-      verify_fourier_types(real, complex, {.shape = {3, 12, 15}, .axes = {1, 2}, .norm = norm, .in_place = !in_place}, target);
-      verify_fourier_types(real, complex, {.shape = {6, 5, 8}, .norm = norm, .in_place = in_place}, target);
+      verify_fourier_types(real, complex,
+                           {.shape = {5, 100}, .axes = {-1}, .norm = norm, .in_place = in_place},
+                           target);
+      verify_fourier_types(
+          real, complex,
+          {.shape = {3, 12, 15}, .axes = {1, 2}, .norm = norm, .in_place = !in_place}, target);
+      verify_fourier_types(real, complex, {.shape = {6, 5, 8}, .norm = norm, .in_place = in_place},
+                           target);
     }
   });
 }
@@ -41,29 +48,36 @@ TEST_CASE("one to three axes, in and out of place, under each norm") {
 TEST_CASE("eight axes, and the last one listed is the one halved") {
   everywhere([](Element real, Element complex, const Target& target) {
     verify_fourier_types(real, complex, {.shape = {2, 3, 2, 4, 2, 3, 2, 2}}, target);
-    verify_fourier_types(real, complex, {.shape = {2, 5, 2, 4, 1, 3, 2, 2}, .axes = {7, 0, 5, 3, 1}}, target);
+    verify_fourier_types(real, complex,
+                         {.shape = {2, 5, 2, 4, 1, 3, 2, 2}, .axes = {7, 0, 5, 3, 1}}, target);
   });
 }
 
 TEST_CASE("inputs are zero-padded and cropped") {
   everywhere([](Element real, Element complex, const Target& target) {
-    verify_fourier_types(real, complex, {.shape = {3, 64}, .axes = {1}, .in_shape = {3, 20}}, target);
+    verify_fourier_types(real, complex, {.shape = {3, 64}, .axes = {1}, .in_shape = {3, 20}},
+                         target);
     verify_fourier_types(real, complex, {.shape = {8, 9}, .in_shape = {11, 3}}, target);
   });
 }
 
 TEST_CASE("many long interleaved channels") {
   everywhere([](Element real, Element complex, const Target& target) {
-    if (target.choice.kind == cf::dispatch::RouteKind::bounced || real.scalar == Scalar::f64) return;
+    if (target.choice.kind == cf::dispatch::RouteKind::bounced || real.scalar == Scalar::f64)
+      return;
     Trial({complex, complex, {.shape = {2048, 70}, .axes = {0}}, target}).verify();
     Trial({real, complex, {.shape = {2048, 33}, .axes = {0}}, target}).verify();
   });
 }
 
-TEST_CASE("large images, which the CPU takes by rows and then columns" * doctest::test_suite("once")) {
+TEST_CASE("large images, which the CPU takes by rows and then columns" *
+          doctest::test_suite("once")) {
   const Target target{{cf::dispatch::RouteKind::cpu, 3}};
-  Trial(case_of<c64>({.shape = {3, 257, 256}, .axes = {1, 2}, .direction = Direction::inverse}, target)).verify();
-  Trial(case_of<c128>({.shape = {256, 128}, .in_place = true, .in_shape = {200, 100}}, target)).verify();
+  Trial(case_of<c64>({.shape = {3, 257, 256}, .axes = {1, 2}, .direction = Direction::inverse},
+                     target))
+      .verify();
+  Trial(case_of<c128>({.shape = {256, 128}, .in_place = true, .in_shape = {200, 100}}, target))
+      .verify();
   Trial(case_of<double, c128>({.shape = {1024, 512}, .in_place = true}, target)).verify();
   Trial(case_of<c128, double>({.shape = {1024, 512}}, target)).verify();
 }
@@ -72,9 +86,11 @@ TEST_CASE("the advanced layouts of cufftPlanMany") {
   everywhere([](Element real, Element complex, const Target& target) {
     for (const bool in_place : {false, true}) {
       const cf::Many shifting{{5}, {10}, 2, 11, {8}, 1, 10, 2, Direction::natural, in_place};
-      const cf::Many embedded{{4, 6}, {5, 8}, 1, 50, {4, 7}, 3, 90, 3, Direction::natural, in_place};
+      const cf::Many embedded{{4, 6},  {5, 8}, 1, 50, {4, 7}, 3, 90, 3, Direction::natural,
+                              in_place};
       const cf::Many interleaved{{22}, {22}, 7, 1, {22}, 7, 1, 7, Direction::natural, in_place};
-      for (const cf::Many& many : {shifting, embedded, interleaved}) verify_fourier_types(real, complex, cf::from_many(many), target);
+      for (const cf::Many& many : {shifting, embedded, interleaved})
+        verify_fourier_types(real, complex, cf::from_many(many), target);
     }
   });
 }
@@ -84,10 +100,15 @@ TEST_CASE("every DCT and DST, both ways and under each norm") {
     for (int kind = 1; kind <= 8; ++kind) {
       for (int i = 0; i < 8; ++i) {
         const cf::Extents shape = i % 3 == 0 ? cf::Extents{3, 131 + i} : cf::Extents{2, 5, 2 + i};
-        Trial({real, real,
-               {.shape = shape, .axes = i % 3 == 2 ? cf::Extents{1, 2} : cf::Extents{-1}, .direction = i < 4 ? Direction::forward : Direction::inverse,
-                .norm = norms[i % 4], .kind = static_cast<Kind>(kind)},
-               target}).verify();
+        Trial({real,
+               real,
+               {.shape = shape,
+                .axes = i % 3 == 2 ? cf::Extents{1, 2} : cf::Extents{-1},
+                .direction = i < 4 ? Direction::forward : Direction::inverse,
+                .norm = norms[i % 4],
+                .kind = static_cast<Kind>(kind)},
+               target})
+            .verify();
       }
     }
   });
@@ -95,14 +116,27 @@ TEST_CASE("every DCT and DST, both ways and under each norm") {
 
 TEST_CASE("DCTs and DSTs have SciPy's values") {
   // scipy.fft.dct and dst of [1, 2, 4], types 1 to 4, without a norm and with "ortho".
-  const std::vector<Values> plain{{9, -3, 1}, {14, -5.1961524, 1}, {8.4641016, -7, 1.5358984}, {6.8308311, -7.0710678, 5.4166176}, {11.071068, -6, 3.0710678}, {9, -5.1961524, 6}, {8.4641016, -2, 1.5358984}, {11.073472, -1.4142136, 1.1739769}};
-  const std::vector<Values> ortho{{3.9142136, -2.1213203, 1.0857864}, {4.0414519, -2.1213203, 0.40824829}, {3.624557, -2.6886361, 0.79612987}, {2.7886751, -2.8867513, 2.2113249}, {3.9142136, -2.1213203, 1.0857864}, {3.6742346, -2.1213203, 1.7320508}, {4.1318629, -1.4929045, 1.3034358}, {4.5207259, -0.57735027, 0.47927406}};
+  const std::vector<Values> plain{{9, -3, 1},
+                                  {14, -5.1961524, 1},
+                                  {8.4641016, -7, 1.5358984},
+                                  {6.8308311, -7.0710678, 5.4166176},
+                                  {11.071068, -6, 3.0710678},
+                                  {9, -5.1961524, 6},
+                                  {8.4641016, -2, 1.5358984},
+                                  {11.073472, -1.4142136, 1.1739769}};
+  const std::vector<Values> ortho{
+      {3.9142136, -2.1213203, 1.0857864}, {4.0414519, -2.1213203, 0.40824829},
+      {3.624557, -2.6886361, 0.79612987}, {2.7886751, -2.8867513, 2.2113249},
+      {3.9142136, -2.1213203, 1.0857864}, {3.6742346, -2.1213203, 1.7320508},
+      {4.1318629, -1.4929045, 1.3034358}, {4.5207259, -0.57735027, 0.47927406}};
   everywhere([&](Element real, Element /*complex*/, const Target& target) {
     for (int i = 0; i < 8; ++i) {
       const auto kind = static_cast<Kind>(i + 1);
       Trial({real, real, {.shape = {3}, .kind = kind}, target}).expect({1, 2, 4}, plain[i], 1e-6);
-      Trial({real, real, {.shape = {3}, .norm = Norm::ortho, .kind = kind}, target}).expect({1, 2, 4}, ortho[i], 1e-6);
-      Trial({real, real, {.shape = {3}, .direction = Direction::inverse, .kind = kind}, target}).expect(plain[i], {1, 2, 4}, 1e-6);
+      Trial({real, real, {.shape = {3}, .norm = Norm::ortho, .kind = kind}, target})
+          .expect({1, 2, 4}, ortho[i], 1e-6);
+      Trial({real, real, {.shape = {3}, .direction = Direction::inverse, .kind = kind}, target})
+          .expect(plain[i], {1, 2, 4}, 1e-6);
     }
   });
 }
@@ -113,7 +147,8 @@ TEST_CASE("split arrays and int16 samples") {
     Trial(case_of<cf::Split<std::int16_t>, cf::Split<float>>(frames, target)).verify();
     Trial(case_of<cf::ComplexInt16, c64>(frames, target)).verify();
     Trial(case_of<std::int16_t, c64>(frames, target)).verify();
-    Trial(case_of<std::int16_t, c64>({.shape = {3}}, target)).expect({-32768, -32768, -32768}, {-98304, 0});
+    Trial(case_of<std::int16_t, c64>({.shape = {3}}, target))
+        .expect({-32768, -32768, -32768}, {-98304, 0});
     Trial(case_of<cf::Split<double>>({.shape = {11, 16}, .in_place = true}, target)).verify();
     Trial(case_of<double, cf::Split<double>>(frames, target)).verify();
     Trial(case_of<cf::Split<float>, float>(frames, target)).verify();
@@ -123,7 +158,8 @@ TEST_CASE("split arrays and int16 samples") {
 TEST_CASE("inverse() restores the signal into its own layout") {
   on_every_target([](const Target& target) {
     for (const Norm norm : {Norm::backward, Norm::ortho, Norm::forward}) {
-      const cf::Plan<double, c128> forward({.shape = {3, 7}, .axes = {1}, .norm = norm, .in_strides = {20, 2}}, target.options());
+      const cf::Plan<double, c128> forward(
+          {.shape = {3, 7}, .axes = {1}, .norm = norm, .in_strides = {20, 2}}, target.options());
       std::vector<double> signal(forward.input_size());
       for (Index i = 0; i < 21; ++i) signal[i / 7 * 20 + i % 7 * 2] = std::sin(i * i);
       cf::Buffer<c128> bins(forward.output_size(), target.out);
@@ -145,14 +181,17 @@ TEST_CASE("a tone of a million points lands in its bin, for each kind of length"
       const auto bin_of = [](Index row) { return 12345 + row; };
       std::vector<c64> tones(rows * n);
       for (Index i = 0; i < rows * n; ++i) {
-        tones[i] = std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(i % n * bin_of(i / n) % n) / static_cast<double>(n));
+        tones[i] =
+            std::polar(1.0, 2 * std::numbers::pi * static_cast<double>(i % n * bin_of(i / n) % n) /
+                                static_cast<double>(n));
       }
       const cf::Transform transform{.shape = {rows, n}, .axes = {1}, .norm = Norm::forward};
       cf::Buffer<c64> spectra(rows * n, target.out);
       cf::Plan<c64>(transform, target.options()).execute(placed(tones, target.in), spectra);
       const std::vector<c64> found = fetched(spectra);
       double squares = 0;
-      for (Index i = 0; i < rows * n; ++i) squares += std::norm(c128(found[i]) - (i % n == bin_of(i / n) ? 1.0 : 0.0));
+      for (Index i = 0; i < rows * n; ++i)
+        squares += std::norm(c128(found[i]) - (i % n == bin_of(i / n) ? 1.0 : 0.0));
       CHECK(std::sqrt(squares) <= error_bound(transform, 0x1p-23));
     }
   });

@@ -8,7 +8,9 @@ using cf::Memory;
 
 namespace {
 
-bool says(const cf::Decision& decision, const std::string& words) { return decision.reason.find(words) != std::string::npos; }
+bool says(const cf::Decision& decision, const std::string& words) {
+  return decision.reason.find(words) != std::string::npos;
+}
 
 /// That the plan took its fastest candidate, among some on both backends, and computes rightly.
 void check_weighed(const cf::Policy& policy, Memory memory, const std::string& basis) {
@@ -23,20 +25,25 @@ void check_weighed(const cf::Policy& policy, Memory memory, const std::string& b
   CHECK(decision.candidates.front().route == decision.route);
   CHECK(decision.candidates.front().threads == decision.threads);
   for (const cf::Backend backend : {cf::Backend::cpu, cf::Backend::gpu}) {
-    CHECK(std::any_of(decision.candidates.begin(), decision.candidates.end(), [&](const cf::Candidate& other) {
-      return other.backend == backend && other.seconds >= decision.candidates.front().seconds && other.seconds > 0;
-    }));
+    CHECK(std::any_of(
+        decision.candidates.begin(), decision.candidates.end(), [&](const cf::Candidate& other) {
+          return other.backend == backend && other.seconds >= decision.candidates.front().seconds &&
+                 other.seconds > 0;
+        }));
   }
   trial.verify();
 }
 
 }  // namespace
 
-TEST_SUITE("device") {
+TEST_SUITE_BEGIN("device");
 
 TEST_CASE("Policy::measure() keeps the fastest of the routes that it timed") {
-  for (const Memory memory : {Memory::host, Memory::pinned}) check_weighed(cf::Policy::measure(), memory, "as measured");
-  CHECK(cf::Plan<c64>({.shape = {8}}, {.policy = cf::Policy::measure(), .memory = Memory::device}).decision().route == "resident");
+  for (const Memory memory : {Memory::host, Memory::pinned})
+    check_weighed(cf::Policy::measure(), memory, "as measured");
+  CHECK(cf::Plan<c64>({.shape = {8}}, {.policy = cf::Policy::measure(), .memory = Memory::device})
+            .decision()
+            .route == "resident");
   const Environment policy("CROSSFFT_POLICY", "measure");
   check_weighed(cf::Policy::automatic(), Memory::host, "as measured");
 }
@@ -46,15 +53,17 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
   const std::string path = folder / "profile.json";
   const Environment place("CROSSFFT_PROFILE", path);
   std::vector<double> progress;
-  cf::dispatch::Profile profile = cf::dispatch::measure_machine([&](double done, const std::string& /*doing*/) { progress.push_back(done); },
-                                                                {.most_bytes = 16 << 10, .wisdom_seconds = 0.1, .race_seconds = 0.001});
+  cf::dispatch::Profile profile = cf::dispatch::measure_machine(
+      [&](double done, const std::string& /*doing*/) { progress.push_back(done); },
+      {.most_bytes = 16 << 10, .wisdom_seconds = 0.1, .race_seconds = 0.001});
   CHECK(std::is_sorted(progress.begin(), progress.end()));
   CHECK(progress.back() == 1);
   CHECK(profile.wisdom.front().find("fftwf_codelet") != std::string::npos);
   write_profile(profile, path);
   CHECK(folder.file_count() == 1);
   CHECK(cf::system_info().no_profile_reason.empty());
-  for (const Memory memory : {Memory::host, Memory::pinned}) check_weighed(cf::Policy::automatic(), memory, "profile");
+  for (const Memory memory : {Memory::host, Memory::pinned})
+    check_weighed(cf::Policy::automatic(), memory, "profile");
 
   const cf::Transform large{.shape = {1 << 20}};
   for (const std::string gpu : {"another GPU", ""}) {
@@ -65,4 +74,4 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
   }
 }
 
-}
+TEST_SUITE_END();

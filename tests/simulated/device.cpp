@@ -79,13 +79,15 @@ class SimulatedDevice final : public Device {
   void leave(ThreadState /*before*/) noexcept override { --scopes; }
 
   std::byte* allocate(Index bytes, Memory memory) override {
-    if (bytes > free_memory()) fail(Errc::out_of_memory, "the simulated device cannot allocate ", bytes_text(bytes));
+    if (bytes > free_memory())
+      fail(Errc::out_of_memory, "the simulated device cannot allocate ", bytes_text(bytes));
     HostMemory block = allocate_host(bytes);
     std::byte* const address = block.get();
     std::memset(address, 0xff, bytes);
     const bool pinned = memory == Memory::pinned;
     const std::lock_guard lock(driver_.mutex);
-    driver_.allocations[address] = {std::move(block), bytes, {memory, pinned ? Location::any_device : index_, nullptr, pinned}};
+    driver_.allocations[address] = {
+        std::move(block), bytes, {memory, pinned ? Location::any_device : index_, nullptr, pinned}};
     return address;
   }
   void release(std::byte* address, Memory /*memory*/) noexcept override {
@@ -97,8 +99,10 @@ class SimulatedDevice final : public Device {
   bool pin(std::byte* address, Index bytes) override {
     const std::lock_guard lock(driver_.mutex);
     const auto before = driver_.allocations.lower_bound(address + bytes - 1);
-    if (before != driver_.allocations.end() && before->first + before->second.bytes > address) return false;
-    driver_.allocations[address] = {nullptr, bytes, {Memory::pinned, Location::any_device, nullptr, true}};
+    if (before != driver_.allocations.end() && before->first + before->second.bytes > address)
+      return false;
+    driver_.allocations[address] = {
+        nullptr, bytes, {Memory::pinned, Location::any_device, nullptr, true}};
     return true;
   }
   void unpin(std::byte* address) noexcept override { release(address, Memory::pinned); }
@@ -107,13 +111,16 @@ class SimulatedDevice final : public Device {
   Location locate(const std::byte* address) override {
     const std::lock_guard lock(driver_.mutex);
     const auto found = driver_.allocations.lower_bound(address);
-    if (found == driver_.allocations.end() || address - found->first >= found->second.bytes) return {};
+    if (found == driver_.allocations.end() || address - found->first >= found->second.bytes)
+      return {};
     Location location = found->second.location;
     location.device_address = const_cast<std::byte*>(address);
     return location;
   }
 
-  QueueId create_queue(bool follows_default) override { return queues().create_queue(follows_default); }
+  QueueId create_queue(bool follows_default) override {
+    return queues().create_queue(follows_default);
+  }
   void release(QueueId queue) noexcept override {
     if (!driver_.inherited()) driver_.queues.release(queue);
   }
@@ -124,14 +131,20 @@ class SimulatedDevice final : public Device {
   void release(EventId event) noexcept override {
     if (!driver_.inherited()) driver_.queues.release(event);
   }
-  void record(EventId event, QueueId queue, bool /*outlives_capture*/) override { queues().record(event, queue); }
-  void wait(QueueId queue, EventId event, bool /*outlives_capture*/) override { queues().wait(queue, event); }
+  void record(EventId event, QueueId queue, bool /*outlives_capture*/) override {
+    queues().record(event, queue);
+  }
+  void wait(QueueId queue, EventId event, bool /*outlives_capture*/) override {
+    queues().wait(queue, event);
+  }
   bool is_done(EventId event) override { return queues().is_done(event); }
 
   void copy(const Copy& c, QueueId queue) override {
-    require(c.rows == 1 || std::min(c.to_pitch, c.from_pitch) >= c.row_bytes, "a copy's rows overlap");
+    require(c.rows == 1 || std::min(c.to_pitch, c.from_pitch) >= c.row_bytes,
+            "a copy's rows overlap");
     queues().push(queue, [c] {
-      for (Index row = 0; row < c.rows; ++row) std::memcpy(c.to + row * c.to_pitch, c.from + row * c.from_pitch, c.row_bytes);
+      for (Index row = 0; row < c.rows; ++row)
+        std::memcpy(c.to + row * c.to_pitch, c.from + row * c.from_pitch, c.row_bytes);
     });
   }
   void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override {
@@ -139,15 +152,19 @@ class SimulatedDevice final : public Device {
   }
   void launch(const Kernel& kernel, Data from, Data to, QueueId queue) override {
     for (const std::byte* address : {from.re, from.im, to.re, to.im}) {
-      require(address == nullptr || locate(address).memory != Memory::host, "a kernel was given pageable memory");
+      require(address == nullptr || locate(address).memory != Memory::host,
+              "a kernel was given pageable memory");
     }
-    queues().push(queue, [=] { std::visit([&](const auto& k) { run_kernel(k, from, to); }, kernel); });
+    queues().push(queue,
+                  [=] { std::visit([&](const auto& k) { run_kernel(k, from, to); }, kernel); });
   }
   void call(void (*function)(void*), void* context, QueueId queue) override {
     queues().push(queue, [=] { function(context); });
   }
 
-  Planned<Step> plan_fft(const Problem& problem) override { return plan_simulated_fft(queues(), problem); }
+  Planned<Step> plan_fft(const Problem& problem) override {
+    return plan_simulated_fft(queues(), problem);
+  }
 
  private:
   SimulatedQueues& queues() {
@@ -162,8 +179,12 @@ class SimulatedDevice final : public Device {
 class SimulatedPlatform final : public Platform {
  public:
   bool started() const override { return driver_.started && !driver_.inherited(); }
-  int device_count() override { return driver_.inherited() ? 0 : static_cast<int>(devices_.size()); }
-  std::string no_device_reason() override { return driver_.inherited() ? "the process was forked" : ""; }
+  int device_count() override {
+    return driver_.inherited() ? 0 : static_cast<int>(devices_.size());
+  }
+  std::string no_device_reason() override {
+    return driver_.inherited() ? "the process was forked" : "";
+  }
   std::string description() override { return "simulated"; }
   crossfft::GpuInfo info(int /*index*/) override { return {"simulated", device_bytes}; }
   Device& device(int index) override { return devices_.at(index); }

@@ -23,7 +23,8 @@ void spoil_unless_hermitian(const Problem& p, std::complex<T>* bins) {
   const Index lines = p.rank() > 1 ? p.shape[p.shape.size() - 2] : 1;
   const Index planes = rows / lines;
   for (Index row = 0; row < p.batch() * rows; ++row) {
-    const Index mirror = row / rows * rows + (planes - row % rows / lines) % planes * lines + (lines - row % lines) % lines;
+    const Index mirror = row / rows * rows + (planes - row % rows / lines) % planes * lines +
+                         (lines - row % lines) % lines;
     for (const Index k : {Index{0}, n % 2 == 0 ? n / 2 : 0}) {
       std::complex<T>& bin = bins[row * (n / 2 + 1) + k];
       if (bin != std::conj(bins[mirror * (n / 2 + 1) + k])) bin = NAN;
@@ -69,7 +70,8 @@ class Kernels {
   template <class T>
   void finish(std::byte* work, Data out) const {
     const HostMemory result = allocate_host(packed_.out.span_bytes());
-    if (given_.type == Type::c2r) spoil_unless_hermitian(packed_, reinterpret_cast<std::complex<T>*>(work));
+    if (given_.type == Type::c2r)
+      spoil_unless_hermitian(packed_, reinterpret_cast<std::complex<T>*>(work));
     fft_->run(work, result.get());
     const Index n = given_.shape.back();
     if (given_.halved() && n % 2 == 1 && (n % 9 == 0 || largest_prime_factor(n) > 127)) {
@@ -89,14 +91,18 @@ class SimulatedFft final : public Step {
   SimulatedFft(SimulatedQueues& queues, const Problem& problem)
       : queues_(queues), kernels_(std::make_shared<Kernels>(problem)), problem_(problem) {}
 
-  Index scratch_bytes() const override { return problem_.points() > most_points_without_work_area ? kernels_->work_bytes() : 0; }
+  Index scratch_bytes() const override {
+    return problem_.points() > most_points_without_work_area ? kernels_->work_bytes() : 0;
+  }
 
   void enqueue(Data in, Data out, std::byte* scratch, QueueId queue) const override {
-    if (!is_aligned(in.re, problem_.complex_bytes()) || !is_aligned(out.re, problem_.complex_bytes()) ||
-        !is_aligned(scratch, storage_alignment) || problem_.in_place != (in.re == out.re)) {
+    if (!is_aligned(in.re, problem_.complex_bytes()) ||
+        !is_aligned(out.re, problem_.complex_bytes()) || !is_aligned(scratch, storage_alignment) ||
+        problem_.in_place != (in.re == out.re)) {
       throw std::logic_error("the simulated FFT was given pointers that its plan does not allow");
     }
-    const std::shared_ptr<std::byte> own = scratch_bytes() == 0 ? allocate_host(kernels_->work_bytes()) : nullptr;
+    const std::shared_ptr<std::byte> own =
+        scratch_bytes() == 0 ? allocate_host(kernels_->work_bytes()) : nullptr;
     std::byte* const work = own ? own.get() : scratch;
     queues_.push(queue, [kernels = kernels_, in, work, own] { kernels->first_pass(in, work); });
     queues_.push(queue, [kernels = kernels_, out, work, own] { kernels->second_pass(work, out); });
@@ -111,14 +117,17 @@ class SimulatedFft final : public Step {
 }  // namespace
 
 Planned<Step> plan_simulated_fft(SimulatedQueues& queues, const Problem& problem) {
-  const bool expressible = problem.type != Type::r2r && problem.rank() <= Device::max_fft_rank && problem.scale == 1 &&
-                           problem.in_is_native() && problem.out_is_native() && as_many(problem.in, problem.batch_rank) &&
-                           as_many(problem.out, problem.batch_rank) && (!problem.in_place || is_vendor_in_place(problem));
+  const bool expressible = problem.type != Type::r2r && problem.rank() <= Device::max_fft_rank &&
+                           problem.scale == 1 && problem.in_is_native() &&
+                           problem.out_is_native() && as_many(problem.in, problem.batch_rank) &&
+                           as_many(problem.out, problem.batch_rank) &&
+                           (!problem.in_place || is_vendor_in_place(problem));
   const auto lengths = problem.lengths();
   if (!expressible || std::find(lengths.begin(), lengths.end(), 1) != lengths.end()) {
     throw std::logic_error("cuFFT could not be trusted with " + describe(problem));
   }
-  if (problem.points() == 22 && as_many(problem.in, problem.batch_rank)->stride > 1) return Declined{"the simulated device refuses this layout"};
+  if (problem.points() == 22 && as_many(problem.in, problem.batch_rank)->stride > 1)
+    return Declined{"the simulated device refuses this layout"};
   return std::make_unique<SimulatedFft>(queues, problem);
 }
 

@@ -28,15 +28,18 @@ SimulatedQueues::EventId SimulatedQueues::create_event() {
 
 void SimulatedQueues::release(EventId event) {
   const std::lock_guard lock(mutex_);
-  events_.remove_if([&](const Ticket& other) { return &other == reinterpret_cast<Ticket*>(event); });
+  events_.remove_if(
+      [&](const Ticket& other) { return &other == reinterpret_cast<Ticket*>(event); });
 }
 
-SimulatedQueues::Ticket SimulatedQueues::append(Queue& queue, std::function<void()> work, Ticket after) {
+SimulatedQueues::Ticket SimulatedQueues::append(Queue& queue, std::function<void()> work,
+                                                Ticket after) {
   Work next{std::move(work), {}, std::make_shared<bool>(false)};
   if (after) next.after.push_back(std::move(after));
   const Queue* const legacy = &queues_.front();
   for (const Queue& other : queues_) {
-    const bool ordered = &queue == legacy ? other.follows_default : queue.follows_default && &other == legacy;
+    const bool ordered =
+        &queue == legacy ? other.follows_default : queue.follows_default && &other == legacy;
     if (ordered && !other.waiting.empty()) next.after.push_back(other.waiting.back().done);
   }
   return queue.waiting.emplace_back(std::move(next)).done;
@@ -49,12 +52,14 @@ void SimulatedQueues::push(QueueId queue, std::function<void()> work) {
 
 void SimulatedQueues::record(EventId event, QueueId queue) {
   const std::lock_guard lock(mutex_);
-  *reinterpret_cast<Ticket*>(event) = append(queue_of(queue), [] {}, nullptr);
+  *reinterpret_cast<Ticket*>(event) = append(
+      queue_of(queue), [] {}, nullptr);
 }
 
 void SimulatedQueues::wait(QueueId queue, EventId event) {
   const std::lock_guard lock(mutex_);
-  append(queue_of(queue), [] {}, *reinterpret_cast<Ticket*>(event));
+  append(
+      queue_of(queue), [] {}, *reinterpret_cast<Ticket*>(event));
 }
 
 bool SimulatedQueues::run_any() {
@@ -62,7 +67,8 @@ bool SimulatedQueues::run_any() {
   for (Queue& queue : queues_) {
     if (queue.waiting.empty()) continue;
     const auto& after = queue.waiting.front().after;
-    if (std::all_of(after.begin(), after.end(), [](const Ticket& ticket) { return *ticket; })) ready.push_back(&queue);
+    if (std::all_of(after.begin(), after.end(), [](const Ticket& ticket) { return *ticket; }))
+      ready.push_back(&queue);
   }
   if (ready.empty()) return false;
   auto& waiting = ready[random_() % ready.size()]->waiting;
@@ -86,12 +92,14 @@ bool SimulatedQueues::is_done(EventId event) {
 
 void SimulatedQueues::synchronize(QueueId queue) {
   const std::lock_guard lock(mutex_);
-  finish(append(queue_of(queue), [] {}, nullptr));
+  finish(append(
+      queue_of(queue), [] {}, nullptr));
 }
 
 void SimulatedQueues::synchronize_all() {
   const std::lock_guard lock(mutex_);
-  while (run_any()) {}
+  while (run_any()) {
+  }
 }
 
 }  // namespace testing

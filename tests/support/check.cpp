@@ -27,7 +27,9 @@ class TapReporter final : public doctest::IReporter {
     for (unsigned i = 0; i < query.num_data; ++i) report(true, query.data[i]->m_name);
     std::cout << "1.." << count_ << std::endl;
   }
-  void test_run_end(const doctest::TestRunStats& /*stats*/) override { std::cout << "1.." << count_ << std::endl; }
+  void test_run_end(const doctest::TestRunStats& /*stats*/) override {
+    std::cout << "1.." << count_ << std::endl;
+  }
 
   void test_case_start(const doctest::TestCaseData& test) override {
     name_ = test.m_name;
@@ -38,14 +40,21 @@ class TapReporter final : public doctest::IReporter {
     const bool asserted = stats.numAssertsCurrentTest > 0 || !skip_reason().empty();
     if (!asserted) complain("the test asserts nothing");
     report(stats.failure_flags == 0 && asserted, name_);
-    if (stats.seconds > 3) std::cout << "# took " << static_cast<int>(stats.seconds) << " s" << std::endl;
+    if (stats.seconds > 3)
+      std::cout << "# took " << static_cast<int>(stats.seconds) << " s" << std::endl;
   }
 
-  void test_case_exception(const doctest::TestCaseException& thrown) override { complain(name_ + " threw: " + thrown.error_string.c_str()); }
-  void log_assert(const doctest::AssertData& a) override {
-    if (a.m_failed) complain(place(a.m_file, a.m_line) + a.m_expr + " with " + a.m_decomp.c_str() + a.m_exception.c_str());
+  void test_case_exception(const doctest::TestCaseException& thrown) override {
+    complain(name_ + " threw: " + thrown.error_string.c_str());
   }
-  void log_message(const doctest::MessageData& m) override { complain(place(m.m_file, m.m_line) + m.m_string.c_str()); }
+  void log_assert(const doctest::AssertData& a) override {
+    if (a.m_failed)
+      complain(place(a.m_file, a.m_line) + a.m_expr + " with " + a.m_decomp.c_str() +
+               a.m_exception.c_str());
+  }
+  void log_message(const doctest::MessageData& m) override {
+    complain(place(m.m_file, m.m_line) + m.m_string.c_str());
+  }
 
   void test_run_start() override {}
   void test_case_reenter(const doctest::TestCaseData& /*test*/) override {}
@@ -54,7 +63,9 @@ class TapReporter final : public doctest::IReporter {
   void test_case_skipped(const doctest::TestCaseData& /*test*/) override {}
 
  private:
-  static std::string place(const char* file, int line) { return std::string(file) + ":" + std::to_string(line) + ": "; }
+  static std::string place(const char* file, int line) {
+    return std::string(file) + ":" + std::to_string(line) + ": ";
+  }
 
   void report(bool passed, const std::string& name) {
     std::cout << (passed ? "ok " : "not ok ") << ++count_ << " - " << name;
@@ -66,12 +77,11 @@ class TapReporter final : public doctest::IReporter {
     constexpr int most_complaints = 12;
     const std::lock_guard lock(mutex_);
     if (++complaints_ > most_complaints) return;
-    std::cout << "# " << words << '\n';
-    for (int i = 0; i < get_num_active_contexts(); ++i) {
-      std::cout << "#   ";
-      get_active_contexts()[i]->stringify(&std::cout);
-      std::cout << std::endl;
-    }
+    std::stringstream all;
+    all << words;
+    for (int i = 0; i < get_num_active_contexts(); ++i)
+      get_active_contexts()[i]->stringify(&(all << "\n  "));
+    for (std::string line; std::getline(all, line);) std::cout << "# " << line << std::endl;
   }
 
   std::mutex mutex_;

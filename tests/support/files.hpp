@@ -34,7 +34,9 @@ class Folder {
   }
 
   std::string operator/(const std::string& name) const { return path_ + '/' + name; }
-  std::ptrdiff_t file_count() const { return std::distance(std::filesystem::directory_iterator(path_), {}); }
+  std::ptrdiff_t file_count() const {
+    return std::distance(std::filesystem::directory_iterator(path_), {});
+  }
 
   std::string write(const std::string& name, const std::string& bytes) const {
     std::ofstream(*this / name, std::ios::binary) << bytes;

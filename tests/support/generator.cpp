@@ -37,7 +37,9 @@ class Generator {
  private:
   static bool is_real(Element element) { return element.parts == Parts::real; }
 
-  Index below(Index limit) { return static_cast<Index>(random_() % static_cast<std::uint64_t>(limit)); }
+  Index below(Index limit) {
+    return static_cast<Index>(random_() % static_cast<std::uint64_t>(limit));
+  }
   bool one_in(Index n) { return below(n) == 0; }
   template <class T>
   T pick(const std::vector<T>& options) {
@@ -66,7 +68,9 @@ class Generator {
     if (style == 0) return 1 + below(2);
     if (style == 1) return 1 + below(most);
     if (style < 4) return std::min(1 + below(24), most);
-    const Index n = style < 6 ? Index{2} << below(15) : pick<Index>({22, 27, 60, 81, 100, 127, 131, 243, 262, 510, 1000, 1009, 2187, 4099, 6000, 8191, 19683});
+    const Index n = style < 6 ? Index{2} << below(15)
+                              : pick<Index>({22, 27, 60, 81, 100, 127, 131, 243, 262, 510, 1000,
+                                             1009, 2187, 4099, 6000, 8191, 19683});
     return n <= most ? n : 1 + below(most);
   }
 
@@ -106,7 +110,8 @@ class Generator {
     const bool halved = is_real(c_.in) != is_real(c_.out);
     Extents in_shape = halved && !is_real(c_.in) ? bins : t.shape;
     if (one_in(5)) {
-      for (const Index axis : t.axes) in_shape[axis] = one_in(2) ? in_shape[axis] : 1 + below(in_shape[axis] + 2);
+      for (const Index axis : t.axes)
+        in_shape[axis] = one_in(2) ? in_shape[axis] : 1 + below(in_shape[axis] + 2);
       t.in_shape = in_shape;
     }
     if (one_in(2)) t.out_strides = strides(halved && !is_real(c_.out) ? bins : t.shape, false);
@@ -115,7 +120,9 @@ class Generator {
     for (Index& axis : t.axes) axis -= one_in(4) ? std::ssize(t.shape) : 0;
   }
 
-  bool can_share() const { return cf::routes::can_share(cf::core::validate(c_.in, c_.out, c_.transform, false).problem); }
+  bool can_share() const {
+    return cf::routes::can_share(cf::core::validate(c_.in, c_.out, c_.transform, false).problem);
+  }
 
   void choose_target() {
     Target& target = c_.target = pick(targets());
@@ -133,10 +140,13 @@ class Generator {
       if (c_.transform.in_place || one_in(2)) target.out = target.in;
       return;
     }
-    if (subject() == Subject::cpu || c_.transform.in_place || kind == RouteKind::resident || !one_in(3)) return;
+    if (subject() == Subject::cpu || c_.transform.in_place || kind == RouteKind::resident ||
+        !one_in(3))
+      return;
     Memory& side = one_in(2) ? target.in : target.out;
     const bool reachable_only = kind == RouteKind::mapped || kind == RouteKind::pipelined;
-    side = reachable_only ? Memory::device : pick<Memory>({Memory::host, Memory::pinned, Memory::device});
+    side = reachable_only ? Memory::device
+                          : pick<Memory>({Memory::host, Memory::pinned, Memory::device});
   }
 
   std::mt19937_64 random_;

@@ -17,7 +17,8 @@ constexpr Index longest_direct = 64;
 constexpr long double sqrt2 = std::numbers::sqrt2_v<long double>;
 
 Exact root(Index k, Index n) {
-  return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * static_cast<long double>(k % n) / static_cast<long double>(n));
+  return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * static_cast<long double>(k % n) /
+                              static_cast<long double>(n));
 }
 
 /// The last few tables are kept, since every row of an array asks for the same ones.
@@ -86,7 +87,8 @@ Values trigonometric(Values x, Kind kind, bool orthogonal) {
     padded = fast_dft(padded);
     for (Index k = 0; k < n; ++k) y[k] = times(padded[k], root(a * (2 * k + b), turn));
   }
-  for (Index k = 0; k < n; ++k) y[k] = (sine ? -y[k].imag() : y[k].real()) / (orthogonal && on_axis(k, b) ? sqrt2 : 1);
+  for (Index k = 0; k < n; ++k)
+    y[k] = (sine ? -y[k].imag() : y[k].real()) / (orthogonal && on_axis(k, b) ? sqrt2 : 1);
   return y;
 }
 
@@ -104,11 +106,13 @@ Values real_inverse(Values bins, Index n) {
 }
 
 Index product(const std::vector<Index>& shape, Index first, Index last) {
-  return std::accumulate(shape.begin() + first, shape.begin() + last, Index{1}, std::multiplies<>());
+  return std::accumulate(shape.begin() + first, shape.begin() + last, Index{1},
+                         std::multiplies<>());
 }
 
 /// Replaces each line along `axis`, padded or cropped to `read`, by the first `written` of `apply`.
-Array along(const Array& from, Index axis, Index read, Index written, const std::function<Values(const Values&)>& apply) {
+Array along(const Array& from, Index axis, Index read, Index written,
+            const std::function<Values(const Values&)>& apply) {
   const Index outer = product(from.shape, 0, axis);
   const Index inner = product(from.shape, axis + 1, std::ssize(from.shape));
   Array to{from.shape, Values(outer * written * inner)};
@@ -119,7 +123,8 @@ Array along(const Array& from, Index axis, Index read, Index written, const std:
       values[j] = from.values[(line / inner * from.shape[axis] + j) * inner + line % inner];
     }
     values = apply(values);
-    for (Index k = 0; k < written; ++k) to.values[(line / inner * written + k) * inner + line % inner] = values[k];
+    for (Index k = 0; k < written; ++k)
+      to.values[(line / inner * written + k) * inner + line % inner] = values[k];
   }
   return to;
 }
@@ -131,7 +136,8 @@ Values direct_dft(const Values& x) {
   const Values& w = roots(n);
   Values y(n);
   for (Index k = 0; k < n; ++k) {
-    for (Index j = 0, turn = 0; j < n; ++j, turn = turn + k < n ? turn + k : turn + k - n) y[k] += times(x[j], w[turn]);
+    for (Index j = 0, turn = 0; j < n; ++j, turn = turn + k < n ? turn + k : turn + k - n)
+      y[k] += times(x[j], w[turn]);
   }
   return y;
 }
@@ -149,7 +155,8 @@ Values fast_dft(const Values& x) {
   }
   signal = power_of_two_dft(signal);
   filter = power_of_two_dft(filter);
-  for (Index k = 0; k < size; ++k) signal[k] = std::conj(times(signal[k], filter[k])) / static_cast<long double>(size);
+  for (Index k = 0; k < size; ++k)
+    signal[k] = std::conj(times(signal[k], filter[k])) / static_cast<long double>(size);
   signal = power_of_two_dft(signal);
   signal.resize(n);
   for (Index k = 0; k < n; ++k) signal[k] = times(std::conj(signal[k]), chirp[k * k % (2 * n)]);
@@ -175,7 +182,8 @@ Array reference(const crossfft::Transform& t, bool real_input, bool real_output,
     const Index n = t.shape[axis];
     const Index bins = axis == axes.back() && real_input != real_output ? n / 2 + 1 : n;
     input = along(input, axis, to_real ? bins : n, to_real ? n : bins, [&](const Values& line) {
-      if (t.kind != Kind::none) return trigonometric(line, inverse ? inverse_of(t.kind) : t.kind, t.norm == Norm::ortho);
+      if (t.kind != Kind::none)
+        return trigonometric(line, inverse ? inverse_of(t.kind) : t.kind, t.norm == Norm::ortho);
       return to_real && axis == axes.back() ? real_inverse(line, n) : dft(line, inverse);
     });
     const Index period = n + (t.kind == Kind::dst1 ? 1 : 0) - (t.kind == Kind::dct1 ? 1 : 0);
@@ -187,26 +195,32 @@ Array reference(const crossfft::Transform& t, bool real_input, bool real_output,
   return input;
 }
 
-double worst_error(const crossfft::Transform& transform, const Array& found, const Array& expected) {
+double worst_error(const crossfft::Transform& transform, const Array& found,
+                   const Array& expected) {
   if (found.shape != expected.shape) return NAN;
   Array sums{expected.shape, {}};  // squared error and squared value, as one number's two parts
   for (std::size_t i = 0; i < expected.values.size(); ++i) {
-    sums.values.emplace_back(std::norm(found.values[i] - expected.values[i]), std::norm(expected.values[i]));
+    sums.values.emplace_back(std::norm(found.values[i] - expected.values[i]),
+                             std::norm(expected.values[i]));
   }
   for (const Index axis : axes_of(transform)) {
-    sums = along(sums, axis, sums.shape[axis], 1, [](const Values& line) { return Values{std::accumulate(line.begin(), line.end(), Exact{})}; });
+    sums = along(sums, axis, sums.shape[axis], 1, [](const Values& line) {
+      return Values{std::accumulate(line.begin(), line.end(), Exact{})};
+    });
   }
   double worst = 0;
   for (const Exact sum : sums.values) {
     if (std::isnan(sum.real())) return NAN;
-    if (sum.real() > 0) worst = std::max(worst, static_cast<double>(std::sqrt(sum.real() / sum.imag())));
+    if (sum.real() > 0)
+      worst = std::max(worst, static_cast<double>(std::sqrt(sum.real() / sum.imag())));
   }
   return worst;
 }
 
 double error_bound(const crossfft::Transform& transform, double epsilon) {
   double levels = 0;
-  for (const Index axis : axes_of(transform)) levels += std::log2(static_cast<double>(transform.shape[axis]));
+  for (const Index axis : axes_of(transform))
+    levels += std::log2(static_cast<double>(transform.shape[axis]));
   return 4 * epsilon * std::max(levels, 1.0);
 }
 

@@ -26,7 +26,8 @@ Values fast_dft(const Values& x);
 /// The axes of `transform`, counted from the front.
 std::vector<Index> axes_of(const crossfft::Transform& transform);
 
-Array reference(const crossfft::Transform& transform, bool real_input, bool real_output, Array input);
+Array reference(const crossfft::Transform& transform, bool real_input, bool real_output,
+                Array input);
 
 /// The largest relative L2 error among the transforms of the batch. NaN if any is.
 double worst_error(const crossfft::Transform& transform, const Array& found, const Array& expected);

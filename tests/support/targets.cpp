@@ -14,8 +14,9 @@ Subject& subject() {
 }
 
 std::string Target::name() const {
-  return cf::core::text(choice.kind == RouteKind::bounced ? "bounced" : name_of(choice.kind), " (", to_string(in), " to ", to_string(out),
-                        ", threads ", choice.threads, ", chunks of ", choice.chunk_bytes, ", GPU share ", choice.gpu_share, ")");
+  return cf::core::text(choice.kind == RouteKind::bounced ? "bounced" : name_of(choice.kind), " (",
+                        to_string(in), " to ", to_string(out), ", threads ", choice.threads,
+                        ", chunks of ", choice.chunk_bytes, ", GPU share ", choice.gpu_share, ")");
 }
 
 std::vector<Target> targets() {
@@ -42,7 +43,8 @@ void on_every_target(const std::function<void(const Target&)>& test) {
 void on_every_batch_target(const std::function<void(const Target&)>& test) {
   on_every_target(test);
   INFO("shared");
-  if (subject() != Subject::cpu) test({{RouteKind::shared, 2, 4096, 0.5}, Memory::pinned, Memory::pinned});
+  if (subject() != Subject::cpu)
+    test({{RouteKind::shared, 2, 4096, 0.5}, Memory::pinned, Memory::pinned});
 }
 
 TestStream::TestStream() {

@@ -16,7 +16,9 @@ using Bytes = std::vector<std::byte>;
 constexpr Index guard_bytes = 256;
 
 std::string name_of(Element element) {
-  const char* const scalar = element.scalar == Scalar::f32 ? "float" : (element.scalar == Scalar::f64 ? "double" : "int16");
+  const char* const scalar = element.scalar == Scalar::f32
+                                 ? "float"
+                                 : (element.scalar == Scalar::f64 ? "double" : "int16");
   if (element.parts == Parts::real) return scalar;
   return text(element.parts == Parts::split ? "Split<" : "complex<", scalar, ">");
 }
@@ -41,7 +43,8 @@ struct Side {
 
   int parts() const { return element.parts == Parts::real ? 1 : 2; }
   Index place(std::size_t index, int part) const {
-    return start + elements[index] * bytes_of(element) + part * (element.parts == Parts::split ? plane_bytes : bytes_of(element.scalar));
+    return start + elements[index] * bytes_of(element) +
+           part * (element.parts == Parts::split ? plane_bytes : bytes_of(element.scalar));
   }
 
   template <class Visit>
@@ -79,7 +82,8 @@ struct Side {
   void allow(Bytes& expected, const Bytes& changed) const {
     for (std::size_t i = 0; i < elements.size(); ++i) {
       for (int part = 0; part < parts(); ++part) {
-        std::memcpy(&expected.at(place(i, part)), &changed.at(place(i, part)), bytes_of(element.scalar));
+        std::memcpy(&expected.at(place(i, part)), &changed.at(place(i, part)),
+                    bytes_of(element.scalar));
       }
     }
   }
@@ -101,7 +105,8 @@ Bytes poison(Index size) {
 cf::Options options_of(const Case& c) {
   cf::Options options = c.target.options();
   // A route for mixed memory is prepared on first use, and suits no single kind.
-  if (c.target.in != c.target.out && c.target.out == cf::Memory::host) options.memory = cf::Memory::host;
+  if (c.target.in != c.target.out && c.target.out == cf::Memory::host)
+    options.memory = cf::Memory::host;
   if (c.policy) options.policy = *c.policy;
   options.may_overwrite_input = c.may_overwrite_input;
   options.device_memory_limit = c.device_memory_limit;
@@ -112,18 +117,23 @@ cf::Options options_of(const Case& c) {
 
 std::string Case::text() const {
   const cf::Transform& t = transform;
-  return cf::core::text("Plan<", name_of(in), ", ", name_of(out), "> shape ", t.shape, " axes ", t.axes, " direction ", static_cast<int>(t.direction),
-                        " norm ", static_cast<int>(t.norm), " in_strides ", t.in_strides, " out_strides ", t.out_strides, t.in_place ? " in_place" : "",
-                        " kind ", static_cast<int>(t.kind), " in_shape ", t.in_shape, " offsets ", in_offset, " ", out_offset,
-                        may_overwrite_input ? " may_overwrite_input" : "", on_stream ? " on a stream" : "", " limit ", device_memory_limit, " ", target.name());
+  return cf::core::text(
+      "Plan<", name_of(in), ", ", name_of(out), "> shape ", t.shape, " axes ", t.axes,
+      " direction ", static_cast<int>(t.direction), " norm ", static_cast<int>(t.norm),
+      " in_strides ", t.in_strides, " out_strides ", t.out_strides, t.in_place ? " in_place" : "",
+      " kind ", static_cast<int>(t.kind), " in_shape ", t.in_shape, " offsets ", in_offset, " ",
+      out_offset, may_overwrite_input ? " may_overwrite_input" : "",
+      on_stream ? " on a stream" : "", " limit ", device_memory_limit, " ", target.name());
 }
 
 double Case::epsilon() const {
-  return out.scalar == Scalar::f32 ? std::numeric_limits<float>::epsilon() : std::numeric_limits<double>::epsilon();
+  return out.scalar == Scalar::f32 ? std::numeric_limits<float>::epsilon()
+                                   : std::numeric_limits<double>::epsilon();
 }
 
 Trial::Trial(const Case& c)
-    : PlanHandle(c.in, c.out, cf::detail::record(c.transform), cf::detail::record(options_of(c))), case_(c) {}
+    : PlanHandle(c.in, c.out, cf::detail::record(c.transform), cf::detail::record(options_of(c))),
+      case_(c) {}
 
 Array Trial::compute(const Values& input) const {
   const Case& c = case_;
@@ -133,12 +143,17 @@ Array Trial::compute(const Values& input) const {
     CHECK(backend() == backend_of(c.target.choice.kind));
   }
 
-  const Index data_bytes = std::max(static_cast<Index>(input_size()) * bytes_of(c.in), static_cast<Index>(output_size()) * bytes_of(c.out));
+  const Index data_bytes = std::max(static_cast<Index>(input_size()) * bytes_of(c.in),
+                                    static_cast<Index>(output_size()) * bytes_of(c.out));
   const Index plane_bytes = cf::core::round_up(data_bytes, guard_bytes) + 2 * guard_bytes;
-  const Side to{c.out, offsets(output_shape(), output_strides()), guard_bytes + c.out_offset * bytes_of(c.out.scalar), plane_bytes};
-  const Side from{c.in, offsets(input_shape(), input_strides()), in_place ? to.start : guard_bytes + c.in_offset * bytes_of(c.in.scalar), plane_bytes};
+  const Side to{c.out, offsets(output_shape(), output_strides()),
+                guard_bytes + c.out_offset * bytes_of(c.out.scalar), plane_bytes};
+  const Side from{c.in, offsets(input_shape(), input_strides()),
+                  in_place ? to.start : guard_bytes + c.in_offset * bytes_of(c.in.scalar),
+                  plane_bytes};
 
-  Bytes out_before = poison(plane_bytes * (c.in.parts == Parts::split || c.out.parts == Parts::split ? 2 : 1));
+  Bytes out_before =
+      poison(plane_bytes * (c.in.parts == Parts::split || c.out.parts == Parts::split ? 2 : 1));
   Bytes in_before = out_before;
   from.write(in_before, input);
   auto source = placed(in_before, c.target.in);
@@ -175,7 +190,8 @@ Values Trial::noise(std::uint64_t seed) const {
     if (case_.in.parts != Parts::real) value.imag(unit * static_cast<std::int16_t>(random()));
   }
   Values values;
-  for (const Index place : offsets(input_shape(), input_strides())) values.push_back(by_place[place]);
+  for (const Index place : offsets(input_shape(), input_strides()))
+    values.push_back(by_place[place]);
   return values;
 }
 
@@ -183,7 +199,8 @@ double Trial::verify(std::uint64_t seed) const {
   const std::string description = case_.text();
   INFO(description);
   const Values input = noise(seed);
-  const Array expected = reference(case_.transform, case_.in.parts == Parts::real, case_.out.parts == Parts::real, {input_shape(), input});
+  const Array expected = reference(case_.transform, case_.in.parts == Parts::real,
+                                   case_.out.parts == Parts::real, {input_shape(), input});
   const double error = worst_error(case_.transform, compute(input), expected);
   CHECK(error <= error_bound(case_.transform, case_.epsilon()));
   return error;
@@ -200,7 +217,8 @@ void Trial::expect(const Values& input, const Values& expected, double tolerance
 
 void everywhere(const std::function<void(Element, Element, const Target&)>& test) {
   on_every_target([&](const Target& target) {
-    for (const Scalar scalar : {Scalar::f32, Scalar::f64}) test({scalar, Parts::real}, {scalar, Parts::interleaved}, target);
+    for (const Scalar scalar : {Scalar::f32, Scalar::f64})
+      test({scalar, Parts::real}, {scalar, Parts::interleaved}, target);
   });
 }
 

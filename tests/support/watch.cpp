@@ -17,7 +17,8 @@ using crossfft::Errc;
 using crossfft::Memory;
 
 void may_fail(Errc code = Errc::backend_failure) {
-  if (watch().calls_until_failure > 0 && --watch().calls_until_failure == 0) fail(code, "injected failure");
+  if (watch().calls_until_failure > 0 && --watch().calls_until_failure == 0)
+    fail(code, "injected failure");
 }
 
 template <class T>
@@ -53,7 +54,8 @@ class WatchedDevice final : public Device {
   std::byte* allocate(Index bytes, Memory memory) override {
     may_fail(Errc::out_of_memory);
     const bool capped = memory == Memory::device && watch().device_capacity > 0;
-    if (capped && watch().device_bytes + bytes > watch().device_capacity) fail(Errc::out_of_memory, "the GPU is full");
+    if (capped && watch().device_bytes + bytes > watch().device_capacity)
+      fail(Errc::out_of_memory, "the GPU is full");
     std::byte* const address = device_.allocate(bytes, memory);
     const std::lock_guard lock(mutex_);
     sizes_[address] = bytes;
@@ -68,7 +70,9 @@ class WatchedDevice final : public Device {
     }
     device_.release(address, memory);
   }
-  bool pin(std::byte* address, Index bytes) override { return fallible().pin(address, bytes) && counted(true); }
+  bool pin(std::byte* address, Index bytes) override {
+    return fallible().pin(address, bytes) && counted(true);
+  }
   void unpin(std::byte* address) noexcept override {
     --watch().held;
     device_.unpin(address);
@@ -76,7 +80,9 @@ class WatchedDevice final : public Device {
   Index free_memory() override { return fallible().free_memory(); }
   Location locate(const std::byte* address) override { return fallible().locate(address); }
 
-  QueueId create_queue(bool follows_default) override { return counted(fallible().create_queue(follows_default)); }
+  QueueId create_queue(bool follows_default) override {
+    return counted(fallible().create_queue(follows_default));
+  }
   void release(QueueId queue) noexcept override {
     --watch().held;
     device_.release(queue);
@@ -89,14 +95,24 @@ class WatchedDevice final : public Device {
     --watch().held;
     device_.release(event);
   }
-  void record(EventId event, QueueId queue, bool outlives) override { fallible().record(event, queue, outlives); }
-  void wait(QueueId queue, EventId event, bool outlives) override { fallible().wait(queue, event, outlives); }
+  void record(EventId event, QueueId queue, bool outlives) override {
+    fallible().record(event, queue, outlives);
+  }
+  void wait(QueueId queue, EventId event, bool outlives) override {
+    fallible().wait(queue, event, outlives);
+  }
   bool is_done(EventId event) override { return fallible().is_done(event); }
 
   void copy(const Copy& copy, QueueId queue) override { fallible().copy(copy, queue); }
-  void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override { fallible().fill(address, bytes, value, queue); }
-  void launch(const Kernel& kernel, Data from, Data to, QueueId queue) override { fallible().launch(kernel, from, to, queue); }
-  void call(void (*function)(void*), void* context, QueueId queue) override { fallible().call(function, context, queue); }
+  void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override {
+    fallible().fill(address, bytes, value, queue);
+  }
+  void launch(const Kernel& kernel, Data from, Data to, QueueId queue) override {
+    fallible().launch(kernel, from, to, queue);
+  }
+  void call(void (*function)(void*), void* context, QueueId queue) override {
+    fallible().call(function, context, queue);
+  }
 
   Planned<Step> plan_fft(const Problem& problem) override {
     Planned<Step> planned = fallible().plan_fft(problem);
@@ -144,7 +160,8 @@ class WatchedHostFft final : public HostFft {
   ~WatchedHostFft() override { --watch().held; }
 
   void run(std::byte* in, std::byte* out) const override {
-    if (!is_aligned(in, alignment) || !is_aligned(out, alignment)) throw std::logic_error("FFTW was given misaligned data");
+    if (!is_aligned(in, alignment) || !is_aligned(out, alignment))
+      throw std::logic_error("FFTW was given misaligned data");
     fft_->run(in, out);
   }
 
@@ -155,7 +172,9 @@ class WatchedHostFft final : public HostFft {
 class WatchedHost final : public HostBackend {
  public:
   std::string description() const override { return fftw_.description(); }
-  Index memory_estimate(const Problem& problem) const override { return fftw_.memory_estimate(problem); }
+  Index memory_estimate(const Problem& problem) const override {
+    return fftw_.memory_estimate(problem);
+  }
   Planned<HostFft> plan_fft(const Problem& problem, int threads, crossfft::Effort effort) override {
     may_fail(Errc::out_of_memory);
     Planned<HostFft> planned = fftw_.plan_fft(problem, threads, effort);

@@ -44,7 +44,9 @@ template <Number T>
 struct Traits<Split<T>> : TraitsOf<T, Parts::split> {};
 
 template <class T>
-concept Sample = requires { Traits<T>::element; };
+concept Sample = requires {
+  Traits<T>::element;
+};
 
 template <Sample T>
 inline constexpr Element element_of = Traits<T>::element;
@@ -52,10 +54,22 @@ inline constexpr Element element_of = Traits<T>::element;
 template <Sample T>
 using PrecisionOf = typename Traits<T>::Precision;
 
+template <class In, class Out>
+inline constexpr bool shares_precision =
+    std::is_same_v<PrecisionOf<In>, typename Traits<Out>::Part>;
+
 /// Both sides have one precision, and int16 is only ever transformed to complex float.
 template <class In, class Out>
-concept Transformable = Sample<In> && Sample<Out> &&
-    std::same_as<PrecisionOf<In>, typename Traits<Out>::Part> &&
+concept Transformable = Sample<In> && Sample<Out> && shares_precision<In, Out> &&
     (element_of<In>.scalar != Scalar::i16 || element_of<Out>.parts != Parts::real);
+
+template <class Out, class In>
+concept ResultOf = Transformable<In, Out>;
+
+template <class A, class B>
+concept OtherThan = !std::same_as<A, B>;
+
+template <class Z>
+concept Complex = std::same_as<Z, std::complex<PrecisionOf<Z>>>;
 
 }  // namespace crossfft::detail
