@@ -62,8 +62,9 @@ std::vector<std::string> row_for(Index n) {
 int main() try {
   print_heading("Relative L2 error, in units of epsilon",
                 {"Length", "float, CPU", "float, GPU", "double, CPU", "double, GPU", "Promised"});
-  for (const Index n : {16, 127, 1000, 1009, 1024, 19683, 65536, 100003, 1000000, 1 << 20})
+  for (const Index n : {16, 127, 1000, 1009, 1024, 19683, 65536, 100003, 1000000, 1 << 20}) {
     print_row(row_for(n));
+  }
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -45,17 +45,20 @@ std::vector<Choice> every_choice(const Job& job) {
   if (pinned) choices.push_back({RouteKind::mapped});
   for (Index chunk = 256 * KiB; chunk <= 64 * MiB; chunk *= 4) {
     if (chunk < bytes / 512 || (chunk > 256 * KiB && chunk > 2 * bytes)) continue;
-    if (pinned && (job.batch > 1 || chunk >= bytes / 2))
+    if (pinned && (job.batch > 1 || chunk >= bytes / 2)) {
       choices.push_back({RouteKind::pipelined, 1, chunk});
+    }
     for (const int threads : thread_counts(job)) {
-      if (!pinned && chunk <= 16 * MiB && (bytes < MiB ? threads <= 4 : threads >= 4))
+      if (!pinned && chunk <= 16 * MiB && (bytes < MiB ? threads <= 4 : threads >= 4)) {
         choices.push_back({RouteKind::staged, threads, chunk});
+      }
     }
   }
   for (const double share : {0.25, 0.4, 0.55, 0.7, 0.85}) {
-    if (job.batch > 1 && bytes >= MiB && (pinned || share == 0.55))
+    if (job.batch > 1 && bytes >= MiB && (pinned || share == 0.55)) {
       choices.push_back({RouteKind::shared, cores,
                          bytes < 4 * MiB ? 256 * KiB : (bytes < 32 * MiB ? MiB : 4 * MiB), share});
+    }
   }
   return choices;
 }
@@ -74,13 +77,15 @@ void run_job(Track& track, const Job& job, bool prints_all, Totals& totals) {
   const Contender automatic = track.crossfft(job, {});
   const std::vector<Choice> choices = every_choice(job);
   std::vector<Runner> runners{automatic.run};
-  for (const Choice& choice : choices)
+  for (const Choice& choice : choices) {
     runners.push_back(track.crossfft(job, {.policy = forced(choice)}).run);
+  }
   const auto first_peer = std::ssize(runners);
   if (job.bytes(true) >= 8 * MiB) {
     runners.push_back(copying_cufft(job, track.in(job.memory), track.out(job.memory)));
-    for (const int threads : thread_counts(job))
+    for (const int threads : thread_counts(job)) {
       runners.push_back(raw_fftw(job, threads, false, track.in(job.memory), track.out(job.memory)));
+    }
   }
   const auto times = track.race(
       job, runners, {.seconds = 0.1, .least_rounds = 3, .most_rounds = 5, .give_up_ratio = 2});
@@ -109,9 +114,10 @@ void run_job(Track& track, const Job& job, bool prints_all, Totals& totals) {
              time_text(finals[0]), name_of(choices[finalists[best - finals.begin() - 1] - 1]),
              ratio_text(finals[0] / *best),
              peer != times.end() ? ratio_text(totals.gains.back()) : ""});
-  for (std::size_t i = 0; prints_all && i < choices.size(); ++i)
+  for (std::size_t i = 0; prints_all && i < choices.size(); ++i) {
     std::printf("  %s %.2f%s", name_of(choices[i]).c_str(), times[i + 1] * 1e6,
                 i + 1 == choices.size() ? "\n" : "");
+  }
 }
 
 }  // namespace

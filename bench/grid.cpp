@@ -70,8 +70,9 @@ std::vector<Job> random_grid(std::uint64_t seed, int count) {
     const double bits =
         random() % 2 == 0 ? between(4, std::min(all_bits, 20.0)) : std::min(all_bits, 22.0);
     const std::uint64_t rank = bits > 9 && random() % 3 == 0 ? 2 + random() % 2 : 1;
-    while (job.lengths.size() < rank)
+    while (job.lengths.size() < rank) {
       job.lengths.push_back(length(bits / static_cast<double>(rank)));
+    }
     job.batch = std::max<Index>(std::lround(std::exp2(all_bits)) / job.points(), 1);
     job.type = static_cast<Type>(random() % 4);
     job.precision = random() % 3 == 0 ? f64 : f32;

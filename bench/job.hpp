@@ -55,8 +55,9 @@ struct Job {
     std::string words =
         is_real(true) ? "r2c" : (is_real(false) ? "c2r" : (is_inverse() ? "inverse" : "c2c"));
     words += precision == Precision::f32 ? " f32 " : " f64 ";
-    for (std::size_t i = 0; i < lengths.size(); ++i)
+    for (std::size_t i = 0; i < lengths.size(); ++i) {
       words.append(i > 0 ? "x" : "").append(std::to_string(lengths[i]));
+    }
     return batch > 1 ? words + ", batch " + std::to_string(batch) : words;
   }
 };

@@ -11,8 +11,9 @@ namespace bench {
 namespace {
 
 void check(int status) {
-  if (status != 0)
+  if (status != 0) {
     throw std::runtime_error("a peer's CUDA call failed with status " + std::to_string(status));
+  }
 }
 
 /// Full of NaN, so that a contender which computes nothing cannot pass.
@@ -43,8 +44,9 @@ class RawPlan {
     if (!job_.is_inverse()) return;
     const Index count = job_.bytes(false) / job_.scalar_bytes();
     const double scale = 1 / static_cast<double>(job_.points());
-    if (job_.precision == Precision::f64)
+    if (job_.precision == Precision::f64) {
       return scale_on_gpu(static_cast<double*>(out), count, scale);
+    }
     scale_on_gpu(static_cast<float*>(out), count, static_cast<float>(scale));
   }
 

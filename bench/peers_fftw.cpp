@@ -34,19 +34,23 @@ Runner raw_fftw_in(const Job& job, int threads, bool measured, const void* in, v
   const auto reals = [](void* data) { return static_cast<T*>(data); };
   const auto bins = [](void* data) { return static_cast<Complex*>(data); };
   const auto make = [&] {
-    if (job.is_real(true))
+    if (job.is_real(true)) {
       return Api::plan_r2c(rank, dims.data(), 1, &batch, reals(copy.get()), bins(out), flags);
-    if (job.is_real(false))
+    }
+    if (job.is_real(false)) {
       return Api::plan_c2r(rank, dims.data(), 1, &batch, bins(copy.get()), reals(out), flags);
+    }
     return Api::plan_c2c(rank, dims.data(), 1, &batch, bins(copy.get()), bins(out),
                          job.is_inverse() ? FFTW_BACKWARD : FFTW_FORWARD, flags);
   };
   const std::shared_ptr<std::remove_pointer_t<typename Api::Plan>> plan(make(), Api::destroy_plan);
 
-  if (job.type == Type::forward)
+  if (job.type == Type::forward) {
     return [=] { Api::execute_c2c(plan.get(), bins(source), bins(out)); };
-  if (job.type == Type::real_forward)
+  }
+  if (job.type == Type::real_forward) {
     return [=] { Api::execute_r2c(plan.get(), reals(source), bins(out)); };
+  }
   const T scale = 1 / static_cast<T>(job.points());
   return [=, real = job.is_real(false), bytes = job.bytes(true),
           count = job.bytes(false) / job.scalar_bytes()] {

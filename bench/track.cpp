@@ -42,8 +42,9 @@ double direct_sum(const Job& job, const T* in) {
   for (Index row = 0; row < job.points() / n; ++row) {
     Complex phase = 1;
     Index rest = row;
-    for (std::size_t axis = job.lengths.size() - 1; axis-- > 0; rest /= job.lengths[axis])
+    for (std::size_t axis = job.lengths.size() - 1; axis-- > 0; rest /= job.lengths[axis]) {
       phase *= root(rest % job.lengths[axis], job.lengths[axis]);
+    }
     for (Index j = row * width; j < (row + 1) * width; ++j, phase *= step) {
       sum += job.is_real(true) ? in[j] * phase.real()
                                : in[2 * j] * phase.real() - in[2 * j + 1] * phase.imag();
@@ -59,16 +60,18 @@ Track::Track(Index bytes) {
   // From 0.5 to 1 in size, so that a pair of them is a modest double too.
   std::mt19937 random(1);
   std::vector<float> noise(1000003);
-  for (float& value : noise)
+  for (float& value : noise) {
     value = (random() % 2 == 0 ? 1.0F : -1.0F) * std::uniform_real_distribution(0.5F, 1.0F)(random);
+  }
   for (std::size_t i = 0; i < 2; ++i) {
     pageable_[i].resize(bytes);
     pinned_[i] = cf::Buffer<std::byte>(bytes, Memory::pinned);
     if (cf::gpu_count() > 0) on_device_[i] = cf::Buffer<std::byte>(bytes, Memory::device);
   }
   const Index period = std::ssize(noise) * Index{sizeof(float)};
-  for (Index start = 0; start < bytes; start += period)
+  for (Index start = 0; start < bytes; start += period) {
     std::memcpy(&pageable_[0][start], noise.data(), std::min(period, bytes - start));
+  }
 }
 
 cf::View<std::byte> Track::side(std::size_t output, Memory memory) {
@@ -85,13 +88,15 @@ void Track::prepare(const Job& job) {
     std::memset(input + row, 0, bin_bytes);
     std::memset(input + row + row_bytes - bin_bytes, 0, bin_bytes);
   }
-  if (job.memory != Memory::host)
+  if (job.memory != Memory::host) {
     cf::copy(side(0, Memory::host).subview(0, job.bytes(true)), side(0, job.memory));
+  }
 
   Index place = 1;
   Index stride = job.elements(false) / (job.points() / job.lengths.back());
-  for (std::size_t axis = job.lengths.size() - 1; axis-- > 0; stride *= job.lengths[axis])
+  for (std::size_t axis = job.lengths.size() - 1; axis-- > 0; stride *= job.lengths[axis]) {
     place += stride;
+  }
   probes_.clear();
   const Index count = std::min<Index>(job.batch, 5);
   for (Index i = 0; i < count; ++i) {
@@ -135,8 +140,9 @@ void Track::check(const Job& job, const Runner& run) {
     std::memcpy(job.precision == Precision::f32 ? static_cast<void*>(&single) : &found,
                 bytes.data(), bytes.size());
     const double tolerance = typical * (job.precision == Precision::f32 ? 1e-4 : 1e-8);
-    if (!(std::abs(single + found - probe.expected) <= tolerance))
+    if (!(std::abs(single + found - probe.expected) <= tolerance)) {
       throw std::runtime_error("a wrong result for " + job.name());
+    }
   }
 }
 

@@ -12,8 +12,9 @@ namespace {
 
 std::string joined(const cf::Extents& numbers, const char* between) {
   std::string text;
-  for (const std::int64_t number : numbers)
+  for (const std::int64_t number : numbers) {
     text.append(text.empty() ? "" : between).append(std::to_string(number));
+  }
   return text;
 }
 
@@ -26,8 +27,9 @@ std::string name_of(const TransformSpec& spec) {
 /// Before the measuring, which takes a while.
 void check_output(const std::string& path, bool has_sweep) {
   const bool is_plot = path.ends_with(".png") || path.ends_with(".svg");
-  if (!is_plot && !path.ends_with(".json"))
+  if (!is_plot && !path.ends_with(".json")) {
     throw UsageError("-o is " + path + ", but must end in .json, .png or .svg");
+  }
   if (is_plot && !has_sweep) throw UsageError("the plot is of the sweep, which --shape replaces");
   if (is_plot && !no_plot_reason().empty()) throw std::runtime_error(no_plot_reason());
   if (access(std::filesystem::absolute(path).parent_path().c_str(), W_OK) != 0) {
@@ -40,8 +42,9 @@ Json report_of(const std::vector<Crossover>& rows, const std::string& machine) {
   Json report{{"machine", machine}, {"rows", Json::array()}};
   for (const auto& [spec, seconds, for_host, for_pinned] : rows) {
     Json times;
-    for (std::size_t i = 0; i < ways.size(); ++i)
+    for (std::size_t i = 0; i < ways.size(); ++i) {
       times[ways[i].key] = seconds[i] ? Json(seconds[i].value_or(0)) : Json();
+    }
     using List = std::vector<std::int64_t>;
     report["rows"].push_back(
         {{"type", spec.type},
@@ -93,8 +96,9 @@ void run_bench(const BenchRequest& request, bool as_json) {
     check_usage(request.spec);
   }
   const auto sweep_start = std::ssize(specs);
-  for (std::int64_t n = 64; has_sweep && n <= request.largest; n *= 2)
+  for (std::int64_t n = 64; has_sweep && n <= request.largest; n *= 2) {
     specs.push_back({.transform = {.shape = {n}}});
+  }
   const std::vector<Crossover> rows = measure_all(specs, request.policy);
 
   const cf::SystemInfo system = cf::system_info();

@@ -61,16 +61,18 @@ std::vector<Timed> prepare_ways(const cf::Transform& transform) {
           transform, {.policy = i == 0 ? cf::Policy::cpu() : cf::Policy::gpu(), .memory = memory});
       work->in = cf::Buffer<In>(work->plan.input_size(), memory);
       work->out = cf::Buffer<Out>(work->plan.output_size(), memory);
-      while (noise.size() < work->in.size())
+      while (noise.size() < work->in.size()) {
         noise.emplace_back(std::uniform_real_distribution(-1.0F, 1.0F)(random));
+      }
       std::vector<Out> found(work->out.size(), Out(std::numeric_limits<float>::quiet_NaN()));
       cf::copy(noise, work->in);
       cf::copy(found, work->out);
       work->plan.execute(work->in, work->out);
       cf::copy(work->out, found);
       if (i == 0) expected = found;
-      if (!agree(found, expected))
+      if (!agree(found, expected)) {
         throw std::runtime_error(std::string("a wrong result from: ") + ways[i].title);
+      }
       timed.push_back({i, [work] { work->plan.execute(work->in, work->out); }});
     } catch (const cf::Error& error) {
       if (i == 0 || error.code() != cf::Errc::out_of_memory) throw;

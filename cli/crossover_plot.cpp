@@ -110,13 +110,15 @@ class Plot {
     const double legend = top + 18 + 18 * static_cast<double>(way);
     rule(colours[way], left + 14, legend, left + 38, legend);
     for (const Crossover& row : sweep_) {
-      if (const auto seconds = row.seconds[way])
+      if (const auto seconds = row.seconds[way]) {
         cairo_line_to(pen_, x_of(length_of(row)), y_of(*seconds));
+      }
     }
     cairo_stroke(pen_);
     for (const Crossover& row : sweep_) {
-      if (const auto seconds = row.seconds[way])
+      if (const auto seconds = row.seconds[way]) {
         cairo_arc(pen_, x_of(length_of(row)), y_of(*seconds), 2.5, 0, 2 * std::numbers::pi);
+      }
       cairo_fill(pen_);
     }
     write(ways[way].title, left + 46, legend, 0);
@@ -150,11 +152,13 @@ std::string plot_crossover(const std::vector<Crossover>& sweep, const std::strin
   if (!as_svg) cairo_scale(pen.get(), pixels_per_point, pixels_per_point);
   Plot(pen.get(), sweep).draw(machine);
   cairo_status_t status = cairo_status(pen.get());
-  if (!as_svg && status == CAIRO_STATUS_SUCCESS)
+  if (!as_svg && status == CAIRO_STATUS_SUCCESS) {
     status = cairo_surface_write_to_png_stream(surface.get(), append, &bytes);
-  if (status != CAIRO_STATUS_SUCCESS)
+  }
+  if (status != CAIRO_STATUS_SUCCESS) {
     throw std::runtime_error(std::string("Cairo cannot draw the plot: ") +
                              cairo_status_to_string(status));
+  }
   cairo_surface_finish(surface.get());
   return bytes;
 }

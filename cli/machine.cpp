@@ -12,8 +12,9 @@ void run_info(bool as_json) {
   for (std::size_t i = 0; i < gpus.size(); ++i) gpus[i] = cf::gpu_info(i);
   if (as_json) {
     Json list = Json::array();
-    for (const cf::GpuInfo& gpu : gpus)
+    for (const cf::GpuInfo& gpu : gpus) {
       list.push_back({{"name", gpu.name}, {"memory", gpu.memory}});
+    }
     std::cout << json_text({{"version", system.version},
                             {"cpu_library", system.cpu_library},
                             {"cores", system.cores},
@@ -32,9 +33,10 @@ void run_info(bool as_json) {
               << system.gpu_library << '\n';
   }
   std::cout << "profile  " << printable(system.profile_path);
-  if (!system.no_profile_reason.empty())
+  if (!system.no_profile_reason.empty()) {
     std::cout << "\n         not in use: " << printable(system.no_profile_reason)
               << "; \"crossfft tune\" makes one";
+  }
   std::cout << '\n';
 }
 

@@ -27,8 +27,9 @@ void add_named(CLI::App& command, Text flag, T& value, const std::map<std::strin
 std::int64_t whole_number(std::string_view text, Text flag, std::int64_t least, std::int64_t most) {
   std::int64_t number = 0;
   const auto parsed = std::from_chars(text.begin(), text.end(), number);
-  if (parsed.ec == std::errc{} && parsed.ptr == text.end() && number >= least && number <= most)
+  if (parsed.ec == std::errc{} && parsed.ptr == text.end() && number >= least && number <= most) {
     return number;
+  }
   throw UsageError(flag + " has \"" + std::string(text) + "\", but needs a whole number from " +
                    std::to_string(least) + " to " + std::to_string(most));
 }
@@ -105,11 +106,13 @@ void add_spectrum(CLI::App& command, SpectrumRequest& request, const bool& as_js
   add_count(command, "--peaks", request.peaks, 1, "How many to list (5)");
   add_policy(command, request.policy);
   command.callback([&] {
-    if (const double rate = signal.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30))
+    if (const double rate = signal.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30)) {
       throw UsageError("--rate is " + number_text(rate) + ", but must be a number above 0");
-    if (settings.overlap.value_or(0) >= settings.segment)
+    }
+    if (settings.overlap.value_or(0) >= settings.segment) {
       throw UsageError("--overlap must be less than the segment, " +
                        std::to_string(settings.segment));
+    }
     run_spectrum(request, as_json);
   });
 }

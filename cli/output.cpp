@@ -39,8 +39,9 @@ void print_decision(const crossfft::Decision& decision) {
   std::cout << "backend  " << to_string(decision.backend) << "\nroute    " << decision.route;
   if (decision.threads > 1) std::cout << ", " << decision.threads << " threads";
   if (decision.chunk_bytes > 0) std::cout << ", chunks of " << size_text(decision.chunk_bytes);
-  if (decision.gpu_share > 0)
+  if (decision.gpu_share > 0) {
     std::cout << ", " << number_text(100 * decision.gpu_share, 2) << "% on the GPU";
+  }
   std::cout << "\nreason   " << printable(decision.reason) << '\n';
 }
 

@@ -28,8 +28,9 @@ class Chunk {
 
   std::uint64_t number(std::size_t offset, std::size_t bytes) const {
     std::uint64_t value = 0;
-    for (std::size_t i = 0; i < bytes; ++i)
+    for (std::size_t i = 0; i < bytes; ++i) {
       value = value << 8 | start_[offset + (big_endian_ ? i : bytes - 1 - i)];
+    }
     return value;
   }
 
@@ -65,24 +66,28 @@ Signal read_audio(const SignalRequest& request) {
   SF_INFO info{};
   const std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> file(
       sf_open(request.path.c_str(), SFM_READ, &info), sf_close);
-  if (!file)
+  if (!file) {
     throw std::runtime_error(std::string("libsndfile cannot read it: ") + sf_strerror(nullptr));
+  }
   const std::uint64_t declared = declared_frames(file.get(), info);
   const std::int64_t channel = request.channel.value_or(1);
-  if (channel > info.channels)
+  if (channel > info.channels) {
     throw std::runtime_error("--channel is " + std::to_string(channel) + ", but the file has " +
                              std::to_string(info.channels));
+  }
 
   Signal signal{{}, info.samplerate};
-  if (info.channels > 1)
+  if (info.channels > 1) {
     signal.source = "channel " + std::to_string(channel) + " of " + std::to_string(info.channels);
+  }
   // Block by block, so that no size in the header is trusted for allocation.
   constexpr sf_count_t block_frames = 1024;
   std::vector<double> block(block_frames * info.channels);
   for (sf_count_t frames = 0;
        (frames = sf_readf_double(file.get(), block.data(), block_frames)) > 0;) {
-    for (sf_count_t frame = 0; frame < frames; ++frame)
+    for (sf_count_t frame = 0; frame < frames; ++frame) {
       signal.samples.push_back(block[frame * info.channels + channel - 1]);
+    }
   }
   if (signal.samples.size() < declared && !request.allow_truncated) {
     throw std::runtime_error("it ends after " + std::to_string(signal.samples.size()) +

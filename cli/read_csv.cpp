@@ -38,8 +38,9 @@ Table read_table(const std::string& path) {
   TableReader reader(path);
   if (!reader.next()) throw std::runtime_error("it holds no rows");
   bool has_names = true;
-  for (std::size_t i = 0; i < reader.cells().size(); ++i)
+  for (std::size_t i = 0; i < reader.cells().size(); ++i) {
     has_names = has_names && !reader.number(i);
+  }
   Table table;
   for (const std::string& cell : reader.cells()) table.columns.push_back({has_names ? cell : ""});
   std::size_t least_spacing = SIZE_MAX;
@@ -55,8 +56,9 @@ Table read_table(const std::string& path) {
     }
     if (!table.lines.empty()) {
       least_spacing = std::min(least_spacing, reader.empty_lines());
-      if (reader.empty_lines() > most_spacing.first)
+      if (reader.empty_lines() > most_spacing.first) {
         most_spacing = {reader.empty_lines(), reader.line() - 1};
+      }
     }
     table.lines.push_back(reader.line());
     for (std::size_t i = 0; i < table.columns.size(); ++i) {
@@ -118,8 +120,9 @@ std::optional<std::size_t> uneven_row(const std::vector<double>& times) {
     if (!(std::abs(times[i] - times[i - 1] - step) < 0.45 * step)) return i;
   }
   for (std::size_t i = 1; i < times.size(); ++i) {
-    if (!(std::abs(times[i] - times.front() - step * static_cast<double>(i)) < 0.5 * step))
+    if (!(std::abs(times[i] - times.front() - step * static_cast<double>(i)) < 0.5 * step)) {
       return i;
+    }
   }
   return std::nullopt;
 }
@@ -137,9 +140,10 @@ std::string list_of(const std::vector<Column>& columns, std::size_t first) {
 std::size_t chosen_column(const std::vector<Column>& columns, std::size_t first_signal,
                           const std::string& wanted) {
   if (wanted.empty() && columns.size() == first_signal + 1) return first_signal;
-  if (wanted.empty())
+  if (wanted.empty()) {
     throw std::runtime_error("it has several signal columns (" + list_of(columns, first_signal) +
                              "); choose one with --column");
+  }
   const auto is_named = [&](const Column& column) { return column.name == wanted; };
   const auto named = std::count_if(columns.begin(), columns.end(), is_named);
   if (named == 1) return std::find_if(columns.begin(), columns.end(), is_named) - columns.begin();
@@ -154,9 +158,10 @@ std::size_t chosen_column(const std::vector<Column>& columns, std::size_t first_
 
 Signal read_csv(const SignalRequest& request) {
   auto [columns, lines] = read_table(request.path);
-  if (lines.size() < 2)
+  if (lines.size() < 2) {
     throw std::runtime_error("a spectrum needs at least 2 rows of numbers, but it has " +
                              std::to_string(lines.size()));
+  }
   const Column& first = columns.front();
   const auto unit = time_unit_of(first.name);
   const bool is_even = first.fault.empty() && !uneven_row(first.values);
@@ -166,9 +171,10 @@ Signal read_csv(const SignalRequest& request) {
   if (!chosen.fault.empty()) throw std::runtime_error(chosen.fault);
 
   Signal signal;
-  if (columns.size() > 1)
+  if (columns.size() > 1) {
     signal.source =
         "column " + (chosen.name.empty() ? std::to_string(index + 1) : excerpt(chosen.name));
+  }
   if (is_time && index > 0 && !request.rate) {
     if (!is_even) {
       const std::string cause =

@@ -30,18 +30,22 @@ Signal read_by_content(const SignalRequest& request) {
   constexpr std::array audio_marks{"RIFF", "RIFX", "RF64", "riff", "fLaC"};
   if (std::any_of(audio_marks.begin(), audio_marks.end(),
                   [&](const char* mark) { return start.starts_with(mark); })) {
-    if (!request.column.empty())
+    if (!request.column.empty()) {
       throw UsageError(
           "--column is for CSV files; choose among a recording's channels with --channel");
+    }
     return read_audio(request);
   }
-  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff"))
+  if (start.starts_with("\xff\xfe") || start.starts_with("\xfe\xff")) {
     throw std::runtime_error("the text is UTF-16; save it as UTF-8");
-  if (start.find('\0') != std::string::npos)
+  }
+  if (start.find('\0') != std::string::npos) {
     throw std::runtime_error("it is neither a WAV file nor CSV text");
-  if (request.channel)
+  }
+  if (request.channel) {
     throw UsageError(
         "--channel is for recordings; choose among a CSV file's columns with --column");
+  }
   return read_csv(request);
 }
 
@@ -50,15 +54,17 @@ Signal read_by_content(const SignalRequest& request) {
 Signal read_signal(const SignalRequest& request) try {
   Signal signal = read_by_content(request);
   const auto& samples = signal.samples;
-  if (samples.size() < 2)
+  if (samples.size() < 2) {
     throw std::runtime_error("a spectrum needs at least 2 samples, but it holds " +
                              std::to_string(samples.size()));
+  }
   constexpr double largest = 1e140;  // whose power still fits a double
   const auto bad = std::find_if(samples.begin(), samples.end(),
                                 [](double x) { return !(std::abs(x) <= largest); });
-  if (bad != samples.end())
+  if (bad != samples.end()) {
     throw std::runtime_error("sample " + std::to_string(bad - samples.begin() + 1) +
                              " is NaN, infinite or absurdly large");
+  }
   if (request.rate) signal.rate = request.rate;
   if (!signal.rate) signal.unit = "per sample";
   return signal;

@@ -13,8 +13,9 @@ std::vector<std::size_t> strongest_peaks(const std::vector<double>& power, std::
   std::vector<std::size_t> peaks;
   for (std::size_t k = 1; k < power.size(); ++k) {
     if (power[k] > (k > 1 ? power[k - 1] : 0) &&
-        (k + 1 == power.size() || power[k] >= power[k + 1]))
+        (k + 1 == power.size() || power[k] >= power[k + 1])) {
       peaks.push_back(k);
+    }
   }
   std::stable_sort(peaks.begin(), peaks.end(),
                    [&](std::size_t a, std::size_t b) { return power[a] > power[b]; });
@@ -65,9 +66,10 @@ void run_spectrum(SpectrumRequest request, bool as_json) {
                  {"segment", spectrum.segment},
                  {"segments", spectrum.segments},
                  {"peaks", Json::array()}});
-  for (const std::size_t bin : peaks)
+  for (const std::size_t bin : peaks) {
     answer["peaks"].push_back(
         {{"frequency", spectrum.frequencies[bin]}, {"power", spectrum.power[bin]}});
+  }
   std::cout << json_text(answer);
 }
 

@@ -30,9 +30,10 @@ bool TableReader::read_line() {
   std::streambuf& bytes = *file_.rdbuf();
   int c = bytes.sbumpc();
   for (; c != EOF && c != '\n' && c != '\r'; c = bytes.sbumpc()) {
-    if (text_.size() == longest_line)
+    if (text_.size() == longest_line) {
       throw std::runtime_error("line " + std::to_string(line_) +
                                " is longer than 1 MiB; put one sample on each line");
+    }
     text_ += static_cast<char>(c);
   }
   if (c == '\r' && bytes.sgetc() == '\n') bytes.sbumpc();
@@ -60,8 +61,9 @@ bool TableReader::next() {
   empty_lines_ = 0;
   while (read_line()) {
     if (text_.starts_with('#') && !text_.starts_with("#N/A")) continue;
-    if (separator_ == '\0' && text_.find_first_not_of(" \t,;") != std::string::npos)
+    if (separator_ == '\0' && text_.find_first_not_of(" \t,;") != std::string::npos) {
       separator_ = separator_of(text_);
+    }
     split();
     if (separator_ != '\0' && !cells_.empty()) return true;
     ++empty_lines_;

@@ -41,8 +41,9 @@ std::string terminal_plot(const crossfft::Spectrum& spectrum, const std::vector<
   for (std::size_t row = 0; row < height; ++row) {
     const double ceiling = top - step * static_cast<double>(row);
     std::string line;
-    for (const double level : levels)
+    for (const double level : levels) {
       line += level > ceiling - step / 2 ? '#' : (level > ceiling - step ? '.' : ' ');
+    }
     plot += label(row % 2 == 0 ? number_text(ceiling) : "", '|') +
             line.erase(line.find_last_not_of(' ') + 1) + '\n';
   }

@@ -102,8 +102,9 @@ std::string cpu_name() {
   for (std::string line; std::getline(info, line);) {
     const std::size_t colon = line.find(": ");
     if (colon != std::string::npos &&
-        (line.starts_with("model name") || line.starts_with("CPU part")))
+        (line.starts_with("model name") || line.starts_with("CPU part"))) {
       return line.substr(colon + 2);
+    }
   }
   return "unknown";
 }
@@ -111,8 +112,10 @@ std::string cpu_name() {
 void require_host_memory(Index bytes, std::string_view purpose) {
   // Each question is asked only of sizes whose planning takes far longer than the asking.
   if (bytes < MiB) return;
-  if (can_map(bytes) && (bytes < 64 * MiB || bytes <= memory_figure("MemAvailable:", "SwapFree:")))
+  if (can_map(bytes) &&
+      (bytes < 64 * MiB || bytes <= memory_figure("MemAvailable:", "SwapFree:"))) {
     return;
+  }
   fail(Errc::out_of_memory, purpose, " needs about ", bytes_text(bytes),
        " of host memory, more than this process can get");
 }

@@ -132,8 +132,9 @@ std::string describe(const Problem& problem) {
                                                 : text(problem.halved() ? "real" : "complex",
                                                        problem.inverse ? " inverse" : " forward");
   words += problem.precision() == Scalar::f32 ? " f32 " : " f64 ";
-  for (std::size_t i = 0; i < problem.rank(); ++i)
+  for (std::size_t i = 0; i < problem.rank(); ++i) {
     words += text(i > 0 ? "x" : "", problem.lengths()[i]);
+  }
   return words + text(", batch ", problem.batch());
 }
 

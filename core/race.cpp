@@ -26,8 +26,9 @@ struct Record {
 
   void add_sample(const Runner& run, double sample_seconds) {
     // Long enough for the last runner's threads to fall asleep, too.
-    for (const double warm = now() + 2 * sample_seconds; least < warm_seconds && now() < warm;)
+    for (const double warm = now() + 2 * sample_seconds; least < warm_seconds && now() < warm;) {
       least = std::min(least, time_of(run, 1));
+    }
     const double repeats = std::clamp(sample_seconds / least, 1.0, 1e5);
     samples.push_back(time_of(run, static_cast<int>(repeats)));
     least = std::min(least, samples.back());
@@ -59,8 +60,9 @@ std::vector<double> race(std::span<const Runner> runners, const RaceRules& rules
       Record& record = records[i];
       const bool hopeless = rules.give_up_ratio > 0 && !record.samples.empty() &&
                             record.least > rules.give_up_ratio * best;
-      if (!hopeless && std::ssize(record.samples) <= round)
+      if (!hopeless && std::ssize(record.samples) <= round) {
         record.add_sample(runners[i], rules.sample_seconds);
+      }
     }
   }
   std::vector<double> medians;

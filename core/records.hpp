@@ -30,8 +30,9 @@ inline std::vector<std::int64_t> list(const detail::ListRecord& record) {
 /// The enumerator with that code, up to `last`.
 template <class Enum>
 Enum enumerator(std::int64_t code, Enum last, const char* field) {
-  if (code < 0 || code > detail::code(last))
+  if (code < 0 || code > detail::code(last)) {
     refuse(field, " is ", code, ", which names no value of its enumeration");
+  }
   return static_cast<Enum>(code);
 }
 

@@ -24,9 +24,10 @@ void convert_run(const S* from, D* to, Index count, D scale, bool streaming) {
       for (Index i = 0; i < count; ++i) to[i] *= scale;
       return;
     }
-    if (scale == 1)
+    if (scale == 1) {
       return copy_bytes(reinterpret_cast<std::byte*>(to), reinterpret_cast<const std::byte*>(from),
                         count * Index{sizeof(D)}, streaming);
+    }
   }
   for (Index i = 0; i < count; ++i) to[i] = static_cast<D>(from[i]) * scale;
 }
@@ -104,8 +105,9 @@ void transpose_patch(const Patch& patch, Data from, Data to) {
     }
     for (Index j = 0; j < side; ++j) {
       std::array<T, line_bytes / sizeof(T)> line;
-      for (Index i = 0; i < side; ++i)
+      for (Index i = 0; i < side; ++i) {
         std::memcpy(&line[i * Row<T, P>::width], &square[i][j], sizeof(Value));
+      }
       for (T& value : line) value *= scale;
       std::memcpy(target + j * to_stride, line.data(), line_bytes);
     }
@@ -128,9 +130,10 @@ void transpose_patch(const Patch& patch, Data from, Data to) {
     rest.rows.extent = end_row - row;
     rest.rows.filled -= row;
     const auto bytes = Index{sizeof(Value)};
-    if (rest.columns.extent > 0)
+    if (rest.columns.extent > 0) {
       copy_patch<T, P, T, P>(rest, from + (column * from_stride + row) * bytes,
                              to + (row * to_stride + column) * bytes);
+    }
   };
   copy_rest(columns, 0, rows);
   copy_rest(0, rows, patch.rows.extent);
@@ -138,8 +141,9 @@ void transpose_patch(const Patch& patch, Data from, Data to) {
 
 auto select_transpose(Element element) {
   const bool real = element.parts == Parts::real;
-  if (element.scalar == Scalar::f32)
+  if (element.scalar == Scalar::f32) {
     return real ? transpose_patch<float, Parts::real> : transpose_patch<float, Parts::interleaved>;
+  }
   return real ? transpose_patch<double, Parts::real> : transpose_patch<double, Parts::interleaved>;
 }
 
@@ -188,8 +192,9 @@ Remap make_remap(const Layout& from, const Layout& to, double scale) {
 
   Remap::Axis* fastest = first;
   for (Remap::Axis* axis = first; axis != end; ++axis) {
-    if (axis->filled > 1 && axis->from_stride > 0 && axis->from_stride < fastest->from_stride)
+    if (axis->filled > 1 && axis->from_stride > 0 && axis->from_stride < fastest->from_stride) {
       fastest = axis;
+    }
   }
   remap.transposes = fastest != first;
   if (remap.transposes) std::rotate(first + 1, fastest, fastest + 1);

@@ -68,8 +68,9 @@ std::optional<TwoPasses> split_axes_in_place(const Problem& problem, std::size_t
   TwoPasses passes = split_around(problem, cut, between);
   passes.first.in_place = !in_output || problem.in_place;
   passes.second.in_place = in_output || problem.in_place;
-  if (transforms_interfere(passes.first) || transforms_interfere(passes.second))
+  if (transforms_interfere(passes.first) || transforms_interfere(passes.second)) {
     return std::nullopt;
+  }
   return passes;
 }
 

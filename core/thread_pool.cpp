@@ -32,8 +32,9 @@ class Pool {
   /// Null if too many teams are at work already.
   Team::Invitation* invite(int helpers, void (*work)(void*), void* context) {
     for (Team::Invitation& invitation : invitations_) {
-      if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true))
+      if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true)) {
         continue;
+      }
       hire(std::max(helpers, std::min(wanted_ += helpers, cores_ - 1)));
       invitation.work = work;
       invitation.context = context;
@@ -48,8 +49,9 @@ class Pool {
 
   void dismiss(Team::Invitation& invitation, int helpers) {
     const int came = helpers - invitation.seats.exchange(0);
-    for (Backoff backoff; invitation.finished.load(std::memory_order_acquire) < came;)
+    for (Backoff backoff; invitation.finished.load(std::memory_order_acquire) < came;) {
       backoff.pause();
+    }
     wanted_ -= helpers;
     invitation.taken.store(false, std::memory_order_release);
   }
@@ -86,8 +88,9 @@ class Pool {
       const std::uint32_t seen = posted_;
       if (help()) continue;
       const auto bedtime = std::chrono::steady_clock::now() + alert_time;
-      for (Backoff backoff; posted_ == seen && std::chrono::steady_clock::now() < bedtime;)
+      for (Backoff backoff; posted_ == seen && std::chrono::steady_clock::now() < bedtime;) {
         backoff.pause();
+      }
       if (posted_ != seen) continue;
       ++sleepers_;
       posted_.wait(seen);

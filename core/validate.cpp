@@ -210,8 +210,9 @@ Index checked_count(const Dims& shape, const char* field) {
     if (extent < 0) refuse(field, " ", shape, " has the negative extent ", extent);
     count *= static_cast<double>(std::max<Index>(extent, 1));
   }
-  if (count > static_cast<double>(max_elements))
+  if (count > static_cast<double>(max_elements)) {
     refuse(field, " ", shape, " overflows the limit of 2^48 elements");
+  }
   return product(shape);
 }
 

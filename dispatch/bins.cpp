@@ -20,13 +20,15 @@ Index checked_points(Index n) {
 
 /// Bins 0 up to `count`; those from `negative` on count back from n.
 std::vector<double> frequencies(Index n, double spacing, Index count, Index negative) {
-  if (!std::isfinite(spacing) || spacing == 0)
+  if (!std::isfinite(spacing) || spacing == 0) {
     refuse("spacing is ", spacing, ", but must be finite and not 0");
+  }
   core::require_host_memory(count * Index{sizeof(double)}, "that many frequencies");
   const double step = 1 / (static_cast<double>(n) * spacing);
   std::vector<double> result(count);
-  for (Index k = 0; k < count; ++k)
+  for (Index k = 0; k < count; ++k) {
     result[k] = static_cast<double>(k < negative ? k : k - n) * step;
+  }
   return result;
 }
 
@@ -40,9 +42,10 @@ void rotate(const std::byte* from, std::byte* to, const core::Dims& shape, const
     std::memcpy(to, from + bytes - wrapped, wrapped);
     return;
   }
-  for (Index i = 0; i < shape[axis]; ++i)
+  for (Index i = 0; i < shape[axis]; ++i) {
     rotate(from + i * step, to + (i + turns[axis]) % shape[axis] * step, shape, turns, axis + 1,
            step);
+  }
 }
 
 }  // namespace
@@ -81,8 +84,9 @@ void detail::shift(const RawView& from, void* to, std::size_t element_bytes, con
            shape.empty() ? 0 : count);
   }
   core::Dims turns(shape.size());
-  for (const Index axis : core::resolve_axes(axes, shape.size()))
+  for (const Index axis : core::resolve_axes(axes, shape.size())) {
     turns[axis] = (shape[axis] + (inverse ? 1 : 0)) / 2;
+  }
   if (count == 0) return;
   rotate(static_cast<const std::byte*>(from.data), static_cast<std::byte*>(to), shape, turns, 0,
          count * static_cast<Index>(element_bytes));

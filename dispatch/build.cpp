@@ -22,8 +22,9 @@ std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& set
                                      const Choice& choice) {
   if (problem.batch() == 0) return std::make_unique<EmptyBatch>();
   const routes::Cpu cpu{host_backend(), platform(), choice.threads, settings.effort};
-  if (choice.kind == RouteKind::cpu && !sites.any(Memory::device))
+  if (choice.kind == RouteKind::cpu && !sites.any(Memory::device)) {
     return make_cpu_route(cpu, problem, sites);
+  }
 
   core::Device& device = require_device(settings.policy->device, "this route");
   const core::DeviceScope scope(device);
@@ -44,8 +45,9 @@ std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& set
     case RouteKind::pipelined:
     case RouteKind::staged: return make_chunked_route(gpu, problem, sites);
     case RouteKind::shared:
-      if (!sites.any(Memory::device) && routes::can_share(problem))
+      if (!sites.any(Memory::device) && routes::can_share(problem)) {
         return make_shared_route(gpu, cpu, problem, sites, choice.gpu_share);
+      }
       break;
     case RouteKind::out_of_core:
       if (!sites.any(Memory::device)) return make_out_of_core_route(gpu, problem, sites);

@@ -59,8 +59,9 @@ Estimates CostModel::estimate(const Problem& problem, Memory memory, int cores) 
     const bool may_share = gpu_ && memory == Memory::pinned && top > 0 &&
                            work.batch * work.item_bytes >= least_shared_bytes && work.batch > 1 &&
                            !transforms_interfere(problem);
-    if (const auto both = may_share ? shared(work, one, top, cores) : std::nullopt)
+    if (const auto both = may_share ? shared(work, one, top, cores) : std::nullopt) {
       estimates.push_back(*both);
+    }
   }
   if (gpu_) gpu_->estimate(work, memory, cores, estimates);
   return estimates;

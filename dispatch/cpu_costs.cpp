@@ -106,9 +106,10 @@ double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const
   double alone = one.seconds * pick(each.singles, one.family, one.type)(size) /
                  pick(rungs_.front().singles, one.family, one.type)(size);
   // Scaling then gathers the results from the team's caches.
-  if (one.is_scaled && team > 0)
+  if (one.is_scaled && team > 0) {
     alone +=
         row_seconds_per_byte_ * static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));
+  }
   if (batch == 1) return alone;
   return all.rows(0) +
          alone * std::max(each.speedup / each.threads * all.threads / all.speedup, 1.0);

@@ -11,8 +11,9 @@ namespace {
 const Series& series_of(const Profile& profile, const Series::Key& key) {
   const auto found = std::find_if(profile.series.begin(), profile.series.end(),
                                   [&](const Series& series) { return series.key == key; });
-  if (found == profile.series.end())
+  if (found == profile.series.end()) {
     core::refuse("it is damaged: a series for the route ", name_of(key.route), " is missing");
+  }
   return *found;
 }
 
@@ -26,8 +27,9 @@ Curve::Curve(const Series& series, bool ragged) {
     rates.push_back(std::log2(series.seconds[i]) - sizes.back());
   }
   const std::vector<double> raw = rates;
-  for (std::size_t i = 1; ragged && i + 1 < raw.size(); ++i)
+  for (std::size_t i = 1; ragged && i + 1 < raw.size(); ++i) {
     rates[i] = (raw[i - 1] + raw[i] + raw[i + 1]) / 3;
+  }
 
   for (std::size_t octave = 0; octave < seconds_.size(); ++octave) {
     const double size = std::max(static_cast<double>(octave), sizes.front());

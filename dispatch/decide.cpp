@@ -29,8 +29,9 @@ class Decider {
                     ? Memory::device
                     : (sites.any(Memory::host) ? Memory::host : Memory::pinned)) {
     const bool modelled = memory_ != Memory::device || sites.in.memory == sites.out.memory;
-    if (machine.model != nullptr && modelled && problem.batch() > 0)
+    if (machine.model != nullptr && modelled && problem.batch() > 0) {
       estimates_ = machine.model->estimate(problem, memory_, cores_);
+    }
   }
 
   Verdict decide() {
@@ -47,8 +48,9 @@ class Decider {
     if (policy_.rule == Rule::gpu) return on_gpu(text(asker, " asks for the GPU"));
     if (policy_.rule == Rule::custom) return by_custom_rule();
     if (memory_ == Memory::device) return on_gpu("the data is on the GPU, and stays there");
-    if (policy_.rule != Rule::by_size && fastest(estimates_, Backend::gpu) != nullptr)
+    if (policy_.rule != Rule::by_size && fastest(estimates_, Backend::gpu) != nullptr) {
       return by_profile();
+    }
 
     Verdict verdict = by_size();
     if (verdict.choice.kind == RouteKind::cpu) return verdict;
@@ -75,9 +77,10 @@ class Decider {
     const Backend backend = policy_.choose({problem_.points(), problem_.batch(), memory_});
     if (backend == Backend::cpu) return on_cpu("the custom policy chose the CPU");
     if (backend == Backend::gpu) return on_gpu("the custom policy chose the GPU");
-    if (backend != Backend::both)
+    if (backend != Backend::both) {
       core::refuse("the custom policy returned ", static_cast<int>(backend),
                    ", which names no Backend");
+    }
     if (memory_ == Memory::device || !routes::can_share(problem_)) {
       return on_gpu("the custom policy chose both, but only a batch in host memory can be shared");
     }
@@ -95,15 +98,18 @@ class Decider {
     const Index large = policy_.sizes.large_points;
     const Index batched = policy_.sizes.batched_points;
     if (batch == 0) return on_cpu("the batch is empty");
-    if (points >= large)
+    if (points >= large) {
       return on_gpu(text("a transform of ", points, " points is large enough for the GPU (", large,
                          " or more)"));
-    if (batch == 1)
+    }
+    if (batch == 1) {
       return on_cpu(text("one transform of ", points, " points is too small for the GPU (below ",
                          large, ")"));
+    }
     const std::string work = text("a batch of ", batch, " x ", points, " points is ");
-    if (batch * points >= batched)
+    if (batch * points >= batched) {
       return on_gpu(text(work, "large enough for the GPU (", batched, " or more in all)"));
+    }
     return on_cpu(text(work, "too small for the GPU (below ", batched, " in all)"));
   }
 
@@ -154,10 +160,12 @@ class Decider {
   Verdict within_memory(Verdict verdict) const {
     const RouteKind kind = verdict.choice.kind;
     if (fits() || verdict.choice.chunk_bytes == 0 || kind == RouteKind::out_of_core ||
-        policy_.rule == Rule::forced)
+        policy_.rule == Rule::forced) {
       return verdict;
-    if (auto passes = split_up(verdict, problem_, sites_, cores_, room()))
+    }
+    if (auto passes = split_up(verdict, problem_, sites_, cores_, room())) {
       return std::move(*passes);
+    }
     return fall_back(std::move(verdict),
                      Error(Errc::out_of_memory,
                            text("one transform needs ", core::bytes_text(2 * problem_.item_bytes()),
@@ -203,10 +211,11 @@ Verdict cheapest(Estimates estimates, std::string_view basis) {
     reason.append(", against ").append(seconds_text(cpu.seconds)).append(" on the CPU");
     verdict.fallback = cpu.choice;
   }
-  if (backend != Backend::gpu && gpu != nullptr)
+  if (backend != Backend::gpu && gpu != nullptr) {
     reason.append(backend == Backend::both ? " and " : ", against ")
         .append(seconds_text(gpu->seconds))
         .append(" on the GPU");
+  }
   verdict.estimates = std::move(estimates);
   return verdict;
 }
@@ -214,8 +223,9 @@ Verdict cheapest(Estimates estimates, std::string_view basis) {
 std::optional<Verdict> split_up(const Verdict& wanted, const Problem& problem, Sites sites,
                                 int cores, Index room) {
   if (sites.any(Memory::device) || (wanted.fallback && room < least_room_for_passes) ||
-      !routes::can_split(problem))
+      !routes::can_split(problem)) {
     return std::nullopt;
+  }
   const Index chunk_bytes = usual_chunk_bytes(
       problem, sites.any(Memory::host) ? RouteKind::staged : RouteKind::pipelined);
   return Verdict{{RouteKind::out_of_core, cores, chunk_bytes},

@@ -55,8 +55,9 @@ GpuCosts::GpuCosts(const Profile& profile)
   }
   const bool stages_alone = std::any_of(
       staged_.begin(), staged_.end(), [](const Timed& route) { return route.choice.threads == 1; });
-  if (pipelined_.empty() || !stages_alone)
+  if (pipelined_.empty() || !stages_alone) {
     core::refuse("it is damaged: a series for the GPU is missing");
+  }
 }
 
 GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch) const {
@@ -112,17 +113,20 @@ Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {
 void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
                         Estimates& estimates) const {
   const Load load = load_of(work, work.batch);
-  if (memory == Memory::device)
+  if (memory == Memory::device) {
     return estimates.push_back(
         {{RouteKind::resident}, load.compute + load.extra_kernels * kernel_seconds_});
+  }
   const double mapped = mapped_seconds(load);
-  if (memory == Memory::pinned && load.bytes <= most_mapped_bytes)
+  if (memory == Memory::pinned && load.bytes <= most_mapped_bytes) {
     estimates.push_back({mapped_.choice, mapped});
+  }
   if (memory == Memory::host && 2 * load.bytes <= routes::tuning::slot_bytes) {
     const double beyond_rows = mapped - mapped_.rows(load.all);
     for (const Timed& route : bounced_) {
-      if (route.choice.threads <= cores)
+      if (route.choice.threads <= cores) {
         estimates.push_back({route.choice, route.rows(load.all) + std::max(beyond_rows, 0.0)});
+      }
     }
   }
   const std::vector<Timed>& chunked = memory == Memory::host ? staged_ : pipelined_;
@@ -130,8 +134,9 @@ void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
     // Chunks larger than the data are all the same route.
     const bool is_distinct = route.choice.chunk_bytes == chunked.front().choice.chunk_bytes ||
                              route.choice.chunk_bytes < 4 * load.bytes;
-    if (route.choice.threads <= cores && is_distinct)
+    if (route.choice.threads <= cores && is_distinct) {
       estimates.push_back({route.choice, chunked_seconds(route, load)});
+    }
   }
 }
 

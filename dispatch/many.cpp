@@ -22,8 +22,9 @@ Extents strides_of(const detail::ManySideRecord& given, const Dims& n, Index bat
            " is empty, and then cuFFT ignores it while FFTW does not; give ", embed_name,
            ", or leave both out for a packed array");
   }
-  if (embed.size() != n.size())
+  if (embed.size() != n.size()) {
     refuse(embed_name, " ", embed, " has ", embed.size(), " entries, but n ", n, " has ", n.size());
+  }
   if (given.stride < 0 || given.distance < 0) {
     refuse(side, "stride ", given.stride, " and ", side, "dist ", given.distance,
            " must not be negative");
@@ -37,8 +38,9 @@ Extents strides_of(const detail::ManySideRecord& given, const Dims& n, Index bat
   for (std::size_t axis = n.size(); axis > 0; --axis) {
     // The last axis may hold a real transform's bins.
     const Index least = axis == n.size() ? n.back() / 2 + 1 : n[axis - 1];
-    if (axis > 1 && embed[axis - 1] < least)
+    if (axis > 1 && embed[axis - 1] < least) {
       refuse(embed_name, " ", embed, " is too small on axis ", axis - 1, " to hold n ", n);
+    }
     strides[axis] = stride;
     stride *= embed[axis - 1];
   }
@@ -51,8 +53,9 @@ Extents strides_of(const detail::ManySideRecord& given, const Dims& n, Index bat
 std::shared_ptr<const Transform> detail::from_many(const ManyRecord& many) {
   const auto record = core::upgraded(many);
   const Dims n = core::list(record.n);
-  if (n.empty() || n.size() >= core::max_rank)
+  if (n.empty() || n.size() >= core::max_rank) {
     refuse("n ", n, " has rank ", n.size(), ", but must have 1 to ", core::max_rank - 1, " axes");
+  }
   core::checked_count(n, "n");
   const Index batch = core::not_negative(record.batch, "batch");
 

@@ -31,8 +31,9 @@ core::Device& device_for(const RawView& from, const RawView& to) {
 
 void check_side(core::Device& device, const RawView& view, const char* side) {
   const core::Location found = device.locate(bytes_at(view));
-  if (view.memory == Memory::device ? found.memory != Memory::device : !found.host_readable)
+  if (view.memory == Memory::device ? found.memory != Memory::device : !found.host_readable) {
     routes::refuse_claim(side, view.memory, found.memory);
+  }
 }
 
 }  // namespace
@@ -76,8 +77,9 @@ std::shared_ptr<void> detail::allocate(std::int64_t count, std::size_t element_b
 }
 
 std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes) {
-  if (view.memory == Memory::device)
+  if (view.memory == Memory::device) {
     refuse("only host memory can be pinned, but the view is of device memory");
+  }
   if (view.count > 0 && view.data == nullptr) refuse("the array to pin is a null pointer");
   const Index bytes = core::checked_count({Count(view.count)}, "the array's count") *
                       static_cast<Index>(element_bytes);
@@ -88,8 +90,9 @@ std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes
   core::Device& device = dispatch::platform().device(0);
   const core::DeviceScope scope(device);
   check_side(device, view, "the array");
-  if (device.pin(first, bytes))
+  if (device.pin(first, bytes)) {
     return {first, [&device](std::byte* address) { device.unpin(address); }};
+  }
   const bool was_pinned = device.locate(first).memory == Memory::pinned &&
                           device.locate(first + bytes - 1).memory == Memory::pinned;
   return was_pinned ? std::shared_ptr<void>(first, leave_as_it_is) : nullptr;
@@ -97,11 +100,13 @@ std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes
 
 void detail::copy(const RawView& from, const RawView& to, std::size_t element_bytes,
                   const Stream* stream) {
-  if (to.count < from.count)
+  if (to.count < from.count) {
     refuse("the destination holds ", to.count, " elements, but the source has ", from.count);
+  }
   if (from.count == 0) return;
-  if (from.data == nullptr || to.data == nullptr)
+  if (from.data == nullptr || to.data == nullptr) {
     refuse(from.data == nullptr ? "the source" : "the destination", " is a null pointer");
+  }
   const Index bytes = core::checked_count({Count(from.count)}, "the source's count") *
                       static_cast<Index>(element_bytes);
 

@@ -18,8 +18,9 @@ dispatch::Settings settings_for(core::Index uses) {
 
 bool now_repays_gpu(const PlanCache::Found& found) {
   if (!std::has_single_bit(static_cast<std::uint64_t>(found.uses)) ||
-      found.plan->prepared(Memory::host).nanoseconds_lost == 0)
+      found.plan->prepared(Memory::host).nanoseconds_lost == 0) {
     return false;
+  }
   const auto verdict = decide_here(found.plan->description().problem, settings_for(found.uses), {});
   return verdict.seconds_lost == 0;
 }

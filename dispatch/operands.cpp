@@ -33,12 +33,14 @@ void check_apart(const core::Side& a, const void* a_data, const core::Side& b, c
   const auto distance = static_cast<Index>(reinterpret_cast<std::uintptr_t>(b_data) -
                                            reinterpret_cast<std::uintptr_t>(a_data));
   if (distance >= a.size * core::bytes_of(a.element) ||
-      distance <= -b.size * core::bytes_of(b.element))
+      distance <= -b.size * core::bytes_of(b.element)) {
     return;
+  }
   const core::Overlap found = overlap(a.layout(), b.layout(), distance);
   if (found == core::Overlap::yes) refuse(what, " overlap; ", advice);
-  if (found == core::Overlap::unknown)
+  if (found == core::Overlap::unknown) {
     core::fail(Errc::unsupported, "cannot prove that ", what, " share no element; ", advice);
+  }
 }
 
 }  // namespace
@@ -58,8 +60,9 @@ OperandCheck::OperandCheck(const core::Description& description)
 void OperandCheck::examine(const RawView& view, bool input, const char* name) const {
   const Needs& needs = input ? in_ : out_;
   if (!is_memory(view.memory)) refuse(name, " names no kind of Memory");
-  if (view.count < needs.count)
+  if (view.count < needs.count) {
     refuse(name, " holds ", view.count, " elements, but ", need_of(description_, input));
+  }
   if (needs.count == 0) return;
   if (view.data == nullptr) refuse(name, " is a null pointer");
   if (!core::is_aligned(view.data, static_cast<Index>(needs.misalignment) + 1)) {
@@ -84,15 +87,17 @@ void OperandCheck::examine(const Operand& in, const Operand& out) const {
 
 void OperandCheck::examine_placement(const Operand& in, const Operand& out) const {
   const core::Description& d = description_;
-  if (out_.split)
+  if (out_.split) {
     check_apart(d.out, out.re.data, d.out, out.im.data, "the output's real and imaginary parts",
                 "give each its own array");
+  }
   if (in_place_) {
     if (in.re.data != out.re.data || (in_.split && out_.split && in.im.data != out.im.data)) {
       refuse("in_place is set, but input and output start at different addresses");
     }
-    if (in.re.memory != out.re.memory)
+    if (in.re.memory != out.re.memory) {
       refuse("in_place is set, but input and output claim different kinds of memory");
+    }
     return;
   }
   for (const RawView* from : {&in.re, &in.im}) {

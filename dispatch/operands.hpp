@@ -17,8 +17,9 @@ class OperandCheck {
     const auto to = reinterpret_cast<std::uintptr_t>(out.re.data);
     const bool placed = in_place_ ? from == to && in.re.memory == out.re.memory
                                   : from + in_.bytes <= to || to + out_.bytes <= from;
-    if (!(placed && in_.accepts(in.re) && out_.accepts(out.re))) [[unlikely]]
+    if (!(placed && in_.accepts(in.re) && out_.accepts(out.re))) [[unlikely]] {
       examine(in, out);
+    }
   }
 
  private:

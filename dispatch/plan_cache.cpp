@@ -21,8 +21,9 @@ void PlanCache::keep(const Key& key, const Found& found, Index bytes) {
   };
   if (const auto place = places_.find(key); place != places_.end()) drop(place->second);
   if (bytes > most_bytes) return;
-  while (entries_.size() >= most_entries || bytes_ + bytes > most_bytes)
+  while (entries_.size() >= most_entries || bytes_ + bytes > most_bytes) {
     drop(std::prev(entries_.end()));
+  }
   entries_.push_front({key, found, bytes});
   bytes_ += bytes;
   places_.emplace(key, entries_.begin());

@@ -18,9 +18,10 @@ Operand seen_as(const core::Side& side, Operand data, std::size_t element_bytes)
 void run_on_one_array(const PlanState& plan, const Operand& data, std::size_t element_bytes,
                       const Stream* stream) {
   const core::Description& d = plan.description();
-  if (!d.transform.in_place)
+  if (!d.transform.in_place) {
     core::refuse(
         "the plan was given one array, but in_place is not set; pass an input and an output");
+  }
   plan.run(seen_as(d.in, data, element_bytes), seen_as(d.out, data, element_bytes), stream);
 }
 

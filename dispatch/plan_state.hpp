@@ -35,8 +35,9 @@ class PlanState {
                reinterpret_cast<std::uintptr_t>(side.im.data)) &
               usual.misalignment) == 0;
     };
-    if (fits(in) && fits(out)) [[likely]]
+    if (fits(in) && fits(out)) [[likely]] {
       return usual;
+    }
     return prepared({{in.re.memory, fits(in)}, {out.re.memory, fits(out)}});
   }
 

@@ -40,8 +40,9 @@ Verdict measured(const Problem& problem, const Settings& settings, Sites sites,
                                      cores_for(settings, core::usable_cores()), absent.empty());
     if (fastest(timed, Backend::cpu) == nullptr) return unmeasured;
     Verdict verdict = cheapest(std::move(timed), "as measured while planning");
-    if (fastest(verdict.estimates, Backend::gpu) == nullptr)
+    if (fastest(verdict.estimates, Backend::gpu) == nullptr) {
       verdict.reason += text(", and ", absent.empty() ? "the GPU cannot run it" : absent);
+    }
     return verdict;
   } catch (const Error& failure) {
     unmeasured.reason += text(" (nothing was measured: ", core::cause(failure), ")");
@@ -81,8 +82,9 @@ std::unique_ptr<routes::Route> build_fitting(const Problem& problem, const Setti
   } catch (const Error& failure) {
     const RouteKind kind = verdict.choice.kind;
     if (failure.code() != Errc::out_of_memory || kind == RouteKind::cpu ||
-        kind == RouteKind::out_of_core || settings.policy->rule == Rule::forced)
+        kind == RouteKind::out_of_core || settings.policy->rule == Rule::forced) {
       throw;
+    }
     core::Device& device = platform().device(settings.policy->device);
     const core::DeviceScope scope(device);
     const Index free = device.free_memory();
@@ -101,8 +103,9 @@ Verdict decide_for(const detail::MachineRecord& described, const Problem& proble
                    const Settings& settings, Sites sites) {
   std::optional<CostModel> model;
   try {
-    if (described.profile != nullptr && *described.profile != '\0')
+    if (described.profile != nullptr && *described.profile != '\0') {
       model.emplace(read_profile(described.profile));
+    }
   } catch (const Error& failure) {
     core::fail(failure.code(), "the profile ", described.profile,
                " is of no use: ", core::cause(failure));
@@ -141,10 +144,12 @@ Verdict decide_here(const Problem& problem, const Settings& settings, Sites site
     machine.model = nullptr;
     if (!ignored.empty()) verdict = decide(problem, settings, sites, machine);
   }
-  if (needs_gpu(verdict, sites))
+  if (needs_gpu(verdict, sites)) {
     verdict = unless_absent(std::move(verdict), why_no_device(policy.device));
-  if (policy.rule == Rule::automatic && !ignored.empty())
+  }
+  if (policy.rule == Rule::automatic && !ignored.empty()) {
     verdict.reason += text("; the profile ", stored->path, " is ignored, as ", ignored);
+  }
   const bool measures =
       policy.rule == Rule::measure && !sites.any(Memory::device) && problem.batch() > 0;
   return measures ? measured(problem, settings, sites, std::move(verdict)) : verdict;

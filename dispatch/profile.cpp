@@ -40,8 +40,9 @@ Enum named(const json& object, const char* field, const Names& names) {
 template <class T>
 T within(const json& value, const char* field, T least, T most) {
   const auto number = value.get<double>();
-  if (!(number >= static_cast<double>(least) && number <= static_cast<double>(most)))
+  if (!(number >= static_cast<double>(least) && number <= static_cast<double>(most))) {
     damaged(core::text(field, " is ", number));
+  }
   return static_cast<T>(number);
 }
 
@@ -63,10 +64,12 @@ Series series_from(const json& object) {
     series.bytes.push_back(within(size, "bytes", series.bytes.empty() ? 1 : series.bytes.back() + 1,
                                   core::max_elements));
   }
-  for (const json& time : list_at(object, "seconds"))
+  for (const json& time : list_at(object, "seconds")) {
     series.seconds.push_back(within(time, "seconds", 1e-12, 1e6));
-  if (series.bytes.empty() || series.bytes.size() != series.seconds.size())
+  }
+  if (series.bytes.empty() || series.bytes.size() != series.seconds.size()) {
     damaged("a series lacks a time for each size");
+  }
   return series;
 }
 
@@ -149,12 +152,14 @@ void check_writable(const std::string& path) {
   try {
     read_profile(path);
   } catch (const Error& error) {
-    if (error.code() == Errc::unsupported)
+    if (error.code() == Errc::unsupported) {
       cannot_write(path, core::text(core::cause(error), "; remove it, or name another file"));
+    }
   }
   std::error_code error;
-  if (fs::exists(path, error) && !fs::is_regular_file(path, error))
+  if (fs::exists(path, error) && !fs::is_regular_file(path, error)) {
     cannot_write(path, "it is not an ordinary file");
+  }
   const fs::path folder = fs::absolute(path, error).parent_path();
   fs::create_directories(folder, error);
   if (error) cannot_write(path, error.message());

@@ -31,8 +31,9 @@ std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int c
     return counts;
   };
   std::vector<Choice> choices;
-  for (const int threads : around(usual_cpu_choice(problem, cores).threads))
+  for (const int threads : around(usual_cpu_choice(problem, cores).threads)) {
     choices.push_back({RouteKind::cpu, threads});
+  }
   if (!has_gpu) return choices;
 
   const bool pageable = sites.any(Memory::host);
@@ -40,8 +41,9 @@ std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int c
   const Index chunk = usual_chunk_bytes(problem, chunked);
   for (const int threads :
        pageable ? around(usual_gpu_choice(problem, sites, cores).threads) : std::vector{1}) {
-    if (routes::can_bounce(problem))
+    if (routes::can_bounce(problem)) {
       choices.push_back({pageable ? RouteKind::bounced : RouteKind::mapped, threads});
+    }
     if (bytes >= MiB / 2) choices.push_back({chunked, threads, chunk});
     if (bytes >= 4 * MiB) choices.push_back({chunked, threads, pageable ? chunk / 2 : chunk * 2});
   }
@@ -63,8 +65,9 @@ std::byte* Rehearsal::array(std::size_t side, Memory memory, Index bytes, std::b
     held.memory = memory == Memory::host
                       ? std::shared_ptr<void>(std::malloc(bytes), std::free)
                       : detail::allocate(bytes, 1, memory, settings_.policy->device);
-    if (!held.memory)
+    if (!held.memory) {
       throw Error(Errc::out_of_memory, "crossfft: no host memory is left for timing the routes");
+    }
     held.bytes = bytes;
     auto* const data = static_cast<std::byte*>(held.memory.get());
     if (memory != Memory::device) {

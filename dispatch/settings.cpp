@@ -10,8 +10,9 @@ std::size_t Workspace::size() const { return state_ ? state_->size() : 0; }
 
 dispatch::Settings dispatch::read_settings(const detail::OptionsRecord& given) {
   const auto record = core::upgraded(given);
-  if (record.workspace != nullptr && !record.workspace->state())
+  if (record.workspace != nullptr && !record.workspace->state()) {
     core::refuse("workspace has been moved from");
+  }
   return {resolve(record.policy),
           core::enumerator(record.memory, Memory::device, "memory"),
           core::enumerator(record.effort, Effort::patient, "effort"),

@@ -62,8 +62,9 @@ std::string profile_path() {
     return std::string(value != nullptr ? value : "");
   };
   if (std::string path = setting("CROSSFFT_PROFILE"); !path.empty()) return path;
-  if (const std::string cache = setting("XDG_CACHE_HOME"); !cache.empty())
+  if (const std::string cache = setting("XDG_CACHE_HOME"); !cache.empty()) {
     return cache + "/crossfft/profile.json";
+  }
   const std::string home = setting("HOME");
   return home.empty() ? home : home + "/.cache/crossfft/profile.json";
 }

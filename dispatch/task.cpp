@@ -46,8 +46,9 @@ class TaskQueue {
   void push(const std::shared_ptr<TaskState>& task) {
     std::unique_lock lock(mutex_);
     if (unfinished_ >= runners_ && runners_ < most_runners &&
-        core::start_thread([this] { serve(); }))
+        core::start_thread([this] { serve(); })) {
       ++runners_;
+    }
     if (runners_ == 0) {
       lock.unlock();
       return task->run();
@@ -100,9 +101,10 @@ bool Task::ready() const noexcept { return !state_ || state_->done || state_->is
 void Task::wait() const {
   if (!state_) return;
   state_->finish();
-  if (!state_->done)
+  if (!state_->done) {
     core::fail(Errc::unsupported,
                "the task was running when the process forked, and goes on only in the parent");
+  }
   if (state_->failure) std::rethrow_exception(state_->failure);
 }
 

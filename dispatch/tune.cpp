@@ -75,10 +75,12 @@ Shapes singles_of(Family family) {
     if (family == Family::smooth && (coarse || bits < 18)) shapes.push_back({1, smooth_near(bits)});
     if (family == Family::prime && bits <= 13) shapes.push_back({1, prime_from(n + n / 16)});
     if (family == Family::prime && bits <= 17) shapes.push_back({1, prime_from(n + n / 2)});
-    if (family == Family::power_grid && bits >= 6 && (coarse || bits < 18))
+    if (family == Family::power_grid && bits >= 6 && (coarse || bits < 18)) {
       shapes.push_back({1, Index{1} << half, n >> half});
-    if (family == Family::smooth_grid && bits >= 7 && (coarse || bits < 18))
+    }
+    if (family == Family::smooth_grid && bits >= 7 && (coarse || bits < 18)) {
       shapes.push_back({1, smooth_near(half), smooth_near(bits - half)});
+    }
   }
   // Where kind primes are rare, two searches may end on the same one.
   shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());
@@ -106,8 +108,9 @@ class Tuner {
         rehearsal_(settings_) {
     profile_.cpu = core::cpu_name();
     profile_.cores = core::usable_cores();
-    for (const int threads : thread_ladder(profile_.cores))
+    for (const int threads : thread_ladder(profile_.cores)) {
       on_cpu_.push_back({{RouteKind::cpu, threads}, {}});
+    }
   }
 
   Profile run() {
@@ -221,17 +224,20 @@ class Tuner {
     const Sites pinned{{Memory::pinned}, {Memory::pinned}};
     const Rehearsal::Entry mapped{{RouteKind::mapped}, pinned};
     Entries on_gpu{mapped};
-    for (const Index chunk : {256 * KiB, 1 * MiB, 4 * MiB, 16 * MiB})
+    for (const Index chunk : {256 * KiB, 1 * MiB, 4 * MiB, 16 * MiB}) {
       on_gpu.push_back({{RouteKind::pipelined, 1, chunk}, pinned});
+    }
     for (const Index chunk : {1 * MiB, 2 * MiB, 4 * MiB, 8 * MiB}) {
-      for (const int threads : thread_ladder(profile_.cores))
+      for (const int threads : thread_ladder(profile_.cores)) {
         on_gpu.push_back({{RouteKind::staged, threads, chunk}, {}});
+      }
     }
     Entries all = on_cpu_;
     if (has_gpu) {
       all.insert(all.end(), on_gpu.begin(), on_gpu.end());
-      for (const int threads : thread_ladder(profile_.cores))
+      for (const int threads : thread_ladder(profile_.cores)) {
         all.push_back({{RouteKind::bounced, threads}, {}});
+      }
     }
     report(0.75, "timing batches");
     time_series({Family::rows}, batches_of(row, 2 * KiB, 512 * MiB), all, longest_batch_seconds);
@@ -273,8 +279,9 @@ Profile measure_machine(const Progress& progress, const TuningLimits& limits) {
 
 std::string tune(const Progress& progress, const std::string& path) {
   std::string place = path.empty() ? dispatch::profile_path() : path;
-  if (place.empty())
+  if (place.empty()) {
     core::refuse("there is no place for the profile; set CROSSFFT_PROFILE, XDG_CACHE_HOME or HOME");
+  }
   dispatch::check_writable(place);
   write_profile(dispatch::measure_machine(progress, {}), place);
   return place;

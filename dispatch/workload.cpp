@@ -77,17 +77,19 @@ Workload::Workload(const Problem& problem)
         weight_by_twos(length, is_halved, precision) / static_cast<double>(problem.rank());
     const auto note = [&](std::uint64_t prime) {
       const bool is_real = is_halved && length == static_cast<Index>(prime);
-      if (rough_count < rough.size())
+      if (rough_count < rough.size()) {
         rough[rough_count++] = {static_cast<Index>(prime), is_real,
                                 is_real ? 1 : prime_weight(static_cast<Index>(prime))};
+      }
       smooth_part = std::max(smooth_part - stages_of(prime) / stages_of(points), 0.0);
     };
     auto rest = static_cast<std::uint64_t>(length);
     rest >>= std::countr_zero(rest);
     divide_out<3, 5, 7, 11, 13>(rest, [](std::uint64_t) {});
-    if (rest > 1)
+    if (rest > 1) {
       divide_out<17, 19, 23, 29, 31, 37, 41, 43, 47, 53, 59, 61, 67, 71, 73, 79, 83, 89, 97>(rest,
                                                                                              note);
+    }
     if (rest > 1) note(rest);
   }
 

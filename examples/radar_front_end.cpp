@@ -40,8 +40,9 @@ int main() {
                                          .direction = cf::Direction::inverse,
                                          .in_place = true});
   back.execute({re, im});
-  for (std::size_t j = 0; j < i.size(); ++j)
+  for (std::size_t j = 0; j < i.size(); ++j) {
     all_right = all_right && std::lround(re[j]) == i[j] && std::lround(im[j]) == q[j];
+  }
   std::cout << (all_right ? "the samples came back\n" : "the samples differ\n");
   return all_right ? 0 : 1;
 }

@@ -21,8 +21,9 @@ int main() {
   plan.execute(signals, spectra);
 
   int found = 0;
-  for (int channel = 0; channel < 64; ++channel)
+  for (int channel = 0; channel < 64; ++channel) {
     found += std::abs(spectra[channel * 513 + channel + 1] - 512.0F) < 0.01 ? 1 : 0;
+  }
   std::cout << found << " of 64 channels have their tone in its bin\n"
             << plan.decision().reason << '\n';
   return found == 64 ? 0 : 1;

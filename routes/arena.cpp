@@ -22,8 +22,9 @@ void Arena::reserve(core::Device& device, Index bytes) {
   if (last_capture_ != 0) {
     in_graphs_.push_back(std::move(memory_));
   } else {
-    for (core::Backoff backoff; was_left_running_ && !device.is_done(last_use_.get());)
+    for (core::Backoff backoff; was_left_running_ && !device.is_done(last_use_.get());) {
       backoff.pause();
+    }
   }
   memory_ = std::move(larger);
   size_ = bytes;

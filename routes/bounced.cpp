@@ -23,8 +23,9 @@ class BouncedRoute final : public DeviceRoute {
     inner.in_place = false;
     inner.may_overwrite_input = in_.bounces || (problem.may_overwrite_input && !problem.in_place);
     if (in_.bounces && out_.bounces &&
-        in_.layout.storage_bytes() + out_.layout.storage_bytes() > tuning::slot_bytes)
+        in_.layout.storage_bytes() + out_.layout.storage_bytes() > tuning::slot_bytes) {
       slots_ = 2;
+    }
     if (in_.bounces && slots_ == 1) result_offset_ = in_.layout.storage_bytes();
     StagingPool::instance().reserve(device(), slots_);
     fit(problem, tuning::gpu_call_bytes, [&](Index tile_limit) {
@@ -61,8 +62,9 @@ class BouncedRoute final : public DeviceRoute {
     const Index slice = std::max(least_slice_bytes / bytes, core::ceil_div(count, gpu().threads));
     core::parallel_for(core::ceil_div(count, slice), gpu().threads, [&](Index index) {
       const Index first = index * slice;
-      for (int plane = 0; plane < planes_of(side.layout.element); ++plane)
+      for (int plane = 0; plane < planes_of(side.layout.element); ++plane) {
         copy(plane, first, std::min(slice, count - first), first * bytes);
+      }
     });
   }
 

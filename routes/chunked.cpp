@@ -10,8 +10,9 @@ class ChunkedRoute final : public DeviceRoute {
   ChunkedRoute(const Gpu& gpu, const Problem& problem, Sites sites,
                std::optional<core::Twiddle> twiddle)
       : DeviceRoute(gpu, problem, sites) {
-    if (sites.any(Memory::host))
+    if (sites.any(Memory::host)) {
       staging_ = std::make_unique<Staging>(device(), problem, sites, gpu.chunk_bytes, gpu.threads);
+    }
     fit(problem, std::max(tuning::gpu_call_bytes, problem.item_bytes()), [&](Index tile_limit) {
       chunks_ =
           std::make_unique<Chunks>(device(), problem, sites, gpu.chunk_bytes, tile_limit, twiddle);
@@ -36,8 +37,9 @@ class ChunkedRoute final : public DeviceRoute {
   void enqueue_chunks(Array in, Array out, std::byte* memory, Lane lane) const {
     const Data source = address(in, chunks_->in_passage());
     const Data target = address(out, chunks_->out_passage());
-    for (Index index = 0; index < chunks_->count(); ++index)
+    for (Index index = 0; index < chunks_->count(); ++index) {
       chunks_->enqueue(chunks_->at(index, source, target, memory), lane(index));
+    }
   }
 
   void enqueue_on_lanes(Array in, Array out, std::byte* memory) const {
@@ -74,8 +76,9 @@ class ChunkedRoute final : public DeviceRoute {
     if (staging_) return DeviceRoute::enqueue_checked(in, out, queue, capture);
     take_turn_on(queue, capture, [&](std::byte* memory) {
       // A lane that joined a capture would be lost to other callers until the capture ended.
-      if (capture != 0 || lanes_.size() == 1)
+      if (capture != 0 || lanes_.size() == 1) {
         return enqueue_chunks(in, out, memory, [&](Index) { return queue; });
+      }
       or_wait_for_lanes([&] {
         device().record(handover_.get(), queue, false);
         for (const core::Queue& lane : lanes_) device().wait(lane.get(), handover_.get(), false);

@@ -52,8 +52,9 @@ Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index 
       out_passage_(passage_of(tiling_, &Problem::out, sites.out.memory)) {
   const bool in_moves = in_passage_ != Passage::direct;
   const bool out_moves = out_passage_ != Passage::direct;
-  if (!tiling_.keeps_alignment(problem.complex_bytes()))
+  if (!tiling_.keeps_alignment(problem.complex_bytes())) {
     sites.in.aligned = sites.out.aligned = false;
+  }
   const Sites seen{in_moves ? scratch_site : sites.in, out_moves ? scratch_site : sites.out};
 
   for (Problem inner : tiling_.shapes()) {

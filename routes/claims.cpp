@@ -13,8 +13,9 @@ void refuse_claim(const char* side, Memory claimed, Memory found) {
 std::byte* check_claim(core::Device& device, const std::byte* address, Index bytes, Memory claimed,
                        const char* side) {
   const core::Location found = device.locate(address);
-  if (claimed == Memory::host ? !found.host_readable : found.memory != claimed)
+  if (claimed == Memory::host ? !found.host_readable : found.memory != claimed) {
     refuse_claim(side, claimed, found.memory);
+  }
   if (found.device != core::Location::any_device && found.device != device.index()) {
     core::refuse(side, " lies on GPU ", found.device, ", but the plan runs on GPU ", device.index(),
                  "; use Policy::gpu(", found.device, ")");

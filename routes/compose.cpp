@@ -39,16 +39,18 @@ StepPtr in_two_passes(core::Device& device, const Problem& problem, Sites sites,
 }  // namespace
 
 StepPtr compose(core::Device& device, const Problem& problem, Sites sites, Index tile_limit) {
-  if (transforms_interfere(problem))
+  if (transforms_interfere(problem)) {
     return with_input_set_aside(device, problem, sites, tile_limit);
+  }
 
   const bool is_fourier = problem.type != core::Type::r2r && problem.rank() <= most_axes(problem);
   const Index tile_bytes = std::min(
       is_fourier ? fourier_tile_bytes(problem, sites) : tuning::gpu_tile_bytes, tile_limit);
   const Index run_bytes = tile_limit < tuning::gpu_tile_bytes / 8 ? 0 : tuning::gpu_run_bytes;
   core::Tiling tiling(problem, items_per_tile(problem, tile_bytes, run_bytes));
-  if (!tiling.keeps_alignment(problem.complex_bytes()))
+  if (!tiling.keeps_alignment(problem.complex_bytes())) {
     sites.in.aligned = sites.out.aligned = false;
+  }
 
   return loop_step(std::move(tiling), [&](const Problem& tile) {
     if (is_fourier) return fourier_step(device, tile, sites);

@@ -134,8 +134,9 @@ class TwoPassRoute final : public HostRoute {
                      : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
         meets_in_input_(problem.type == core::Type::c2r) {
     require_room_for_one(problem);
-    if (!items_.keeps_alignment(core::HostFft::alignment))
+    if (!items_.keeps_alignment(core::HostFft::alignment)) {
       sites.in.aligned = sites.out.aligned = false;
+    }
     const Problem& item = items_.shapes().front();
     const auto in_place = split_axes_in_place(item, item.rank() - 1);
     const auto [first, second] = in_place ? *in_place : split_axes(item, item.rank() - 1);
@@ -181,8 +182,9 @@ void require_room_for_one(const Problem& problem) {
 bool runs_in_two_passes(const Problem& problem) {
   const auto columns = problem.lengths().first(problem.rank() - 1);
   if (std::none_of(columns.begin(), columns.end(),
-                   [](Index length) { return length >= tuning::cpu_column_points; }))
+                   [](Index length) { return length >= tuning::cpu_column_points; })) {
     return false;
+  }
   const bool shares_cache_sets = problem.type == core::Type::c2c &&
                                  problem.shape.back() % (tuning::cpu_column_points / 2) == 0;
   return problem.item_bytes() >=
@@ -191,8 +193,9 @@ bool runs_in_two_passes(const Problem& problem) {
 
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
   if (transforms_interfere(problem)) return std::make_unique<SetAsideRoute>(cpu, problem, sites);
-  if (cpu.effort == Effort::quick && runs_in_two_passes(problem))
+  if (cpu.effort == Effort::quick && runs_in_two_passes(problem)) {
     return std::make_unique<TwoPassRoute>(cpu, problem, sites);
+  }
   const bool streaming = is_streamed(problem);
   return std::make_unique<TiledRoute>(
       cpu, problem, streaming ? DirectSides{} : CpuBlock::direct_sides(problem, sites), streaming);

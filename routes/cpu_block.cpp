@@ -48,8 +48,9 @@ CpuBlock::CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSid
   // Scaling rides on a copy where there is one.
   const bool scales_first = !direct.in && (direct.out || streaming);
   if (!direct.in) gather_.emplace(problem.in, inner.in, scales_first ? problem.scale : 1);
-  if (!direct.out || (!scales_first && problem.scale != 1))
+  if (!direct.out || (!scales_first && problem.scale != 1)) {
     finish_.emplace(inner.out, problem.out, scales_first ? 1 : problem.scale, streaming);
+  }
   if (weighs_input(problem)) in_weights_ = end_weights(problem, inner.in, true);
   if (weighs_output(problem)) out_weights_ = end_weights(problem, inner.out, false);
 
@@ -78,11 +79,13 @@ void CpuBlock::run_composed(Data in, Data out, std::byte* scratch) const {
   const Data source = gather_ ? Data{scratch} : in;
   const Data result = out_is_direct_ ? out : Data{scratch + result_offset_};
   if (gather_) gather_->run(in, source, threads_);
-  for (const EndWeight& end : in_weights_)
+  for (const EndWeight& end : in_weights_) {
     end.scale.run(source + end.offset, source + end.offset, 1);
+  }
   fft_->run(source.re, result.re);
-  for (const EndWeight& end : out_weights_)
+  for (const EndWeight& end : out_weights_) {
     end.scale.run(result + end.offset, result + end.offset, 1);
+  }
   if (finish_) finish_->run(result, out, threads_);
 }
 

@@ -40,10 +40,12 @@ DirectSides direct_sides(const Problem& p, Sites sites) {
   // Across the link, every byte must be read once or written once.
   const bool single_pass = p.rank() == 1 && p.item_bytes() <= tuning::gpu_single_pass_bytes;
   if (sites.in.memory != Memory::device &&
-      (p.type == Type::c2r || (p.rank() > 1 && core::largest_prime_factor(p.points()) > 7)))
+      (p.type == Type::c2r || (p.rank() > 1 && core::largest_prime_factor(p.points()) > 7))) {
     direct.in = false;
-  if (sites.out.memory != Memory::device && (!single_pass || (direct.in && p.scale != 1)))
+  }
+  if (sites.out.memory != Memory::device && (!single_pass || (direct.in && p.scale != 1))) {
     direct.out = false;
+  }
   if (p.in_place && direct.out && !is_vendor_in_place(p)) direct.in = false;
   return direct;
 }
@@ -71,8 +73,9 @@ StepPtr through_complex(core::Device& device, const Problem& p) {
   auto chain = std::make_unique<Chain>();
   const Place work = chain->temporary(all.span_bytes());
   chain->add(remap_step(device, p.in, read), Place::input, work);
-  if (p.type == Type::c2r)
+  if (p.type == Type::c2r) {
     chain->add(kernel_step(device, hermitian(p, p.shape.back(), true)), work, work);
+  }
   const Site site{Memory::device};
   chain->add(fourier_step(device, canonical(complex), {site, site}), work, work);
   chain->add(remap_step(device, all, p.out, p.scale), work, Place::output);
@@ -100,8 +103,9 @@ StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sit
         Place::input, work);
   } else {
     if (!direct.in) chain->add(remap_step(device, p.in, inner.in, first_scale), Place::input, work);
-    if (p.type == Type::c2r)
+    if (p.type == Type::c2r) {
       chain->add(kernel_step(device, hermitian(p, p.shape.back() / 2 + 1, false)), source, source);
+    }
   }
   chain->add(std::move(fft), source, result);
   if (!direct.out || (!scales_first && p.scale != 1)) {
@@ -121,8 +125,9 @@ Index fourier_tile_bytes(const Problem& problem, Sites sites) {
 
 StepPtr fourier_step(core::Device& device, const Problem& problem, Sites sites) {
   if (problem.points() == 1) return remap_step(device, problem.in, problem.out, problem.scale);
-  if (problem.halved() && (problem.shape.back() == 1 || surely_mixes_rows(problem)))
+  if (problem.halved() && (problem.shape.back() == 1 || surely_mixes_rows(problem))) {
     return through_complex(device, problem);
+  }
 
   std::string reason;
   for (const DirectSides direct : {direct_sides(problem, sites), DirectSides{}}) {

@@ -37,8 +37,9 @@ class HostScratch {
     if (bytes_ == 0) return {nullptr, {this}};
     for (auto& spare : spare_) {
       if (spare.load(std::memory_order_relaxed) == nullptr) continue;
-      if (std::byte* block = spare.exchange(nullptr, std::memory_order_acquire))
+      if (std::byte* block = spare.exchange(nullptr, std::memory_order_acquire)) {
         return {block, {this}};
+      }
     }
     return {core::allocate_host(bytes_).release(), {this}};
   }

@@ -75,8 +75,9 @@ class Splitter {
   void split_axes(const Problem& problem) {
     std::size_t inner_rank = problem.rank() - 1;
     while (inner_rank > 1 &&
-           !is_small(core::product(problem.lengths().last(inner_rank)) * problem.complex_bytes()))
+           !is_small(core::product(problem.lengths().last(inner_rank)) * problem.complex_bytes())) {
       --inner_rank;
+    }
     const auto in_place = split_axes_in_place(problem, inner_rank);
     const auto [first, second] = in_place ? *in_place : core::split_axes(problem, inner_rank);
     const Place own = problem.type == Type::c2r ? Place::input : Place::output;

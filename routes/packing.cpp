@@ -51,8 +51,9 @@ void Packing::pack(const std::byte* array, Index first, Index count, std::byte* 
                    bool streaming) const {
   const Index step = axes_.strides.back() * element_bytes_;
   for_each_run(first, count, [&](Index from, Index to, Index run) {
-    if (step != element_bytes_)
+    if (step != element_bytes_) {
       return copy_strided(packed + to, element_bytes_, array + from, step, run, element_bytes_);
+    }
     core::copy_bytes(packed + to, array + from, run * element_bytes_, streaming);
   });
 }
@@ -61,8 +62,9 @@ void Packing::unpack(const std::byte* packed, Index first, Index count, std::byt
                      bool streaming) const {
   const Index step = axes_.strides.back() * element_bytes_;
   for_each_run(first, count, [&](Index to, Index from, Index run) {
-    if (step != element_bytes_)
+    if (step != element_bytes_) {
       return copy_strided(array + to, step, packed + from, element_bytes_, run, element_bytes_);
+    }
     core::copy_bytes(array + to, packed + from, run * element_bytes_, streaming);
   });
 }

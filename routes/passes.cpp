@@ -4,8 +4,9 @@ namespace crossfft::routes {
 
 Passes::Passes(const Gpu& gpu, const Problem& problem, Sites sites, core::Tiling tiling)
     : DeviceRoute(gpu, problem, sites), tiling_(std::move(tiling)), tile_sites_(sites) {
-  if (!tiling_.keeps_alignment(problem.complex_bytes()))
+  if (!tiling_.keeps_alignment(problem.complex_bytes())) {
     tile_sites_.in.aligned = tile_sites_.out.aligned = false;
+  }
 }
 
 Site Passes::site_of(Place place) const {
@@ -53,8 +54,9 @@ void Passes::run_checked(Array in, Array out) const {
 
 void Passes::enqueue_checked(Array in, Array out, core::QueueId queue,
                              std::uint64_t capture) const {
-  if (temporary_bytes_ > 0 || tile_sites_.any(Memory::host))
+  if (temporary_bytes_ > 0 || tile_sites_.any(Memory::host)) {
     return DeviceRoute::enqueue_checked(in, out, queue, capture);
+  }
   try {
     for_each_pass(in.host, out.host, nullptr, [&](const Pass& pass, Data from, Data to) {
       pass.route->enqueue(from, to, queue);

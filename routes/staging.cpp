@@ -88,8 +88,9 @@ class Staging::Run {
       device_.record(piece.event, lane(piece.chunk), false);
       if (piece.ends_chunk) ++retired_;
     }
-    while (down_.posted() < down_.opened() && device_.is_done(down_[down_.posted()].event))
+    while (down_.posted() < down_.opened() && device_.is_done(down_[down_.posted()].event)) {
       down_.post();
+    }
   }
 
   StagingRing up_, down_;
@@ -138,8 +139,9 @@ void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory,
     stop = true;
   } catch (...) {
     stop = true;
-    for (const core::Queue& lane : lanes)
+    for (const core::Queue& lane : lanes) {
       wait_after_failure(device_, lane.get());  // they use the slots
+    }
     throw;
   }
 }

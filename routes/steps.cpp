@@ -75,8 +75,9 @@ void Chain::enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) 
     if (place == Place::input) return in;
     return place == Place::output ? out : Data{scratch + static_cast<Index>(place)};
   };
-  for (const Link& link : links_)
+  for (const Link& link : links_) {
     link.step->enqueue(data_at(link.from), data_at(link.to), scratch + temporary_bytes_, queue);
+  }
 }
 
 }  // namespace crossfft::routes

@@ -24,9 +24,10 @@ Framing framing_of(const detail::WelchRecord& settings, Index samples) {
   if (settings.segment < 1) refuse("segment is ", settings.segment, ", but must be at least 1");
   const Index length = std::min(settings.segment, samples);
   const Index overlap = settings.has_overlap != 0 ? settings.overlap : length / 2;
-  if (overlap < 0 || overlap >= length)
+  if (overlap < 0 || overlap >= length) {
     refuse("overlap is ", overlap, ", but must be from 0 to ", length - 1,
            ", less than the segment");
+  }
   return {length, length - overlap, (samples - overlap) / (length - overlap)};
 }
 
@@ -38,8 +39,9 @@ void make_frame(const S* samples, const std::vector<double>& window, bool detren
     double sum = 0;
     for (Index i = 0; detrend && i < length; ++i) sum += samples[i * Width + part];
     const double mean = sum / static_cast<double>(length);
-    for (Index i = 0; i < length; ++i)
+    for (Index i = 0; i < length; ++i) {
       frame[i * Width + part] = static_cast<T>((samples[i * Width + part] - mean) * window[i]);
+    }
   }
 }
 
@@ -83,10 +85,12 @@ void sum_powers(const S* samples, const Framing& framing, const std::vector<doub
 
 template <Index Width, class... Arguments>
 void sum_powers_of(core::Scalar scalar, const void* samples, Arguments&... arguments) {
-  if (scalar == core::Scalar::f32)
+  if (scalar == core::Scalar::f32) {
     return sum_powers<Width, float, float>(static_cast<const float*>(samples), arguments...);
-  if (scalar == core::Scalar::f64)
+  }
+  if (scalar == core::Scalar::f64) {
     return sum_powers<Width, double, double>(static_cast<const double*>(samples), arguments...);
+  }
   sum_powers<Width, std::int16_t, float>(static_cast<const std::int16_t*>(samples), arguments...);
 }
 
@@ -96,11 +100,13 @@ std::shared_ptr<const Spectrum> detail::welch(Element element, const RawView& sa
                                               const WelchRecord& settings,
                                               const OptionsRecord& options) {
   const auto record = core::upgraded(settings);
-  if (samples.memory == Memory::device)
+  if (samples.memory == Memory::device) {
     core::fail(Errc::unsupported,
                "welch takes samples in host or pinned memory; copy them from the GPU first");
-  if (!std::isfinite(record.sample_rate) || record.sample_rate <= 0)
+  }
+  if (!std::isfinite(record.sample_rate) || record.sample_rate <= 0) {
     refuse("sample_rate is ", record.sample_rate, ", but must be finite and above 0");
+  }
   const Framing framing = framing_of(record, static_cast<Index>(samples.count));
   if (samples.data == nullptr) refuse("the signal is a null pointer");
   const auto window = spectral::window_values(
@@ -110,8 +116,9 @@ std::shared_ptr<const Spectrum> detail::welch(Element element, const RawView& sa
   const bool density =
       core::enumerator(record.scaling, Scaling::spectrum, "scaling") == Scaling::density;
   dispatch::Settings plan_settings = dispatch::read_settings(options);
-  if (plan_settings.memory == Memory::device)
+  if (plan_settings.memory == Memory::device) {
     refuse("memory is device, but the samples are on the host");
+  }
 
   auto spectrum = std::make_shared<Spectrum>();
   const bool real = element.parts == Parts::real;

@@ -25,8 +25,9 @@ std::vector<double> window_values(Window window, core::Index length) {
   for (core::Index i = 0; i < length; ++i) {
     const double angle =
         2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(length);
-    for (std::size_t k = 0; k < terms.size(); ++k)
+    for (std::size_t k = 0; k < terms.size(); ++k) {
       values[i] += terms[k] * std::cos(static_cast<double>(k) * angle);
+    }
   }
   return values;
 }

@@ -44,8 +44,9 @@ class CudaDevice final : public core::Device {
 
   bool pin(std::byte* address, Index bytes) override {
     if (cudaHostRegister(address, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped) ==
-        cudaSuccess)
+        cudaSuccess) {
       return true;
+    }
     cudaGetLastError();
     return false;
   }

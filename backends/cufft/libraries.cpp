@@ -14,8 +14,9 @@ std::string Libraries::open() {
   const std::string name = core::text("libcufft.so.", CUFFT_VER_MAJOR);
   void* cufft = dlopen(name.c_str(), mode);
   if (cufft == nullptr) cufft = dlopen(core::text(CROSSFFT_CUDA_LIBDIR "/", name).c_str(), mode);
-  if (cufft == nullptr)
+  if (cufft == nullptr) {
     return name + " cannot be loaded; install cuFFT or add its folder to LD_LIBRARY_PATH";
+  }
 
   std::string missing;
   const auto find = [&]<class F>(void* library, const char* symbol, F& function) {

@@ -89,8 +89,9 @@ std::unique_lock<std::mutex> lock_planner() {
 template <class T>
 PlannerScope<T>::PlannerScope(int threads, Effort effort)
     : lock_(lock_planner()), threads_before_(Api<T>::planner_nthreads()), effort_(effort) {
-  if (effort != Effort::quick || wisdom<T>().estimates >= estimates_between_purges)
+  if (effort != Effort::quick || wisdom<T>().estimates >= estimates_between_purges) {
     purge_estimates<T>();
+  }
   if (effort == Effort::quick) {
     ++wisdom<T>().estimates;
   } else {

@@ -21,8 +21,9 @@ TEST_CASE("explain gives the documented crossover") {
   CHECK(backend("--type c2r --shape 8x1024x1024 --axes 1,2") == "gpu");
   CHECK(answer("explain --assume-gpu --shape 65536 --runs 1")["backend"] == "cpu");
   CHECK(answer("explain --assume-gpu --shape 64 --memory device")["route"] == "resident");
-  if (cf::gpu_count() == 0)
+  if (cf::gpu_count() == 0) {
     check_fails(1, cf::system_info().no_gpu_reason, "explain --shape 64 --policy gpu");
+  }
 }
 
 TEST_CASE("explain lists each candidate of a profile with its time") {
@@ -37,8 +38,9 @@ TEST_CASE("explain lists each candidate of a profile with its time") {
 TEST_CASE("wrong usage is status 2, and names the argument") {
   check_fails(2, "Usage", "");
   check_fails(2, "--shape", "explain");
-  for (const std::string shape : {"8x", "x8", "-8", "8.5", "99999999999999999999", "''"})
+  for (const std::string shape : {"8x", "x8", "-8", "8.5", "99999999999999999999", "''"}) {
     check_fails(2, "--shape", "explain --shape " + shape);
+  }
   check_fails(2, "length 0", "explain --shape 0");
   check_fails(2, "axis 2", "bench --shape 8x8 --axes 2");
   check_fails(2, "--policy", "explain --shape 8 --policy fastest");

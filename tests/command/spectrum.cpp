@@ -15,8 +15,9 @@ std::string table(const std::string& heading, const std::string& row, char decim
   for (int j = 0; j < 64; ++j) {
     std::string value = std::to_string(tone(j));
     std::replace(value.begin(), value.end(), '.', decimal);
-    for (const char c : row)
+    for (const char c : row) {
       text += c == 'T' ? std::to_string(j) : (c == 'X' ? value : std::string(1, c));
+    }
   }
   return text;
 }
@@ -31,8 +32,9 @@ std::string stereo_wav() {
   put(36 + 256, 4);
   bytes += "WAVEfmt ";
   for (const auto& [value, count] :
-       {std::pair{16, 4}, {1, 2}, {2, 2}, {8000, 4}, {32000, 4}, {4, 2}, {16, 2}})
+       {std::pair{16, 4}, {1, 2}, {2, 2}, {8000, 4}, {32000, 4}, {4, 2}, {16, 2}}) {
     put(value, count);
+  }
   bytes += "data";
   put(256, 4);
   for (int j = 0; j < 64; ++j) put(std::lround(16384 * tone(j)) * 65536, 4);

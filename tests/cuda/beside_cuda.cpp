@@ -31,8 +31,9 @@ class Capture {
   ~Capture() {
     if (runnable_ != nullptr) cudaGraphExecDestroy(runnable_);
     cudaGraph_t abandoned = nullptr;
-    if (runnable_ == nullptr && cudaStreamEndCapture(stream_, &abandoned) == cudaSuccess)
+    if (runnable_ == nullptr && cudaStreamEndCapture(stream_, &abandoned) == cudaSuccess) {
       cudaGraphDestroy(abandoned);
+    }
     cudaStreamDestroy(stream_);
     cudaGetLastError();
   }
@@ -181,8 +182,9 @@ TEST_CASE("a plan runs on threads that have never called CUDA, and leaves the pr
 }
 
 TEST_CASE("when the program has filled the GPU, by_size runs on the CPU") {
-  if (setting("CROSSFFT_TEST_HUGE", 0) == 0)
+  if (setting("CROSSFFT_TEST_HUGE", 0) == 0) {
     return skip("set CROSSFFT_TEST_HUGE=1; it takes all of the GPU's memory");
+  }
   std::vector<void*> blocks;
   for (std::size_t bytes = 1UL << 34; bytes >= 1 << 20; bytes /= 4) {
     for (void* block = nullptr; cudaMalloc(&block, bytes) == cudaSuccess;) blocks.push_back(block);

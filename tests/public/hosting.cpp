@@ -38,8 +38,9 @@ bool own_fftw_works(int n) {
 TEST_SUITE_BEGIN("threads");
 
 TEST_CASE("16 threads work beside one that uses FFTW itself") {
-  if (shares_fftw())
+  if (shares_fftw()) {
     return skip("this build shares its FFTW, and with it the wisdom, with the program");
+  }
   const cf::Policy policy = cf::Policy::by_size({.large_points = 480});
   const cf::Plan<c64> shared({.shape = {1 << 14}}, {.policy = policy});
   std::atomic<int> working{16};

@@ -17,8 +17,9 @@ std::string recorded() { return source_path("tests/data/h100.json"); }
 template <class In = c64, class Out = In>
 cf::Decision on_h100(const cf::Extents& shape, const cf::Options& options = {}) {
   cf::Transform transform{.shape = shape};
-  for (std::size_t axis = 1; axis < shape.size(); ++axis)
+  for (std::size_t axis = 1; axis < shape.size(); ++axis) {
     transform.axes.push_back(static_cast<int>(axis));
+  }
   return cf::decide<In, Out>(transform, options, {.profile = recorded()});
 }
 
@@ -81,8 +82,9 @@ TEST_CASE("options and policies hold under a profile") {
   CHECK(on_h100({1, 512, 512, 512}, {.memory = Memory::pinned, .device_memory_limit = 256 << 20})
             .route == "out_of_core");
   CHECK(on_h100({1, 1000003}, {.device_memory_limit = 8 << 20}).route == "cpu");
-  for (const cf::Candidate& candidate : on_h100({2048, 8192}, {.threads = 3}).candidates)
+  for (const cf::Candidate& candidate : on_h100({2048, 8192}, {.threads = 3}).candidates) {
     CHECK(candidate.threads <= 3);
+  }
   const cf::Decision no_gpu =
       cf::decide<c64>({.shape = {1 << 23}}, {}, {.gpus = 0, .profile = recorded()});
   CHECK(no_gpu.backend == cf::Backend::cpu);
@@ -93,13 +95,15 @@ TEST_CASE("any problem gets finite predictions, and the fastest is chosen") {
   std::mt19937_64 random(1);
   for (int i = 0; i < 40; ++i) {
     cf::Extents shape;
-    for (int axis = 0; axis < 2 + i % 3; ++axis)
+    for (int axis = 0; axis < 2 + i % 3; ++axis) {
       shape.push_back(static_cast<int>(1 + random() % (1U << random() % 12)));
+    }
     const cf::Decision decision =
         i % 2 == 0 ? on_h100(shape, pinned) : on_h100<c128, double>(shape);
     CHECK(decision.route == decision.candidates.front().route);
-    for (const cf::Candidate& candidate : decision.candidates)
+    for (const cf::Candidate& candidate : decision.candidates) {
       CHECK((candidate.seconds > 0 && candidate.seconds < 1e6));
+    }
   }
 }
 

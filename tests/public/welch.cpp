@@ -21,14 +21,16 @@ std::vector<double> direct_welch(const std::vector<c128>& x, Index segment, Inde
     Values frame(x.begin() + start, x.begin() + start + segment);
     const Exact mean =
         std::accumulate(frame.begin(), frame.end(), Exact{}) / static_cast<long double>(segment);
-    for (Index j = 0; j < segment; ++j)
+    for (Index j = 0; j < segment; ++j) {
       frame[j] =
           (frame[j] - mean) *
           (0.5L - 0.5L * std::cos(turn * static_cast<double>(j) / static_cast<double>(segment)));
+    }
     frame = direct_dft(frame);
-    for (Index k = 0; k < segment; ++k)
+    for (Index k = 0; k < segment; ++k) {
       power[k] += static_cast<double>(std::norm(frame[k])) /
                   (rate * 0.375 * static_cast<double>(segment * count));
+    }
   }
   return power;
 }
@@ -43,22 +45,25 @@ TEST_CASE("welch matches the direct sums, for real and complex samples") {
 
   const cf::Spectrum two_sided = cf::welch(iq, settings);
   const std::vector<double> expected = direct_welch(iq, 63, 43, 50);
-  for (std::size_t k = 0; k < 63; ++k)
+  for (std::size_t k = 0; k < 63; ++k) {
     CHECK(two_sided.power[k] / expected[k] == Approx(1).epsilon(1e-10));
+  }
   CHECK(two_sided.frequencies[62] == Approx(-50.0 / 63));
   CHECK(two_sided.segments == 22);
 
   const cf::Spectrum one_sided = cf::welch(real, settings);
   const std::vector<double> both_sides = direct_welch({real.begin(), real.end()}, 63, 43, 50);
   REQUIRE(one_sided.power.size() == 32);
-  for (std::size_t k = 0; k < 32; ++k)
+  for (std::size_t k = 0; k < 32; ++k) {
     CHECK(one_sided.power[k] / both_sides[k] == Approx(k == 0 ? 1 : 2).epsilon(1e-10));
+  }
 }
 
 TEST_CASE("the Nyquist bin is not doubled") {
   std::vector<float> tones(100);
-  for (int j = 0; j < 100; ++j)
+  for (int j = 0; j < 100; ++j) {
     tones[j] = static_cast<float>(4 * std::cos(turn * 0.4 * j) + 4 * std::cos(turn * 0.5 * j));
+  }
   const cf::Spectrum spectrum =
       cf::welch(tones, {.sample_rate = 10, .window = cf::Window::rectangular});
   CHECK(spectrum.power[40] == Approx(80));

@@ -20,8 +20,9 @@ std::multiset<Index> bytes_of(const Layout& layout, Index start) {
   for (Index index = 0; index < layout.count(); ++index) {
     Index offset = 0;
     Index rest = index;
-    for (std::size_t axis = 0; axis < layout.rank(); rest /= layout.extents[axis++])
+    for (std::size_t axis = 0; axis < layout.rank(); rest /= layout.extents[axis++]) {
       offset += rest % layout.extents[axis] * layout.strides[axis];
+    }
     for (Index byte = 0; byte < size; ++byte) bytes.insert(start + offset * size + byte);
   }
   return bytes;

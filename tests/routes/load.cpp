@@ -14,8 +14,9 @@ namespace {
 /// Whether an impulse of that height gives a flat spectrum.
 bool flattens_impulse(const cf::Plan<c64>& plan, const Target& target, float height) {
   std::vector<c64> impulse(plan.input_size());
-  for (std::size_t start = 0; start < impulse.size(); start += plan.input_shape().back())
+  for (std::size_t start = 0; start < impulse.size(); start += plan.input_shape().back()) {
     impulse[start] = height;
+  }
   cf::Buffer<c64> spectrum(impulse.size(), target.out);
   plan.execute(placed(impulse, target.in), spectrum);
   const std::vector<c64> found = fetched(spectrum);
@@ -104,8 +105,9 @@ TEST_CASE("in a forked child CPU plans work, old and new, and GPU plans throw") 
   const cf::Plan<c64> on_cpu(image, threaded.options());
   const cf::Plan<c64> one_large({.shape = {1 << 18}}, threaded.options());
   cf::Plan<c64> on_gpu(image, {.policy = cf::Policy::gpu()});
-  for (const auto* plan : {&on_cpu, &one_large, &std::as_const(on_gpu)})
+  for (const auto* plan : {&on_cpu, &one_large, &std::as_const(on_gpu)}) {
     CHECK(flattens_impulse(*plan, {}, 1));
+  }
 
   CHECK(succeeds_in_child([&] {
     try {

@@ -106,8 +106,9 @@ TEST_CASE("each GPU has plans of its own") {
   for (const int device : {0, 1}) {
     const cf::Plan<c64, float> plan({.shape = {65, 65}}, {.policy = cf::Policy::gpu(device)});
     plan.execute(bins, impulse);
-    for (std::size_t j = 0; j < impulse.size(); ++j)
+    for (std::size_t j = 0; j < impulse.size(); ++j) {
       CHECK(std::abs(impulse[j] - (j == 0 ? 1.0F : 0.0F)) < 1e-5);
+    }
     const cf::Buffer<c64> elsewhere(bins.size(), Memory::device, 1 - device);
     check_refused("lies on GPU", [&] { plan.execute(elsewhere, impulse); });
   }

@@ -39,8 +39,9 @@ TEST_CASE("tasks outlive their plan, and each gives its own result") {
     CHECK(tasks.back().ready());
     CHECK(has_dc_of(fetched(arrays.back()), many - 1));
     tasks.clear();
-    for (int i = 0; i < many; ++i)
+    for (int i = 0; i < many; ++i) {
       CHECK(has_dc_of(fetched(arrays[2 * i + 1]), static_cast<float>(i)));
+    }
     arrays.clear();
     CHECK(watch().held == held);
   });

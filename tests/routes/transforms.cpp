@@ -24,8 +24,9 @@ void verify_fourier_types(Element real, Element complex, cf::Transform transform
 
 TEST_CASE("every short length, alone and in a batch") {
   everywhere([](Element real, Element complex, const Target& target) {
-    for (Index n = 1; n <= 18; ++n)
+    for (Index n = 1; n <= 18; ++n) {
       verify_fourier_types(real, complex, {.shape = {1 + n % 2 * 2, n}, .axes = {1}}, target);
+    }
   });
 }
 
@@ -63,8 +64,9 @@ TEST_CASE("inputs are zero-padded and cropped") {
 
 TEST_CASE("many long interleaved channels") {
   everywhere([](Element real, Element complex, const Target& target) {
-    if (target.choice.kind == cf::dispatch::RouteKind::bounced || real.scalar == Scalar::f64)
+    if (target.choice.kind == cf::dispatch::RouteKind::bounced || real.scalar == Scalar::f64) {
       return;
+    }
     Trial({complex, complex, {.shape = {2048, 70}, .axes = {0}}, target}).verify();
     Trial({real, complex, {.shape = {2048, 33}, .axes = {0}}, target}).verify();
   });
@@ -89,8 +91,9 @@ TEST_CASE("the advanced layouts of cufftPlanMany") {
       const cf::Many embedded{{4, 6},  {5, 8}, 1, 50, {4, 7}, 3, 90, 3, Direction::natural,
                               in_place};
       const cf::Many interleaved{{22}, {22}, 7, 1, {22}, 7, 1, 7, Direction::natural, in_place};
-      for (const cf::Many& many : {shifting, embedded, interleaved})
+      for (const cf::Many& many : {shifting, embedded, interleaved}) {
         verify_fourier_types(real, complex, cf::from_many(many), target);
+      }
     }
   });
 }
@@ -190,8 +193,9 @@ TEST_CASE("a tone of a million points lands in its bin, for each kind of length"
       cf::Plan<c64>(transform, target.options()).execute(placed(tones, target.in), spectra);
       const std::vector<c64> found = fetched(spectra);
       double squares = 0;
-      for (Index i = 0; i < rows * n; ++i)
+      for (Index i = 0; i < rows * n; ++i) {
         squares += std::norm(c128(found[i]) - (i % n == bin_of(i / n) ? 1.0 : 0.0));
+      }
       CHECK(std::sqrt(squares) <= error_bound(transform, 0x1p-23));
     }
   });

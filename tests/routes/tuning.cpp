@@ -39,8 +39,9 @@ void check_weighed(const cf::Policy& policy, Memory memory, const std::string& b
 TEST_SUITE_BEGIN("device");
 
 TEST_CASE("Policy::measure() keeps the fastest of the routes that it timed") {
-  for (const Memory memory : {Memory::host, Memory::pinned})
+  for (const Memory memory : {Memory::host, Memory::pinned}) {
     check_weighed(cf::Policy::measure(), memory, "as measured");
+  }
   CHECK(cf::Plan<c64>({.shape = {8}}, {.policy = cf::Policy::measure(), .memory = Memory::device})
             .decision()
             .route == "resident");
@@ -62,8 +63,9 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
   write_profile(profile, path);
   CHECK(folder.file_count() == 1);
   CHECK(cf::system_info().no_profile_reason.empty());
-  for (const Memory memory : {Memory::host, Memory::pinned})
+  for (const Memory memory : {Memory::host, Memory::pinned}) {
     check_weighed(cf::Policy::automatic(), memory, "profile");
+  }
 
   const cf::Transform large{.shape = {1 << 20}};
   for (const std::string gpu : {"another GPU", ""}) {

@@ -79,8 +79,9 @@ class SimulatedDevice final : public Device {
   void leave(ThreadState /*before*/) noexcept override { --scopes; }
 
   std::byte* allocate(Index bytes, Memory memory) override {
-    if (bytes > free_memory())
+    if (bytes > free_memory()) {
       fail(Errc::out_of_memory, "the simulated device cannot allocate ", bytes_text(bytes));
+    }
     HostMemory block = allocate_host(bytes);
     std::byte* const address = block.get();
     std::memset(address, 0xff, bytes);
@@ -99,8 +100,9 @@ class SimulatedDevice final : public Device {
   bool pin(std::byte* address, Index bytes) override {
     const std::lock_guard lock(driver_.mutex);
     const auto before = driver_.allocations.lower_bound(address + bytes - 1);
-    if (before != driver_.allocations.end() && before->first + before->second.bytes > address)
+    if (before != driver_.allocations.end() && before->first + before->second.bytes > address) {
       return false;
+    }
     driver_.allocations[address] = {
         nullptr, bytes, {Memory::pinned, Location::any_device, nullptr, true}};
     return true;
@@ -111,8 +113,9 @@ class SimulatedDevice final : public Device {
   Location locate(const std::byte* address) override {
     const std::lock_guard lock(driver_.mutex);
     const auto found = driver_.allocations.lower_bound(address);
-    if (found == driver_.allocations.end() || address - found->first >= found->second.bytes)
+    if (found == driver_.allocations.end() || address - found->first >= found->second.bytes) {
       return {};
+    }
     Location location = found->second.location;
     location.device_address = const_cast<std::byte*>(address);
     return location;
@@ -143,8 +146,9 @@ class SimulatedDevice final : public Device {
     require(c.rows == 1 || std::min(c.to_pitch, c.from_pitch) >= c.row_bytes,
             "a copy's rows overlap");
     queues().push(queue, [c] {
-      for (Index row = 0; row < c.rows; ++row)
+      for (Index row = 0; row < c.rows; ++row) {
         std::memcpy(c.to + row * c.to_pitch, c.from + row * c.from_pitch, c.row_bytes);
+      }
     });
   }
   void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override {

@@ -70,8 +70,9 @@ class Kernels {
   template <class T>
   void finish(std::byte* work, Data out) const {
     const HostMemory result = allocate_host(packed_.out.span_bytes());
-    if (given_.type == Type::c2r)
+    if (given_.type == Type::c2r) {
       spoil_unless_hermitian(packed_, reinterpret_cast<std::complex<T>*>(work));
+    }
     fft_->run(work, result.get());
     const Index n = given_.shape.back();
     if (given_.halved() && n % 2 == 1 && (n % 9 == 0 || largest_prime_factor(n) > 127)) {
@@ -126,8 +127,9 @@ Planned<Step> plan_simulated_fft(SimulatedQueues& queues, const Problem& problem
   if (!expressible || std::find(lengths.begin(), lengths.end(), 1) != lengths.end()) {
     throw std::logic_error("cuFFT could not be trusted with " + describe(problem));
   }
-  if (problem.points() == 22 && as_many(problem.in, problem.batch_rank)->stride > 1)
+  if (problem.points() == 22 && as_many(problem.in, problem.batch_rank)->stride > 1) {
     return Declined{"the simulated device refuses this layout"};
+  }
   return std::make_unique<SimulatedFft>(queues, problem);
 }
 

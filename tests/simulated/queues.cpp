@@ -67,8 +67,9 @@ bool SimulatedQueues::run_any() {
   for (Queue& queue : queues_) {
     if (queue.waiting.empty()) continue;
     const auto& after = queue.waiting.front().after;
-    if (std::all_of(after.begin(), after.end(), [](const Ticket& ticket) { return *ticket; }))
+    if (std::all_of(after.begin(), after.end(), [](const Ticket& ticket) { return *ticket; })) {
       ready.push_back(&queue);
+    }
   }
   if (ready.empty()) return false;
   auto& waiting = ready[random_() % ready.size()]->waiting;

@@ -40,17 +40,19 @@ class TapReporter final : public doctest::IReporter {
     const bool asserted = stats.numAssertsCurrentTest > 0 || !skip_reason().empty();
     if (!asserted) complain("the test asserts nothing");
     report(stats.failure_flags == 0 && asserted, name_);
-    if (stats.seconds > 3)
+    if (stats.seconds > 3) {
       std::cout << "# took " << static_cast<int>(stats.seconds) << " s" << std::endl;
+    }
   }
 
   void test_case_exception(const doctest::TestCaseException& thrown) override {
     complain(name_ + " threw: " + thrown.error_string.c_str());
   }
   void log_assert(const doctest::AssertData& a) override {
-    if (a.m_failed)
+    if (a.m_failed) {
       complain(place(a.m_file, a.m_line) + a.m_expr + " with " + a.m_decomp.c_str() +
                a.m_exception.c_str());
+    }
   }
   void log_message(const doctest::MessageData& m) override {
     complain(place(m.m_file, m.m_line) + m.m_string.c_str());
@@ -79,8 +81,9 @@ class TapReporter final : public doctest::IReporter {
     if (++complaints_ > most_complaints) return;
     std::stringstream all;
     all << words;
-    for (int i = 0; i < get_num_active_contexts(); ++i)
+    for (int i = 0; i < get_num_active_contexts(); ++i) {
       get_active_contexts()[i]->stringify(&(all << "\n  "));
+    }
     for (std::string line; std::getline(all, line);) std::cout << "# " << line << std::endl;
   }
 

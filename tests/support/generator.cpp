@@ -110,8 +110,9 @@ class Generator {
     const bool halved = is_real(c_.in) != is_real(c_.out);
     Extents in_shape = halved && !is_real(c_.in) ? bins : t.shape;
     if (one_in(5)) {
-      for (const Index axis : t.axes)
+      for (const Index axis : t.axes) {
         in_shape[axis] = one_in(2) ? in_shape[axis] : 1 + below(in_shape[axis] + 2);
+      }
       t.in_shape = in_shape;
     }
     if (one_in(2)) t.out_strides = strides(halved && !is_real(c_.out) ? bins : t.shape, false);
@@ -141,8 +142,9 @@ class Generator {
       return;
     }
     if (subject() == Subject::cpu || c_.transform.in_place || kind == RouteKind::resident ||
-        !one_in(3))
+        !one_in(3)) {
       return;
+    }
     Memory& side = one_in(2) ? target.in : target.out;
     const bool reachable_only = kind == RouteKind::mapped || kind == RouteKind::pipelined;
     side = reachable_only ? Memory::device

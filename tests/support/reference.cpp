@@ -87,8 +87,9 @@ Values trigonometric(Values x, Kind kind, bool orthogonal) {
     padded = fast_dft(padded);
     for (Index k = 0; k < n; ++k) y[k] = times(padded[k], root(a * (2 * k + b), turn));
   }
-  for (Index k = 0; k < n; ++k)
+  for (Index k = 0; k < n; ++k) {
     y[k] = (sine ? -y[k].imag() : y[k].real()) / (orthogonal && on_axis(k, b) ? sqrt2 : 1);
+  }
   return y;
 }
 
@@ -123,8 +124,9 @@ Array along(const Array& from, Index axis, Index read, Index written,
       values[j] = from.values[(line / inner * from.shape[axis] + j) * inner + line % inner];
     }
     values = apply(values);
-    for (Index k = 0; k < written; ++k)
+    for (Index k = 0; k < written; ++k) {
       to.values[(line / inner * written + k) * inner + line % inner] = values[k];
+    }
   }
   return to;
 }
@@ -136,8 +138,9 @@ Values direct_dft(const Values& x) {
   const Values& w = roots(n);
   Values y(n);
   for (Index k = 0; k < n; ++k) {
-    for (Index j = 0, turn = 0; j < n; ++j, turn = turn + k < n ? turn + k : turn + k - n)
+    for (Index j = 0, turn = 0; j < n; ++j, turn = turn + k < n ? turn + k : turn + k - n) {
       y[k] += times(x[j], w[turn]);
+    }
   }
   return y;
 }
@@ -155,8 +158,9 @@ Values fast_dft(const Values& x) {
   }
   signal = power_of_two_dft(signal);
   filter = power_of_two_dft(filter);
-  for (Index k = 0; k < size; ++k)
+  for (Index k = 0; k < size; ++k) {
     signal[k] = std::conj(times(signal[k], filter[k])) / static_cast<long double>(size);
+  }
   signal = power_of_two_dft(signal);
   signal.resize(n);
   for (Index k = 0; k < n; ++k) signal[k] = times(std::conj(signal[k]), chirp[k * k % (2 * n)]);
@@ -182,8 +186,9 @@ Array reference(const crossfft::Transform& t, bool real_input, bool real_output,
     const Index n = t.shape[axis];
     const Index bins = axis == axes.back() && real_input != real_output ? n / 2 + 1 : n;
     input = along(input, axis, to_real ? bins : n, to_real ? n : bins, [&](const Values& line) {
-      if (t.kind != Kind::none)
+      if (t.kind != Kind::none) {
         return trigonometric(line, inverse ? inverse_of(t.kind) : t.kind, t.norm == Norm::ortho);
+      }
       return to_real && axis == axes.back() ? real_inverse(line, n) : dft(line, inverse);
     });
     const Index period = n + (t.kind == Kind::dst1 ? 1 : 0) - (t.kind == Kind::dct1 ? 1 : 0);
@@ -211,16 +216,18 @@ double worst_error(const crossfft::Transform& transform, const Array& found,
   double worst = 0;
   for (const Exact sum : sums.values) {
     if (std::isnan(sum.real())) return NAN;
-    if (sum.real() > 0)
+    if (sum.real() > 0) {
       worst = std::max(worst, static_cast<double>(std::sqrt(sum.real() / sum.imag())));
+    }
   }
   return worst;
 }
 
 double error_bound(const crossfft::Transform& transform, double epsilon) {
   double levels = 0;
-  for (const Index axis : axes_of(transform))
+  for (const Index axis : axes_of(transform)) {
     levels += std::log2(static_cast<double>(transform.shape[axis]));
+  }
   return 4 * epsilon * std::max(levels, 1.0);
 }
 

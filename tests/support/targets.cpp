@@ -43,8 +43,9 @@ void on_every_target(const std::function<void(const Target&)>& test) {
 void on_every_batch_target(const std::function<void(const Target&)>& test) {
   on_every_target(test);
   INFO("shared");
-  if (subject() != Subject::cpu)
+  if (subject() != Subject::cpu) {
     test({{RouteKind::shared, 2, 4096, 0.5}, Memory::pinned, Memory::pinned});
+  }
 }
 
 TestStream::TestStream() {

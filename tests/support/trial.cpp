@@ -105,8 +105,9 @@ Bytes poison(Index size) {
 cf::Options options_of(const Case& c) {
   cf::Options options = c.target.options();
   // A route for mixed memory is prepared on first use, and suits no single kind.
-  if (c.target.in != c.target.out && c.target.out == cf::Memory::host)
+  if (c.target.in != c.target.out && c.target.out == cf::Memory::host) {
     options.memory = cf::Memory::host;
+  }
   if (c.policy) options.policy = *c.policy;
   options.may_overwrite_input = c.may_overwrite_input;
   options.device_memory_limit = c.device_memory_limit;
@@ -190,8 +191,9 @@ Values Trial::noise(std::uint64_t seed) const {
     if (case_.in.parts != Parts::real) value.imag(unit * static_cast<std::int16_t>(random()));
   }
   Values values;
-  for (const Index place : offsets(input_shape(), input_strides()))
+  for (const Index place : offsets(input_shape(), input_strides())) {
     values.push_back(by_place[place]);
+  }
   return values;
 }
 
@@ -217,8 +219,9 @@ void Trial::expect(const Values& input, const Values& expected, double tolerance
 
 void everywhere(const std::function<void(Element, Element, const Target&)>& test) {
   on_every_target([&](const Target& target) {
-    for (const Scalar scalar : {Scalar::f32, Scalar::f64})
+    for (const Scalar scalar : {Scalar::f32, Scalar::f64}) {
       test({scalar, Parts::real}, {scalar, Parts::interleaved}, target);
+    }
   });
 }
 

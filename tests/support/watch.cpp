@@ -17,8 +17,9 @@ using crossfft::Errc;
 using crossfft::Memory;
 
 void may_fail(Errc code = Errc::backend_failure) {
-  if (watch().calls_until_failure > 0 && --watch().calls_until_failure == 0)
+  if (watch().calls_until_failure > 0 && --watch().calls_until_failure == 0) {
     fail(code, "injected failure");
+  }
 }
 
 template <class T>
@@ -54,8 +55,9 @@ class WatchedDevice final : public Device {
   std::byte* allocate(Index bytes, Memory memory) override {
     may_fail(Errc::out_of_memory);
     const bool capped = memory == Memory::device && watch().device_capacity > 0;
-    if (capped && watch().device_bytes + bytes > watch().device_capacity)
+    if (capped && watch().device_bytes + bytes > watch().device_capacity) {
       fail(Errc::out_of_memory, "the GPU is full");
+    }
     std::byte* const address = device_.allocate(bytes, memory);
     const std::lock_guard lock(mutex_);
     sizes_[address] = bytes;
@@ -160,8 +162,9 @@ class WatchedHostFft final : public HostFft {
   ~WatchedHostFft() override { --watch().held; }
 
   void run(std::byte* in, std::byte* out) const override {
-    if (!is_aligned(in, alignment) || !is_aligned(out, alignment))
+    if (!is_aligned(in, alignment) || !is_aligned(out, alignment)) {
       throw std::logic_error("FFTW was given misaligned data");
+    }
     fft_->run(in, out);
   }
 
