@@ -5,7 +5,7 @@
 #include <crossfft/transform.hpp>
 #include <variant>
 
-#include "core/element.hpp"
+#include "core/spectral_kernels.hpp"
 
 namespace crossfft::core {
 
@@ -82,6 +82,7 @@ struct Twiddle {
   Index rows = 1;
 };
 
-using Kernel = std::variant<Remap, Hermitian, RealBins, Trigonometric, Twiddle>;
+using Kernel = std::variant<Remap, Hermitian, RealBins, Trigonometric, Twiddle, Frames, Multiply,
+                            Levels, SumPowers, Average, OverlapAdd>;
 
 }  // namespace crossfft::core

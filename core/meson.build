@@ -2,6 +2,7 @@ sources += files(
   'failure.cpp',
   'fork.cpp',
   'host.cpp',
+  'host_kernels.cpp',
   'layout.cpp',
   'overlap.cpp',
   'problem.cpp',

@@ -1,11 +1,14 @@
 #pragma once
 
 #include <crossfft/transform.hpp>
+#include <memory>
 #include <string>
 
 #include "core/layout.hpp"
 
 namespace crossfft::core {
+
+class Operation;
 
 enum class Type { c2c, r2c, c2r, r2r };
 
@@ -23,6 +26,8 @@ struct Problem {
   Layout out;
   bool in_place = false;
   bool may_overwrite_input = false;
+  /// If set, the transforms are the heart of this, and `in` and `out` are its arrays, not theirs.
+  std::shared_ptr<const Operation> operation;
 
   Scalar precision() const { return out.element.scalar; }
   bool halved() const { return type == Type::r2c || type == Type::c2r; }

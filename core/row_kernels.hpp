@@ -2,7 +2,7 @@
 // the GPU and the tests can run the very same code on the CPU.
 //
 // An operation covers rows() x columns() independent positions. Loading is apart from storing so
-// that a GPU thread can have several loads in flight.
+// that a GPU thread can have several loads in flight; an operation that `loops` has them anyway.
 #pragma once
 
 #include <cmath>
@@ -265,13 +265,6 @@ void with_rows(const Trigonometric& kernel, Data from, Data to, Run run) {
   } else {
     run(UnfoldRows<T, Type>(kernel, to.re, from.re));
   }
-}
-
-/// The same in the kernel's own precision.
-template <class RowKernel, class Run>
-void run_rows(const RowKernel& kernel, Data from, Data to, Run run) {
-  if (kernel.precision == Scalar::f32) return with_rows<float>(kernel, from, to, run);
-  with_rows<double>(kernel, from, to, run);
 }
 
 }  // namespace crossfft::core

@@ -71,4 +71,13 @@ void parallel_for(Index count, int threads, const Body& body) {
   if (failure) std::rethrow_exception(failure);
 }
 
+/// Calls `body(i, worker)` for each i below `count`. No worker has two at once.
+template <class Body>
+void share_out(Index count, int workers, const Body& body) {
+  std::atomic<Index> next{workers};
+  parallel_for(workers, workers, [&](Index worker) {
+    for (Index index = worker; index < count; index = next++) body(index, worker);
+  });
+}
+
 }  // namespace crossfft::core

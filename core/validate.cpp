@@ -216,6 +216,18 @@ Index checked_count(const Dims& shape, const char* field) {
   return product(shape);
 }
 
+Side input_side(Element element, const Dims& shape, const Dims& strides) {
+  checked_count(shape, "shape");
+  return make_side(element, shape, strides, {}, -1, "in_strides");
+}
+
+Side output_side(Element element, const Dims& shape, const Dims& strides) {
+  checked_count(shape, "the output's shape");
+  Side side = make_side(element, shape, strides, {}, -1, "out_strides");
+  check_output_is_disjoint(side);
+  return side;
+}
+
 Description validate(Element in, Element out, Transform transform, bool may_overwrite_input) {
   Description d{std::move(transform), {}, {}, {}};
   Transform& t = d.transform;

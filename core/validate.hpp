@@ -37,6 +37,10 @@ Dims resolve_axes(const Dims& axes, std::size_t rank);
 /// The elements of an array of that shape, which is refused if negative or past the limit.
 Index checked_count(const Dims& shape, const char* field);
 
+/// Packed if `strides` is empty. An output's elements must each have a place of their own.
+Side input_side(Element element, const Dims& shape, const Dims& strides);
+Side output_side(Element element, const Dims& shape, const Dims& strides);
+
 Description validate(Element in, Element out, Transform transform, bool may_overwrite_input);
 
 /// The transform from `description`'s output back to its input.

@@ -33,6 +33,9 @@ std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& set
       settings.device_memory_limit,
       choice.chunk_bytes > 0 ? choice.chunk_bytes : usual_chunk_bytes(problem, RouteKind::staged),
       choice.threads};
+  if (problem.operation && choice.kind != RouteKind::cpu) {
+    return make_gpu_operation_route(gpu, problem, sites);
+  }
   switch (choice.kind) {
     case RouteKind::cpu: return make_fetching_route(gpu, cpu, problem, sites);
     case RouteKind::resident:

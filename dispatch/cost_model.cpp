@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "routes/gpu.hpp"
+
 namespace crossfft::dispatch {
 namespace {
 
@@ -57,8 +59,8 @@ Estimates CostModel::estimate(const Problem& problem, Memory memory, int cores) 
     }
     // From pageable memory the CPU would be copying what it could as well transform.
     const bool may_share = gpu_ && memory == Memory::pinned && top > 0 &&
-                           work.batch * work.item_bytes >= least_shared_bytes && work.batch > 1 &&
-                           !transforms_interfere(problem);
+                           work.batch * work.item_bytes >= least_shared_bytes &&
+                           routes::can_share(problem);
     if (const auto both = may_share ? shared(work, one, top, cores) : std::nullopt) {
       estimates.push_back(*both);
     }

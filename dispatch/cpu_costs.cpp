@@ -15,6 +15,7 @@ using core::Type;
 constexpr double trigonometric_factor = 2;
 // A gather or scatter, against transforming the same bytes in rows of 1024 points.
 constexpr double repack_factor = 2;
+constexpr double framing_factor = 1;  // the same in order, and within the cache
 
 constexpr Index scaled_bytes_per_thread = 256 * core::KiB;
 constexpr Index short_row_bytes = 128;
@@ -75,11 +76,16 @@ CpuCosts::Single CpuCosts::single(const Workload& work) const {
     rough += weight * pick(table, Family::prime, is_real ? work.type : Type::c2c)(bytes) *
              static_cast<double>(work.item_bytes) / static_cast<double>(bytes);
   }
-  const double repacking = work.repacked_sides * repack_factor * row_seconds_per_byte_ *
-                           static_cast<double>(work.item_bytes);
+  const double repacking = work.repacked_sides *
+                           (work.is_operation ? framing_factor : repack_factor) *
+                           row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
   const bool is_prime = work.rough_count == 1 && work.rough.front().prime == work.points;
-  return {smooth * (work.is_trigonometric ? trigonometric_factor : 1) + rough + repacking,
-          is_prime ? Family::prime : work.family, work.type, work.item_bytes,
+  return {(smooth * (work.is_trigonometric ? trigonometric_factor : 1) + rough) * work.transforms +
+              repacking,
+          is_prime ? Family::prime : work.family,
+          work.type,
+          work.item_bytes,
+          work.is_operation ? work.moved_item_bytes : work.item_bytes,
           work.is_scaled && work.type != Type::c2r};
 }
 
@@ -87,7 +93,7 @@ double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const
   const Rung& all = rungs_[rung];
   if (batch > 1 && batch >= all.threads) {
     // Rows of the same size pay for memory and for handing work over; the arithmetic differs.
-    const Index bytes = one.bytes * batch;
+    const Index bytes = one.memory_bytes * batch;
     const Curve::Size size(bytes);
     const double divided = static_cast<double>(bytes) / all.speedup;
     const double overhead =

@@ -16,7 +16,8 @@ class CpuCosts {
     Family family;  ///< the one whose gain from threads it shares
     core::Type type;
     Index bytes;
-    bool is_scaled;  ///< unlike the transforms that were measured
+    Index memory_bytes;  ///< read from memory, and written
+    bool is_scaled;      ///< unlike the transforms that were measured
   };
   Single single(const Workload& work) const;
 

@@ -62,7 +62,9 @@ GpuCosts::GpuCosts(const Profile& profile)
 
 GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch) const {
   const Curve::Size computed(work.item_bytes * batch);
+  // The kernels around an operation's transforms take about as long as one of those.
   const double compute =
+      (work.is_operation ? 2 * work.transforms : 1) *
       resident_[static_cast<std::size_t>(work.precision)][work.rough_count > 0 ? 1 : 0](computed);
   const Index bytes = work.moved_item_bytes * batch;
   return {
@@ -118,10 +120,11 @@ void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
         {{RouteKind::resident}, load.compute + load.extra_kernels * kernel_seconds_});
   }
   const double mapped = mapped_seconds(load);
-  if (memory == Memory::pinned && load.bytes <= most_mapped_bytes) {
+  if (!work.is_operation && memory == Memory::pinned && load.bytes <= most_mapped_bytes) {
     estimates.push_back({mapped_.choice, mapped});
   }
-  if (memory == Memory::host && 2 * load.bytes <= routes::tuning::slot_bytes) {
+  if (!work.is_operation && memory == Memory::host &&
+      2 * load.bytes <= routes::tuning::slot_bytes) {
     const double beyond_rows = mapped - mapped_.rows(load.all);
     for (const Timed& route : bounced_) {
       if (route.choice.threads <= cores) {

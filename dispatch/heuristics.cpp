@@ -60,11 +60,11 @@ Choice usual_gpu_choice(const Problem& problem, Sites sites, int cores) {
   if (sites.any(Memory::host)) {
     const auto threads = static_cast<int>(std::clamp<Index>(
         bytes / copied_bytes_per_thread, 1, std::min<Index>(cores, most_copying_threads)));
-    if (bytes <= most_bounced_bytes) return {RouteKind::bounced, threads};
+    if (bytes <= most_bounced_bytes && !problem.operation) return {RouteKind::bounced, threads};
     return {RouteKind::staged, threads, usual_chunk_bytes(problem, RouteKind::staged)};
   }
   if (!sites.any(Memory::pinned)) return {RouteKind::resident};
-  if (bytes <= most_mapped_bytes) return {RouteKind::mapped};
+  if (bytes <= most_mapped_bytes && !problem.operation) return {RouteKind::mapped};
   return {RouteKind::pipelined, 1, usual_chunk_bytes(problem, RouteKind::pipelined)};
 }
 

@@ -1,5 +1,7 @@
 #include "dispatch/plan_cache.hpp"
 
+#include <bit>
+
 namespace crossfft::dispatch {
 
 PlanCache::Found PlanCache::find(const Key& key) {
@@ -35,6 +37,16 @@ void PlanCache::clear() {
   places_.clear();
   dropped.swap(entries_);
   bytes_ = 0;
+}
+
+bool now_repays_gpu(const PlanCache::Found& found) {
+  if (!std::has_single_bit(static_cast<std::uint64_t>(found.uses))) return false;
+  Settings settings = found.plan->settings();
+  if (found.plan->prepared(settings.memory).nanoseconds_lost == 0) return false;
+  settings.expected_runs = found.uses;
+  return decide_here(found.plan->description().problem, settings,
+                     {{settings.memory}, {settings.memory}})
+             .seconds_lost == 0;
 }
 
 }  // namespace crossfft::dispatch

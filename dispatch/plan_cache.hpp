@@ -21,6 +21,7 @@ class PlanCache {
     core::Parts in_parts, out_parts;
     Direction direction;
     std::size_t length, in_count;
+    std::string details{};  ///< of an operation, as bytes
   };
 
   struct Found {
@@ -51,5 +52,26 @@ class PlanCache {
   std::unordered_map<Key, std::list<Entry>::iterator, ByFields, ByFields> places_;
   Index bytes_ = 0;
 };
+
+/// Whether a plan that was kept off the GPU has by now been used often enough to move there.
+bool now_repays_gpu(const PlanCache::Found& found);
+
+/// The plan for `key`, which is made if need be. Work that has come some times is expected that
+/// often again.
+template <class MakeSettings, class Describe>
+std::shared_ptr<const detail::PlanState> cached_plan(const PlanCache::Key& key,
+                                                     const MakeSettings& make_settings,
+                                                     const Describe& describe) {
+  PlanCache& cache = PlanCache::instance();
+  PlanCache::Found found = cache.find(key);
+  if (!found.plan || now_repays_gpu(found)) {
+    Settings settings = make_settings();
+    settings.expected_runs = std::max(settings.expected_runs, found.uses);
+    found.plan = std::make_shared<const detail::PlanState>(describe(), settings);
+    cache.keep(key, found,
+               found.plan->prepared(settings.memory).route->held_bytes() + std::ssize(key.details));
+  }
+  return std::move(found.plan);
+}
 
 }  // namespace crossfft::dispatch

@@ -5,6 +5,7 @@
 #include <cstdlib>
 
 #include "core/host.hpp"
+#include "core/operation.hpp"
 #include "core/records.hpp"
 #include "core/validate.hpp"
 #include "dispatch/backends.hpp"
@@ -67,9 +68,9 @@ void log(const Problem& problem, Sites sites, const Decision& decision) {
   const char* const wanted = std::getenv("CROSSFFT_LOG");
   if (wanted == nullptr || std::string_view(wanted) != "1") return;
   const std::string line =
-      text("crossfft: ", describe(problem), ", ", to_string(sites.in.memory), " to ",
-           to_string(sites.out.memory), ": ", to_string(decision.backend), ", route ",
-           decision.route, ", ", decision.threads,
+      text("crossfft: ", problem.operation ? text(problem.operation->name(), " of ") : "",
+           describe(problem), ", ", to_string(sites.in.memory), " to ", to_string(sites.out.memory),
+           ": ", to_string(decision.backend), ", route ", decision.route, ", ", decision.threads,
            decision.threads == 1 ? " thread: " : " threads: ", decision.reason, "\n");
   std::fputs(line.c_str(), stderr);
 }

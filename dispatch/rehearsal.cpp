@@ -44,7 +44,7 @@ std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int c
     if (routes::can_bounce(problem)) {
       choices.push_back({pageable ? RouteKind::bounced : RouteKind::mapped, threads});
     }
-    if (bytes >= MiB / 2) choices.push_back({chunked, threads, chunk});
+    if (bytes >= MiB / 2 || problem.operation) choices.push_back({chunked, threads, chunk});
     if (bytes >= 4 * MiB) choices.push_back({chunked, threads, pageable ? chunk / 2 : chunk * 2});
   }
   return choices;

@@ -2,6 +2,7 @@
 
 #include <bit>
 
+#include "core/operation.hpp"
 #include "routes/tuning.hpp"
 
 namespace crossfft::dispatch {
@@ -19,6 +20,13 @@ void divide_out(std::uint64_t& n, Found found) {
 }
 
 double stages_of(std::uint64_t n) { return static_cast<double>(std::bit_width(n)) - 0.5; }
+
+/// What would take as long to move each way. The link is a little faster when it goes one way only.
+Index both_ways_bytes(const Problem& problem) {
+  const Index in = problem.in.bytes();
+  const Index out = problem.out.bytes();
+  return std::max((in + out) / 2, std::max(in, out) / 4 * 3);
+}
 
 /// FFTW's vector kernels need factors of two, unless the whole length has a kernel of its own.
 double weight_by_twos(Index length, bool is_real, core::Scalar precision) {
@@ -61,7 +69,8 @@ Workload::Workload(const Problem& problem)
       points(problem.points()),
       batch(problem.batch()),
       item_bytes(problem.item_bytes()),
-      moved_item_bytes((problem.in.bytes() + problem.out.bytes()) / (2 * batch)),
+      moved_item_bytes(std::max<Index>(both_ways_bytes(problem) / batch, 1)),
+      is_operation(problem.operation != nullptr),
       is_trigonometric(problem.type == Type::r2r) {
   const bool is_power = std::has_single_bit(static_cast<std::uint64_t>(points));
   if (problem.rank() == 1) {
@@ -96,12 +105,16 @@ Workload::Workload(const Problem& problem)
   repacked_sides =
       (problem.in.element != problem.read_element() || problem.in.strides.back() != 1 ? 1 : 0) +
       (!problem.out_is_native() || problem.out.strides.back() != 1 ? 1 : 0);
+  if (is_operation) {
+    repacked_sides = 2;  // a kernel before the transforms and one after
+    transforms = problem.operation->transforms();
+  }
   is_scaled = problem.scale != 1;
   const int own_kernels = is_trigonometric ? 2 : (type == Type::c2r || is_scaled ? 1 : 0);
   const int passes = std::max(static_cast<int>(problem.rank()),
                               item_bytes > routes::tuning::gpu_single_pass_bytes ? 2 : 1);
-  extra_kernels =
-      own_kernels + repacked_sides + passes - 1 + (rough_count > 0 && is_odd_real ? 2 : 0);
+  extra_kernels = own_kernels + repacked_sides + transforms * passes + transforms - 2 +
+                  (rough_count > 0 && is_odd_real ? 2 : 0);
 }
 
 }  // namespace crossfft::dispatch

@@ -30,7 +30,7 @@ class BouncedRoute final : public DeviceRoute {
     StagingPool::instance().reserve(device(), slots_);
     fit(problem, tuning::gpu_call_bytes, [&](Index tile_limit) {
       step_ = compose(device(), inner, {in_.site, out_.site}, tile_limit);
-      return step_->scratch_bytes();
+      return Needs{step_->scratch_bytes()};
     });
   }
 
@@ -95,7 +95,8 @@ class BouncedRoute final : public DeviceRoute {
 }  // namespace
 
 bool can_bounce(const Problem& problem) {
-  return std::max(problem.in.bytes(), problem.out.bytes()) <= tuning::slot_bytes;
+  return !problem.operation &&
+         std::max(problem.in.bytes(), problem.out.bytes()) <= tuning::slot_bytes;
 }
 
 std::unique_ptr<Route> make_bounced_route(const Gpu& gpu, const Problem& problem, Sites sites) {

@@ -16,7 +16,7 @@ class ChunkedRoute final : public DeviceRoute {
     fit(problem, std::max(tuning::gpu_call_bytes, problem.item_bytes()), [&](Index tile_limit) {
       chunks_ =
           std::make_unique<Chunks>(device(), problem, sites, gpu.chunk_bytes, tile_limit, twiddle);
-      return chunks_->device_bytes();
+      return Needs{chunks_->device_bytes(), chunks_->table_bytes()};
     });
     for (Index i = 0; i < chunks_->lanes(); ++i) lanes_.push_back(make_own_queue());
     handover_ = make_event(device());
@@ -74,7 +74,7 @@ class ChunkedRoute final : public DeviceRoute {
   void enqueue_checked(Array in, Array out, core::QueueId queue,
                        std::uint64_t capture) const override {
     if (staging_) return DeviceRoute::enqueue_checked(in, out, queue, capture);
-    take_turn_on(queue, capture, [&](std::byte* memory) {
+    take_turn_on(take_turn(), queue, capture, [&](std::byte* memory) {
       // A lane that joined a capture would be lost to other callers until the capture ended.
       if (capture != 0 || lanes_.size() == 1) {
         return enqueue_chunks(in, out, memory, [&](Index) { return queue; });

@@ -21,11 +21,12 @@ core::Copy rows_of(const Layout& layout) {
   return {nullptr, nullptr, row_bytes, pitched ? axes.extents.front() : 0, row_bytes, pitch};
 }
 
-Passage passage_of(const core::Tiling& tiling, Layout Problem::*side, Memory memory) {
+template <class Shape>
+Passage passage_of(const std::vector<Shape>& shapes, Layout Shape::*side, Memory memory) {
   if (memory != Memory::pinned) return memory == Memory::host ? Passage::staged : Passage::direct;
-  const bool simple =
-      std::all_of(tiling.shapes().begin(), tiling.shapes().end(),
-                  [&](const Problem& shape) { return rows_of(shape.*side).rows > 0; });
+  const bool simple = std::all_of(shapes.begin(), shapes.end(), [&](const Shape& shape) {
+    return rows_of(shape.*side).rows > 0;
+  });
   return simple ? Passage::copied : Passage::direct;
 }
 
@@ -44,36 +45,77 @@ Chunks::Side side_of(const Layout& layout, Passage passage) {
 
 Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
                Index tile_limit, std::optional<core::Twiddle> twiddle)
-    : device_(device),
-      twiddle_(twiddle),
-      tiling_(problem, items_per_chunk(problem, chunk_bytes, tile_limit)),
-      lanes_(std::min(tiling_.count(), tile_limit < problem.item_bytes() ? 1 : tuning::lanes)),
-      in_passage_(passage_of(tiling_, &Problem::in, sites.in.memory)),
-      out_passage_(passage_of(tiling_, &Problem::out, sites.out.memory)) {
-  const bool in_moves = in_passage_ != Passage::direct;
-  const bool out_moves = out_passage_ != Passage::direct;
-  if (!tiling_.keeps_alignment(problem.complex_bytes())) {
-    sites.in.aligned = sites.out.aligned = false;
-  }
-  const Sites seen{in_moves ? scratch_site : sites.in, out_moves ? scratch_site : sites.out};
+    : device_(device), twiddle_(twiddle) {
+  problem.operation ? cut_operation(problem, sites, chunk_bytes, tile_limit)
+                    : cut_batch(problem, sites, chunk_bytes, tile_limit);
+  lanes_ = std::min(count_, tile_limit < problem.item_bytes() ? 1 : tuning::lanes);
+}
 
-  for (Problem inner : tiling_.shapes()) {
-    Shape shape{side_of(inner.in, in_passage_), side_of(inner.out, out_passage_), nullptr};
-    inner.in = shape.in.on_device;
-    inner.out = shape.out.on_device;
-    inner.in_place = inner.in_place && !in_moves && !out_moves;
-    inner.may_overwrite_input = inner.may_overwrite_input || in_moves;
-    shape.step = compose(device, inner, seen, tile_limit);
-    if (in_moves) in_bytes_ = std::max(in_bytes_, inner.in.storage_bytes());
-    if (out_moves) out_bytes_ = std::max(out_bytes_, inner.out.storage_bytes());
+template <class Shapes, class Make>
+void Chunks::add_shapes(const Shapes& shapes, Sites sites, const Make& make) {
+  using Given = typename Shapes::value_type;
+  in_passage_ = passage_of(shapes, &Given::in, sites.in.memory);
+  out_passage_ = passage_of(shapes, &Given::out, sites.out.memory);
+  for (const Given& given : shapes) {
+    Shape shape{side_of(given.in, in_passage_), side_of(given.out, out_passage_), nullptr};
+    const Layout& in = shape.in.on_device;
+    const Layout& out = shape.out.on_device;
+    shape.step = make(given, in, out);
+    if (in_passage_ != Passage::direct) in_bytes_ = std::max(in_bytes_, in.storage_bytes());
+    if (out_passage_ != Passage::direct) out_bytes_ = std::max(out_bytes_, out.storage_bytes());
     scratch_bytes_ = std::max(scratch_bytes_,
                               core::round_up(shape.step->scratch_bytes(), core::storage_alignment));
     shapes_.push_back(std::move(shape));
   }
 }
 
+void Chunks::cut_batch(const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit) {
+  const core::Tiling tiling(problem, items_per_chunk(problem, chunk_bytes, tile_limit));
+  tile_at_ = [tiling](Index index) { return tiling[index]; };
+  count_ = tiling.count();
+  items_per_chunk_ = tiling.shapes().front().batch();
+  if (!tiling.keeps_alignment(problem.complex_bytes())) {
+    sites.in.aligned = sites.out.aligned = false;
+  }
+  add_shapes(tiling.shapes(), sites, [&](Problem inner, const Layout& in, const Layout& out) {
+    const bool in_moves = in_passage_ != Passage::direct;
+    const bool out_moves = out_passage_ != Passage::direct;
+    inner.in = in;
+    inner.out = out;
+    inner.in_place = inner.in_place && !in_moves && !out_moves;
+    inner.may_overwrite_input = inner.may_overwrite_input || in_moves;
+    return compose(device_, inner,
+                   {in_moves ? scratch_site : sites.in, out_moves ? scratch_site : sites.out},
+                   tile_limit);
+  });
+}
+
+void Chunks::cut_operation(const Problem& problem, Sites sites, Index chunk_bytes,
+                           Index tile_limit) {
+  // Frames overlap and results shrink, so the transforms hold more than crosses the link.
+  const Index moved = std::max(sites.in.memory == Memory::device ? 0 : problem.in.bytes(),
+                               sites.out.memory == Memory::device ? 0 : problem.out.bytes());
+  const Index bytes =
+      moved == 0
+          ? tuning::gpu_piece_bytes
+          : chunk_bytes * std::clamp<Index>(problem.item_bytes() * problem.batch() / moved, 1, 4);
+  const bool output_is_aligned = sites.out.memory == Memory::host || sites.out == scratch_site;
+  tools_ = make_device_toolkit(device_);
+  const core::Pieces pieces =
+      problem.operation->cut(problem,
+                             {bytes, std::min(tile_limit, tuning::gpu_tile_bytes),
+                              tuning::chunk_run_bytes, output_is_aligned},
+                             *tools_);
+  tile_at_ = pieces.at;
+  count_ = pieces.count;
+  add_shapes(pieces.shapes, sites,
+             [](const core::Pieces::Shape& shape, const Layout& in, const Layout& out) {
+               return shape.make(in, out);
+             });
+}
+
 Chunks::Chunk Chunks::at(Index index, Data in, Data out, std::byte* memory) const {
-  const core::Tiling::Tile tile = tiling_[index];
+  const core::Tiling::Tile tile = tile_at_(index);
   const Shape& shape = shapes_[tile.shape];
   std::byte* const lane = memory + index % lanes_ * (in_bytes_ + out_bytes_ + scratch_bytes_);
   const Data source = in + tile.in_offset;
@@ -87,7 +129,7 @@ Chunks::Chunk Chunks::at(Index index, Data in, Data out, std::byte* memory) cons
       in_passage_ == Passage::direct ? source : shape.in.on_device.in_storage(lane),
       out_passage_ == Passage::direct ? target : shape.out.on_device.in_storage(lane + in_bytes_),
       lane + in_bytes_ + out_bytes_,
-      index * tiling_.shapes().front().batch()};
+      index * items_per_chunk_};
 }
 
 void Chunks::enqueue(const Chunk& chunk, core::QueueId queue) const {

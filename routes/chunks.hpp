@@ -2,6 +2,7 @@
 
 #include "routes/packing.hpp"
 #include "routes/steps.hpp"
+#include "routes/toolkits.hpp"
 
 namespace crossfft::routes {
 
@@ -12,7 +13,8 @@ enum class Passage {
   direct   ///< not at all: kernels reach it where it lies
 };
 
-/// A batch cut into chunks, each of which takes its turn in one of a few lanes of device memory.
+/// A batch or an operation cut into chunks, each of which takes its turn in one of a few lanes of
+/// device memory.
 class Chunks {
  public:
   struct Side {
@@ -36,9 +38,11 @@ class Chunks {
   Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
          Index tile_limit, std::optional<core::Twiddle> twiddle);
 
-  Index count() const { return tiling_.count(); }
+  Index count() const { return count_; }
   Index lanes() const { return lanes_; }
   Index device_bytes() const { return lanes_ * (in_bytes_ + out_bytes_ + scratch_bytes_); }
+  /// Held apart from the lanes.
+  Index table_bytes() const { return tools_ ? tools_->held_bytes() : 0; }
   Passage in_passage() const { return in_passage_; }
   Passage out_passage() const { return out_passage_; }
 
@@ -53,11 +57,19 @@ class Chunks {
     StepPtr step;
   };
 
+  void cut_batch(const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit);
+  void cut_operation(const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit);
+
+  /// `make(shape, in, out)` gives the step for a shape whose arrays lie so on the device.
+  template <class Shapes, class Make>
+  void add_shapes(const Shapes& shapes, Sites sites, const Make& make);
+
   core::Device& device_;
   std::optional<core::Twiddle> twiddle_;
-  core::Tiling tiling_;
-  Index lanes_;
-  Passage in_passage_, out_passage_;
+  std::unique_ptr<CachingToolkit> tools_;
+  std::function<core::Tiling::Tile(Index)> tile_at_;
+  Index count_ = 0, lanes_ = 1, items_per_chunk_ = 0;
+  Passage in_passage_{}, out_passage_{};
   std::vector<Shape> shapes_;
   Index in_bytes_ = 0, out_bytes_ = 0, scratch_bytes_ = 0;  // of a lane
 };

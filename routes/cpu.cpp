@@ -32,15 +32,6 @@ Index tile_items(const Problem& problem, DirectSides direct, int threads) {
   return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : tuning::cpu_run_bytes);
 }
 
-/// Calls `visit(tile, worker)` for every tile; no worker has two at once.
-template <class Visit>
-void share_out(const core::Tiling& tiling, int workers, const Visit& visit) {
-  std::atomic<Index> next{workers};
-  core::parallel_for(workers, workers, [&](Index worker) {
-    for (Index index = worker; index < tiling.count(); index = next++) visit(tiling[index], worker);
-  });
-}
-
 class TiledRoute final : public HostRoute {
  public:
   TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct, bool streaming)
@@ -77,7 +68,8 @@ class TiledRoute final : public HostRoute {
   [[gnu::noinline]] void run_tiles(Data in, Data out) const {
     const HostScratch::Lease scratch = scratch_.lease();
     if (tiling_.count() == 1) return blocks_.front().run(in, out, scratch.get());
-    share_out(tiling_, workers_, [&](const core::Tiling::Tile& tile, Index worker) {
+    core::share_out(tiling_.count(), workers_, [&](Index index, Index worker) {
+      const core::Tiling::Tile tile = tiling_[index];
       blocks_[tile.shape].run(in + tile.in_offset, out + tile.out_offset,
                               scratch.get() + worker * worker_bytes_);
     });
@@ -149,7 +141,8 @@ class TwoPassRoute final : public HostRoute {
 
   void run(Data in, Data out) const override {
     const HostScratch::Lease scratch = scratch_.lease();
-    share_out(items_, workers_, [&](const core::Tiling::Tile& tile, Index worker) {
+    core::share_out(items_.count(), workers_, [&](Index index, Index worker) {
+      const core::Tiling::Tile tile = items_[index];
       const Data source = in + tile.in_offset;
       const Data target = out + tile.out_offset;
       const Data between = scratch ? Data{scratch.get() + scratch_.bytes() / workers_ * worker}
@@ -192,6 +185,7 @@ bool runs_in_two_passes(const Problem& problem) {
 }
 
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
+  if (problem.operation) return make_cpu_operation_route(cpu, problem);
   if (transforms_interfere(problem)) return std::make_unique<SetAsideRoute>(cpu, problem, sites);
   if (cpu.effort == Effort::quick && runs_in_two_passes(problem)) {
     return std::make_unique<TwoPassRoute>(cpu, problem, sites);

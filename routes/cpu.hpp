@@ -21,4 +21,6 @@ bool runs_in_two_passes(const Problem& problem);
 /// where there are too few.
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites);
 
+std::unique_ptr<Route> make_cpu_operation_route(const Cpu& cpu, const Problem& problem);
+
 }  // namespace crossfft::routes

@@ -5,8 +5,8 @@
 
 namespace crossfft::routes {
 
-DeviceRoute::DeviceRoute(const Gpu& gpu, const Problem& problem, Sites sites)
-    : gpu_(gpu),
+DeviceRoute::DeviceRoute(Gpu gpu, const Problem& problem, Sites sites)
+    : gpu_(std::move(gpu)),
       sites_(sites),
       in_bytes_(problem.in.span_bytes()),
       out_bytes_(problem.out.span_bytes()),
@@ -44,7 +44,7 @@ void DeviceRoute::enqueue_checked(Array in, Array out, core::QueueId queue,
 }
 
 void DeviceRoute::fit(const Problem& problem, Index tile_limit,
-                      const std::function<Index(Index)>& build) {
+                      const std::function<Needs(Index)>& build) {
   const Index item = problem.item_bytes();
   // cuFFT may take long to refuse an absurd size.
   if (item > core::GiB && item > device().free_memory() + gpu_.arena->size() &&
@@ -54,13 +54,15 @@ void DeviceRoute::fit(const Problem& problem, Index tile_limit,
   }
   for (;; tile_limit = std::min(tile_limit, item * problem.batch()) / 4) {
     try {
-      const Index bytes = build(tile_limit);
+      const Needs needs = build(tile_limit);
+      const Index bytes = needs.scratch_bytes + needs.own_bytes;
       if (gpu_.memory_limit > 0 && bytes > gpu_.memory_limit) {
         core::fail(Errc::out_of_memory, "the transform needs ", core::bytes_text(bytes),
                    " on the GPU, but device_memory_limit is ", core::bytes_text(gpu_.memory_limit));
       }
-      gpu_.arena->reserve(device(), bytes);
-      reserved_ = bytes;
+      gpu_.arena->reserve(device(), needs.scratch_bytes);
+      reserved_ = needs.scratch_bytes;
+      own_bytes_ = needs.own_bytes;
       return;
     } catch (const Error& error) {
       // Multi-dimensional transforms have tiles of their own, so even one can shrink somewhat.

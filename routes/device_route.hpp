@@ -10,12 +10,12 @@ namespace crossfft::routes {
 /// where its views claim before anything is written.
 class DeviceRoute : public Route {
  public:
-  DeviceRoute(const Gpu& gpu, const Problem& problem, Sites sites);
+  DeviceRoute(Gpu gpu, const Problem& problem, Sites sites);
 
   void run(Data in, Data out) const final;
   void enqueue(Data in, Data out, core::QueueId queue) const final;
   Index alignment() const override { return alignment_; }
-  Index held_bytes() const override { return reserved_; }
+  Index held_bytes() const override { return reserved_ + own_bytes_; }
 
  protected:
   /// An array as the CPU and as the device address it.
@@ -29,14 +29,19 @@ class DeviceRoute : public Route {
   virtual void enqueue_checked(Array in, Array out, core::QueueId queue,
                                std::uint64_t capture) const;
 
+  struct Needs {
+    Index scratch_bytes;
+    Index own_bytes = 0;  ///< held already
+  };
+
   /// Calls `build` with ever smaller limits on a tile's bytes until the device memory that it
-  /// returns can be reserved.
-  void fit(const Problem& problem, Index tile_limit, const std::function<Index(Index)>& build);
+  /// needs can be had.
+  void fit(const Problem& problem, Index tile_limit, const std::function<Needs(Index)>& build);
 
   /// Runs `work(scratch)`, which enqueues on `queue` and may leave it running.
   template <class Work>
-  void take_turn_on(core::QueueId queue, std::uint64_t capture, const Work& work) const {
-    const Arena::Turn turn = take_turn();
+  void take_turn_on(const Arena::Turn& turn, core::QueueId queue, std::uint64_t capture,
+                    const Work& work) const {
     turn.begin(queue, capture);
     try {
       work(turn.memory());
@@ -61,7 +66,7 @@ class DeviceRoute : public Route {
   Sites sites_;
   Index in_bytes_, out_bytes_;
   Index alignment_;
-  Index reserved_ = 0;
+  Index reserved_ = 0, own_bytes_ = 0;
 };
 
 }  // namespace crossfft::routes

@@ -11,7 +11,7 @@ class DirectRoute final : public DeviceRoute {
       : DeviceRoute(gpu, problem, sites), queue_(make_own_queue()) {
     fit(problem, tuning::gpu_call_bytes, [&](Index tile_limit) {
       step_ = compose(device(), problem, sites, tile_limit);
-      return step_->scratch_bytes();
+      return Needs{step_->scratch_bytes()};
     });
   }
 
@@ -25,7 +25,7 @@ class DirectRoute final : public DeviceRoute {
 
   void enqueue_checked(Array in, Array out, core::QueueId queue,
                        std::uint64_t capture) const override {
-    take_turn_on(queue, capture, [&](std::byte* scratch) {
+    take_turn_on(take_turn(), queue, capture, [&](std::byte* scratch) {
       step_->enqueue(in.device, out.device, scratch, queue);
     });
   }

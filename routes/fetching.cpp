@@ -19,7 +19,8 @@ class FetchingRoute final : public DeviceRoute {
       sites.in = {};
     }
     if (sites.out.memory == Memory::device) {
-      inner.out = packed(problem.written_element(), problem.out.extents);
+      inner.out = packed(problem.operation ? problem.out.element : problem.written_element(),
+                         problem.out.extents);
       send_ = make_chunked_route(gpu, copy_problem(inner.out, problem.out), {{}, anywhere});
       sites.out = {};
     }

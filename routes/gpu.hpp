@@ -26,6 +26,10 @@ std::unique_ptr<Route> make_bounced_route(const Gpu& gpu, const Problem& problem
 std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites,
                                           std::optional<core::Twiddle> twiddle = {});
 
+/// "resident", "pipelined" and "staged" for a problem that has an operation.
+std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Problem& problem,
+                                                Sites sites);
+
 /// "shared": the GPU takes about `gpu_share` of a batch in host or pinned memory, the CPU the rest.
 bool can_share(const Problem& problem);
 std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,

@@ -138,6 +138,7 @@ class Splitter {
 }  // namespace
 
 bool can_split(const Problem& problem) {
+  if (problem.operation) return false;
   return problem.rank() > 1 || transforms_interfere(problem) ||
          (problem.type != Type::r2r && core::middle_factor(problem.points()) > 1);
 }

@@ -31,9 +31,9 @@ class SharedRoute final : public DeviceRoute {
     const std::size_t axis = axis_to_cut(problem);
     const Index extent = problem.shape[axis];
     const Index granule = extent >= 512 ? 8 : 1;  // keeps the CPU's part aligned
-    const Index items =
-        std::clamp(std::lround(gpu_share * static_cast<double>(extent / granule)) * granule,
-                   granule, extent - granule);
+    const Index granules = extent / granule;
+    const Index items = std::clamp(std::lround(gpu_share * static_cast<double>(granules)) * granule,
+                                   granule, extent - granule);
     in_offset_ = items * problem.in.strides[axis] * bytes_of(problem.in.element);
     out_offset_ = items * problem.out.strides[axis] * bytes_of(problem.out.element);
 
@@ -94,7 +94,7 @@ class SharedRoute final : public DeviceRoute {
 }  // namespace
 
 bool can_share(const Problem& problem) {
-  return problem.batch() > 1 && !transforms_interfere(problem);
+  return !problem.operation && problem.batch() > 1 && !transforms_interfere(problem);
 }
 
 std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,

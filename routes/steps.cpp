@@ -65,9 +65,9 @@ Chain::Place Chain::temporary(Index bytes) {
   return place;
 }
 
-void Chain::add(StepPtr step, Place from, Place to) {
+void Chain::add(StepPtr step, Place from, Place to, Index from_offset, Index to_offset) {
   inner_bytes_ = std::max(inner_bytes_, step->scratch_bytes());
-  links_.push_back({std::move(step), from, to});
+  links_.push_back({std::move(step), from, to, from_offset, to_offset});
 }
 
 void Chain::enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) const {
@@ -76,7 +76,8 @@ void Chain::enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) 
     return place == Place::output ? out : Data{scratch + static_cast<Index>(place)};
   };
   for (const Link& link : links_) {
-    link.step->enqueue(data_at(link.from), data_at(link.to), scratch + temporary_bytes_, queue);
+    link.step->enqueue(data_at(link.from) + link.from_offset, data_at(link.to) + link.to_offset,
+                       scratch + temporary_bytes_, queue);
   }
 }
 

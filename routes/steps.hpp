@@ -4,12 +4,12 @@
 #include <functional>
 #include <vector>
 
-#include "core/tiling.hpp"
+#include "core/operation.hpp"
 #include "routes/route.hpp"
 
 namespace crossfft::routes {
 
-using StepPtr = std::unique_ptr<core::Step>;
+using core::StepPtr;
 
 StepPtr kernel_step(core::Device& device, const core::Kernel& kernel);
 StepPtr remap_step(core::Device& device, const Layout& from, const Layout& to, double scale = 1);
@@ -24,7 +24,8 @@ class Chain final : public core::Step {
   enum class Place : Index { input = -1, output = -2 };
 
   Place temporary(Index bytes);
-  void add(StepPtr step, Place from, Place to);
+  /// The step reads and writes from those offsets, in bytes, into the places.
+  void add(StepPtr step, Place from, Place to, Index from_offset = 0, Index to_offset = 0);
 
   Index scratch_bytes() const override { return temporary_bytes_ + inner_bytes_; }
   void enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) const override;
@@ -33,6 +34,7 @@ class Chain final : public core::Step {
   struct Link {
     StepPtr step;
     Place from, to;
+    Index from_offset, to_offset;
   };
 
   std::vector<Link> links_;

@@ -13,6 +13,8 @@ using core::MiB;
 // A tile and its two scratch copies fit a core's second-level cache.
 constexpr Index cpu_tile_bytes = 128 * KiB;
 constexpr Index cpu_least_tile_bytes = 32 * KiB;
+// Of the transforms in a piece of an operation, which has as much again in its other arrays.
+constexpr Index cpu_piece_bytes = 128 * KiB;
 // From here a batch is streamed through the cores' caches, if its transforms fit them.
 constexpr Index cpu_streaming_bytes = 64 * MiB;
 constexpr Index cpu_streamed_item_bytes = 512 * KiB;
@@ -27,6 +29,8 @@ constexpr Index cpu_strided_bytes = 64 * KiB;
 
 // Bounds the scratch memory of repacking. Smaller tiles lose more to launches than the cache wins.
 constexpr Index gpu_tile_bytes = 128 * MiB;
+// Of an operation on resident data, so that its steps find a piece in the cache.
+constexpr Index gpu_piece_bytes = 16 * MiB;
 // Bounds cuFFT's work area, and keeps its element counts within 32 bits.
 constexpr Index gpu_call_bytes = 1 * GiB;
 constexpr Index gpu_run_bytes = 256;
@@ -36,6 +40,9 @@ constexpr Index gpu_strided_points = 4096;
 constexpr Index gpu_strided_bytes = 1 * MiB;
 // Up to here cuFFT makes one pass, so it can write across the link.
 constexpr Index gpu_single_pass_bytes = 64 * KiB;
+
+// Partial sums of a spectrum let more threads work on it, but must be cleared and added up.
+constexpr Index sums_bytes = 32 * MiB;
 
 // One chunk goes up, one is transformed and one comes down, with one to spare.
 constexpr Index lanes = 4;

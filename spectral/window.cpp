@@ -1,13 +1,14 @@
-#include "spectral/window.hpp"
-
 #include <cmath>
 #include <numbers>
+
+#include "core/host.hpp"
+#include "spectral/segments.hpp"
 
 namespace crossfft::spectral {
 namespace {
 
-std::vector<double> cosine_terms(Window window) {
-  switch (window) {
+std::vector<double> cosine_terms(std::int64_t code) {
+  switch (code) {
     case Window::hann: return {0.5, -0.5};
     case Window::hamming: return {0.54, -0.46};
     case Window::blackman: return {0.42, -0.5, 0.08};
@@ -18,16 +19,24 @@ std::vector<double> cosine_terms(Window window) {
 
 }  // namespace
 
-std::vector<double> window_values(Window window, core::Index length) {
+std::vector<double> window_values(const WindowShape& shape, Index length) {
+  if (shape.code == detail::custom_window) return shape.custom;
   if (length == 1) return {1};
-  const std::vector<double> terms = cosine_terms(window);
+  constexpr Index copies = 3;  // as it is, and as the table of complex samples
+  core::require_host_memory(copies * length * Index{sizeof(double)}, "the window");
+  const std::vector<double> terms = cosine_terms(shape.code);
+  const double peak = std::cyl_bessel_i(0, shape.beta);
   std::vector<double> values(length);
-  for (core::Index i = 0; i < length; ++i) {
-    const double angle =
-        2 * std::numbers::pi * static_cast<double>(i) / static_cast<double>(length);
+  for (Index i = 0; i <= length / 2; ++i) {
+    const double part = static_cast<double>(i) / static_cast<double>(length);
+    double value = 0;
     for (std::size_t k = 0; k < terms.size(); ++k) {
-      values[i] += terms[k] * std::cos(static_cast<double>(k) * angle);
+      value += terms[k] * std::cos(static_cast<double>(k) * 2 * std::numbers::pi * part);
     }
+    if (shape.code == detail::kaiser_window) {
+      value = std::cyl_bessel_i(0, 2 * shape.beta * std::sqrt(part * (1 - part))) / peak;
+    }
+    values[i] = values[(length - i) % length] = value;
   }
   return values;
 }

@@ -2,7 +2,7 @@
 quickly = ['optimization=0']
 harness = static_library('harness', 'support/check.cpp', include_directories: includes, override_options: quickly)
 reference = static_library(
-  'reference', 'support/reference.cpp', 'support/trial.cpp',
+  'reference', 'support/reference.cpp', 'support/spectral_reference.cpp', 'support/trial.cpp',
   include_directories: includes,
   override_options: ['optimization=1'],
 )
@@ -21,7 +21,9 @@ tap = common + {'protocol': 'tap'}
 routes = executable(
   'test-routes',
   'routes/beyond_memory.cpp',
+  'routes/blocks.cpp',
   'routes/faults.cpp',
+  'routes/filters.cpp',
   'routes/field_cases.cpp',
   'routes/foundations.cpp',
   'routes/huge.cpp',
@@ -30,6 +32,7 @@ routes = executable(
   'routes/policies.cpp',
   'routes/promises.cpp',
   'routes/random.cpp',
+  'routes/spectra.cpp',
   'routes/streams.cpp',
   'routes/tasks.cpp',
   'routes/transforms.cpp',
@@ -38,6 +41,7 @@ routes = executable(
   'simulated/fft.cpp',
   'simulated/queues.cpp',
   'support/generator.cpp',
+  'support/signals.cpp',
   'support/targets.cpp',
   'support/watch.cpp',
   link_with: [harness, reference],
@@ -59,7 +63,7 @@ public = executable(
   'public/interface.cpp',
   'public/main.cpp',
   'public/profiles.cpp',
-  'public/welch.cpp',
+  'public/spectral.cpp',
   include_directories: includes,
   link_with: [harness, reference],
   dependencies: [crossfft_dep, fftw_system, dependency('threads')],

@@ -12,6 +12,8 @@ cudaError_t find_kernels();
 
 cudaError_t launch_remap(const core::Remap& kernel, core::Data from, core::Data to,
                          cudaStream_t stream);
+cudaError_t launch_frames(const core::Frames& kernel, core::Data from, core::Data to,
+                          cudaStream_t stream);
 cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to,
                           cudaStream_t stream);
 

@@ -42,6 +42,6 @@ nvcc_command = [
   '-I' + meson.project_source_root(), '-I' + meson.project_source_root() / 'api',
   '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
 ]
-foreach name : ['remap', 'rows']
+foreach name : ['frames', 'remap', 'rows']
   sources += custom_target(input: name + '.cu', output: name + '.o', depfile: name + '.d', command: nvcc_command)
 endforeach

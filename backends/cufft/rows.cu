@@ -1,6 +1,6 @@
-// Runs the operations of core/row_kernels.hpp.
+// Runs the operations of core/row_kernels.hpp and core/spectral_rows.hpp.
 #include "backends/cufft/kernels.hpp"
-#include "core/row_kernels.hpp"
+#include "core/spectral_rows.hpp"
 
 namespace crossfft::cufft {
 namespace {
@@ -8,12 +8,16 @@ namespace {
 using core::Index;
 
 constexpr int block_threads = 256;
-constexpr int per_thread = 8;
+template <class Rows, class = void>
+constexpr int positions_per_thread = 8;
+template <class Rows>
+constexpr int positions_per_thread<Rows, std::enable_if_t<Rows::loops>> = 1;
 
 /// A thread's positions lie a block apart, which is `row_step` rows and `column_step` columns.
 template <class Rows>
 __global__ void __launch_bounds__(block_threads)
     rows_kernel(Rows op, Index rows, Index columns, int row_step, int column_step) {
+  constexpr int per_thread = positions_per_thread<Rows>;
   // cuFFT works from first to last, so going backwards meets the part that is still in the cache.
   const Index first =
       Index{gridDim.x - 1 - blockIdx.x} * (block_threads * per_thread) + threadIdx.x;
@@ -44,8 +48,8 @@ template <class Kernel>
 cudaError_t launch(const Kernel& kernel, core::Data from, core::Data to, cudaStream_t stream) {
   core::run_rows(kernel, from, to, [&](auto op) {
     const Index columns = op.columns();
-    const auto blocks =
-        static_cast<unsigned>(core::ceil_div(op.rows() * columns, block_threads * per_thread));
+    const auto blocks = static_cast<unsigned>(
+        core::ceil_div(op.rows() * columns, block_threads * positions_per_thread<decltype(op)>));
     rows_kernel<<<blocks, block_threads, 0, stream>>>(op, op.rows(), columns,
                                                       static_cast<int>(block_threads / columns),
                                                       static_cast<int>(block_threads % columns));
@@ -55,6 +59,11 @@ cudaError_t launch(const Kernel& kernel, core::Data from, core::Data to, cudaStr
 
 cudaError_t launch(const core::Remap& kernel, core::Data from, core::Data to, cudaStream_t stream) {
   return launch_remap(kernel, from, to, stream);
+}
+
+cudaError_t launch(const core::Frames& kernel, core::Data from, core::Data to,
+                   cudaStream_t stream) {
+  return launch_frames(kernel, from, to, stream);
 }
 
 }  // namespace

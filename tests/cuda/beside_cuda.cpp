@@ -1,6 +1,8 @@
 // The shared library inside a program with a CUDA runtime, memory, streams and graphs of its own.
 #include <cuda_runtime_api.h>
 
+#include <crossfft/spectral.hpp>
+
 #include "tests/support/check.hpp"
 
 using namespace testing;
@@ -107,6 +109,31 @@ TEST_CASE("a plan made beforehand is captured in a graph, and replays on new dat
         CHECK(is_dc_only(beside, n, level));
       }
     }
+  }
+}
+
+TEST_CASE("a spectrum is captured, and each replay starts its sums afresh") {
+  constexpr std::size_t n = 1 << 23;
+  for (const Memory memory : {Memory::device, Memory::pinned}) {
+    const cf::Welch<float> plan({{n}},
+                                {.detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum},
+                                {.policy = cf::Policy::gpu(), .memory = memory});
+    cf::Buffer<float> in(n, memory);
+    cf::Buffer<float> out(plan.output_size(), memory);
+    Capture capture(cudaStreamNonBlocking);
+    plan.execute(in, out, capture.stream());
+    capture.end();
+    for (const float level : {1.0F, 2.0F}) {
+      cf::copy(std::vector<float>(n, level), in);
+      capture.launch();
+      capture.wait();
+      std::vector<float> power(out.size());
+      cf::copy(out, power);
+      CHECK(power[0] == doctest::Approx(level * level));
+    }
+    CHECK(
+        cf::welch(in, {.detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum}).power[0] ==
+        doctest::Approx(4));
   }
 }
 

@@ -1,3 +1,5 @@
+#include <crossfft/spectral.hpp>
+
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
 #include "tests/support/watch.hpp"
@@ -87,7 +89,55 @@ TEST_CASE("a failure at any backend call leaks nothing and leaves the plan usabl
   });
 }
 
+TEST_CASE("so does a failure within a spectrum, whose sums start afresh") {
+  on_every_target([](const Target& target) {
+    const auto ones = placed(std::vector<float>(2000, 1), target.in);
+    cf::Buffer<float> power(33, target.out);
+    const auto make = [&] {
+      return cf::Welch<float>(
+          {{2000}}, {.segment = 64, .detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum},
+          target.options());
+    };
+    const Index held = watch().held;
+    for (Index number = 1; number < 400; number += 1 + number / 100) {
+      INFO("call " << number);
+      cf::Welch<float> plan;
+      const Outcome outcome = fail_call(number, [&] { (plan = make()).execute(ones, power); });
+      if (!plan) plan = make();
+      plan.execute(ones, power);
+      CHECK(fetched(power)[0] == doctest::Approx(1));
+      plan = {};
+      CHECK(watch().held == held);
+      if (!outcome.injected) break;
+    }
+  });
+}
+
 TEST_SUITE_BEGIN("device");
+
+TEST_CASE("a spectrum keeps within device_memory_limit, or goes to the CPU") {
+  const std::vector<float> ones(1 << 20, 1);
+  std::vector<float> power(513);
+  const cf::WelchSettings settings{
+      .segment = 1024, .detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum};
+  for (const Index limit : {1 << 20, 8 << 10}) {
+    const Index before = watch().device_bytes;
+    const cf::Welch<float> plan({{ones.size()}}, settings,
+                                {.policy = cf::Policy::by_size(), .device_memory_limit = limit});
+    plan.execute(ones, power);
+    CHECK(power[0] == doctest::Approx(1));
+    CHECK(watch().device_bytes - before <= limit);
+    CHECK(plan.backend() == (limit == 1 << 20 ? cf::Backend::gpu : cf::Backend::cpu));
+  }
+}
+
+TEST_CASE("a stream that has failed within a block says so, and gives no result with a hole") {
+  cf::WelchStream<float> stream(1, {}, {.policy = cf::Policy::gpu()});
+  const std::vector<float> block(1000);
+  CHECK(fail_call(3, [&] { stream.push(block); }).threw);
+  check_refused("lost part of a block", [&] { stream.push(block); });
+  check_refused("lost part of a block", [&] { stream.spectrum(); });
+}
 
 TEST_CASE("under by_size, a failure while planning for the GPU is overcome or ends on the CPU") {
   Job job({});

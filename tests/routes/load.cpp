@@ -1,3 +1,4 @@
+#include <crossfft/spectral.hpp>
 #include <cstdlib>
 #include <span>
 
@@ -64,6 +65,25 @@ TEST_CASE("threads share a plan that has yet to meet their data") {
       cf::Buffer<float> impulses(plan.output_size() + 3, target.out);
       plan.execute(ones.view().subview(thread % 2), impulses.view().subview(thread % 4));
       CHECK(std::abs(fetched(impulses)[39 * 64 + thread % 4] - 1) < 1e-6);
+    });
+  });
+}
+
+TEST_CASE("threads share a spectrum's plan, and each has sums of its own") {
+  on_every_target([](const Target& target) {
+    const cf::Welch<float> plan(
+        {{9000}}, {.segment = 64, .detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum},
+        target.options());
+    on_threads(6, [&](int thread) {
+      const auto level = placed(std::vector<float>(9000, static_cast<float>(thread)), target.in);
+      cf::Buffer<float> power(33, target.out);
+      const TestStream stream;
+      for (int round = 0; round < 4; ++round) {
+        round % 2 == 0 ? plan.execute(level, power, stream.get())
+                       : plan.submit(level, power).wait();
+        stream.wait();
+        CHECK(fetched(power)[0] == doctest::Approx(thread * thread));
+      }
     });
   });
 }

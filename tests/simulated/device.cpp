@@ -7,8 +7,9 @@
 #include "core/failure.hpp"
 #include "core/fork.hpp"
 #include "core/host.hpp"
+#include "core/host_kernels.hpp"
 #include "core/remap.hpp"
-#include "core/row_kernels.hpp"
+#include "core/spectral_rows.hpp"
 #include "tests/simulated/fft.hpp"
 
 namespace testing {
@@ -37,6 +38,8 @@ void run_kernel(const Remap& remap, Data from, Data to) {
   }
   HostRemap(source, target, remap.scale).run(from, to, 1);
 }
+
+void run_kernel(const Frames& kernel, Data from, Data to) { run_on_host(kernel, from, to); }
 
 /// Backwards, since no order is promised.
 template <class RowKernel>

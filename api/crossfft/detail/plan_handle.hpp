@@ -50,6 +50,7 @@ class CROSSFFT_API PlanHandle {
   PlanHandle() = default;
   PlanHandle(Element in, Element out, const TransformRecord& transform,
              const OptionsRecord& options);
+  explicit PlanHandle(std::shared_ptr<const PlanState> state) : state_(std::move(state)) {}
   PlanHandle(PlanHandle&&) noexcept = default;
   PlanHandle& operator=(PlanHandle&&) noexcept = default;
 
@@ -72,6 +73,8 @@ class CROSSFFT_API PlanHandle {
   /// For data in `memory`; prepares that route if it is new to the plan.
   const Decision& decision(Memory memory) const;
 
+  const PlanState& state() const;
+
  protected:
   void run(const Operand& in, const Operand& out, const Stream* stream) const;
   void run_in_place(const Operand& data, std::size_t element_bytes, const Stream* stream) const;
@@ -80,8 +83,6 @@ class CROSSFFT_API PlanHandle {
   PlanHandle inverted() const;
 
  private:
-  const PlanState& state() const;
-
   std::shared_ptr<const PlanState> state_;
 };
 

@@ -1,0 +1,115 @@
+// Convolution and correlation, as scipy.signal's convolve and correlate.
+#pragma once
+
+#include <crossfft/detail/spectral_plan.hpp>
+
+namespace crossfft {
+
+/// Every output; as many as the signal has, from the middle; or only those that need no padding.
+enum class Mode { full, same, valid };
+
+struct ConvolverSettings {
+  Mode mode = Mode::full;
+  bool correlate = false;
+  Extents kernel_shape{};  ///< {rows, columns} for images; empty: one axis
+};
+
+namespace detail {
+
+template <class T>
+KernelRecord record(View<const T> kernel, const ConvolverSettings& s) {
+  return {sizeof(KernelRecord), kernel.data(),     kernel.size(),         code(kernel.memory()),
+          code(s.mode),         code(s.correlate), record(s.kernel_shape)};
+}
+
+/// Real samples may meet a complex kernel.
+template <class Out, class In>
+concept FilteredFrom =
+    std::same_as<Out, Floating<In>> || std::same_as<Out, std::complex<PrecisionOf<In>>>;
+
+CROSSFFT_API PlanHandle convolver_plan(Element in, Element out, const SamplesRecord& samples,
+                                       const KernelRecord& kernel, const OptionsRecord& options);
+CROSSFFT_API StreamHandle convolver_stream(Element in, Element out, std::int64_t channels,
+                                           const KernelRecord& kernel,
+                                           const OptionsRecord& options);
+CROSSFFT_API std::size_t convolved_length(std::size_t samples, const KernelRecord& kernel);
+CROSSFFT_API void convolve_once(Element in, Element out, const RawView& samples,
+                                const KernelRecord& kernel, const OptionsRecord& options,
+                                const RawView& result);
+
+/// Complex if either is, in the higher precision.
+template <class A, class B, class T = std::common_type_t<PrecisionOf<A>, PrecisionOf<B>>>
+using Product = std::conditional_t<Number<A> && Number<B>, T, std::complex<T>>;
+
+template <class To, class From>
+std::vector<To> converted(View<const From> values) {
+  std::vector<To> result;
+  result.reserve(values.size());
+  for (const From& x : values) {
+    if constexpr (std::same_as<From, ComplexInt16>) {
+      result.emplace_back(x.re, x.im);
+    } else {
+      result.emplace_back(x);
+    }
+  }
+  return result;
+}
+
+template <class In, class Tap, class Out = Product<In, Tap>>
+std::vector<Out> convolve(View<const In> signal, View<const Tap> taps,
+                          const ConvolverSettings& settings, const Options& options) {
+  if constexpr (!std::same_as<Tap, Out>) {
+    return convolve<In, Out>(signal, converted<Out>(taps), settings, options);
+  } else if constexpr (!FilteredFrom<Out, In>) {
+    return convolve<Out, Out>(converted<Out>(signal), taps, settings, options);
+  } else {
+    const KernelRecord kernel = record(taps, settings);
+    std::vector<Out> result(convolved_length(signal.size(), kernel));
+    convolve_once(element_of<In>, element_of<Out>, raw(signal), kernel, record(options),
+                  raw(View<Out>(result)));
+    return result;
+  }
+}
+
+}  // namespace detail
+
+/// Filters each channel of {samples} or {rows, columns} with one kernel, whose spectrum it keeps.
+template <detail::WholeSample In, detail::FilteredFrom<In> Out = detail::Floating<In>>
+class Convolver : public detail::SpectralPlan<In, Out> {
+ public:
+  Convolver() = default;
+  Convolver(const Samples& samples, View<const Out> kernel, const ConvolverSettings& settings = {},
+            const Options& options = {})
+      : Convolver::SpectralPlan(detail::convolver_plan(
+            detail::element_of<In>, detail::element_of<Out>, detail::record(samples),
+            detail::record(kernel, settings), detail::record(options))) {}
+};
+
+/// The same along one axis, for a signal that comes in blocks. Each output comes with the last
+/// sample that it needs, and its channels are interleaved.
+template <detail::WholeSample In, detail::FilteredFrom<In> Out = detail::Floating<In>>
+class ConvolverStream : public detail::SpectralStream<In, Out> {
+ public:
+  ConvolverStream() = default;
+  ConvolverStream(Count channels, View<const Out> kernel, const ConvolverSettings& settings = {},
+                  const Options& options = {})
+      : ConvolverStream::SpectralStream(
+            detail::convolver_stream(detail::element_of<In>, detail::element_of<Out>, channels,
+                                     detail::record(kernel, settings), detail::record(options))) {}
+};
+
+/// One signal with one kernel. The plan is kept as `fft` keeps its own.
+template <detail::Signal R, detail::Signal K>
+auto convolve(const R& signal, const K& taps, Mode mode = Mode::full, const Options& options = {}) {
+  return detail::convolve<detail::SampleOf<R>, detail::SampleOf<K>>(signal, taps, {mode, false},
+                                                                    options);
+}
+
+template <detail::Signal R, detail::Signal K>
+auto correlate(const R& signal, const K& taps, Mode mode = Mode::full,
+               const Options& options = {}) {
+  return detail::convolve<detail::SampleOf<R>, detail::SampleOf<K>>(signal, taps, {mode, true},
+                                                                    options);
+}
+
+}  // namespace crossfft

@@ -1,0 +1,71 @@
+// What Welch's method and the short-time transform share.
+#pragma once
+
+#include <crossfft/detail/spectral_plan.hpp>
+#include <utility>
+#include <vector>
+
+namespace crossfft {
+
+/// Named windows are periodic, as `scipy.signal.get_window` gives them.
+class Window {
+ public:
+  enum Name { hann, rectangular, hamming, blackman, flat_top };
+
+  Window(Name name = hann) : code_(name) {}
+
+  static Window kaiser(double beta) { return {detail::kaiser_window, beta, {}}; }
+  /// Its length is the segment's, whatever `segment` says.
+  static Window custom(std::vector<double> values) {
+    return {detail::custom_window, 0, std::move(values)};
+  }
+
+  detail::WindowRecord record() const { return {code_, beta_, values_.data(), values_.size()}; }
+
+ private:
+  Window(std::int64_t code, double beta, std::vector<double> values)
+      : code_(code), beta_(beta), values_(std::move(values)) {}
+
+  std::int64_t code_;
+  double beta_ = 0;
+  std::vector<double> values_;
+};
+
+/// What is taken from each segment before it is windowed.
+enum class Detrend { constant, none };
+
+/// Power per unit of frequency, or power per bin (a tone's mean square).
+enum class Scaling { density, spectrum };
+
+/// How a signal is cut. Real samples have one-sided bins, and complex ones the order of `fftfreq`.
+struct Segmentation {
+  std::vector<double> frequencies{};
+  std::int64_t segment = 0;   ///< samples in each
+  std::int64_t hop = 0;       ///< samples from one to the next
+  std::int64_t segments = 0;  ///< in each channel; for a stream, so far
+  double first_time = 0;      ///< of the first one's middle
+  double time_step = 0;
+};
+
+namespace detail {
+
+template <class Settings>
+SegmentsRecord segments_record(const Settings& s, std::int64_t edges = 0, std::int64_t output = 0) {
+  return {sizeof(SegmentsRecord),
+          s.sample_rate,
+          s.segment,
+          code(s.overlap.has_value()),
+          s.overlap.value_or(0),
+          s.window.record(),
+          code(s.detrend),
+          code(s.scaling),
+          s.fft_length,
+          edges,
+          output};
+}
+
+CROSSFFT_API std::shared_ptr<const Segmentation> segmentation_of(const PlanHandle& plan);
+CROSSFFT_API std::shared_ptr<const Segmentation> segmentation_of(const StreamHandle& stream);
+
+}  // namespace detail
+}  // namespace crossfft

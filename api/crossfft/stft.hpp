@@ -1,0 +1,117 @@
+// The short-time Fourier transform and its inverse, as scipy.signal's stft, istft and spectrogram.
+#pragma once
+
+#include <crossfft/segments.hpp>
+#include <optional>
+
+namespace crossfft {
+
+enum class Edges {
+  zeros,  ///< half a segment of zeros at each end, and more to fill the last segment
+  none    ///< only the segments that lie wholly within the signal
+};
+
+/// `power` and `decibel` count a one-sided bin for its mirror image too, as Welch's method does.
+enum class Output { natural, complex, magnitude, power, decibel };
+
+struct StftSettings {
+  double sample_rate = 1.0;
+  Count segment = 256;
+  std::optional<Count> overlap{};  ///< samples; default: half a segment
+  Window window = Window::hann;
+  Detrend detrend = Detrend::none;
+  Scaling scaling = Scaling::spectrum;
+  Count fft_length = 0;  ///< to which segments are zero-padded; 0: not at all
+  Edges edges = Edges::zeros;
+  Output output = Output::natural;  ///< complex for a complex result, power for a real one
+};
+
+namespace detail {
+
+inline SegmentsRecord record(const StftSettings& s) {
+  return segments_record(s, code(s.edges), code(s.output));
+}
+
+template <class Out, class In>
+concept BinOf =
+    std::same_as<Out, PrecisionOf<In>> || std::same_as<Out, std::complex<PrecisionOf<In>>>;
+
+template <class T>
+concept FloatingSample = WholeSample<T> && std::same_as<T, Floating<T>>;
+
+CROSSFFT_API PlanHandle stft_plan(Element in, Element out, const SamplesRecord& samples,
+                                  const SegmentsRecord& settings, const OptionsRecord& options);
+CROSSFFT_API PlanHandle inverse_stft_plan(Element out, const SamplesRecord& samples,
+                                          const SegmentsRecord& settings,
+                                          const OptionsRecord& options);
+CROSSFFT_API PlanHandle inverse_of_stft(const PlanHandle& plan);
+CROSSFFT_API StreamHandle stft_stream(Element in, Element out, std::int64_t channels,
+                                      const SegmentsRecord& settings, const OptionsRecord& options);
+CROSSFFT_API StreamHandle inverse_stft_stream(Element out, std::int64_t channels,
+                                              const SegmentsRecord& settings,
+                                              const OptionsRecord& options);
+
+}  // namespace detail
+
+/// From the bins that an `Stft` with the same shape and settings gives, back to the signal. With
+/// `Edges::none`, that ends where its last segment does.
+template <detail::FloatingSample Out>
+class InverseStft : public detail::SpectralPlan<std::complex<detail::PrecisionOf<Out>>, Out> {
+ public:
+  using InverseStft::SpectralPlan::SpectralPlan;
+  explicit InverseStft(const Samples& samples, const StftSettings& settings = {},
+                       const Options& options = {})
+      : InverseStft::SpectralPlan(
+            detail::inverse_stft_plan(detail::element_of<Out>, detail::record(samples),
+                                      detail::record(settings), detail::record(options))) {}
+};
+
+/// From {samples} or {channels, samples} to {segments, bins} or {channels, segments, bins}.
+template <detail::WholeSample In, detail::BinOf<In> Out = std::complex<detail::PrecisionOf<In>>>
+class Stft : public detail::SpectralPlan<In, Out> {
+ public:
+  Stft() = default;
+  explicit Stft(const Samples& samples, const StftSettings& settings = {},
+                const Options& options = {})
+      : Stft::SpectralPlan(detail::stft_plan(detail::element_of<In>, detail::element_of<Out>,
+                                             detail::record(samples), detail::record(settings),
+                                             detail::record(options))) {}
+
+  Segmentation segmentation() const { return *detail::segmentation_of(*this); }
+
+  /// The plan that undoes this one, with the layouts swapped. int16 samples come back as float.
+  template <detail::Complex = Out>
+  auto inverse() const {
+    return InverseStft<detail::Floating<In>>(detail::inverse_of_stft(*this));
+  }
+};
+
+/// An `Stft` of a signal that comes in blocks. Results are {segments, channels, bins}.
+template <detail::WholeSample In, detail::BinOf<In> Out = std::complex<detail::PrecisionOf<In>>>
+class StftStream : public detail::SpectralStream<In, Out> {
+ public:
+  StftStream() = default;
+  explicit StftStream(Count channels, const StftSettings& settings = {},
+                      const Options& options = {})
+      : StftStream::SpectralStream(
+            detail::stft_stream(detail::element_of<In>, detail::element_of<Out>, channels,
+                                detail::record(settings), detail::record(options))) {}
+
+  Segmentation segmentation() const { return *detail::segmentation_of(*this); }
+};
+
+/// Takes the results of an `StftStream`, and gives the signal with the zeros that filled its last
+/// segment.
+template <detail::FloatingSample Out>
+class InverseStftStream
+    : public detail::SpectralStream<std::complex<detail::PrecisionOf<Out>>, Out> {
+ public:
+  InverseStftStream() = default;
+  explicit InverseStftStream(Count channels, const StftSettings& settings = {},
+                             const Options& options = {})
+      : InverseStftStream::SpectralStream(detail::inverse_stft_stream(
+            detail::element_of<Out>, channels, detail::record(settings), detail::record(options))) {
+  }
+};
+
+}  // namespace crossfft

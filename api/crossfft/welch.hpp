@@ -1,0 +1,85 @@
+// Welch's averaged periodogram, as scipy.signal.welch gives it.
+#pragma once
+
+#include <crossfft/segments.hpp>
+#include <optional>
+
+namespace crossfft {
+
+struct WelchSettings {
+  double sample_rate = 1.0;
+  Count segment = 256;             ///< samples; a shorter signal is one segment
+  std::optional<Count> overlap{};  ///< samples; default: half a segment
+  Window window = Window::hann;
+  Detrend detrend = Detrend::constant;
+  Scaling scaling = Scaling::density;
+  Count fft_length = 0;  ///< to which segments are zero-padded; 0: not at all
+};
+
+/// One-sided for real samples; for complex ones two-sided, in the order of `fftfreq`.
+struct Spectrum {
+  std::vector<double> frequencies{};
+  std::vector<double> power{};  ///< one channel after another
+  std::int64_t segment = 0;     ///< samples in each
+  std::int64_t segments = 0;    ///< how many were averaged
+  Decision decision{};
+};
+
+namespace detail {
+
+CROSSFFT_API PlanHandle welch_plan(Element in, const SamplesRecord& samples,
+                                   const SegmentsRecord& settings, const OptionsRecord& options);
+CROSSFFT_API std::shared_ptr<const Spectrum> welch(Element in, const RawView& samples,
+                                                   const SegmentsRecord& settings,
+                                                   const OptionsRecord& options);
+CROSSFFT_API StreamHandle welch_stream(Element in, std::int64_t channels,
+                                       const SegmentsRecord& settings,
+                                       const OptionsRecord& options);
+CROSSFFT_API std::shared_ptr<const Spectrum> spectrum_of(const StreamHandle& stream);
+
+}  // namespace detail
+
+/// From {samples} or {channels, samples} to {bins} or {channels, bins}.
+template <detail::WholeSample In>
+class Welch : public detail::SpectralPlan<In, detail::PrecisionOf<In>> {
+ public:
+  Welch() = default;
+  explicit Welch(const Samples& samples, const WelchSettings& settings = {},
+                 const Options& options = {})
+      : Welch::SpectralPlan(detail::welch_plan(detail::element_of<In>, detail::record(samples),
+                                               detail::segments_record(settings),
+                                               detail::record(options))) {}
+
+  Segmentation segmentation() const { return *detail::segmentation_of(*this); }
+};
+
+/// The same for a signal that comes in blocks, in memory that does not grow with its length.
+template <detail::WholeSample In>
+class WelchStream : public detail::StreamHandle {
+ public:
+  WelchStream() = default;
+  explicit WelchStream(Count channels, const WelchSettings& settings = {},
+                       const Options& options = {})
+      : StreamHandle(detail::welch_stream(detail::element_of<In>, channels,
+                                          detail::segments_record(settings),
+                                          detail::record(options))) {}
+
+  /// Takes a block of any size, its channels interleaved.
+  void push(View<const In> block) { feed(detail::raw(block), false, nullptr); }
+
+  /// Of all the samples so far. More may follow.
+  Spectrum spectrum() const { return *detail::spectrum_of(*this); }
+
+  /// Forgets them, and keeps its plans.
+  void reset() { feed({}, true, nullptr); }
+};
+
+/// The spectrum of one signal, in any kind of memory. Its plan is kept as `fft` keeps its own.
+template <detail::Signal R>
+Spectrum welch(const R& samples, const WelchSettings& settings = {}, const Options& options = {}) {
+  using Sample = detail::SampleOf<R>;
+  return *detail::welch(detail::element_of<Sample>, detail::raw(View<const Sample>(samples)),
+                        detail::segments_record(settings), detail::record(options));
+}
+
+}  // namespace crossfft

@@ -1,0 +1,80 @@
+// Work that has a batch of transforms at its heart, such as a spectrum or a filter. It says how it
+// comes apart into pieces and what steps compute one; the routes move the pieces and run the steps.
+#pragma once
+
+#include <functional>
+#include <optional>
+
+#include "core/device.hpp"
+#include "core/tiling.hpp"
+
+namespace crossfft::core {
+
+using StepPtr = std::shared_ptr<const Step>;
+
+/// Makes steps for the CPU or for a device. It owns their tables, so it must outlive them.
+class Toolkit : public Interface {
+ public:
+  virtual bool is_device() const = 0;
+  virtual StepPtr kernel(const Kernel& kernel) = 0;
+  virtual StepPtr copy(const Layout& from, const Layout& to) = 0;
+  virtual StepPtr zero(Index bytes) = 0;
+  /// Between aligned arrays that are laid out as `packed_problem` has them.
+  virtual StepPtr transform(const Problem& problem) = 0;
+  /// The same bytes, where kernels can read them. They must last as long as the toolkit.
+  virtual const std::byte* table(std::span<const std::byte> bytes) = 0;
+};
+
+/// Work cut up. Many pieces share a shape.
+struct Pieces {
+  struct Shape {
+    Layout in, out;
+    /// Makes the step for wherever the piece's arrays lie by then.
+    std::function<StepPtr(const Layout& in, const Layout& out)> make;
+  };
+
+  std::vector<Shape> shapes;
+  Index count = 0;
+  std::function<Tiling::Tile(Index)> at;
+  /// If not 0, pieces come in rows of `row_length`, and those of a row that are a multiple of
+  /// `strands` apart add to the same sums, so they must run in order.
+  Index strands = 0;
+  Index row_length = 1;
+};
+
+class Operation : public Interface {
+ public:
+  struct Cut {
+    Index bytes;       ///< about what a piece's transforms hold
+    Index most_bytes;  ///< but never more than this, or one transform
+    Index run_bytes;   ///< where channels interleave, of adjacent memory
+    bool output_is_aligned;
+  };
+
+  /// The first adds to an array of sums that starts as zero, and the second turns that into the
+  /// result.
+  struct Stages {
+    Problem summing, finishing;
+  };
+
+  /// Where those sums are kept.
+  struct Room {
+    Index strands;  ///< pieces that may run at once
+    Index bytes;    ///< for more sums than the fewest
+    bool on_device;
+  };
+
+  virtual const char* name() const = 0;
+
+  /// Transforms for each one of the problem's batch.
+  virtual int transforms() const { return 1; }
+
+  /// Only for an operation that sums over its pieces.
+  virtual std::optional<Stages> stages(const Problem& /*problem*/, const Room& /*room*/) const {
+    return std::nullopt;
+  }
+
+  virtual Pieces cut(const Problem& problem, const Cut& cut, Toolkit& tools) const = 0;
+};
+
+}  // namespace crossfft::core

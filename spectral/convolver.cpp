@@ -1,0 +1,201 @@
+// Convolution by overlap-save: blocks of a signal, or strips of an image, each multiplied by the
+// kernel's spectrum. Their size depends on the problem alone, so that a NaN spoils the same outputs
+// on every backend.
+#include <bit>
+#include <crossfft/bins.hpp>
+#include <crossfft/buffer.hpp>
+
+#include "core/host.hpp"
+#include "core/records.hpp"
+#include "dispatch/build.hpp"
+#include "dispatch/heuristics.hpp"
+#include "spectral/operations.hpp"
+
+namespace crossfft::spectral {
+namespace {
+
+using core::refuse;
+using core::Type;
+using Place = Chain::Place;
+
+// A block is at least three quarters new, and long enough to repay a call.
+constexpr Index least_block_per_overlap = 4;
+constexpr Index least_block_samples = 2048;
+constexpr Index least_strip_rows = 32;
+
+/// Real transforms of odd length are slow on both backends.
+Index fast_even_length(Index least) { return 2 * next_fast_length(core::ceil_div(least, 2)); }
+
+class Convolver final : public SweepingOperation {
+ public:
+  /// `first_kept` is a block's first output, along each axis.
+  Convolver(const Sweep& sweep, Dims lengths, Dims first_kept, std::vector<std::byte> spectrum)
+      : SweepingOperation(sweep, std::move(spectrum)),
+        lengths_(std::move(lengths)),
+        first_kept_(std::move(first_kept)) {}
+
+  const char* name() const override { return "a convolution"; }
+  int transforms() const override { return 2; }
+
+ private:
+  StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* spectrum) const override {
+    const Element element = piece.out.element;
+    const bool is_real = element.parts == Parts::real;
+    Dims shape{piece.channels(), piece.units};
+    shape.insert(shape.end(), lengths_.begin(), lengths_.end());
+
+    auto chain = std::make_shared<Chain>();
+    const Placed samples = whole_input(piece, true, tools, *chain);
+    const Workbench bench(
+        transforms_of(is_real ? Type::r2c : Type::c2c, false, element.scalar, shape, false), tools,
+        *chain);
+    const Problem& forward = bench.problem;
+    const Problem inverse = transforms_of(is_real ? Type::c2r : Type::c2c, true, element.scalar,
+                                          shape, forward.in_place);
+    chain->add(tools.copy(in_blocks(samples.layout, piece.units, lengths_[0]), forward.in),
+               samples.place, bench.in);
+    chain->add(tools.transform(forward), bench.in, bench.out);
+    chain->add(tools.kernel(core::Multiply{element.scalar, forward.batch(), forward.out.strides[1],
+                                           spectrum}),
+               bench.out, bench.out);
+    chain->add(tools.transform(inverse), bench.out, bench.in);
+
+    // The last block may be cut short.
+    const Index hop = sweep().out_step;
+    const Index whole = piece.out.extents[1] / hop;
+    const auto keep = [&](Index first_block, Index blocks, Index length) {
+      if (blocks * length == 0) return;
+      Index offset = first_block * inverse.out.strides[1];
+      for (std::size_t axis = 0; axis < lengths_.size(); ++axis) {
+        offset += first_kept_[axis] * inverse.out.strides[axis + 2];
+      }
+      const Layout target = in_blocks(piece.out, blocks, length);
+      chain->add(tools.copy({element, target.extents, inverse.out.strides}, target), bench.in,
+                 Place::output, offset * core::bytes_of(element),
+                 first_block * target.strides[1] * core::bytes_of(element));
+    };
+    keep(0, whole, hop);
+    keep(whole, 1, piece.out.extents[1] % hop);
+    return chain;
+  }
+
+  /// Axis 1 as blocks that start a hop apart.
+  Layout in_blocks(Layout side, Index blocks, Index length) const {
+    const Index stride = side.strides[1] * sweep().in_step;
+    side.extents[1] = length;
+    side.extents.insert(side.extents.begin() + 1, blocks);
+    side.strides.insert(side.strides.begin() + 1, stride);
+    return side;
+  }
+
+  Dims lengths_, first_kept_;
+};
+
+/// On the CPU and in double precision, whichever backend is to use it.
+std::vector<std::byte> spectrum_of(const Taps& taps, const Dims& lengths) {
+  const Problem problem =
+      core::validate({Scalar::f64, taps.element.parts}, {Scalar::f64, Parts::interleaved},
+                     {.shape = lengths, .norm = Norm::forward, .in_shape = taps.shape}, false)
+          .problem;
+  core::require_host_memory(2 * problem.out.bytes(), "the kernel's spectrum");
+  std::vector<double> spectrum(2 * problem.out.count());
+  const routes::Site unaligned{Memory::host, false};
+  const auto route = dispatch::build(problem, {}, {unaligned, unaligned},
+                                     dispatch::usual_cpu_choice(problem, core::usable_cores()));
+  route->run({reinterpret_cast<std::byte*>(const_cast<double*>(taps.values.data()))},
+             {reinterpret_cast<std::byte*>(spectrum.data())});
+  return table_of(spectrum, 1, 1, taps.element.scalar);
+}
+
+template <class T>
+std::vector<double> fetched(const detail::RawView& taps, int width) {
+  std::vector<T> values(taps.count * width);
+  detail::copy(taps, {values.data(), taps.count}, sizeof(T) * width, nullptr);
+  return {values.begin(), values.end()};
+}
+
+}  // namespace
+
+Taps::Taps(Element of_results, const detail::KernelRecord& given) : element(of_results) {
+  const auto record = core::upgraded(given);
+  const Index count = Count(record.count);
+  mode = core::enumerator(record.mode, Mode::valid, "mode");
+  shape = record.shape.size > 0 ? core::list(record.shape) : Dims{count};
+  if (count == 0) refuse("the kernel is empty, but needs at least 1 tap");
+  if (shape.size() > 2) {
+    refuse("kernel_shape ", shape, " has rank ", shape.size(), ", but must have 1 or 2 axes");
+  }
+  if (core::checked_count(shape, "kernel_shape") != count) {
+    refuse("kernel_shape is ", shape, ", but the kernel has ", count, " taps");
+  }
+
+  const int width = width_of(element);
+  core::require_host_memory(2 * count * width * Index{sizeof(double)}, "the kernel");
+  const detail::RawView view{
+      record.taps, record.count,
+      core::enumerator(record.memory, Memory::device, "the kernel's memory")};
+  values =
+      element.scalar == Scalar::f32 ? fetched<float>(view, width) : fetched<double>(view, width);
+  if (record.correlate == 0) return;
+  std::reverse(values.begin(), values.end());
+  for (std::size_t i = 0; width == 2 && i < values.size(); i += 2) {
+    values[i] = std::exchange(values[i + 1], -values[i]);
+  }
+}
+
+Kept kept_by(Mode mode, Index samples, Index taps) {
+  if (mode == Mode::same) return {(taps - 1) / 2, samples};
+  if (mode == Mode::valid) return {std::min(samples, taps) - 1, std::abs(samples - taps) + 1};
+  return {0, samples + taps - 1};
+}
+
+core::Description describe_convolver(Element in, const Arrays& arrays, const Taps& taps) {
+  const std::size_t rank = taps.shape.size();
+  const Index channels = channels_of(arrays.shape, rank);
+  const auto extents = std::span(arrays.shape).last(rank);
+  const auto excess = [&](std::size_t axis) {
+    return std::clamp<Index>(extents[axis] - taps.shape[axis], -1, 1);
+  };
+  if (taps.mode == Mode::valid && excess(0) * excess(rank - 1) < 0) {
+    refuse("mode is valid, but neither of shape ", arrays.shape, " and kernel_shape ", taps.shape,
+           " fits within the other");
+  }
+
+  const Kept along = kept_by(taps.mode, extents[0], taps.shape[0]);
+  const Index overlap = taps.shape[0] - 1;
+  const auto block = static_cast<Index>(
+      std::bit_ceil(static_cast<std::uint64_t>(least_block_per_overlap * overlap)));
+  Dims lengths{std::min(fast_even_length(along.count + overlap),
+                        std::max(block, rank == 1 ? least_block_samples : least_strip_rows))};
+  Dims first_kept{overlap};
+  Dims kept{along.count};
+  if (rank == 2) {
+    // Wide enough that what wraps around lands on columns that are dropped.
+    const Kept across = kept_by(taps.mode, extents[1], taps.shape[1]);
+    lengths.push_back(
+        fast_even_length(extents[1] + taps.shape[1] - 1 -
+                         std::min(across.first, std::min(extents[1], taps.shape[1]) - 1)));
+    first_kept.push_back(across.first);
+    kept.push_back(across.count);
+  }
+  const Index hop = lengths[0] - overlap;
+  const Sweep sweep{.units = core::ceil_div(along.count, hop),
+                    .start = along.first - overlap,
+                    .in_step = hop,
+                    .reach = lengths[0],
+                    .out_step = hop};
+
+  Dims shape{channels, sweep.units};
+  shape.insert(shape.end(), lengths.begin(), lengths.end());
+  core::checked_count(shape, "the batch of blocks");
+  core::Side source = core::input_side(in, arrays.shape, arrays.in_strides);
+  core::Side result =
+      core::output_side(taps.element, with_extents(arrays.shape, rank, kept), arrays.out_strides);
+  return describe(
+      std::move(source), std::move(result), arrays.shape.size() > rank,
+      transforms_of(taps.element.parts == Parts::real ? Type::r2c : Type::c2c, false,
+                    taps.element.scalar, shape, false),
+      std::make_shared<Convolver>(sweep, lengths, first_kept, spectrum_of(taps, lengths)));
+}
+
+}  // namespace crossfft::spectral

@@ -1,0 +1,115 @@
+// The inverse STFT, by weighted overlap-add. A piece writes a stretch of the signal from all the
+// segments that cover it, so neighbours both transform the few that they share.
+#include <algorithm>
+
+#include "core/failure.hpp"
+#include "spectral/operations.hpp"
+
+namespace crossfft::spectral {
+namespace {
+
+using Place = Chain::Place;
+
+Index floor_div(Index value, Index divisor) {
+  return value / divisor - (value % divisor < 0 ? 1 : 0);
+}
+
+class InverseStft final : public SweepingOperation {
+ public:
+  InverseStft(const Segments& segments, const Sweep& sweep, Index first,
+              std::vector<std::byte> window, double scale)
+      : SweepingOperation(sweep, std::move(window)),
+        segments_(segments),
+        first_(first),
+        scale_(scale) {}
+
+  const char* name() const override { return "an inverse STFT"; }
+
+ private:
+  StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* window) const override {
+    const Element element = piece.out.element;
+    const Index count = piece.in.extents[1];
+    auto chain = std::make_shared<Chain>();
+    const Workbench bench(segment_transforms(segments_, element, true, piece.channels(), count),
+                          tools, *chain);
+    chain->add(tools.copy(piece.in, bench.problem.in), Place::input, bench.in);
+    chain->add(tools.transform(bench.problem), bench.in, bench.out);
+
+    const int width = width_of(element);
+    const Index first = first_ - (sweep().start + piece.missing) * segments_.hop();
+    const core::OverlapAdd join{element.scalar,
+                                piece.channels(),
+                                count,
+                                width * segments_.length,
+                                width * bench.problem.out.strides[1],
+                                width * segments_.hop(),
+                                width * first,
+                                width * piece.out.extents[1],
+                                scale_,
+                                window};
+    add_packed_output(tools.kernel(join), bench.out, piece.out, tools, *chain);
+    return chain;
+  }
+
+  Segments segments_;
+  Index first_;
+  double scale_;
+};
+
+}  // namespace
+
+void check_invertible(const Segments& segments) {
+  constexpr double least_weight = 1e-10;  // SciPy's
+  if (segments.output != Output::natural && segments.output != Output::complex) {
+    core::refuse("output is real, but only complex bins can be inverted");
+  }
+  if (segments.detrends) {
+    core::refuse(
+        "detrend is constant, but the means that it removes cannot be restored; use Detrend::none");
+  }
+  const std::vector<double> window = segments.window();
+  std::vector<double> weights(segments.hop());
+  for (std::size_t i = 0; i < window.size(); ++i) {
+    weights[i % weights.size()] += window[i] * window[i];
+  }
+  if (*std::min_element(weights.begin(), weights.end()) > least_weight) return;
+  core::refuse("with an overlap of ", segments.length - segments.hop(),
+               " the window loses some samples, so there is no inverse; overlap more, or use a "
+               "window without zeros");
+}
+
+core::Description describe_inverse_stft(Element out, Arrays arrays, const Segments& segments,
+                                        std::optional<Joined> joined) {
+  const Index channels = channels_of(arrays.shape, 1);
+  const Index hop = segments.hop();
+  Index& samples = arrays.shape.back();
+  const auto [count, first] = joined.value_or(Joined{segments.count(samples), segments.margin()});
+  if (count == 0) {
+    core::refuse("segment is ", segments.length, ", but with Edges::none it must fit the signal's ",
+                 samples, " samples");
+  }
+  Problem transforms = segment_transforms(segments, out, true, channels, count);
+  check_invertible(segments);
+  samples = std::min(samples, (count - 1) * hop + segments.length - first);
+  core::Side source = core::input_side({out.scalar, Parts::interleaved},
+                                       with_extents(arrays.shape, 1, {count, segments.bins(out)}),
+                                       arrays.in_strides);
+  core::Side result = core::output_side(out, arrays.shape, arrays.out_strides);
+
+  // A unit is a hop's worth of samples.
+  const Index start = floor_div(first - segments.length, hop) + 1;
+  const Index reach = (first + hop - 1) / hop + 1 - start;
+  const Sweep sweep{.units = core::ceil_div(samples, hop),
+                    .start = start,
+                    .reach = reach,
+                    .out_step = hop,
+                    .least_units = reach};
+  const std::vector<double> window = segments.window();
+  return describe(std::move(source), std::move(result), arrays.shape.size() > 1,
+                  std::move(transforms),
+                  std::make_shared<InverseStft>(
+                      segments, sweep, first, table_of(window, 1, width_of(out), out.scalar),
+                      segments.gain(window) / static_cast<double>(segments.points())));
+}
+
+}  // namespace crossfft::spectral

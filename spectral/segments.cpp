@@ -1,0 +1,138 @@
+#include "spectral/segments.hpp"
+
+#include <cmath>
+#include <crossfft/bins.hpp>
+#include <numeric>
+
+#include "core/records.hpp"
+
+namespace crossfft::spectral {
+namespace {
+
+using core::refuse;
+
+WindowShape read_window(const detail::WindowRecord& record) {
+  constexpr double most_beta = 700;  // past which the Bessel function overflows
+  if (record.code < detail::kaiser_window || record.code > Window::flat_top) {
+    refuse("window is ", record.code, ", which names no window");
+  }
+  if (!(record.beta >= 0 && record.beta <= most_beta)) {
+    refuse("the Kaiser window's beta is ", record.beta, ", but must be from 0 to ", most_beta);
+  }
+  WindowShape shape{record.code, record.beta, {record.values, record.values + record.count}};
+  if (record.code == detail::custom_window && shape.custom.empty()) {
+    refuse("the custom window is empty, but needs at least 1 value");
+  }
+  for (const double value : shape.custom) {
+    if (!std::isfinite(value)) refuse("the custom window holds ", value, ", but must be finite");
+  }
+  return shape;
+}
+
+void check_overlap(const Segments& s) {
+  if (s.hop() >= 1 && s.hop() <= s.length) return;
+  refuse("overlap is ", *s.overlap, ", but must be from 0 to ", s.length - 1,
+         ", less than the segment");
+}
+
+}  // namespace
+
+Segments::Segments(const detail::SegmentsRecord& given) {
+  const auto record = core::upgraded(given);
+  sample_rate = record.sample_rate;
+  shape = read_window(record.window);
+  length = shape.custom.empty() ? record.segment : std::ssize(shape.custom);
+  if (record.has_overlap != 0) overlap = core::not_negative(record.overlap, "overlap");
+  fft_length = record.fft_length;
+  detrends = core::enumerator(record.detrend, Detrend::none, "detrend") == Detrend::constant;
+  scaling = core::enumerator(record.scaling, Scaling::spectrum, "scaling");
+  edges = core::enumerator(record.edges, Edges::none, "edges");
+  output = core::enumerator(record.output, Output::decibel, "output");
+
+  if (!std::isfinite(sample_rate) || sample_rate <= 0) {
+    refuse("sample_rate is ", sample_rate, ", but must be finite and above 0");
+  }
+  if (length < 1) refuse("segment is ", length, ", but must be at least 1");
+  core::checked_count({length}, "segment");
+  core::checked_count({fft_length}, "fft_length");
+  if (fft_length != 0 && fft_length < length) {
+    refuse("fft_length is ", fft_length, ", but must be 0 or at least the segment, ", length);
+  }
+  check_overlap(*this);
+}
+
+Segments Segments::shrunk_to(Index samples) const {
+  if (samples < std::ssize(shape.custom)) {
+    refuse("the custom window has ", length, " values, but the signal only ", samples, " samples");
+  }
+  Segments shrunk = *this;
+  shrunk.length = std::min(length, samples);
+  check_overlap(shrunk);
+  return shrunk;
+}
+
+Index Segments::count(Index samples) const {
+  const Index beyond_first = samples + 2 * margin() - length;
+  if (samples == 0 || beyond_first < 0) return 0;
+  return 1 + (edges == Edges::zeros ? core::ceil_div(beyond_first, hop()) : beyond_first / hop());
+}
+
+double Segments::gain(const std::vector<double>& window) const {
+  const double found =
+      scaling == Scaling::spectrum
+          ? std::abs(std::accumulate(window.begin(), window.end(), 0.0))
+          : std::sqrt(sample_rate *
+                      std::inner_product(window.begin(), window.end(), window.begin(), 0.0));
+  if (!std::isnormal(found)) {
+    refuse("the window's gain is ", found, ", so no result can be scaled by it");
+  }
+  return found;
+}
+
+Segmentation Segments::segmentation(Element signal, Index segments) const {
+  const double middle = edges == Edges::zeros ? 0 : static_cast<double>(length) / 2;
+  return {signal.parts == Parts::real ? rfftfreq(points(), 1 / sample_rate)
+                                      : fftfreq(points(), 1 / sample_rate),
+          length,
+          hop(),
+          segments,
+          middle / sample_rate,
+          static_cast<double>(hop()) / sample_rate};
+}
+
+Problem segment_transforms(const Segments& segments, Element signal, bool inverse, Index channels,
+                           Index count) {
+  const core::Type type =
+      signal.parts != Parts::real ? core::Type::c2c : (inverse ? core::Type::c2r : core::Type::r2c);
+  const Dims shape{channels, count, segments.points()};
+  core::checked_count(shape, "the batch of segments");
+  return transforms_of(type, inverse, precision_of(signal), shape, false);
+}
+
+Placed SegmentingOperation::add_spectra(const Piece& piece, bool into_output, core::Toolkit& tools,
+                                        const std::byte* window, Chain& chain) const {
+  const Placed samples = whole_input(piece, piece.in.strides[1] == 1, tools, chain);
+  const Element element = samples.layout.element;
+  const Problem apart =
+      segment_transforms(segments_, element, false, piece.channels(), piece.units);
+  const Workbench bench =
+      into_output ? Workbench(apart, chain.temporary(apart.in.span_bytes()), Chain::Place::output)
+                  : Workbench(apart, tools, chain);
+  const int width = width_of(element);
+  const core::Frames frames{element.scalar,
+                            width,
+                            segments_.detrends,
+                            piece.channels(),
+                            piece.units,
+                            width * segments_.length,
+                            width * segments_.points(),
+                            width * segments_.hop(),
+                            width * samples.layout.strides[0],
+                            width * bench.problem.in.strides[1],
+                            window};
+  chain.add(tools.kernel(frames), samples.place, bench.in);
+  chain.add(tools.transform(bench.problem), bench.in, bench.out);
+  return {bench.out, bench.problem.out};
+}
+
+}  // namespace crossfft::spectral

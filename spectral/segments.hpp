@@ -1,0 +1,78 @@
+// How a signal is cut into windowed segments.
+#pragma once
+
+#include <crossfft/stft.hpp>
+
+#include "spectral/sweep.hpp"
+
+namespace crossfft::spectral {
+
+struct WindowShape {
+  std::int64_t code = Window::hann;
+  double beta = 0;
+  std::vector<double> custom;
+};
+
+/// The periodic window, as `scipy.signal.get_window` gives it.
+std::vector<double> window_values(const WindowShape& shape, Index length);
+
+/// A caller's settings, checked.
+struct Segments {
+  explicit Segments(const detail::SegmentsRecord& given);
+
+  /// For a signal of `samples`, which is one segment if it is shorter.
+  Segments shrunk_to(Index samples) const;
+
+  Index hop() const { return length - overlap.value_or(length / 2); }
+  Index points() const { return std::max(fft_length, length); }
+  Index bins(Element signal) const {
+    return signal.parts == Parts::real ? points() / 2 + 1 : points();
+  }
+  core::Mirrored mirrored(Element signal) const {
+    return {signal.parts == Parts::real ? (points() + 1) / 2 : 0};
+  }
+
+  /// Zeros before the signal.
+  Index margin() const { return edges == Edges::zeros ? length / 2 : 0; }
+  /// Segments in a signal of `samples`.
+  Index count(Index samples) const;
+
+  std::vector<double> window() const { return window_values(shape, length); }
+  /// What `window` multiplies a bin's magnitude by, and the scaling takes out.
+  double gain(const std::vector<double>& window) const;
+
+  Segmentation segmentation(Element signal, Index segments) const;
+
+  double sample_rate;
+  Index length;
+  std::optional<Index> overlap;
+  Index fft_length;
+  WindowShape shape;
+  bool detrends;
+  Scaling scaling;
+  Edges edges;
+  Output output;
+};
+
+/// An operation that begins by transforming windowed segments.
+class SegmentingOperation : public SweepingOperation {
+ public:
+  const Segments& segments() const { return segments_; }
+
+ protected:
+  SegmentingOperation(const Segments& segments, const Sweep& sweep, std::vector<std::byte> window)
+      : SweepingOperation(sweep, std::move(window)), segments_(segments) {}
+
+  /// Adds the steps that give the piece's packed bins, in the chain's output if `into_output`.
+  Placed add_spectra(const Piece& piece, bool into_output, core::Toolkit& tools,
+                     const std::byte* window, Chain& chain) const;
+
+ private:
+  Segments segments_;
+};
+
+/// The transforms of that many segments in each channel.
+Problem segment_transforms(const Segments& segments, Element signal, bool inverse, Index channels,
+                           Index count);
+
+}  // namespace crossfft::spectral

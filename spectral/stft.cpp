@@ -1,0 +1,81 @@
+// The short-time Fourier transform. Its scaling rides on the window.
+#include "core/failure.hpp"
+#include "spectral/operations.hpp"
+
+namespace crossfft::spectral {
+namespace {
+
+using Place = Chain::Place;
+
+core::Levels::Form form_of(Output output) {
+  using Form = core::Levels::Form;
+  return output == Output::magnitude ? Form::magnitude
+                                     : (output == Output::decibel ? Form::decibel : Form::power);
+}
+
+class Stft final : public SegmentingOperation {
+ public:
+  Stft(const Segments& segments, const Sweep& sweep, std::vector<std::byte> window)
+      : SegmentingOperation(segments, sweep, std::move(window)) {}
+
+  const char* name() const override { return "an STFT"; }
+
+ private:
+  StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* window) const override {
+    const Layout& out = piece.out;
+    const bool is_complex = out.element.parts != Parts::real;
+    const bool is_direct = is_complex && piece.output_is_aligned &&
+                           out.same_places(core::packed(out.element, out.extents));
+    auto chain = std::make_shared<Chain>();
+    const Placed bins = add_spectra(piece, is_direct, tools, window, *chain);
+    if (!is_complex) {
+      const core::Levels levels{out.element.scalar, form_of(segments().output),
+                                piece.channels() * piece.units, out.extents[2],
+                                segments().mirrored(piece.in.element)};
+      add_packed_output(tools.kernel(levels), bins.place, out, tools, *chain);
+    } else if (!is_direct) {
+      chain->add(tools.copy(bins.layout, out), bins.place, Place::output);
+    }
+    return chain;
+  }
+};
+
+}  // namespace
+
+void check_output(const Segments& segments, Element out) {
+  const bool is_complex = out.parts != Parts::real;
+  if (segments.output == Output::natural || is_complex == (segments.output == Output::complex)) {
+    return;
+  }
+  core::refuse(
+      is_complex
+          ? "output is real, but the results are complex; use Stft<In, float> or Stft<In, double>"
+          : "output is complex, but the results are real; use Stft<In>");
+}
+
+core::Description describe_stft(Element in, Element out, const Arrays& arrays,
+                                const Segments& segments) {
+  check_output(segments, out);
+  const Index channels = channels_of(arrays.shape, 1);
+  const Index count = segments.count(arrays.shape.back());
+  if (count == 0) {
+    core::refuse("segment is ", segments.length, ", but with Edges::none it must fit the signal's ",
+                 arrays.shape.back(), " samples");
+  }
+  Problem transforms = segment_transforms(segments, in, false, channels, count);
+  core::Side source = core::input_side(in, arrays.shape, arrays.in_strides);
+  core::Side result = core::output_side(
+      out, with_extents(arrays.shape, 1, {count, segments.bins(in)}), arrays.out_strides);
+
+  const std::vector<double> window = segments.window();
+  const Sweep sweep{.units = count,
+                    .start = -segments.margin(),
+                    .in_step = segments.hop(),
+                    .reach = segments.length};
+  return describe(
+      std::move(source), std::move(result), arrays.shape.size() > 1, std::move(transforms),
+      std::make_shared<Stft>(
+          segments, sweep, table_of(window, 1 / segments.gain(window), width_of(in), out.scalar)));
+}
+
+}  // namespace crossfft::spectral

@@ -1,0 +1,176 @@
+#include <malloc.h>
+
+#include <crossfft/spectral.hpp>
+#include <numbers>
+#include <numeric>
+
+#include "tests/support/check.hpp"
+
+using namespace testing;
+using doctest::Approx;
+
+namespace {
+
+constexpr double turn = 2 * std::numbers::pi;
+
+/// Through the bins of one segment of ones.
+std::vector<double> values_of(const cf::Window& window) {
+  const cf::Stft<double> stft({{8}}, {.segment = 8, .window = window, .edges = cf::Edges::none});
+  std::vector<c128> bins(5);
+  stft.execute(std::vector<double>(8, 1), bins);
+  std::vector<double> values = cf::irfft(bins, 8);
+  const double middle = values[4];
+  for (double& value : values) value /= middle;
+  return values;
+}
+
+}  // namespace
+
+TEST_CASE("windows have SciPy's values") {
+  const std::vector<std::pair<cf::Window, std::vector<double>>> halves{
+      {cf::Window::hann, {0, 0.1464466094, 0.5, 0.8535533906, 1}},
+      {cf::Window::rectangular, {1, 1, 1, 1, 1}},
+      {cf::Window::hamming, {0.08, 0.2147308807, 0.54, 0.8652691193, 1}},
+      {cf::Window::blackman, {0, 0.0664466094, 0.34, 0.7735533906, 1}},
+      {cf::Window::flat_top, {-0.000421051, -0.0268721932, -0.0547368398, 0.444135356, 1}},
+      {cf::Window::kaiser(8.6), {0.001332514, 0.0674720792, 0.3403936224, 0.773829381, 1}}};
+  for (const auto& [window, half] : halves) {
+    const std::vector<double> values = values_of(window);
+    for (std::size_t j = 0; j < 8; ++j) {
+      CHECK(values[j] == Approx(half[std::min(j, 8 - j)]).epsilon(1e-8));
+    }
+  }
+}
+
+TEST_CASE("the defaults give SciPy's values") {
+  std::vector<double> x(1000);
+  for (std::size_t j = 0; j < x.size(); ++j) x[j] = 3 + std::sin(j * j);
+  const cf::Spectrum spectrum = cf::welch(x, {.sample_rate = 50});
+  CHECK(spectrum.power[7] == Approx(0.0269534663396).scale(0).epsilon(1e-9));
+  CHECK(spectrum.frequencies[128] == Approx(25));
+  CHECK(spectrum.segments == 6);
+
+  const cf::Stft<double> stft({{x.size()}});
+  std::vector<c128> bins(stft.output_size());
+  stft.execute(x, bins);
+  CHECK(stft.output_shape() == cf::Extents{9, 129});
+  CHECK(std::abs(bins[8 * 129 + 3] - c128(0.271896616392, 0.0836563737586)) < 1e-10);
+  CHECK(stft.segmentation().time_step == 128);
+  std::vector<double> back(x.size());
+  cf::InverseStft<double>({{x.size()}}).execute(bins, back);
+  for (std::size_t j = 0; j < x.size(); j += 37) CHECK(back[j] == Approx(x[j]).epsilon(1e-12));
+}
+
+TEST_CASE("a kept plan serves only the settings and the kernel that it was made for") {
+  const std::vector<double> x{1, 2, 1, -1, 1.5};
+  CHECK(cf::welch(x).power[1] == Approx(2 * cf::welch(x, {.sample_rate = 2}).power[1]));
+  for (const double first : {1.0, 2.0}) {
+    CHECK(cf::convolve(x, std::vector{first, 0.0})[1] == Approx(2 * first));
+    CHECK(cf::correlate(x, std::vector{first, 0.0})[1] == Approx(first));
+  }
+}
+
+TEST_CASE("mode same crops an even kernel as SciPy does, and types combine as NumPy's do") {
+  const std::vector<float> same = cf::convolve(std::vector<std::int16_t>{1, 2, 3, 4, 5},
+                                               std::vector<float>{1, 10}, cf::Mode::same);
+  for (std::size_t j = 0; const double y : {1, 12, 23, 34, 45}) CHECK(same[j++] == Approx(y));
+  const std::vector<c128> mixed =
+      cf::correlate(std::vector<c64>{{1, 2}, {3, 4}}, std::vector<c128>{{0, 1}}, cf::Mode::valid);
+  CHECK(std::abs(mixed[1] - c128(4, -3)) < 1e-14);
+}
+
+TEST_CASE("the Nyquist bin is not doubled") {
+  std::vector<float> tones(100);
+  for (int j = 0; j < 100; ++j) {
+    tones[j] = static_cast<float>(4 * std::cos(turn * 0.4 * j) + 4 * std::cos(turn * 0.5 * j));
+  }
+  const cf::Spectrum spectrum =
+      cf::welch(tones, {.sample_rate = 10, .window = cf::Window::rectangular});
+  CHECK(spectrum.power[40] == Approx(80));
+  CHECK(spectrum.power[50] == Approx(160));
+  CHECK(std::accumulate(spectrum.power.begin(), spectrum.power.end(), 0.0) * 0.1 == Approx(24));
+}
+
+TEST_CASE("DC reads zero only because the mean is removed") {
+  const std::vector<double> x{1, 2, 1, -1, 1.5};
+  const auto kept =
+      cf::welch(x, {.window = cf::Window::rectangular, .detrend = cf::Detrend::none}).power;
+  CHECK(kept[0] == Approx(4.05));
+  CHECK(kept[1] == Approx(2.82361));
+  CHECK(kept[2] == Approx(2.37639));
+  CHECK(cf::welch(x, {.window = cf::Window::rectangular}).power[0] == Approx(0));
+}
+
+TEST_CASE("under spectrum scaling every window reads a tone's mean square, over many blocks") {
+  std::vector<std::int16_t> tone(2300000);
+  for (std::size_t j = 0; j < tone.size(); j += 2) tone[j] = j % 4 == 0 ? 100 : -100;
+  for (const cf::Window window :
+       {cf::Window::hamming, cf::Window::blackman, cf::Window::flat_top}) {
+    CHECK(cf::welch(tone, {.window = window, .scaling = cf::Scaling::spectrum}).power[64] ==
+          Approx(5000));
+  }
+}
+
+TEST_CASE("welch refuses settings that describe no spectrum") {
+  const std::vector<float> x(10);
+  check_refused("empty", [] { cf::welch(std::vector<float>{}); });
+  check_refused("sample_rate is 0", [&] { cf::welch(x, {.sample_rate = 0}); });
+  check_refused("segment is 0", [&] { cf::welch(x, {.segment = 0}); });
+  check_refused("overlap is 4", [&] { cf::welch(x, {.segment = 4, .overlap = 4}); });
+}
+
+TEST_CASE("plans and streams refuse what has no meaning, and name the cause") {
+  const std::vector<float> taps(6);
+  check_refused("rank 3", [] { cf::Welch<float>({{2, 2, 2}}); });
+  check_refused("fft_length is 100", [] { cf::Welch<float>({{999}}, {.fft_length = 100}); });
+  check_refused("beta is -1",
+                [] { cf::Welch<float>({{999}}, {.window = cf::Window::kaiser(-1)}); });
+  check_refused("gain is 0", [] {
+    cf::Welch<float>({{9}}, {.window = cf::Window::custom({0, 0})});
+  });
+  check_refused("only 1 samples", [] {
+    cf::Welch<float>({{1}}, {.window = cf::Window::custom({1, 1})});
+  });
+  check_refused("overlap; each", [] {
+    cf::Welch<float>({.shape = {2, 999}, .out_strides = {1, 1}});
+  });
+  check_refused("must fit", [] { cf::Stft<float>({{9}}, {.edges = cf::Edges::none}); });
+  check_refused("output is real", [] { cf::Stft<float>({{999}}, {.output = cf::Output::power}); });
+  check_refused("no inverse", [] { cf::Stft<float>({{999}}, {.overlap = 0}).inverse(); });
+  check_refused("has 6 taps", [&] {
+    cf::Convolver<float>({{9, 9}}, taps, {.kernel_shape = {2, 2}});
+  });
+  check_refused("fits within", [&] {
+    cf::Convolver<float>({{9, 2}}, taps, {cf::Mode::valid, false, {2, 3}});
+  });
+  check_refused("the kernel is empty", [&] { cf::convolve(taps, std::vector<float>{}); });
+  check_refused("multiple of 4", [&] { cf::StftStream<float>(4).push(taps); });
+  check_refused("channels is 0", [] { cf::WelchStream<float>(0); });
+  check_refused("stream is empty", [] { cf::WelchStream<float>(1).spectrum(); });
+  check_refused("holds 6 elements", [&] {
+    std::vector<float> out(129);
+    cf::Welch<float>({{999}}).execute(taps, out);
+  });
+  check_refused("2^48", [] { cf::Stft<float>({{1LL << 40}}, {.segment = 4096, .overlap = 4095}); });
+  check_error(cf::Errc::out_of_memory, "window",
+              [] { cf::Stft<float>({{9}}, {.segment = 1LL << 44}); });
+  CHECK(cf::Welch<float>({{0, 999}}).output_size() == 0);
+}
+
+TEST_CASE("a stream's memory does not grow with the signal") {
+  if (sanitized) return skip("sanitizers replace the allocator that is asked");
+  const auto in_use = [] { return mallinfo2().uordblks + mallinfo2().hblkhd; };
+  const std::vector<float> ones(50000, 1);
+  const cf::Options on_cpu{.policy = cf::Policy::cpu()};
+  cf::WelchStream<float> welch(1, {}, on_cpu);
+  cf::StftStream<float> stft(1, {}, on_cpu);
+  cf::InverseStftStream<float> inverse(1, {}, on_cpu);
+  cf::ConvolverStream<float> filter(1, std::vector<float>(100, 1), {}, on_cpu);
+  std::size_t settled = 0;
+  for (int block = 0; block < 400; ++block) {
+    welch.push(ones);
+    CHECK(filter.push(inverse.push(stft.push(ones))).back() == Approx(100));
+    if (block == 40) settled = in_use();
+  }
+  CHECK(in_use() < settled + (1 << 20));
+}

@@ -1,0 +1,163 @@
+// Welch's method and the STFT against direct sums, on every route.
+#include "tests/support/signals.hpp"
+
+using namespace testing;
+
+namespace {
+
+/// A signal of a few channels, and how it is to be cut.
+struct Setup {
+  Setup(Dice& dice, bool is_complex, Index longest = 131)
+      : target(dice.target()),
+        channels(dice.one_in(2) ? 1 : dice.between(2, 5)),
+        shifted(dice.one_in(2)) {
+    do settings = dice.segments(window);
+    while (std::ssize(window) > longest);
+    const Index length = std::ssize(window);
+    samples = length + dice.between(0, (length - settings.overlap.value_or(length / 2)) *
+                                           (length > 131 ? 12 : 40));
+    values = dice.noise(channels * samples, is_complex);
+  }
+
+  /// With the axis of channels where there are several.
+  cf::Extents shape(cf::Extents extents) const {
+    if (channels > 1) extents.insert(extents.begin(), channels);
+    return extents;
+  }
+
+  std::vector<Values> stft(Index channel) const {
+    return direct_stft(part_of(values, channel, channels), window, settings);
+  }
+
+  Target target;
+  Index channels, samples = 0;
+  bool shifted;
+  std::vector<double> window;
+  cf::StftSettings settings;
+  Values values;
+};
+
+template <class In, class Out>
+void check_stft(Setup& s, cf::Output output, Dice& dice) {
+  Values expected;
+  Index count = 0;
+  for (Index channel = 0; channel < s.channels; ++channel) {
+    for (count = 0; const Values& bins : s.stft(channel)) {
+      append(expected, shown(bins, !is_complex<In>, output));
+      ++count;
+    }
+  }
+  s.settings.output = output;
+  const cf::Extents in = s.shape({s.samples});
+  const cf::Extents out = s.shape({count, std::ssize(expected) / count / s.channels});
+  const cf::Stft<In, Out> plan({in, dice.strides(in), dice.strides(out)}, s.settings,
+                               s.target.options());
+  CHECK(plan.output_shape() == out);
+  Values found = computed(plan, s.target, s.values, s.shifted);
+  for (Exact& level : found) {
+    level = output == cf::Output::decibel ? std::pow(10.0L, level.real() / 10) : level;
+  }
+  CHECK(relative_error(found, expected) < tolerance<In>);
+}
+
+}  // namespace
+
+TEST_CASE("Welch's spectrum is the mean of its segments' powers") {
+  on_random_signals(240, []<class In>(In /*sample*/, Dice& dice) {
+    Setup s(dice, is_complex<In>, 1024);
+    s.settings.edges = cf::Edges::none;
+    Values expected;
+    for (Index channel = 0; channel < s.channels; ++channel) {
+      const std::vector<Values> segments = s.stft(channel);
+      Values mean;
+      for (const Values& bins : segments) {
+        const Values power = shown(bins, !is_complex<In>, cf::Output::power);
+        mean.resize(power.size());
+        for (std::size_t k = 0; k < mean.size(); ++k) {
+          mean[k] += power[k] / static_cast<long double>(segments.size());
+        }
+      }
+      append(expected, mean);
+    }
+    const cf::StftSettings& c = s.settings;
+    const cf::Extents in = s.shape({s.samples});
+    const cf::Welch<In> plan(
+        {in, dice.strides(in), dice.strides(s.shape({std::ssize(expected) / s.channels}))},
+        {c.sample_rate, c.segment, c.overlap, c.window, c.detrend, c.scaling, c.fft_length},
+        s.target.options());
+    CHECK(relative_error(computed(plan, s.target, s.values, s.shifted), expected) < tolerance<In>);
+  });
+}
+
+TEST_CASE("an STFT gives each segment's bins, magnitudes, powers or decibels") {
+  on_random_signals(240, []<class In>(In /*sample*/, Dice& dice) {
+    using T = cf::detail::PrecisionOf<In>;
+    Setup s(dice, is_complex<In>, 1024);
+    if (dice.one_in(2)) return check_stft<In, std::complex<T>>(s, cf::Output::complex, dice);
+    constexpr std::array outputs{cf::Output::magnitude, cf::Output::power, cf::Output::decibel};
+    check_stft<In, T>(s, outputs[dice.between(0, 2)], dice);
+  });
+}
+
+TEST_CASE("an inverse STFT joins any segments as SciPy does, also those of no signal") {
+  on_random_signals(180, []<class In>(In /*sample*/, Dice& dice) {
+    using Out = cf::detail::Floating<In>;
+    Setup s(dice, is_complex<In>, 64);
+    s.settings.detrend = cf::Detrend::none;
+    Values bins;
+    Values expected;
+    for (Index channel = 0; channel < s.channels; ++channel) {
+      std::vector<Values> segments = s.stft(channel);
+      for (Values& segment : segments) {
+        const auto weight = static_cast<long double>(dice.between(1, 4));
+        for (Exact& bin : segment) bin *= weight;
+        append(bins, shown(segment, !is_complex<In>, cf::Output::complex));
+      }
+      Values signal = direct_istft(segments, s.window, s.settings);
+      signal.resize(std::min<Index>(std::ssize(signal), s.samples));
+      append(expected, signal);
+    }
+    const cf::Extents out = s.shape({s.samples});
+    const cf::Extents in =
+        cf::Stft<In>({out}, s.settings, {.policy = cf::Policy::cpu()}).output_shape();
+    const auto plan =
+        cf::Stft<In>({out, dice.strides(out), dice.strides(in)}, s.settings, s.target.options())
+            .inverse();
+    static_assert(std::is_same_v<decltype(plan), const cf::InverseStft<Out>>);
+    CHECK(relative_error(computed(plan, s.target, bins, s.shifted), expected) < tolerance<In>);
+  });
+}
+
+TEST_CASE("a long signal goes in many pieces, and an offset that dwarfs it leaves no trace") {
+  constexpr Index samples = 1 << 18;
+  Values tone(samples);
+  for (Index j = 0; j < samples; ++j) {
+    tone[j] = 1000000.25L + (j % 4 == 0 ? 2 : (j % 4 == 2 ? -2 : 0));
+  }
+  Values expected(2049);
+  expected[1024] = 2;
+  expected[1023] = expected[1025] = 0.5;
+  on_every_target([&](Target target) {
+    target.choice.chunk_bytes *= 16;
+    const cf::Welch<float> plan({{samples}}, {.segment = 4096, .scaling = cf::Scaling::spectrum},
+                                target.options());
+    CHECK(relative_error(computed(plan, target, tone), expected) < tolerance<float>);
+  });
+}
+
+TEST_CASE("a NaN spoils the segments that hold it, and no other segment or channel") {
+  on_every_target([](const Target& target) {
+    Values x(2 * 1310, 1);
+    x[500] = NAN;
+    const cf::Stft<float, float> stft(
+        {{2, 1310}}, {.segment = 131, .overlap = 0, .edges = cf::Edges::none}, target.options());
+    const Values levels = computed(stft, target, x);
+    for (Index segment = 0; segment < 20; ++segment) {
+      CHECK(std::isnan(levels[segment * 66].real()) == (segment == 3));
+    }
+    const Values power =
+        computed(cf::Welch<float>({{2, 1310}}, {.segment = 131}, target.options()), target, x);
+    CHECK(std::isnan(power[65].real()));
+    CHECK(power[66].real() == 0);
+  });
+}

@@ -1,0 +1,81 @@
+#include "tests/support/signals.hpp"
+
+#include <numbers>
+#include <numeric>
+
+namespace testing {
+
+using cf::Memory;
+using cf::dispatch::RouteKind;
+
+Values Dice::noise(Index count, bool is_complex) {
+  Values values(count);
+  for (Exact& z : values) {
+    z.real(static_cast<long double>(between(-700, 1000)));
+    if (is_complex) z.imag(static_cast<long double>(between(-1000, 500)));
+  }
+  return values;
+}
+
+cf::Extents Dice::strides(const cf::Extents& shape) {
+  if (one_in(2)) return {};
+  std::vector<std::size_t> order(shape.size());
+  std::iota(order.begin(), order.end(), 0);
+  std::shuffle(order.begin(), order.end(), engine_);
+  cf::Extents strides = shape;
+  Index stride = one_in(4) ? 2 : 1;
+  for (const std::size_t axis : order) {
+    strides[axis] = stride;
+    stride = stride * shape[axis] + (one_in(3) ? 3 : 0);
+  }
+  return strides;
+}
+
+Target Dice::target() {
+  const auto threads = static_cast<int>(between(1, 4));
+  if (subject() == Subject::cpu) return {{RouteKind::cpu, threads}};
+  const auto in = static_cast<Memory>(between(0, 2));
+  const auto out = one_in(2) ? in : static_cast<Memory>(between(0, 2));
+  if (one_in(8)) return {{RouteKind::cpu, threads}, in, out};
+  const bool is_staged = in == Memory::host || out == Memory::host;
+  return {
+      {is_staged ? RouteKind::staged : RouteKind::pipelined, threads, Index{256} << between(0, 6)},
+      in,
+      out};
+}
+
+cf::StftSettings Dice::segments(std::vector<double>& window) {
+  constexpr std::array lengths{1, 2, 5, 16, 16, 24, 45, 64, 131, 1024};
+  const Index length = lengths[between(0, std::ssize(lengths) - 1)];
+  cf::StftSettings settings{.sample_rate = static_cast<double>(between(1, 50)), .segment = length};
+  window.assign(length, 1);
+  for (Index j = 0; j < length && length > 1; ++j) {
+    window[j] = 0.54 - 0.46 * std::cos(2 * std::numbers::pi * static_cast<double>(j) /
+                                       static_cast<double>(length));
+  }
+  settings.window = cf::Window::hamming;
+  if (one_in(2)) {
+    for (double& value : window) value = static_cast<double>(between(50, 200)) / 100;
+    settings.window = cf::Window::custom(window);
+  }
+  if (one_in(2)) settings.overlap = between(0, length > 64 ? length * 3 / 4 : length - 1);
+  if (one_in(4)) settings.fft_length = length <= 64 ? 64 : 2 * length;
+  if (one_in(2) && length > 1) settings.detrend = cf::Detrend::constant;
+  if (one_in(2)) settings.scaling = cf::Scaling::density;
+  if (one_in(2)) settings.edges = cf::Edges::none;
+  return settings;
+}
+
+std::vector<Index> offsets_of(const cf::Extents& shape, const cf::Extents& strides) {
+  std::vector<Index> offsets{0};
+  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
+    std::vector<Index> finer;
+    for (const Index offset : offsets) {
+      for (Index i = 0; i < shape[axis]; ++i) finer.push_back(offset + i * strides[axis]);
+    }
+    offsets = std::move(finer);
+  }
+  return offsets;
+}
+
+}  // namespace testing

@@ -1,0 +1,126 @@
+// Random signals and layouts for the spectral tests.
+#pragma once
+
+#include <cstring>
+#include <random>
+
+#include "tests/support/spectral_reference.hpp"
+#include "tests/support/targets.hpp"
+
+namespace testing {
+
+class Dice {
+ public:
+  explicit Dice(std::uint64_t seed) : engine_(seed) {}
+
+  Index between(Index least, Index most) {
+    return least + static_cast<Index>(engine_() % (most - least + 1));
+  }
+  bool one_in(Index n) { return between(1, n) == 1; }
+
+  /// Whole numbers about an offset, which every type holds exactly.
+  Values noise(Index count, bool is_complex);
+
+  /// Packed, or in any order and with gaps.
+  cf::Extents strides(const cf::Extents& shape);
+
+  /// A route that operations take, with any memory that it accepts.
+  Target target();
+
+  /// Also sets `window` to the window's values.
+  cf::StftSettings segments(std::vector<double>& window);
+
+ private:
+  std::mt19937_64 engine_;
+};
+
+template <class T>
+constexpr bool is_complex = !cf::detail::Number<T>;
+
+template <class T>
+constexpr double tolerance = 100.0 * std::numeric_limits<cf::detail::PrecisionOf<T>>::epsilon();
+
+template <class T>
+std::vector<T> narrowed(const Values& values) {
+  using Part = typename cf::detail::Traits<T>::Part;
+  std::vector<T> result;
+  for (const Exact& z : values) {
+    if constexpr (is_complex<T>) {
+      result.push_back({static_cast<Part>(z.real()), static_cast<Part>(z.imag())});
+    } else {
+      result.push_back(static_cast<Part>(z.real()));
+    }
+  }
+  return result;
+}
+
+/// Where each element of an array lies, in row-major order.
+std::vector<Index> offsets_of(const cf::Extents& shape, const cf::Extents& strides);
+
+/// Runs a plan on packed `values`, twice, and checks that it repeats its bits, keeps its input and
+/// writes nothing but its output. Arrays start one element into their buffers if `shifted`.
+template <class In, class Out>
+Values computed(const cf::detail::SpectralPlan<In, Out>& plan, const Target& target,
+                const Values& values, bool shifted = false) {
+  const Index shift = shifted ? 1 : 0;
+  const auto same = [](const auto& a, const auto& b) {
+    return std::memcmp(a.data(), b.data(), a.size() * sizeof(a[0])) == 0;
+  };
+  std::vector<In> input = narrowed<In>(Values(plan.input_size() + shift, 30000));
+  auto next = narrowed<In>(values);
+  for (std::size_t i = 0;
+       const Index offset : offsets_of(plan.input_shape(), plan.input_strides())) {
+    input[shift + offset] = next[i++];
+  }
+  const std::vector<Out> poison(plan.output_size() + 2, Out(NAN));
+  const auto in = placed(input, target.in);
+  auto out = placed(poison, target.out);
+  plan.execute(in.view().subview(shift), out.view().subview(shift));
+  std::vector<Out> found = fetched(out);
+  CHECK(plan.backend() == backend_of(target.choice.kind));
+
+  const TestStream stream;
+  cf::copy(poison, out);
+  plan.execute(in.view().subview(shift), out.view().subview(shift), stream.get());
+  stream.wait();
+  CHECK(same(fetched(out), found));
+  CHECK(same(fetched(in), input));
+
+  Values result;
+  for (const Index offset : offsets_of(plan.output_shape(), plan.output_strides())) {
+    result.emplace_back(std::exchange(found[shift + offset], poison[0]));
+  }
+  CHECK(same(found, poison));
+  return result;
+}
+
+/// Calls `test(In{}, dice)` for that many seeds, with each type of sample in turn.
+template <class Test>
+void on_random_signals(Index seeds, const Test& test) {
+  const Index first = setting("CROSSFFT_TEST_SEED", 1);
+  const Index count = setting("CROSSFFT_TEST_CASES", subject() == Subject::gpu ? seeds / 4 : seeds);
+  for (Index seed = first; seed < first + count; ++seed) {
+    INFO("again with CROSSFFT_TEST_SEED=" << seed << " CROSSFFT_TEST_CASES=1");
+    Dice dice(seed);
+    switch (seed % 6) {
+      case 0: CHECK_NOTHROW(test(float{}, dice)); break;
+      case 1: CHECK_NOTHROW(test(double{}, dice)); break;
+      case 2: CHECK_NOTHROW(test(std::int16_t{}, dice)); break;
+      case 3: CHECK_NOTHROW(test(c64{}, dice)); break;
+      case 4: CHECK_NOTHROW(test(c128{}, dice)); break;
+      default: CHECK_NOTHROW(test(cf::ComplexInt16{}, dice));
+    }
+  }
+}
+
+inline void append(Values& to, const Values& more) {
+  to.insert(to.end(), more.begin(), more.end());
+}
+
+/// One of the `count` equal parts of `all`.
+inline Values part_of(const Values& all, Index part, Index count) {
+  const Index size = std::ssize(all) / count;
+  return {all.begin() + part * size, all.begin() + (part + 1) * size};
+}
+
+}  // namespace testing

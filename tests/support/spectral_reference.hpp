@@ -1,0 +1,27 @@
+// What scipy.signal defines, by direct sums in long double and with nothing of the library's.
+#pragma once
+
+#include <crossfft/spectral.hpp>
+
+#include "tests/support/reference.hpp"
+
+namespace testing {
+
+/// One channel's segments, each with all its bins and scaled as `scipy.signal.stft` scales them.
+std::vector<Values> direct_stft(const Values& x, const std::vector<double>& window,
+                                const crossfft::StftSettings& settings);
+
+/// `scipy.signal.istft` of such segments.
+Values direct_istft(const std::vector<Values>& segments, const std::vector<double>& window,
+                    const crossfft::StftSettings& settings);
+
+/// What a plan gives for one segment's bins.
+Values shown(const Values& bins, bool one_sided, crossfft::Output output);
+
+/// Of two arrays of rank 2.
+Array direct_convolution(const Array& x, const Array& kernel, crossfft::Mode mode, bool correlate);
+
+/// The largest difference over the largest expected value. Infinite if the sizes differ.
+double relative_error(const Values& found, const Values& expected);
+
+}  // namespace testing
