@@ -14,6 +14,7 @@ track = static_library('track', 'track.cpp', 'grid.cpp', '../core/race.cpp', inc
 common = {'include_directories': includes, 'link_with': [track, peers]}
 
 executable('bench-overhead', 'overhead.cpp', dependencies: crossfft_dep, kwargs: common)
+executable('bench-spectral', 'spectral.cpp', dependencies: crossfft_dep, kwargs: common)
 executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, include_directories: includes, link_with: track)
 if fftw_is_private
   executable('bench-cufftw', 'cufftw.cpp', dependencies: [crossfft_dep, cuda_runtime, cpp.find_library('cufftw', dirs: cuda_libdir)], include_directories: includes, link_with: track)

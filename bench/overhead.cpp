@@ -2,6 +2,7 @@
 // Usage: bench-overhead [cpu] [resident] [pageable] [pinned] [layouts]; by default, all.
 #include <algorithm>
 #include <cstdio>
+#include <cstdlib>
 #include <string_view>
 
 #include "bench/peers.hpp"
@@ -150,6 +151,8 @@ int main(int argc, char** argv) try {
   const auto wanted = [&](std::string_view part) {
     return argc == 1 || std::find(argv, argv + argc, part) != argv + argc;
   };
+  setenv("CROSSFFT_PROFILE", "/nonexistent",
+         1);  // its wisdom would give us better plans than FFTW's
   Track track(520 * MiB);
   if (wanted("cpu")) compare_cpu(track);
   if (cf::gpu_count() == 0) return 0;

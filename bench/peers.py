@@ -1,12 +1,14 @@
 #!/usr/bin/env python3
-"""Times CuPy (there and back) and PyTorch on the CPU (MKL) on the problems of bench-cufftw."""
+"""Times CuPy and PyTorch on the work of bench-cufftw ("fft") and bench-spectral ("spectral")."""
 
 import statistics
+import sys
 import time
 from collections.abc import Callable
 from typing import Any
 
 import cupy
+import cupyx.scipy.signal
 import numpy
 import torch
 
@@ -21,39 +23,110 @@ SHAPES = [
 ]
 ROUNDS = 3
 
-
-def with_cupy(signal: Any, out: Any) -> Any:
-    cupy.fft.fftn(cupy.asarray(signal), axes=range(1, signal.ndim)).get(out=out)
-    return out
-
-
-def with_torch(signal: Any, out: Any) -> Any:
-    axes = list(range(1, signal.ndim))
-    torch.fft.fftn(torch.from_numpy(signal), dim=axes, out=torch.from_numpy(out))
-    return out
+SAMPLES = 1 << 26
+SEGMENT = 4096
+TONE_BIN = 512
+MEAN_SQUARE = 0.5
 
 
-def median_seconds(peer: Callable[[Any, Any], Any], signal: Any) -> float:
-    out = numpy.full_like(signal, numpy.nan)
-    mean = peer(signal, out)[-1].flat[0] / signal[-1].size
-    if not abs(mean - signal[-1].mean(dtype=numpy.complex128)) < 1e-4:
-        raise RuntimeError(f"a wrong result from {peer.__name__}")
+def median_time(run: Callable[[], Any], probe: Any, expected: complex) -> str:
+    """The result's element `probe` must be `expected`."""
+    if not abs(complex(run()[probe]) / expected - 1) < 1e-3:
+        raise RuntimeError("a peer gave a wrong result")
     times = []
     for _ in range(ROUNDS):
         start = time.perf_counter()
-        peer(signal, out)
+        run()
+        cupy.cuda.Device().synchronize()
         times.append(time.perf_counter() - start)
-    return statistics.median(times)
+    return f"{statistics.median(times) * 1e3:.3g} ms"
+
+
+def time_fft(shape: tuple[int, ...]) -> list[str]:
+    parts = numpy.random.default_rng(1).random((*shape, 2), dtype=numpy.float32)
+    signal = parts.view(numpy.complex64).reshape(shape)
+    out = numpy.empty_like(signal)
+    axes = list(range(1, signal.ndim))
+    cells = []
+    for run in (
+        lambda: cupy.fft.fftn(cupy.asarray(signal), axes=axes).get(out=out),
+        lambda: torch.fft.fftn(torch.from_numpy(signal), dim=axes, out=torch.from_numpy(out)),
+    ):
+        out.fill(numpy.nan)
+        dc = (-1, *(0 for _ in axes))
+        cells.append(median_time(run, dc, signal[-1].sum(dtype=numpy.complex128)))
+    return cells
+
+
+def torch_powers(signal: Any, detrends: bool) -> Any:
+    window = torch.hann_window(SEGMENT, device=signal.device)
+    frames = signal.unfold(0, SEGMENT, SEGMENT // 2)
+    if detrends:
+        frames = frames - frames.mean(dim=1, keepdim=True)
+    return torch.fft.rfft(frames * (window * 2**0.5 / window.sum())).abs().square_()
+
+
+def torch_convolution(signal: Any, taps: Any) -> Any:
+    block, hop = 8 * SEGMENT, 7 * SEGMENT
+    blocks = torch.nn.functional.pad(signal, (SEGMENT, block)).unfold(0, block, hop)
+    spectra = torch.fft.rfft(blocks) * torch.fft.rfft(taps, block)
+    return torch.fft.irfft(spectra)[:, SEGMENT:].flatten()[: SAMPLES + SEGMENT]
+
+
+def time_spectral() -> None:
+    period = numpy.cos(2 * numpy.pi * numpy.arange(8) / 8).astype(numpy.float32)
+    noise = numpy.random.default_rng(1).random(SAMPLES, dtype=numpy.float32) - numpy.float32(0.5)
+    signal = numpy.tile(period, SAMPLES // 8) + noise / 1000
+    on_cpu = torch.from_numpy(signal)
+    in_cupy, in_torch = cupy.asarray(signal), on_cpu.cuda()
+    taps = on_cpu[: SEGMENT + 1]
+    settings = {"nperseg": SEGMENT, "noverlap": SEGMENT // 2, "scaling": "spectrum"}
+    scipy = cupyx.scipy.signal
+
+    def spectrogram(x: Any) -> Any:
+        return scipy.spectrogram(x, window="hann", detrend=False, **settings)[2].T
+
+    # Each has CuPy's way, PyTorch's, and the element to check with its value.
+    works: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any], Any, float]] = {
+        "Welch": (
+            lambda x: scipy.welch(x, **settings)[1],
+            lambda x: torch_powers(x, True).mean(dim=0),
+            TONE_BIN,
+            MEAN_SQUARE,
+        ),
+        "Spectrogram": (spectrogram, lambda x: torch_powers(x, False), (-1, TONE_BIN), MEAN_SQUARE),
+        "Convolution": (
+            lambda x: scipy.fftconvolve(x, in_cupy[: SEGMENT + 1]),
+            lambda x: torch_convolution(x, taps.to(x.device)),
+            SAMPLES - 8,
+            MEAN_SQUARE * (SEGMENT + 2),
+        ),
+    }
+
+    def cells(with_cupy: Any, with_torch: Any, probe: Any, expected: float) -> list[str]:
+        runs: list[Callable[[], Any]] = [
+            lambda: with_cupy(cupy.asarray(signal)).get(),
+            lambda: with_torch(on_cpu.cuda()).cpu(),
+            lambda: with_torch(on_cpu),
+            lambda: with_cupy(in_cupy),
+            lambda: with_torch(in_torch),
+        ]
+        return [median_time(run, probe, expected) for run in runs]
+
+    print("| Work | CuPy | PyTorch | PyTorch on the CPU | CuPy, resident | PyTorch, resident |")
+    print("| --- " * 6 + "|")
+    for name, work in works.items():
+        print(f"| {name} | {' | '.join(cells(*work))} |", flush=True)
 
 
 def main() -> None:
-    random = numpy.random.default_rng(1)
-    print("| Batch and lengths | CuPy | PyTorch (MKL) |\n| --- | --- | --- |")
-    for shape in SHAPES:
-        parts = random.random((*shape, 2), dtype=numpy.float32)
-        signal = parts.view(numpy.complex64).reshape(shape)
-        cells = [f"{median_seconds(peer, signal) * 1e3:.1f} ms" for peer in (with_cupy, with_torch)]
-        print(f"| {shape} | {' | '.join(cells)} |", flush=True)
+    parts = sys.argv[1:] or ["fft", "spectral"]
+    if "fft" in parts:
+        print("| Batch and lengths | CuPy | PyTorch (MKL) |\n| --- | --- | --- |")
+        for shape in SHAPES:
+            print(f"| {shape} | {' | '.join(time_fft(shape))} |", flush=True)
+    if "spectral" in parts:
+        time_spectral()
 
 
 if __name__ == "__main__":

@@ -7,7 +7,7 @@
 namespace crossfft::core {
 namespace {
 
-constexpr Index lanes = 8;  // even, so that a lane of complex samples keeps to one part
+constexpr Index lanes = 16;  // even, so that a lane of complex samples keeps to one part
 
 template <class T>
 using Lanes = std::array<T, lanes>;
@@ -85,6 +85,20 @@ void visit_all(SumPowersRows<T> op) {
   }
 }
 
+template <class T, Levels::Form Form>
+void visit_all(LevelsRows<T, Form> op) {
+  const Levels& k = op.k;
+  for (Index row = 0; row < k.rows; ++row) {
+    const T* __restrict const parts = reinterpret_cast<const T*>(op.bins + row * k.bins);
+    T* __restrict const levels = op.levels + row * k.bins;
+    const int inner_weight = k.mirrored.weight(1);
+    for (Index bin = 1; bin < k.bins - 1; ++bin) {
+      levels[bin] = op.level(power_of<T>({parts[2 * bin], parts[2 * bin + 1]}), inner_weight);
+    }
+    for (const Index end : {Index{0}, k.bins - 1}) op.store(row, end, op.load(row, end));
+  }
+}
+
 template <class Rows>
 void visit_all(Rows op) {
   for (Index row = 0; row < op.rows(); ++row) {
@@ -94,17 +108,33 @@ void visit_all(Rows op) {
   }
 }
 
+template <class K>
+void run(const K& kernel, Data from, Data to) {
+  run_rows(kernel, from, to, [](auto op) { visit_all(op); });
+}
+
+#if defined(__x86_64__)
+// Without fused multiplies, so that both versions give the same bits.
+template <class K>
+[[gnu::target("avx2"), gnu::flatten]] void run_wide(const K& kernel, Data from, Data to) {
+  run(kernel, from, to);
+}
+#endif
+
 }  // namespace
 
 void run_on_host(const Kernel& kernel, Data from, Data to) {
   std::visit(
       [&]<class K>(const K& k) {
-        if constexpr (std::is_same_v<K, Frames>) {
-          run(k, from, to);
-        } else if constexpr (std::is_same_v<K, Remap>) {
-          fail(Errc::unsupported, "a copy must be prepared for the CPU");
+        if constexpr (std::is_same_v<K, Remap> || std::is_same_v<K, Hermitian> ||
+                      std::is_same_v<K, RealBins> || std::is_same_v<K, Trigonometric> ||
+                      std::is_same_v<K, Twiddle>) {
+          fail(Errc::unsupported, "this kernel serves only a GPU's transforms");
         } else {
-          run_rows(k, from, to, [](auto op) { visit_all(op); });
+#if defined(__x86_64__)
+          if (__builtin_cpu_supports("avx2")) return run_wide(k, from, to);
+#endif
+          run(k, from, to);
         }
       },
       kernel);

@@ -4,7 +4,7 @@
 
 namespace crossfft::core {
 
-/// Runs a kernel on the calling thread. A Remap is better served by HostRemap.
+/// Runs one of the spectral kernels on the calling thread.
 void run_on_host(const Kernel& kernel, Data from, Data to);
 
 }  // namespace crossfft::core

@@ -12,5 +12,6 @@ sources += files(
   'streaming.cpp',
   'thread_pool.cpp',
   'tiling.cpp',
+  'untangling.cpp',
   'validate.cpp',
 )

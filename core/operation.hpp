@@ -36,10 +36,10 @@ struct Pieces {
   std::vector<Shape> shapes;
   Index count = 0;
   std::function<Tiling::Tile(Index)> at;
-  /// If not 0, pieces come in rows of `row_length`, and those of a row that are a multiple of
-  /// `strands` apart add to the same sums, so they must run in order.
-  Index strands = 0;
   Index row_length = 1;
+  /// Pieces of a row that add to the same sums must run in order. On the CPU they come in runs of
+  /// this many. On a device they are a multiple of `Room::strands` apart.
+  Index run_length = 1;
 };
 
 class Operation : public Interface {

@@ -82,6 +82,14 @@ Problem packed_problem(Problem problem, bool in_place) {
   return problem;
 }
 
+Layout filled_input(const Problem& problem) {
+  Layout in = problem.in;
+  if (problem.in_place && problem.type == Type::r2c) {
+    in.extents.back() = 2 * problem.out.extents.back();
+  }
+  return in;
+}
+
 Problem copy_problem(Layout from, Layout to) {
   Problem problem;
   problem.batch_rank = to.rank();

@@ -65,6 +65,9 @@ Problem canonical(Problem problem);
 /// The same transform between packed arrays of the vendor's elements.
 Problem packed_problem(Problem problem, bool in_place);
 
+/// The input of such a problem with the padding of its rows, which cuFFT reads and ignores.
+Layout filled_input(const Problem& problem);
+
 /// Moving an array into another layout, as a batch of transforms of one point.
 Problem copy_problem(Layout from, Layout to);
 

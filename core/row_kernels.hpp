@@ -174,6 +174,10 @@ struct FoldRows : TrigonometricRows<T> {
   }
 
   constexpr void store(Index row, Index j, Pair<T> x) const {
+    // cuFFT reads the padding of real rows, though it ignores it.
+    if (Type <= 2 && j == 0) {
+      for (Index end = k.fourier_length(); end < k.work_pitch; ++end) this->real(row, end) = 0;
+    }
     if constexpr (Type == 1) {
       this->real(row, j) = x.re;
     } else if constexpr (Type == 2) {

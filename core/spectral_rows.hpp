@@ -43,11 +43,13 @@ struct LevelsRows {
   constexpr T load(Index row, Index bin) const { return power_of(bins[row * k.bins + bin]); }
 
   constexpr void store(Index row, Index bin, T power) const {
-    T& level = levels[row * k.bins + bin];
-    const T both_sides = power * static_cast<T>(k.mirrored.weight(bin));
-    if constexpr (Form == Levels::Form::magnitude) level = std::sqrt(power);
-    if constexpr (Form == Levels::Form::power) level = both_sides;
-    if constexpr (Form == Levels::Form::decibel) level = 10 * std::log10(both_sides);
+    levels[row * k.bins + bin] = level(power, k.mirrored.weight(bin));
+  }
+
+  static constexpr T level(T power, int weight) {
+    if constexpr (Form == Levels::Form::magnitude) return std::sqrt(power);
+    const T both_sides = power * static_cast<T>(weight);
+    return Form == Levels::Form::power ? both_sides : 10 * std::log10(both_sides);
   }
 };
 

@@ -48,7 +48,10 @@ Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index 
     : device_(device), twiddle_(twiddle) {
   problem.operation ? cut_operation(problem, sites, chunk_bytes, tile_limit)
                     : cut_batch(problem, sites, chunk_bytes, tile_limit);
-  lanes_ = std::min(count_, tile_limit < problem.item_bytes() ? 1 : tuning::lanes);
+  const bool is_resident = sites.in.memory == Memory::device && sites.out.memory == Memory::device;
+  lanes_ = std::min(count_, tile_limit < problem.item_bytes()
+                                ? 1
+                                : (is_resident ? tuning::resident_lanes : tuning::lanes));
 }
 
 template <class Shapes, class Make>

@@ -27,9 +27,8 @@ class PiecewiseRoute final : public HostRoute {
       worker_bytes_ = std::max(
           worker_bytes_, core::round_up(steps_.back()->scratch_bytes(), core::storage_alignment));
     }
-    strands_ =
-        pieces_.strands > 0 ? std::min(pieces_.strands, pieces_.row_length) : pieces_.row_length;
-    tasks_ = pieces_.count / pieces_.row_length * strands_;
+    runs_ = core::ceil_div(pieces_.row_length, pieces_.run_length);
+    tasks_ = pieces_.count / pieces_.row_length * runs_;
     workers_ = static_cast<int>(std::min<Index>(workers_, tasks_));
     scratch_.reserve(workers_ * worker_bytes_, problem.operation->name());
   }
@@ -37,8 +36,10 @@ class PiecewiseRoute final : public HostRoute {
   void run(Data in, Data out) const override {
     const HostScratch::Lease scratch = scratch_.lease();
     core::share_out(tasks_, workers_, [&](Index task, Index worker) {
-      for (Index along = task % strands_; along < pieces_.row_length; along += strands_) {
-        const core::Tiling::Tile piece = pieces_.at(task / strands_ * pieces_.row_length + along);
+      const Index first = task % runs_ * pieces_.run_length;
+      for (Index along = first; along < std::min(first + pieces_.run_length, pieces_.row_length);
+           ++along) {
+        const core::Tiling::Tile piece = pieces_.at(task / runs_ * pieces_.row_length + along);
         steps_[piece.shape]->enqueue(in + piece.in_offset, out + piece.out_offset,
                                      scratch.get() + worker * worker_bytes_, nullptr);
       }
@@ -52,7 +53,8 @@ class PiecewiseRoute final : public HostRoute {
   std::unique_ptr<CachingToolkit> tools_;
   core::Pieces pieces_;
   std::vector<core::StepPtr> steps_;
-  Index strands_ = 1, tasks_ = 0, worker_bytes_ = 0;
+  Index runs_ = 1;  // in a row of pieces
+  Index tasks_ = 0, worker_bytes_ = 0;
   HostScratch scratch_;
 };
 

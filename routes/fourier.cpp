@@ -20,18 +20,19 @@ bool is_strided_well(const Problem& p, const Layout& side, Site site) {
 }
 
 /// Real transforms use their arrays as work space, so they get only layouts known to keep gaps.
+/// cuFFT reads and writes past real rows that lie as in place, whether or not they are.
 bool suits_vendor(const Problem& p, const Layout& side, Site site) {
   const auto many = as_many(side, p.batch_rank);
   if (!site.aligned || !many) return false;
   if (side.same_places(packed(side.element, side.extents))) return true;
-  const bool real = side.element.parts == core::Parts::real;
-  if (real && p.in_place) {
-    const Problem padded = packed_problem(p, true);
-    if (side.same_places(p.type == Type::r2c ? padded.in : padded.out)) return true;
-  }
   if (p.type == Type::c2c) return many->stride == 1 || is_strided_well(p, side, site);
-  if (many->stride != 1 || p.rank() > 1) return false;
-  return real ? many->distance % 2 == 0 : p.type == Type::r2c;
+  const bool real = side.element.parts == core::Parts::real;
+  const Problem padded = packed_problem(p, true);
+  if (real && side.same_places(p.type == Type::r2c ? padded.in : padded.out)) {
+    return p.in_place && is_vendor_in_place(p);
+  }
+  return p.type == Type::r2c && many->stride == 1 && p.rank() == 1 &&
+         (!real || many->distance % 2 == 0);
 }
 
 DirectSides direct_sides(const Problem& p, Sites sites) {
@@ -102,7 +103,9 @@ StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sit
         kernel_step(device, core::RealBins{p.precision(), p.batch(), p.points(), first_scale}),
         Place::input, work);
   } else {
-    if (!direct.in) chain->add(remap_step(device, p.in, inner.in, first_scale), Place::input, work);
+    if (!direct.in) {
+      chain->add(remap_step(device, p.in, filled_input(inner), first_scale), Place::input, work);
+    }
     if (p.type == Type::c2r) {
       chain->add(kernel_step(device, hermitian(p, p.shape.back() / 2 + 1, false)), source, source);
     }

@@ -13,6 +13,7 @@ sources += files(
   'fetching.cpp',
   'fourier.cpp',
   'gpu_operation.cpp',
+  'halved.cpp',
   'host_route.cpp',
   'out_of_core.cpp',
   'packing.cpp',

@@ -5,6 +5,7 @@
 #include "core/host_kernels.hpp"
 #include "core/remap.hpp"
 #include "routes/compose.hpp"
+#include "routes/halved.hpp"
 #include "routes/tuning.hpp"
 
 namespace crossfft::routes {
@@ -52,6 +53,10 @@ class HostToolkit final : public CachingToolkit {
 
  private:
   StepPtr plan(const Problem& problem) override {
+    if (suits_halving(problem)) {
+      hold(cpu_.backend.memory_estimate(problem) + problem.item_bytes());
+      return halved_step(cpu_, problem);
+    }
     auto route = make_cpu_route(cpu_, problem, {});
     hold(route->held_bytes());
     return step_of([route = std::move(route)](Data in, Data out, QueueId) { route->run(in, out); });

@@ -46,6 +46,8 @@ constexpr Index sums_bytes = 32 * MiB;
 
 // One chunk goes up, one is transformed and one comes down, with one to spare.
 constexpr Index lanes = 4;
+// With nothing to copy, a second lane only fills the gaps between kernels. It divides `lanes`.
+constexpr Index resident_lanes = 2;
 // The copy engines need rows this long; shorter ones are read by a kernel.
 constexpr Index copied_row_bytes = 256;
 constexpr Index chunk_run_bytes = 4 * KiB;

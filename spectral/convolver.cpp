@@ -52,8 +52,9 @@ class Convolver final : public SweepingOperation {
     const Problem& forward = bench.problem;
     const Problem inverse = transforms_of(is_real ? Type::c2r : Type::c2c, true, element.scalar,
                                           shape, forward.in_place);
-    chain->add(tools.copy(in_blocks(samples.layout, piece.units, lengths_[0]), forward.in),
-               samples.place, bench.in);
+    chain->add(
+        tools.copy(in_blocks(samples.layout, piece.units, lengths_[0]), filled_input(forward)),
+        samples.place, bench.in);
     chain->add(tools.transform(forward), bench.in, bench.out);
     chain->add(tools.kernel(core::Multiply{element.scalar, forward.batch(), forward.out.strides[1],
                                            spectrum}),

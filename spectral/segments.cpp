@@ -125,7 +125,7 @@ Placed SegmentingOperation::add_spectra(const Piece& piece, bool into_output, co
                             piece.channels(),
                             piece.units,
                             width * segments_.length,
-                            width * segments_.points(),
+                            width * filled_input(bench.problem).extents.back(),
                             width * segments_.hop(),
                             width * samples.layout.strides[0],
                             width * bench.problem.in.strides[1],

@@ -26,8 +26,9 @@ class Grid {
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
-  Grid(const Sweep& sweep, const Problem& problem, const core::Operation::Cut& cut)
-      : sweep_(sweep), in_(problem.in), out_(problem.out) {
+  Grid(const Sweep& sweep, const Problem& problem, const core::Operation::Cut& cut,
+       bool takes_turns)
+      : sweep_(sweep), in_(problem.in), out_(problem.out), takes_turns_(takes_turns) {
     const Index most = std::max<Index>(cut.most_bytes / problem.item_bytes(), 1);
     const Index wanted = std::clamp<Index>(cut.bytes / problem.item_bytes(), 1, most);
     const Index together =
@@ -40,6 +41,10 @@ class Grid {
   Index rows() const { return core::ceil_div(in_.extents[0], channels_); }
   Index row_length() const { return core::ceil_div(sweep_.units, units_); }
 
+  Index run_length() const {
+    return sweep_.strands > 0 && !takes_turns_ ? core::ceil_div(row_length(), sweep_.strands) : 1;
+  }
+
   std::pair<Key, core::Tiling::Tile> at(Index row, Index along) const {
     const Index channel = row * channels_;
     const Index unit = along * units_;
@@ -48,7 +53,8 @@ class Grid {
     const Index input = std::clamp<Index>(wanted, 0, in_.extents[1] - 1);
     const Index inputs =
         std::clamp<Index>(wanted + sweep_.inputs_for(units) - input, 1, in_.extents[1] - input);
-    const Index output = (sweep_.strands > 0 ? along % sweep_.strands : unit) * sweep_.out_step;
+    const Index output =
+        (sweep_.strands > 0 ? along / run_length() % sweep_.strands : unit) * sweep_.out_step;
     const Index outputs =
         std::min((sweep_.strands > 0 ? 1 : units) * sweep_.out_step, out_.extents[1] - output);
     const auto offset = [&](const Layout& side, Index place) {
@@ -78,6 +84,7 @@ class Grid {
  private:
   Sweep sweep_;
   Layout in_, out_;
+  bool takes_turns_;        // whether neighbours have different sums
   Index channels_, units_;  // of a whole piece
 };
 
@@ -101,14 +108,14 @@ std::vector<std::byte> table_in(std::span<const double> values, double scale, in
 
 core::Pieces SweepingOperation::cut(const Problem& problem, const Cut& cut,
                                     core::Toolkit& tools) const {
-  const Grid grid(sweep_, problem, cut);
+  const Grid grid(sweep_, problem, cut, tools.is_device());
   const auto shapes = grid.shapes();
   const std::byte* const table = tools.table(table_);
   core::Pieces pieces{std::vector<core::Pieces::Shape>(shapes.size()),
                       grid.rows() * grid.row_length(),
                       {},
-                      sweep_.strands,
-                      grid.row_length()};
+                      grid.row_length(),
+                      grid.run_length()};
   for (const auto& [key, number] : shapes) {
     pieces.shapes[number] = {
         part_of(problem.in, key.channels, key.inputs),

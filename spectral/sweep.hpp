@@ -28,7 +28,7 @@ struct Sweep {
   Index reach = 1;
   Index out_step = 1;
   Index least_units = 1;  ///< in a piece, where neighbours repeat each other's work
-  Index strands = 0;      ///< if not 0, pieces take turns at that many stretches of the output
+  Index strands = 0;      ///< if not 0, pieces share that many stretches of the output
 
   Index inputs_for(Index count) const { return (count - 1) * in_step + reach; }
 };

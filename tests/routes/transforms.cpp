@@ -84,6 +84,20 @@ TEST_CASE("large images, which the CPU takes by rows and then columns" *
   Trial(case_of<c128, double>({.shape = {1024, 512}}, target)).verify();
 }
 
+TEST_CASE("real rows that only look padded keep their gaps") {
+  on_every_target([](const Target& target) {
+    for (const Index n : {6, 7, 10, 20, 21}) {
+      const Index pitch = n / 2 * 2 + 2;
+      Trial(case_of<c64, float>({.shape = {24, n}, .axes = {1}, .out_strides = {pitch, 1}}, target))
+          .verify();
+      Trial(
+          case_of<c128, double>(
+              {.shape = {24, n}, .axes = {1}, .in_strides = {pitch, 1}, .in_place = true}, target))
+          .verify();
+    }
+  });
+}
+
 TEST_CASE("the advanced layouts of cufftPlanMany") {
   everywhere([](Element real, Element complex, const Target& target) {
     for (const bool in_place : {false, true}) {

@@ -79,6 +79,13 @@ class Kernels {
       leak_between_rows(packed_, reinterpret_cast<T*>(result.get()));
     }
     scatter_.run({result.get()}, out, 1);
+    const Index pitch = n / 2 * 2 + 2;
+    if (given_.type == Type::c2r && given_.batch() > 1 &&
+        given_.out.same_places(packed_problem(given_, true).out)) {
+      for (Index row = 0; row < given_.out.count() / n; ++row) {
+        reinterpret_cast<T*>(out.re)[row * pitch + n] = 1;
+      }
+    }
     std::memset(work, 0xff, work_bytes());
   }
 
