@@ -1,6 +1,4 @@
-#include <unistd.h>
 
-#include <filesystem>
 #include <iostream>
 
 #include "cli/commands.hpp"
@@ -10,32 +8,10 @@
 namespace cli {
 namespace {
 
-std::string joined(const cf::Extents& numbers, const char* between) {
-  std::string text;
-  for (const std::int64_t number : numbers) {
-    text.append(text.empty() ? "" : between).append(std::to_string(number));
-  }
-  return text;
-}
-
 std::string name_of(const TransformSpec& spec) {
   const cf::Extents& axes = spec.transform.axes;
   return spec.type + ' ' + spec.precision + ' ' + joined(spec.transform.shape, "x") +
          (axes.empty() ? "" : ", axes " + joined(axes, ","));
-}
-
-/// Before the measuring, which takes a while.
-void check_output(const std::string& path, bool has_sweep) {
-  const bool is_plot = path.ends_with(".png") || path.ends_with(".svg");
-  if (!is_plot && !path.ends_with(".json")) {
-    throw UsageError("-o is " + path + ", but must end in .json, .png or .svg");
-  }
-  if (is_plot && !has_sweep) throw UsageError("the plot is of the sweep, which --shape replaces");
-  if (is_plot && !no_plot_reason().empty()) throw std::runtime_error(no_plot_reason());
-  if (access(std::filesystem::absolute(path).parent_path().c_str(), W_OK) != 0) {
-    throw std::runtime_error("cannot write " + path + ": " +
-                             std::generic_category().message(errno));
-  }
 }
 
 Json report_of(const std::vector<Crossover>& rows, const std::string& machine) {
@@ -85,7 +61,13 @@ std::vector<Crossover> measure_all(const std::vector<TransformSpec>& specs,
 
 void run_bench(const BenchRequest& request, bool as_json) {
   const bool has_sweep = request.spec.transform.shape.empty();
-  for (const std::string& path : request.outputs) check_output(path, has_sweep);
+  std::deque<OutputFile> files;
+  for (const std::string& path : request.outputs) {
+    check_output(path, {"json", "png", "svg"});
+    if (files.emplace_back(path).extension() != "json" && !has_sweep) {
+      throw UsageError("the plot is of the sweep, which --shape replaces");
+    }
+  }
   std::vector<TransformSpec> specs{request.spec};
   if (has_sweep) {
     specs = {{.transform = {.shape = {1024}}},
@@ -108,11 +90,11 @@ void run_bench(const BenchRequest& request, bool as_json) {
   const std::string report = json_text(report_of(rows, machine));
   std::cout << (as_json ? report : machine + "\n\n");
   if (!as_json) print_rows(rows);
-  for (const std::string& path : request.outputs) {
-    write_file(path, path.ends_with(".json")
-                         ? report
-                         : plot_crossover({rows.begin() + sweep_start, rows.end()}, machine,
-                                          path.ends_with(".svg")));
+  for (OutputFile& file : files) {
+    file.write(file.extension() == "json" ? report
+                                          : plot_crossover({rows.begin() + sweep_start, rows.end()},
+                                                           machine, file.extension() == "svg"));
+    file.commit();
   }
 }
 

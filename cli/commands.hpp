@@ -3,18 +3,13 @@
 
 #include <crossfft/spectral.hpp>
 #include <optional>
-#include <stdexcept>
 #include <string>
 
-#include "cli/signal.hpp"
+#include "cli/analysis.hpp"
 #include "cli/transform_spec.hpp"
+#include "cli/usage_error.hpp"
 
 namespace cli {
-
-/// The command line is at fault, not the data or the machine.
-struct UsageError : std::runtime_error {
-  using std::runtime_error::runtime_error;
-};
 
 /// Throws UsageError for a shape or axes that no machine could transform.
 inline void check_usage(const TransformSpec& spec) try {
@@ -39,17 +34,22 @@ struct BenchRequest {
   std::int64_t largest = 1 << 24;
 };
 
-struct SpectrumRequest {
-  SignalRequest signal;
-  cf::WelchSettings settings{.segment = 4096};
+struct FftRequest {
+  std::string input, output;
+  cf::Extents axes;
+  bool inverse = false;
+  bool real = false;
+  std::optional<std::int64_t> length;  ///< of the signal, along the last axis transformed
+  cf::Norm norm = cf::Norm::backward;
   cf::Policy policy;
-  std::size_t peaks = 5;
 };
 
 void run_info(bool as_json);
 void run_explain(const ExplainRequest& request, bool as_json);
 void run_tune(const std::string& path, bool as_json);
 void run_bench(const BenchRequest& request, bool as_json);
-void run_spectrum(SpectrumRequest request, bool as_json);
+void run_spectrum(const AnalysisRequest& request, bool as_json);
+void run_spectrogram(const AnalysisRequest& request, bool as_json);
+void run_fft(const FftRequest& request, bool as_json);
 
 }  // namespace cli

@@ -54,7 +54,8 @@ std::vector<Timed> prepare_ways(const cf::Transform& transform) {
   std::vector<In> noise;
   std::vector<Out> expected;
   std::minstd_rand random;
-  for (std::size_t i = 0; i < (cf::gpu_count() > 0 ? ways.size() : 1); ++i) try {
+  for (std::size_t i = 0; i < (cf::gpu_count() > 0 ? ways.size() : 1); ++i) {
+    try {
       const cf::Memory memory = ways[i].memory;
       const auto work = std::make_shared<Work>();
       work->plan = cf::Plan<In, Out>(
@@ -77,6 +78,7 @@ std::vector<Timed> prepare_ways(const cf::Transform& transform) {
     } catch (const cf::Error& error) {
       if (i == 0 || error.code() != cf::Errc::out_of_memory) throw;
     }
+  }
   return timed;
 }
 

@@ -29,11 +29,4 @@ struct Crossover {
 /// Medians of interleaved runs, with the plans made and every result checked.
 Crossover measure_crossover(const TransformSpec& spec, const cf::Policy& policy);
 
-/// Why this build draws no plots; empty if it does.
-std::string no_plot_reason();
-
-/// A PNG or SVG file's bytes: time against length, for a sweep of single transforms.
-std::string plot_crossover(const std::vector<Crossover>& sweep, const std::string& machine,
-                           bool as_svg);
-
 }  // namespace cli

@@ -5,6 +5,7 @@
 #include <map>
 
 #include "cli/commands.hpp"
+#include "cli/input/cells.hpp"
 #include "cli/wording.hpp"
 
 namespace {
@@ -17,10 +18,13 @@ enum Status { done, failed, wrong_usage };
 template <class T>
 void add_named(CLI::App& command, Text flag, T& value, const std::map<std::string, T>& names,
                Text help) {
+  std::vector<std::string> known;
+  known.reserve(names.size());
+  for (const auto& named : names) known.push_back(named.first);
   command
       .add_option_function<std::string>(
           flag, [&value, names](Text name) { value = names.at(name); }, help)
-      ->check(CLI::IsMember(names));
+      ->check(CLI::IsMember(known));
 }
 
 /// In decimal, whatever zeros lead it.
@@ -82,39 +86,85 @@ CLI::Option* add_transform(CLI::App& command, TransformSpec& spec) {
   return shape;
 }
 
-void add_spectrum(CLI::App& command, SpectrumRequest& request, const bool& as_json) {
-  SignalRequest& signal = request.signal;
-  cf::WelchSettings& settings = request.settings;
-  command.add_option("FILE", signal.path, "A WAV or CSV file")->required();
+void add_signal(CLI::App& command, SignalRequest& signal) {
+  command
+      .add_option("FILE", signal.path,
+                  "WAV, FLAC, NPY, CSV, SigMF or raw samples; - is standard input")
+      ->required();
   command.add_option_function<double>(
       "--rate", [&](double rate) { signal.rate = rate; },
       "Samples a second, in place of the file's");
-  command.add_option("--column", signal.column, "A CSV column's name, or its number from 1");
+  command.add_option("--column", signal.column, "A table's column: its name, or its number from 1");
   add_count(command, "--channel", signal.channel, 1, "A recording's channel, from 1 (1)", 1 << 16);
+  command.add_option("--format", signal.format, "The type of raw samples")
+      ->check(CLI::IsMember(raw_formats()));
+  add_named(command, "--gaps", signal.gaps,
+            {{"interpolate", Gaps::interpolate}, {"zero", Gaps::zero}},
+            "Fill missing values, which are otherwise refused");
   command.add_flag("--allow-truncated", signal.allow_truncated,
                    "Use what there is of a recording that ends early");
+  add_named(command, "--separator", signal.separator,
+            {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}},
+            "Between a table's cells, where that is in doubt");
+  add_named(command, "--decimal", signal.decimal, {{"point", '.'}, {"comma", ','}},
+            "A table's decimal mark, where that is in doubt");
+  add_count(command, "--skip", signal.skip, 0, "Lines to pass over at the top of a table");
+}
+
+cf::Window window_named(Text name) {
+  const std::map<std::string, cf::Window::Name> names{
+      {"hann", cf::Window::hann},         {"rectangular", cf::Window::rectangular},
+      {"hamming", cf::Window::hamming},   {"blackman", cf::Window::blackman},
+      {"flat_top", cf::Window::flat_top}, {"flattop", cf::Window::flat_top},
+      {"flat-top", cf::Window::flat_top}};
+  if (names.contains(name)) return names.at(name);
+  constexpr double like_blackman = 8.6;
+  if (name == "kaiser") return cf::Window::kaiser(like_blackman);
+  if (const auto beta = name.starts_with("kaiser:")
+                            ? number_in(std::string_view(name).substr(name.find(':') + 1), '.')
+                            : std::nullopt;
+      beta >= 0 && beta <= 700) {
+    return cf::Window::kaiser(beta.value_or(0));
+  }
+  throw UsageError("--window is " + excerpt(name) +
+                   ", but must be hann, rectangular, hamming, blackman, flat_top, kaiser or "
+                   "kaiser:BETA (0 to 700)");
+}
+
+/// Returns the option for outputs.
+CLI::Option* add_analysis(CLI::App& command, AnalysisRequest& request) {
+  cf::WelchSettings& settings = request.settings;
+  add_signal(command, request.signal);
   add_count(command, "--segment", settings.segment, 2,
             "Samples in a segment (4096, or all if fewer)");
   add_count(command, "--overlap", settings.overlap, 0, "Samples that segments share (half)");
-  add_named(command, "--window", settings.window,
-            {{"hann", cf::Window::hann},
-             {"rectangular", cf::Window::rectangular},
-             {"hamming", cf::Window::hamming},
-             {"blackman", cf::Window::blackman},
-             {"flat_top", cf::Window::flat_top}},
-            "Applied to each segment (hann)");
+  command.add_option_function<std::string>(
+      "--window", [&](Text name) { settings.window = window_named(name); },
+      "hann (the default), rectangular, hamming, blackman, flat_top or kaiser:BETA");
   add_count(command, "--peaks", request.peaks, 1, "How many to list (5)");
   add_policy(command, request.policy);
-  command.callback([&] {
-    if (const double rate = signal.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30)) {
-      throw UsageError("--rate is " + number_text(rate) + ", but must be a number above 0");
-    }
-    if (settings.overlap.value_or(0) >= settings.segment) {
-      throw UsageError("--overlap must be less than the segment, " +
-                       std::to_string(settings.segment));
-    }
-    run_spectrum(request, as_json);
-  });
+  return command
+      .add_option("-o,--output", request.outputs, "Write .csv, .npy, .png or .svg; may be repeated")
+      ->allow_extra_args(false);
+}
+
+void add_fft(CLI::App& command, FftRequest& request, const bool& as_json) {
+  command.add_option("IN", request.input, "An NPY file; - is standard input")->required();
+  command.add_option("OUT", request.output, "The NPY file to write")->required();
+  add_list(command, "--axes", request.axes, ',', "The axes transformed, from 0 (all)");
+  command.add_flag("--inverse", request.inverse, "From bins to samples");
+  command.add_flag("--real", request.real,
+                   "The samples are real, and the last axis has n/2 + 1 bins");
+  add_count(command, "--length", request.length, 1,
+            "Samples along the last axis transformed; a real inverse needs it");
+  add_named(command, "--norm", request.norm,
+            {{"backward", cf::Norm::backward},
+             {"ortho", cf::Norm::ortho},
+             {"forward", cf::Norm::forward},
+             {"none", cf::Norm::none}},
+            "Which direction is scaled (backward)");
+  add_policy(command, request.policy);
+  command.callback([&] { run_fft(request, as_json); });
 }
 
 void add_explain(CLI::App& command, ExplainRequest& request, const bool& as_json) {
@@ -151,12 +201,22 @@ Status run(int argc, char** argv) {
     added->add_flag("--json", as_json, "Answer in JSON");
     return *added;
   };
-  SpectrumRequest spectrum;
+  AnalysisRequest analysis;
+  FftRequest fft;
   ExplainRequest explain;
   BenchRequest bench;
   std::string profile_path;
-  add_spectrum(command("spectrum", "A recording's Welch spectrum: its peaks and a plot"), spectrum,
-               as_json);
+  add_analysis(
+      *command("spectrum", "A recording's Welch spectrum: its peaks and a plot").callback([&] {
+        run_spectrum(analysis, as_json);
+      }),
+      analysis);
+  add_analysis(*command("spectrogram", "The same over time, written to a file").callback([&] {
+    run_spectrogram(analysis, as_json);
+  }),
+               analysis)
+      ->required();
+  add_fft(command("fft", "Transform the array in an NPY file"), fft, as_json);
   add_explain(command("explain", "Where a transform would run, and why"), explain, as_json);
   command("info", "What was found on this machine").callback([&] { run_info(as_json); });
   command("tune", "Measure this machine and store its profile")

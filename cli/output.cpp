@@ -2,8 +2,6 @@
 
 #include <unistd.h>
 
-#include <filesystem>
-#include <fstream>
 #include <iostream>
 
 namespace cli {
@@ -45,25 +43,14 @@ void print_decision(const crossfft::Decision& decision) {
   std::cout << "\nreason   " << printable(decision.reason) << '\n';
 }
 
-void write_file(const std::string& path, const std::string& bytes) {
-  const std::string draft = path + '.' + std::to_string(getpid()) + ".part";
-  std::ofstream file(draft, std::ios::binary);
-  file << bytes;
-  file.close();
-  if (file && std::rename(draft.c_str(), path.c_str()) == 0) return;
-  const std::string why = std::generic_category().message(errno);
-  unlink(draft.c_str());
-  throw std::runtime_error("cannot write " + path + ": " + why);
-}
-
 ProgressLine::ProgressLine() : is_terminal_(isatty(STDERR_FILENO) != 0) {}
 
 ProgressLine::~ProgressLine() {
   if (is_terminal_) std::cerr << "\r\033[K";
 }
 
-void ProgressLine::show(double done, const std::string& doing) const {
-  if (is_terminal_) std::cerr << "\r\033[K" << static_cast<int>(100 * done) << "% " << doing;
+void ProgressLine::show(const std::string& words) const {
+  if (is_terminal_) std::cerr << "\r\033[K" << words;
 }
 
 }  // namespace cli

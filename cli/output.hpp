@@ -21,9 +21,6 @@ Json json_of(const crossfft::Decision& decision);
 void print_table(const std::vector<std::vector<std::string>>& rows);
 void print_decision(const crossfft::Decision& decision);
 
-/// The file appears whole or not at all.
-void write_file(const std::string& path, const std::string& bytes);
-
 /// A line that rewrites itself on a terminal's stderr, and is silent elsewhere.
 class ProgressLine {
  public:
@@ -32,7 +29,10 @@ class ProgressLine {
   ProgressLine& operator=(const ProgressLine&) = delete;
   ~ProgressLine();
 
-  void show(double done, const std::string& doing) const;
+  void show(const std::string& words) const;
+  void show(double done, const std::string& doing) const {
+    show(std::to_string(static_cast<int>(100 * done)) + "% " + doing);
+  }
 
  private:
   bool is_terminal_;

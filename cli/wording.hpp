@@ -5,6 +5,8 @@
 #include <cstdint>
 #include <cstdio>
 #include <string>
+#include <utility>
+#include <vector>
 
 namespace cli {
 
@@ -26,6 +28,43 @@ inline std::string size_text(std::int64_t bytes) {
   const bool large = bytes >= 1 << 20;
   return number_text(static_cast<double>(bytes) / (large ? 1 << 20 : 1 << 10)) +
          (large ? " MiB" : " KiB");
+}
+
+inline std::string joined(const std::vector<std::int64_t>& numbers, const char* between) {
+  std::string text;
+  for (const std::int64_t number : numbers) {
+    text.append(text.empty() ? "" : between).append(std::to_string(number));
+  }
+  return text;
+}
+
+/// "1 row", "2 rows"
+inline std::string counted(std::uint64_t count, const std::string& noun) {
+  return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
+}
+
+/// In quotes, and cut short.
+inline std::string excerpt(std::string_view text) {
+  constexpr std::size_t longest = 60;
+  return '"' + std::string(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
+}
+
+inline std::string_view trimmed(std::string_view text) {
+  const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\n'; };
+  constexpr std::string_view hard_space = "\u00a0";
+  while (!text.empty() && (is_blank(text.front()) || text.starts_with(hard_space))) {
+    text.remove_prefix(is_blank(text.front()) ? 1 : hard_space.size());
+  }
+  while (!text.empty() && (is_blank(text.back()) || text.ends_with(hard_space))) {
+    text.remove_suffix(is_blank(text.back()) ? 1 : hard_space.size());
+  }
+  return text;
+}
+
+inline std::string lower_case(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
 }
 
 /// Text from a file cannot steer the terminal.

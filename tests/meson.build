@@ -105,10 +105,17 @@ endif
 
 if has_command
   command_tests = executable(
-    'test-command', 'command/machine.cpp', 'command/run.cpp', 'command/spectrum.cpp',
+    'test-command',
+    'command/binaries.cpp',
+    'command/machine.cpp',
+    'command/outputs.cpp',
+    'command/recordings.cpp',
+    'command/run.cpp',
+    'command/signals.cpp',
+    'command/tables.cpp',
     include_directories: includes,
     link_with: harness,
-    dependencies: [crossfft_dep, json],
+    dependencies: [crossfft_dep, json, dependency('threads')],
     override_options: quickly,
   )
   with_command = tap + {'depends': command, 'env': settings + {

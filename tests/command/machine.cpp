@@ -1,5 +1,5 @@
 // info, explain, tune and bench.
-#include "tests/command/run.hpp"
+#include "tests/command/signals.hpp"
 
 using namespace testing;
 
@@ -63,8 +63,7 @@ TEST_CASE("bench times one transform, and writes its report whole") {
 }
 
 TEST_CASE("bench times the documented rows and a sweep, and plots it") {
-  if (setting("CROSSFFT_TEST_PLOTS", 0) == 0) return skip("the command was built without Cairo");
-  if (sanitized) return skip("Cairo keeps its fonts until exit, which the sanitizer calls a leak");
+  if (!draws_plots()) return;
   const Folder folder;
   CHECK(answer("bench --largest 256 -o " + folder / "plot.png -o " + folder / "plot.svg")["rows"]
             .size() == 7);

@@ -1,0 +1,139 @@
+#include "cli/input/source.hpp"
+
+#include <algorithm>
+#include <array>
+#include <filesystem>
+#include <map>
+
+#include "cli/input/gaps.hpp"
+#include "cli/input/lines.hpp"
+#include "cli/usage_error.hpp"
+
+namespace cli {
+namespace {
+
+std::string format_by_name(const std::string& path) {
+  const std::map<std::string, std::string> others{
+      {"cs8", "ci8"}, {"cs16", "ci16"}, {"cfile", "cf32"}, {"fc32", "cf32"}};
+  const std::string extension = path.substr(path.rfind('.') + 1);
+  const std::vector<std::string> formats = raw_formats();
+  if (std::find(formats.begin(), formats.end(), extension) != formats.end()) return extension;
+  return others.contains(extension) ? others.at(extension) : "";
+}
+
+std::optional<std::string> sigmf_stem(const std::string& path) {
+  if (path.ends_with(".sigmf-meta") || path.ends_with(".sigmf-data")) {
+    return path.substr(0, path.rfind('.'));
+  }
+  std::error_code ignored;
+  if (!std::filesystem::exists(path, ignored) &&
+      std::filesystem::exists(path + ".sigmf-meta", ignored)) {
+    return path;
+  }
+  return std::nullopt;
+}
+
+std::unique_ptr<Source> open_by_kind(const SignalRequest& request) {
+  if (const auto stem = sigmf_stem(request.path); stem && request.format.empty()) {
+    return open_sigmf(*stem, request);
+  }
+  InputFile file(request.path);
+  const std::string format = request.format.empty() ? format_by_name(request.path) : request.format;
+  if (!format.empty()) return open_raw(std::move(file), format, request);
+
+  file.make_seekable();
+  const std::string start = file.read(512);
+  file.seek(0);
+  if (start.empty()) throw std::runtime_error("the file is empty");
+  constexpr std::array audio_marks{"RIFF", "RIFX",    "RF64",    "riff",
+                                   "fLaC", "ID3\x03", "ID3\x04", "OggS"};
+  const bool is_aiff = start.starts_with("FORM") && start.find("AIF") == 8;
+  if (is_aiff || std::any_of(audio_marks.begin(), audio_marks.end(),
+                             [&](const char* mark) { return start.starts_with(mark); })) {
+    return open_audio(std::move(file), request);
+  }
+  if (start.starts_with("\x93NUMPY")) return open_npy(std::move(file), request);
+  if (start.starts_with("PK\x03\x04") || start.starts_with("\x1f\x8b")) {
+    throw std::runtime_error("it is an archive or a workbook; unpack it, or save it as CSV");
+  }
+  if (!looks_like_text(start)) {
+    throw std::runtime_error(
+        "it is not WAV, FLAC, NPY or CSV; for raw samples give --format cu8, ci8, ci16, cf32, i16 "
+        "or f32");
+  }
+  return open_table(std::move(file), request);
+}
+
+template <class Work>
+auto naming(const std::string& path, const Work& work) try {
+  return work();
+} catch (const UsageError&) {
+  throw;
+} catch (const std::runtime_error& error) {
+  throw std::runtime_error((path == "-" ? "standard input" : path) + ": " + error.what());
+}
+
+class NamedSource final : public Source {
+ public:
+  explicit NamedSource(const SignalRequest& request)
+      : path_(request.path), inner_(without_gaps(open_by_kind(request), request.gaps)) {
+    SignalInfo& found = inner_->info();
+    if (request.rate) {
+      found.rate = request.rate;
+      found.unit = "Hz";
+    }
+    if (!found.rate) found.unit = "per sample";
+    if (const double rate = found.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30)) {
+      throw std::runtime_error("its sample rate is absurd; --rate replaces it");
+    }
+  }
+
+  std::size_t read(std::span<double> numbers) override {
+    return naming(path_, [&] {
+      const std::size_t count = inner_->read(numbers);
+      samples_ += count / (info().is_complex ? 2 : 1);
+      if (count == 0 && samples_ < 2) {
+        throw std::runtime_error("a spectrum needs at least 2 samples, but it holds " +
+                                 std::to_string(samples_));
+      }
+      return count;
+    });
+  }
+
+  SignalInfo& info() override { return inner_->info(); }
+
+ private:
+  std::string path_;
+  std::unique_ptr<Source> inner_;
+  std::uint64_t samples_ = 0;
+};
+
+}  // namespace
+
+std::unique_ptr<Source> open_signal(const SignalRequest& request) {
+  return naming(request.path, [&] { return std::make_unique<NamedSource>(request); });
+}
+
+std::int64_t chosen_channel(const SignalRequest& request, std::int64_t channels, SignalInfo& info) {
+  if (!request.column.empty()) {
+    throw UsageError("--column is for tables; choose among a recording's channels with --channel");
+  }
+  const std::int64_t channel = request.channel.value_or(1);
+  if (channel > channels) {
+    throw std::runtime_error("--channel is " + std::to_string(channel) + ", but the file has " +
+                             std::to_string(channels));
+  }
+  if (channels > 1) {
+    info.part = "channel " + std::to_string(channel) + " of " + std::to_string(channels);
+  }
+  return channel - 1;
+}
+
+void ends_early(const std::string& words, const SignalRequest& request, SignalInfo& info) {
+  if (!request.allow_truncated) {
+    throw std::runtime_error(words + "; --allow-truncated uses what there is");
+  }
+  info.notes.push_back(words);
+}
+
+}  // namespace cli

@@ -1,0 +1,117 @@
+#include "cli/output_file.hpp"
+
+#include <fcntl.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <array>
+#include <atomic>
+#include <csignal>
+#include <filesystem>
+
+#include "cli/plot/plots.hpp"
+#include "cli/usage_error.hpp"
+#include "cli/wording.hpp"
+
+namespace cli {
+namespace {
+
+namespace fs = std::filesystem;
+
+constinit std::array<std::atomic<const char*>, 16> drafts{};
+
+void remove_drafts(int signal) {
+  for (const auto& draft : drafts) {
+    if (const char* const path = draft) unlink(path);
+  }
+  std::signal(signal, SIG_DFL);
+  std::raise(signal);
+}
+
+void swap_draft(const char* from, const char* to) {
+  for (auto& draft : drafts) {
+    if (const char* expected = from; draft.compare_exchange_strong(expected, to)) return;
+  }
+}
+
+std::string extension_of(const std::string& path) {
+  const std::size_t dot = path.rfind('.');
+  return dot == std::string::npos ? "" : lower_case(path.substr(dot + 1));
+}
+
+}  // namespace
+
+OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+  std::error_code ignored;
+  target_ = fs::is_symlink(path_, ignored) ? fs::weakly_canonical(path_, ignored).string() : path_;
+  struct stat status {};
+  const bool exists = stat(target_.c_str(), &status) == 0;
+  if (exists && !S_ISREG(status.st_mode)) {
+    throw std::runtime_error("cannot write " + path_ + ": it is not an ordinary file");
+  }
+  if (exists && access(target_.c_str(), W_OK) != 0) fail();
+
+  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
+    if (std::signal(signal, remove_drafts) == SIG_IGN) std::signal(signal, SIG_IGN);
+  }
+  std::signal(SIGXFSZ, SIG_IGN);  // so that the write fails instead
+  draft_ = fs::path(target_).replace_filename(".crossfft-XXXXXX");
+  const int descriptor = mkstemp(draft_.data());
+  if (descriptor < 0) fail();
+  swap_draft(nullptr, draft_.c_str());
+  const mode_t mask = umask(0);
+  umask(mask);
+  fchmod(descriptor, exists ? status.st_mode & 0777 : 0666 & ~mask);
+  file_ = fdopen(descriptor, "wb");
+  if (file_ == nullptr) throw std::bad_alloc();
+}
+
+OutputFile::~OutputFile() {
+  if (file_ != nullptr) std::fclose(file_);
+  if (!draft_.empty()) unlink(draft_.c_str());
+  swap_draft(draft_.c_str(), nullptr);
+}
+
+std::string OutputFile::extension() const { return extension_of(path_); }
+
+void OutputFile::fail() const {
+  throw std::runtime_error("cannot write " + path_ + ": " + std::generic_category().message(errno));
+}
+
+void OutputFile::write(std::string_view bytes) {
+  if (!bytes.empty() && std::fwrite(bytes.data(), 1, bytes.size(), file_) != bytes.size()) fail();
+}
+
+void OutputFile::rewind() {
+  if (std::fseek(file_, 0, SEEK_SET) != 0) fail();
+}
+
+void OutputFile::commit() {
+  if (std::fflush(file_) != 0 || fsync(fileno(file_)) != 0 ||
+      std::rename(draft_.c_str(), target_.c_str()) != 0) {
+    fail();
+  }
+  draft_.clear();
+}
+
+void check_output(const std::string& path, std::initializer_list<std::string_view> extensions,
+                  const std::string& input) {
+  const std::string extension = extension_of(path);
+  if (std::find(extensions.begin(), extensions.end(), extension) == extensions.end()) {
+    std::string list;
+    for (const std::string_view known : extensions) {
+      list.append(list.empty() ? "." : (known == extensions.end()[-1] ? " or ." : ", ."))
+          .append(known);
+    }
+    throw UsageError("the output is " + path + ", but must end in " + list);
+  }
+  if ((extension == "png" || extension == "svg") && !no_plot_reason().empty()) {
+    throw std::runtime_error(no_plot_reason());
+  }
+  std::error_code ignored;
+  if (fs::equivalent(path, input, ignored)) {
+    throw UsageError("the output " + path + " is the input; name another file");
+  }
+}
+
+}  // namespace cli

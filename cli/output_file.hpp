@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstdio>
+#include <initializer_list>
+#include <string>
+#include <string_view>
+
+namespace cli {
+
+/// A file that appears whole, when it is committed, or not at all.
+class OutputFile {
+ public:
+  explicit OutputFile(std::string path);
+  OutputFile(const OutputFile&) = delete;
+  OutputFile& operator=(const OutputFile&) = delete;
+  ~OutputFile();
+
+  /// "png" for "plot.PNG".
+  std::string extension() const;
+
+  void write(std::string_view bytes);
+  template <class T>
+  void write(const T* numbers, std::size_t count) {
+    write({reinterpret_cast<const char*>(numbers), count * sizeof(T)});
+  }
+  void rewind();
+  void commit();
+
+ private:
+  [[noreturn]] void fail() const;
+
+  std::string path_, target_, draft_;
+  std::FILE* file_ = nullptr;
+};
+
+/// Throws unless the path ends in one of the extensions, this build can write that kind, and it is
+/// not the input. It is for before the work, which may take a while.
+void check_output(const std::string& path, std::initializer_list<std::string_view> extensions,
+                  const std::string& input = {});
+
+}  // namespace cli
