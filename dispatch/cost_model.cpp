@@ -23,18 +23,19 @@ CostModel::CostModel(const Profile& profile)
   if (!gpu_name_.empty()) gpu_.emplace(profile);
 }
 
-std::optional<Estimate> CostModel::shared(const Workload& work, const CpuCosts::Single& one,
-                                          std::size_t rung, int threads) const {
+std::optional<Estimate> CostModel::shared(const GpuCosts& gpu, const Workload& work,
+                                          const CpuCosts::Single& one, std::size_t rung,
+                                          int threads) const {
   const int helpers = threads - 1;  // one drives the GPU
   const double cpu_factor = shared_cpu_factor * threads / helpers;
   const double on_cpu = cpu_.seconds(one, work.batch, rung) * cpu_factor;
-  const double on_gpu = gpu_->pipelined(work, work.batch).seconds * shared_gpu_factor;
+  const double on_gpu = gpu.pipelined(work, work.batch).seconds * shared_gpu_factor;
   Index cpu_items = std::lround(static_cast<double>(work.batch) * on_gpu / (on_cpu + on_gpu));
   if (cpu_items > helpers) cpu_items -= cpu_items % helpers;
   if (cpu_items == 0 || cpu_items == work.batch) return std::nullopt;
 
   const Index gpu_items = work.batch - cpu_items;
-  const Estimate gpu_part = gpu_->pipelined(work, gpu_items);
+  const Estimate gpu_part = gpu.pipelined(work, gpu_items);
   const double cpu_part =
       cpu_.seconds(one, cpu_items > helpers ? cpu_items / helpers * threads : cpu_items, rung);
   return Estimate{{RouteKind::shared, threads, gpu_part.choice.chunk_bytes,
@@ -58,10 +59,10 @@ Estimates CostModel::estimate(const Problem& problem, Memory memory, int cores) 
                                        (1 + penalty_per_rung * static_cast<double>(rung))});
     }
     // From pageable memory the CPU would be copying what it could as well transform.
-    const bool may_share = gpu_ && memory == Memory::pinned && top > 0 &&
+    const bool may_share = memory == Memory::pinned && top > 0 &&
                            work.batch * work.item_bytes >= least_shared_bytes &&
                            routes::can_share(problem);
-    if (const auto both = may_share ? shared(work, one, top, cores) : std::nullopt) {
+    if (const auto both = gpu_ && may_share ? shared(*gpu_, work, one, top, cores) : std::nullopt) {
       estimates.push_back(*both);
     }
   }

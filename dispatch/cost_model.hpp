@@ -22,8 +22,8 @@ class CostModel {
   Estimates estimate(const Problem& problem, Memory memory, int cores) const;
 
  private:
-  std::optional<Estimate> shared(const Workload& work, const CpuCosts::Single& one,
-                                 std::size_t rung, int threads) const;
+  std::optional<Estimate> shared(const GpuCosts& gpu, const Workload& work,
+                                 const CpuCosts::Single& one, std::size_t rung, int threads) const;
 
   CpuCosts cpu_;
   std::optional<GpuCosts> gpu_;

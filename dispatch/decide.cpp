@@ -118,7 +118,6 @@ class Decider {
     const double cpu_seconds = fastest(estimates_, Backend::cpu)->seconds;
     const double saving = cpu_seconds - fastest(estimates_)->seconds;
     Verdict verdict = cheapest(std::move(estimates_), "by this machine's profile");
-    if (!verdict.fallback) return verdict;
     return unless_sporadic(std::move(verdict), saving, machine_.model->gpu_start_seconds());
   }
 
@@ -139,7 +138,7 @@ class Decider {
     const double unpaid =
         machine_.gpu_started ? 0 : std::max(start_seconds - machine_.seconds_lost, 0.0);
     const double gain = saving * static_cast<double>(runs);
-    if (runs == 0 || gain >= unpaid + usual_plan_seconds) return verdict;
+    if (!verdict.fallback || runs == 0 || gain >= unpaid + usual_plan_seconds) return verdict;
     return {*verdict.fallback,
             text("over ", runs, runs == 1 ? " run" : " runs", " a GPU would save about ",
                  seconds_text(gain), ", which does not repay ",

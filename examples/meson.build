@@ -6,6 +6,7 @@ foreach name : [
   'real_round_trip',
   'single_transform',
   'spaced_signals',
+  'spectrum_and_filter',
   'streaming_loop',
 ]
   examples += {name: executable(name, name + '.cpp', dependencies: crossfft_dep)}

@@ -16,10 +16,10 @@ Index floor_div(Index value, Index divisor) {
 
 class InverseStft final : public SweepingOperation {
  public:
-  InverseStft(const Segments& segments, const Sweep& sweep, Index first,
-              std::vector<std::byte> window, double scale)
+  InverseStft(Segments segments, const Sweep& sweep, Index first, std::vector<std::byte> window,
+              double scale)
       : SweepingOperation(sweep, std::move(window)),
-        segments_(segments),
+        segments_(std::move(segments)),
         first_(first),
         scale_(scale) {}
 

@@ -9,7 +9,7 @@ namespace crossfft::detail {
 namespace {
 
 using namespace spectral;
-using dispatch::PlanCache;
+
 using dispatch::Settings;
 
 PlanHandle plan_of(core::Description description, Settings settings) {

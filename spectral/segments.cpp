@@ -31,7 +31,7 @@ WindowShape read_window(const detail::WindowRecord& record) {
 
 void check_overlap(const Segments& s) {
   if (s.hop() >= 1 && s.hop() <= s.length) return;
-  refuse("overlap is ", *s.overlap, ", but must be from 0 to ", s.length - 1,
+  refuse("overlap is ", s.length - s.hop(), ", but must be from 0 to ", s.length - 1,
          ", less than the segment");
 }
 

@@ -60,8 +60,8 @@ class SegmentingOperation : public SweepingOperation {
   const Segments& segments() const { return segments_; }
 
  protected:
-  SegmentingOperation(const Segments& segments, const Sweep& sweep, std::vector<std::byte> window)
-      : SweepingOperation(sweep, std::move(window)), segments_(segments) {}
+  SegmentingOperation(Segments segments, const Sweep& sweep, std::vector<std::byte> window)
+      : SweepingOperation(sweep, std::move(window)), segments_(std::move(segments)) {}
 
   /// Adds the steps that give the piece's packed bins, in the chain's output if `into_output`.
   Placed add_spectra(const Piece& piece, bool into_output, core::Toolkit& tools,

@@ -33,6 +33,7 @@ class Fft final : public core::HostFft, Arrays<T> {
   Fft(const Problem& problem, std::byte* in, std::byte* out, int threads, Effort effort)
       : type_(problem.type) {
     std::vector<fftw_iodim64> axes;
+    axes.reserve(problem.shape.size());
     for (std::size_t i = 0; i < problem.shape.size(); ++i) {
       axes.push_back({problem.shape[i], problem.in.strides[i], problem.out.strides[i]});
     }

@@ -34,6 +34,14 @@ std::size_t grouping_at(std::string_view text, char decimal) {
   return 0;
 }
 
+/// Where the quote that opens at `start` closes; `start` if there is no such pair.
+std::size_t quote_end(std::string_view line, std::size_t start) {
+  if (start == line.size() || line[start] != '"') return start;
+  std::size_t end = line.find('"', start + 1);
+  while (end != none && line.substr(end).starts_with("\"\"")) end = line.find('"', end + 2);
+  return end == none ? start : end;
+}
+
 }  // namespace
 
 void split(std::string_view line, char separator, Cells& cells) {
@@ -46,13 +54,7 @@ void split(std::string_view line, char separator, Cells& cells) {
     while (start < line.size() && (line[start] == ' ' || (by_blanks && line[start] == '\t'))) {
       ++start;
     }
-    std::size_t quote_end = start;
-    if (start < line.size() && line[start] == '"') {
-      do quote_end = line.find('"', quote_end + 1);
-      while (quote_end != none && line.substr(quote_end).starts_with("\"\"") && ++quote_end > 0);
-    }
-    const std::size_t end =
-        std::min(find_separator(quote_end == none ? start : quote_end), line.size());
+    const std::size_t end = std::min(find_separator(quote_end(line, start)), line.size());
     std::string_view cell = trimmed(line.substr(start, end - start));
     // Blanks also part a heading from its unit.
     if (by_blanks && !cells.empty() && (cell.starts_with('(') || cell.starts_with('[')) &&

@@ -115,7 +115,7 @@ double rate_factor(const Words& words) {
 }
 
 /// `rest` holds what may be the value and its unit.
-std::optional<double> rate_from(std::string_view key, std::string rest, char decimal) {
+std::optional<double> rate_from(std::string_view key, const std::string& rest, char decimal) {
   std::string name;
   Words units;
   for (const std::string& word : words_of(std::string(key))) {

@@ -15,7 +15,7 @@ namespace {
 std::string format_by_name(const std::string& path) {
   const std::map<std::string, std::string> others{
       {"cs8", "ci8"}, {"cs16", "ci16"}, {"cfile", "cf32"}, {"fc32", "cf32"}};
-  const std::string extension = path.substr(path.rfind('.') + 1);
+  std::string extension = path.substr(path.rfind('.') + 1);
   const std::vector<std::string> formats = raw_formats();
   if (std::find(formats.begin(), formats.end(), extension) != formats.end()) return extension;
   return others.contains(extension) ? others.at(extension) : "";

@@ -17,7 +17,7 @@ std::optional<int> take_number(std::string_view& text) {
   const std::size_t size = std::min(text.find_first_not_of(digits), text.size());
   int value = 0;
   if (size == 0 || size > 8) return std::nullopt;
-  std::from_chars(text.data(), text.data() + size, value);
+  std::from_chars(text.begin(), text.begin() + size, value);
   text.remove_prefix(size);
   return value;
 }

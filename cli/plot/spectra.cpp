@@ -162,9 +162,9 @@ std::string plot_spectrogram(const Picture& picture, const Curve& mean, double f
   constexpr double widest_range = 100;  // decibels
   constexpr double right = Canvas::width - 168;
   constexpr double bar = Canvas::width - 84;
-  std::vector<double> levels;
-  for (std::size_t cell = 0; cell < picture.columns() * picture.rows(); ++cell) {
-    levels.push_back(decibels(picture.power(cell / picture.rows(), cell % picture.rows())));
+  std::vector<double> levels(picture.columns() * picture.rows());
+  for (std::size_t cell = 0; cell < levels.size(); ++cell) {
+    levels[cell] = decibels(picture.power(cell / picture.rows(), cell % picture.rows()));
   }
   std::vector<double> sorted = levels;
   std::sort(sorted.begin(), sorted.end());

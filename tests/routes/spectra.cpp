@@ -11,8 +11,9 @@ struct Setup {
       : target(dice.target()),
         channels(dice.one_in(2) ? 1 : dice.between(2, 5)),
         shifted(dice.one_in(2)) {
-    do settings = dice.segments(window);
-    while (std::ssize(window) > longest);
+    do {
+      settings = dice.segments(window);
+    } while (std::ssize(window) > longest);
     const Index length = std::ssize(window);
     samples = length + dice.between(0, (length - settings.overlap.value_or(length / 2)) *
                                            (length > 131 ? 12 : 40));

@@ -134,7 +134,7 @@ Planned<Step> plan_simulated_fft(SimulatedQueues& queues, const Problem& problem
   if (!expressible || std::find(lengths.begin(), lengths.end(), 1) != lengths.end()) {
     throw std::logic_error("cuFFT could not be trusted with " + describe(problem));
   }
-  if (problem.points() == 22 && as_many(problem.in, problem.batch_rank)->stride > 1) {
+  if (problem.points() == 22 && problem.in.strides.back() > 1) {
     return Declined{"the simulated device refuses this layout"};
   }
   return std::make_unique<SimulatedFft>(queues, problem);

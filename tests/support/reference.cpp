@@ -131,6 +131,17 @@ Array along(const Array& from, Index axis, Index read, Index written,
   return to;
 }
 
+/// Counted from the front.
+std::vector<Index> axes_of(const crossfft::Transform& transform) {
+  std::vector<Index> axes = transform.axes;
+  if (axes.empty()) {
+    axes.resize(transform.shape.size());
+    std::iota(axes.begin(), axes.end(), 0);
+  }
+  for (Index& axis : axes) axis += axis < 0 ? std::ssize(transform.shape) : 0;
+  return axes;
+}
+
 }  // namespace
 
 Values direct_dft(const Values& x) {
@@ -165,16 +176,6 @@ Values fast_dft(const Values& x) {
   signal.resize(n);
   for (Index k = 0; k < n; ++k) signal[k] = times(std::conj(signal[k]), chirp[k * k % (2 * n)]);
   return signal;
-}
-
-std::vector<Index> axes_of(const crossfft::Transform& transform) {
-  std::vector<Index> axes = transform.axes;
-  if (axes.empty()) {
-    axes.resize(transform.shape.size());
-    std::iota(axes.begin(), axes.end(), 0);
-  }
-  for (Index& axis : axes) axis += axis < 0 ? std::ssize(transform.shape) : 0;
-  return axes;
 }
 
 Array reference(const crossfft::Transform& t, bool real_input, bool real_output, Array input) {

@@ -23,9 +23,6 @@ Values direct_dft(const Values& x);
 /// The same by halving and Bluestein's convolution, for lengths at which the sum is too slow.
 Values fast_dft(const Values& x);
 
-/// The axes of `transform`, counted from the front.
-std::vector<Index> axes_of(const crossfft::Transform& transform);
-
 Array reference(const crossfft::Transform& transform, bool real_input, bool real_output,
                 Array input);
 

@@ -17,7 +17,7 @@ using crossfft::Errc;
 using crossfft::Memory;
 
 void may_fail(Errc code = Errc::backend_failure) {
-  if (watch().calls_until_failure > 0 && --watch().calls_until_failure == 0) {
+  if (watch().calls_until_failure > 0 && watch().calls_until_failure.fetch_sub(1) == 1) {
     fail(code, "injected failure");
   }
 }
