@@ -17,6 +17,7 @@ readers = static_library(
   'input/lines.cpp',
   'input/npy.cpp',
   'input/raw.cpp',
+  'input/settings.cpp',
   'input/source.cpp',
   'input/stamps.cpp',
   'input/table.cpp',

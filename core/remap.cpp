@@ -21,6 +21,7 @@ template <class S, class D>
 void convert_run(const S* from, D* to, Index count, D scale, bool streaming) {
   if constexpr (std::is_same_v<S, D>) {
     if (from == to) {  // apart, because the general loop is not vectorised where the two alias
+#pragma GCC unroll 8
       for (Index i = 0; i < count; ++i) to[i] *= scale;
       return;
     }
@@ -29,6 +30,7 @@ void convert_run(const S* from, D* to, Index count, D scale, bool streaming) {
                         count * Index{sizeof(D)}, streaming);
     }
   }
+#pragma GCC unroll 8
   for (Index i = 0; i < count; ++i) to[i] = static_cast<D>(from[i]) * scale;
 }
 

@@ -31,8 +31,9 @@ struct Stamp {
   int year = 0;  ///< 0 if there is no date. Two digits are taken for 1901 to 2000
   int month = 1, day = 1;
   bool is_short_year = false;
-  bool may_swap = false;  ///< month and day, as in 01/02/2024
-  double seconds = 0;     ///< from midnight, in UTC if a zone is named
+  bool may_swap = false;       ///< month and day, as in 01/02/2024
+  bool lacks_seconds = false;  ///< so that 12:30 may be minutes and seconds
+  double seconds = 0;          ///< from midnight, in UTC if a zone is named
 };
 std::optional<Stamp> stamp_in(std::string_view cell);
 

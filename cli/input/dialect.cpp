@@ -33,6 +33,33 @@ bool holds_decimal(std::string_view cell) {
          (mark != std::string_view::npos && is_number(cell.substr(mark - 1, 3)));
 }
 
+/// pandas heads its index with nothing, and unnamed columns with their numbers. "0" and "0,1" alone
+/// are likelier to be samples.
+bool numbers_columns(const Cells& first, const Cells& second) {
+  const std::size_t index = cell_at(first, 0).empty() ? 1 : 0;
+  for (std::size_t i = index; i < first.size(); ++i) {
+    if (first[i] != std::to_string(i - index)) return false;
+  }
+  const bool has_decimals = std::any_of(second.begin(), second.end(), holds_decimal);
+  return first.size() >= 2 &&
+         (index == 1 || (has_decimals && (first.size() > 2 || number_in(second[0], '.') == 0)));
+}
+
+/// At runs of two blanks or more.
+Cells split_at_gaps(std::string_view text) {
+  Cells cells;
+  for (text = trimmed(text); !text.empty(); text = trimmed(text.substr(cells.back().size()))) {
+    cells.push_back(text.substr(0, text.find("  ")));
+  }
+  return cells;
+}
+
+std::string_view uncommented(const Preview::Row& row) {
+  const std::string_view text = row.text;
+  return row.is_comment ? text.substr(std::min(text.find_first_not_of("#%/ \t"), text.size()))
+                        : text;
+}
+
 /// Tells a table's header from its data, by what the columns mostly hold.
 struct RowJudge {
   using Row = Preview::Row;
@@ -99,7 +126,7 @@ Preview::Preview(LineReader& lines, const SignalRequest& request) {
        rows_.size() < most_preview_rows && bytes < most_preview_bytes && lines.next();) {
     const std::string& text = lines.text();
     if (std::cmp_less_equal(lines.number(), request.skip) ||
-        text.find_first_not_of(" \t,;|") == std::string::npos) {
+        (text.find_first_not_of(" \t,;|\"") == std::string::npos && text != "\"\"")) {
       continue;
     }
     if (const std::size_t at = text.find("sep="); rows_.empty() && at < 2 && text.size() > at + 4) {
@@ -112,18 +139,17 @@ Preview::Preview(LineReader& lines, const SignalRequest& request) {
   split_at(named != '\0' ? named : find_separator());
   find_columns();
   find_start();
-  if (named != '\0' || separator_ != ',' || request.decimal == '.' ||
-      !(request.decimal == ',' ? contents_.size() <= 2 : has_lone_decimal_commas())) {
-    return;
+  const auto is_quoted = [](const Row& row) {
+    return row.text.starts_with('"') || row.text.ends_with('"');
+  };
+  const bool may_be_lone = named == '\0' && separator_ == ',' && request.decimal != '.' &&
+                           std::none_of(data().begin(), data().end(), is_quoted);
+  if (may_be_lone && (request.decimal == ',' ? contents_.size() <= 2 : has_lone_decimal_commas())) {
+    split_at(';');
+    find_columns();
+    find_start();
   }
-  if (std::any_of(data().begin(), data().end(), [](const Row& row) {
-        return row.text.starts_with('"') || row.text.ends_with('"');
-      })) {
-    return;
-  }
-  split_at(';');
-  find_columns();
-  find_start();
+  align_header();
 }
 
 /// They are data, whatever the header holds, and outnumber any footer.
@@ -139,12 +165,7 @@ std::vector<const Preview::Row*> Preview::last_rows() const {
 
 void Preview::split_at(char separator) {
   separator_ = separator;
-  for (Row& row : rows_) {
-    const std::string_view text = row.text;
-    split(row.is_comment ? text.substr(std::min(text.find_first_not_of("#%/ \t"), text.size()))
-                         : text,
-          separator, row.cells);
-  }
+  for (Row& row : rows_) split(uncommented(row), separator, row.cells);
 }
 
 /// Tabs, semicolons and bars are never part of a number; commas and blanks may be.
@@ -170,8 +191,8 @@ char Preview::find_separator() {
     const bool all_are_values = by_commas == cells.size();
     split(row->text, ' ', cells);
     // "1 234" could be one number, but seldom is without quotes.
-    const bool parts_digits =
-        row->text.find(',') == std::string::npos && cells.size() > 1 && is_number(cells[0]);
+    const bool parts_digits = row->text.find(',') == std::string::npos && cells.size() > 1 &&
+                              is_value(content_of(cells[0]));
     return parts_digits || (!all_are_values && values_in(cells) == cells.size());
   });
   return by_blanks ? ' ' : ',';
@@ -226,27 +247,53 @@ void Preview::find_start() {
 
   // The first rows may lack values, or have faulty ones.
   while (first != rows_.begin() && judge.leads_into_data(first[-1], names < first - 1)) --first;
-  // pandas heads its index with nothing, and unnamed columns with their numbers.
-  if (first == rows_.begin() && rows_.size() > 1 && columns_[0] == 0 &&
-      cell_at(first->cells, 0).empty() && cell_at(first->cells, 1) == "0") {
+  if (first == rows_.begin() && rows_.size() > 2 &&
+      numbers_columns(first[0].cells, first[1].cells)) {
     ++first;
   }
   start_ = first - rows_.begin();
 }
 
-/// "1,5" under one name, unless the first numbers count up as times do.
+/// A name that stood over the wrong column would choose the wrong signal.
+void Preview::align_header() {
+  width_ = contents_.size();
+  for (Row& row : std::span(rows_).first(start_)) {
+    for (const char other : {'\t', ',', ';', '\0'}) {
+      if (separator_ != ' ' || row.cells.size() == contents_.size() ||
+          row.text.find_first_of(":=") != std::string::npos) {
+        break;
+      }
+      Cells cells = split_at_gaps(uncommented(row));
+      if (other != '\0') split(uncommented(row), other, cells);
+      if (cells.size() == contents_.size()) row.cells = cells;
+    }
+    // R gives its quoted row names no heading.
+    const bool is_last = &row == &header().back();
+    if (is_last && row.cells.size() + 1 == contents_.size() && row.text.starts_with('"') &&
+        data().back().text.starts_with('"') && !data().back().text.ends_with('"')) {
+      row.cells.insert(row.cells.begin(), std::string_view());
+    }
+    row.fits_columns = separator_ == ' ' ? row.cells.size() == contents_.size()
+                                         : row.cells.size() > columns_.back();
+    if (is_last && row.fits_columns) width_ = std::max(width_, row.cells.size());
+  }
+}
+
+/// "1,5" under one name, unless the first numbers step as evenly as times do.
 bool Preview::has_lone_decimal_commas() const {
   if (contents_.size() != 2 || header().empty() || header().back().cells.size() != 1) return false;
-  bool rises = true;
-  std::optional<double> last;
+  std::vector<double> wholes;
   for (const Row& row : data()) {
     if (row.is_comment || content_of(cell_at(row.cells, 0)) != Content::number) continue;
     if (!number_in(trimmed(row.text), ',')) return false;
-    const auto whole = number_in(row.cells[0], '.');
-    rises = rises && (!last || whole > last);
-    last = whole;
+    wholes.push_back(number_in(row.cells[0], '.').value_or(0));
   }
-  return !rises;
+  for (std::size_t i = 1; i < wholes.size(); ++i) {
+    if (wholes[i] <= wholes[i - 1] || wholes[i] - wholes[i - 1] != wholes[1] - wholes[0]) {
+      return true;
+    }
+  }
+  return false;
 }
 
 char decimal_mark(const Preview& preview, std::size_t column, LineReader& lines) {

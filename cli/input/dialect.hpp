@@ -23,6 +23,7 @@ class Preview {
     std::string text;
     bool is_comment;
     Cells cells{};
+    bool fits_columns = true;  ///< of a header's row: its cells stand over the data's
   };
 
   Preview(LineReader& lines, const SignalRequest& request);
@@ -38,6 +39,8 @@ class Preview {
 
   /// What each column mostly holds.
   const std::vector<Content>& contents() const { return contents_; }
+  /// With those that have only a name so far.
+  std::size_t width() const { return width_; }
   /// Those of numbers, dates or times: never none.
   const std::vector<std::size_t>& columns() const { return columns_; }
 
@@ -46,6 +49,7 @@ class Preview {
   char find_separator();
   void find_columns();
   void find_start();
+  void align_header();
   bool has_lone_decimal_commas() const;
   std::vector<const Row*> last_rows() const;
 
@@ -53,7 +57,7 @@ class Preview {
   char separator_ = ',';
   std::vector<Content> contents_;
   std::vector<std::size_t> columns_;
-  std::size_t start_ = 0;
+  std::size_t start_ = 0, width_ = 0;
 };
 
 /// The decimal mark of one column. It reads on past the preview until a cell settles that.

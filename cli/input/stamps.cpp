@@ -88,6 +88,7 @@ std::vector<Field> fields_of(std::string_view text) {
 
 std::optional<Stamp> date_in(std::string_view text) {
   std::vector<Field> fields = fields_of(text);
+  if (fields.size() == 1 && fields[0].size == 6) fields[0] = {100 * fields[0].value + 1, 8};
   if (fields.size() == 1 && fields[0].size == 8) {
     fields = {
         {fields[0].value / 10000, 4}, {fields[0].value / 100 % 100, 2}, {fields[0].value % 100, 2}};
@@ -126,9 +127,13 @@ std::optional<Stamp> stamp_in(std::string_view cell) {
 
   const std::size_t before = text.substr(0, colon).find_last_not_of(digits);
   const auto seconds = seconds_in(text.substr(before + 1));
-  std::optional<Stamp> stamp = before == none ? Stamp{} : date_in(text.substr(0, before));
+  // pandas writes a duration as "1 days 02:30:00".
+  std::string_view lead = before == none ? "" : text.substr(0, before);
+  const auto days = lead.ends_with(" days") ? take_number(lead) : std::nullopt;
+  std::optional<Stamp> stamp = before == none || days ? Stamp{} : date_in(lead);
   if (!seconds || !stamp) return std::nullopt;
-  stamp->seconds = *seconds;
+  stamp->seconds = *seconds + 86400.0 * days.value_or(0);
+  stamp->lacks_seconds = text.find_first_of(":.,", colon + 1) == none;
   return stamp;
 }
 

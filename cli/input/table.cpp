@@ -1,5 +1,6 @@
 // A signal from delimited text. One pass checks the rows and finds the rate, and a second reads.
 #include <algorithm>
+#include <charconv>
 #include <cmath>
 
 #include "cli/input/timeline.hpp"
@@ -24,28 +25,44 @@ std::string list_of(const Preview& preview, const std::vector<std::size_t>& colu
   return columns.size() > most ? list + ", ..." : list;
 }
 
-std::size_t column_called(const Preview& preview, const std::string& wanted) {
-  constexpr std::size_t most_named = 1024;
-  const std::size_t width = preview.contents().size();
-  for (int care = 0; care < 3; ++care) {
-    std::vector<std::size_t> found;
-    for (std::size_t i = 0; i < std::min(width, most_named); ++i) {
-      if (care == 0 ? name_of(preview, i) == wanted && !is_number(wanted)
-                    : is_called(preview, i, wanted, care == 2)) {
-        found.push_back(i);
-      }
+/// A number is a place in the file if there is such a place, and otherwise a name.
+std::size_t column_called(const Preview& preview, const std::string& wanted, SignalInfo& info) {
+  const std::vector<std::size_t> found = columns_called(preview, wanted);
+  std::size_t place = 0;
+  const bool is_whole = std::from_chars(wanted.data(), wanted.data() + wanted.size(), place).ptr ==
+                        wanted.data() + wanted.size();
+  if (is_whole && place >= 1 && place <= preview.width()) {
+    if (found.size() == 1 && found[0] + 1 != place) {
+      info.notes.push_back("--column " + wanted + " counts from the left; a heading " +
+                           excerpt(wanted) + " stands over column " + std::to_string(found[0] + 1));
     }
-    if (found.size() == 1) return found[0];
-    if (found.size() > 1) {
-      throw std::runtime_error("several columns are " + excerpt(wanted) + " (" +
-                               list_of(preview, found) + "); give --column a number");
+    return place - 1;
+  }
+  if (found.size() == 1) return found[0];
+  if (found.empty()) {
+    throw std::runtime_error("no column is " + excerpt(wanted) + "; they are " +
+                             list_of(preview, preview.columns()));
+  }
+  throw std::runtime_error("several columns are " + excerpt(wanted) + " (" +
+                           list_of(preview, found) + "); give --column a number");
+}
+
+/// Such a column would pass for words, and another would be taken for the signal.
+void refuse_units_in_cells(const Preview& preview) {
+  constexpr std::size_t longest_unit = 6;
+  const Preview::Row& row = preview.data()[preview.data().size() / 2];
+  for (std::size_t i = 0; i < std::min(row.cells.size(), preview.contents().size()); ++i) {
+    const std::string_view cell = row.cells[i];
+    const std::size_t end = cell.find_first_not_of("+-0123456789., ");
+    if (preview.contents()[i] != Content::text || end == std::string_view::npos ||
+        cell.size() - end > longest_unit || !is_number(trimmed(cell.substr(0, end)))) {
+      continue;
     }
+    if (heading_of(preview, i).is_time) continue;
+    throw std::runtime_error(
+        "column " + std::to_string(i + 1) + " holds " + excerpt(cell) +
+        "; save its numbers without their unit, or choose another with --column");
   }
-  for (std::size_t i = 0; i < width; ++i) {
-    if (wanted == std::to_string(i + 1)) return i;
-  }
-  throw std::runtime_error("no column is " + excerpt(wanted) + "; they are " +
-                           list_of(preview, preview.columns()));
 }
 
 std::vector<std::size_t> signal_columns(const Preview& preview, const TimeColumns& time) {
@@ -60,8 +77,9 @@ std::vector<std::size_t> signal_columns(const Preview& preview, const TimeColumn
   return columns;
 }
 
-std::size_t chosen_column(const Preview& preview, const SignalRequest& request) {
-  if (!request.column.empty()) return column_called(preview, request.column);
+std::size_t chosen_column(const Preview& preview, const SignalRequest& request, SignalInfo& info) {
+  if (!request.column.empty()) return column_called(preview, request.column, info);
+  refuse_units_in_cells(preview);
   const std::vector<std::size_t> signals = signal_columns(preview, find_time(preview, {}));
   const Heading lone =
       preview.columns().size() == 1 ? heading_of(preview, preview.columns()[0]) : Heading{};
@@ -91,7 +109,7 @@ class TableSource final : public Source {
       : request_(std::move(request)),
         lines_(std::move(file)),
         preview_(lines_, request_),
-        column_(chosen_column(preview_, request_)),
+        column_(chosen_column(preview_, request_, info())),
         time_(find_time(preview_, column_)) {
     decimal_ = mark_of(column_);
     if (request_.rate) time_.form = TimeColumns::Form::none;
@@ -193,11 +211,11 @@ class TableSource final : public Source {
     // A spreadsheet saves an empty row, and a lone column's empty cell, alike.
     if (!is_timed) (fills ? gaps_ : empty_lines_) += passed;
 
-    for (std::size_t i = preview_.contents().size(); i < cells_.size(); ++i) {
+    for (std::size_t i = preview_.width(); i < cells_.size(); ++i) {
       if (is_number(cells_[i])) {
         throw std::runtime_error(place() + " has " + std::to_string(cells_.size()) +
                                  " cells, but the rows before it have " +
-                                 std::to_string(preview_.contents().size()) +
+                                 std::to_string(preview_.width()) +
                                  "; --separator or --decimal may settle that");
       }
     }
@@ -250,18 +268,19 @@ class TableSource final : public Source {
     }
   }
 
-  /// The header's figure is exact where the times are rounded, and beats times without a unit.
+  /// The header's figure is exact where the times are rounded, and tells the unit that they lack.
   void weigh_header_rate() {
     const auto stated = rate_in_header(preview_, decimal_);
     if (!stated) return;
     SignalInfo& found = info();
-    const bool is_sure = time_.form == TimeColumns::Form::number ? time_.heading.unit.has_value()
-                                                                 : found.rate.has_value();
-    if (is_sure && (found.unit != "Hz" || std::abs(found.rate.value_or(0) / *stated - 1) > 1e-3)) {
-      if (found.unit == "Hz") {
-        found.notes.push_back("its header gives the rate " + number_text(*stated) +
-                              " Hz, but its times count");
-      }
+    const double thousands = std::log10(*stated / found.rate.value_or(*stated)) / 3;
+    const bool lacks_unit = time_.form == TimeColumns::Form::number && !time_.heading.unit;
+    const bool counts_rows = lacks_unit && found.rate == 1;
+    const bool agrees = std::abs(thousands - (lacks_unit ? std::round(thousands) : 0)) < 1e-4;
+    if (found.unit == "per year" || found.unit == "per day") return;
+    if (!agrees && !counts_rows) {
+      found.notes.push_back("its header gives the rate " + number_text(*stated) +
+                            " Hz, but its times count");
       return;
     }
     std::erase_if(found.notes, [](const std::string& note) {

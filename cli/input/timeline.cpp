@@ -22,7 +22,7 @@ std::chrono::year_month_day date_of(const Stamp& stamp) {
 
 /// What the preview shows of a column of numbers.
 struct Trend {
-  Trend(const Preview& preview, std::size_t column) {
+  Trend(const Preview& preview, std::size_t column, bool is_dated) {
     std::optional<double> last;
     std::size_t steps = 0;
     std::size_t rising = 0;
@@ -37,7 +37,9 @@ struct Trend {
       const auto value = row.is_comment ? std::nullopt : number_in(cell, has_commas ? ',' : '.');
       if (!value) continue;
       const auto stamp =
-          cell.size() == 8 && *value == std::floor(*value) ? stamp_in(cell) : std::nullopt;
+          (cell.size() == 8 || (cell.size() == 6 && is_dated)) && *value == std::floor(*value)
+              ? stamp_in(cell)
+              : std::nullopt;
       are_dates =
           are_dates && stamp && stamp->year >= 1500 && stamp->year <= 2500 && date_of(*stamp).ok();
       are_years = are_years && *value >= 1500 && *value <= 2200;
@@ -74,13 +76,13 @@ TimeColumns find_time(const Preview& preview, std::optional<std::size_t> signal)
   for (std::size_t place = 0; place < columns.size(); ++place) {
     const std::size_t column = columns[place];
     const Heading heading = heading_of(preview, column);
-    const Trend trend(preview, column);
+    const Trend trend(preview, column, heading.is_date || heading.calendar_part == "month");
     const bool is_first = column == preview.columns()[time.counters.size()];
     const bool holds_dates =
         is_stamp(column) ||
         (trend.are_dates && (is_first || heading.is_time) && !heading.is_counter);
     if (holds_dates) {
-      time = {Form::stamp, {column}, time.counters};
+      time = {Form::stamp, {column}, time.counters, heading};
       if (place + 1 < columns.size() && is_stamp(columns[place + 1])) {
         time.columns.push_back(columns[place + 1]);
       }
@@ -88,10 +90,12 @@ TimeColumns find_time(const Preview& preview, std::optional<std::size_t> signal)
     }
     if (part(place) == "year" && part(place + 1) == "month") {
       const auto start = columns.begin() + static_cast<std::ptrdiff_t>(place);
-      return {Form::calendar, {start, start + (part(place + 2) == "day" ? 3 : 2)}, time.counters};
+      return {Form::calendar,
+              {start, start + (part(place + 2) != "day" ? 2 : (part(place + 3) == "hour" ? 4 : 3))},
+              time.counters};
     }
     const bool is_yearly = !heading.unit && !heading.is_counter && trend.are_years && trend.rises &&
-                           (heading.calendar_part == "date" || (!heading.is_named && trend.counts));
+                           (heading.is_date || (!heading.is_named && trend.counts));
     const bool is_counter =
         trend.counts && !is_yearly && !heading.unit && (heading.is_counter || !heading.is_named);
     if (is_first && is_counter && time.counters.empty()) {
@@ -140,13 +144,15 @@ std::optional<double> Timeline::time_of(const Cells& cells) {
           place < columns_.columns.size() ? number_in(cell(place), '.').value_or(0) : 1;
       return value >= 1 && value <= most ? static_cast<int>(value) : 0;
     };
-    const Stamp stamp{part(0, 9999), part(1, 12), part(2, 31)};
+    Stamp stamp{part(0, 9999), part(1, 12), part(2, 31)};
+    if (columns_.columns.size() > 3) stamp.seconds = 3600 * number_in(cell(3), '.').value_or(NAN);
     return stamp.year > 0 ? seconds_of(stamp) : std::nullopt;
   }
   if (columns_.form != Form::stamp) return number_in(cell(0), columns_.decimal);
   std::optional<Stamp> stamp = stamp_in(cell(0));
   std::optional<Stamp> other = columns_.columns.size() > 1 ? stamp_in(cell(1)) : Stamp{};
   if (!stamp || !other) return std::nullopt;
+  if (columns_.heading.counts_minutes && stamp->lacks_seconds) stamp->seconds /= 60;
   if (stamp->year == 0) std::swap(stamp, other);
   if (stamp->year == 0 || other->year == 0) stamp->seconds += other->seconds;
   return seconds_of(*stamp);
@@ -169,10 +175,14 @@ void Timeline::add(const Cells& cells, std::uint64_t line) {
 }
 
 std::string Timeline::fault() const {
+  if (columns_.form == Form::number && columns_.heading.has_factor) {
+    return "the unit of its time has a factor, which is not understood";
+  }
   if (!fault_.empty() || rows_ < 2 ||
       (shortest_.size > 0 && longest_.size <= most_step_ratio * shortest_.size)) {
     return fault_;
   }
+  if (longest_.size < 0) return "the time runs backwards";
   const bool blames_longest =
       shortest_.size > 0 && longest_.size / mean_step() >= mean_step() / shortest_.size;
   return "the time steps unevenly at line " +

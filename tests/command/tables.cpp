@@ -87,6 +87,60 @@ TEST_CASE("the rate comes from a header's settings") {
         "its header gives the rate 10 Hz, but its times count");
 }
 
+TEST_CASE("a setting's unit is read, and one that is not understood gives no rate") {
+  for (const auto& [setting, rate] :
+       std::vector<std::pair<std::string, double>>{{"Sample Rate,1ms", 1000},
+                                                   {"Sample rate: 10 s", 0.1},
+                                                   {"Rate = 6 samples/min", 0.1},
+                                                   {"Sample rate: 500 mHz", 0.5},
+                                                   {"sample_rate_khz,2", 2000},
+                                                   {"Interval (ms):,4", 250}}) {
+    check_table(table(setting + "\nv\n", "X\n"), rate);
+  }
+  check_table(table("Abtastrate;48.000 Hz\nv;\n", "X;\n", ','), 48000);
+  check_table(table("\"X\";\"v\";\"Increment\"\n\"\";\"\";\"\"\n\"Sequence\";\"Volt\";\"0,5\"\n",
+                    "T;X\n", ','),
+              2);
+  for (const std::string setting : {"Rate: 5 mm/min", "Sample interval: 1/1000 s"}) {
+    check_table(table(setting + "\nv\n", "X\n"), 1, "per sample");
+  }
+  check_table(table("Rate: 5\ntime,v\n", "T0,X\n"), 0.1);
+  check_table(table("Rate: 100\ntime,v\n", "T0,X\n"), 100);
+}
+
+TEST_CASE("a time's unit is the first that its heading names") {
+  check_table(table("Seconds of day,v\n", "T,X\n"), 1);
+  check_table(table("time (ms since start of day),v\n", "T,X\n"), 1000);
+  check_table(table("Day of year,v\n", "T,X\n"), 1, "per day");
+  check_table(table("# time(ms),v\n", "T X\n"), 1000);
+  check_table(table("# Time in ms   Level in V\n", "T X\n"), 1000);
+  check_table(dated("Time (mm:ss),v\n", "%M:%S", 2), 0.5);
+  check_table(dated("t,v\n", "0 days %H:%M:%S", 2), 0.5);
+  check_table(dated("year,month,day,hour,v\n", "%Y,%m,%d,%H", 3600), 1.0 / 3600);
+  check_table_refused("has a factor", table("Time (1/100 s),v\n", "T,X\n"));
+  check_table_refused("runs backwards", dated("date,v\n", "%F", -86400));
+}
+
+TEST_CASE("a name chooses the column that it stands for, or none") {
+  check_table(table("\"t\" \"a\" \"b\"\n", "\"T\" T0 5 X\n"), 0.1, "Hz", "--column b");
+  check_table(table("# Time s  X  Y\n", "T X 5\n"), 1, "Hz", "--column X");
+  check_table_refused("no column is", table("# Time s X Y\n", "T X 5\n"), "--column X");
+  check_table(table("time (s),100,200\n", "T,5,X\n"), 1, "Hz", "--column 200");
+  CHECK(spectrum_of(table("x-axis,1,2\nsecond,Volt,Volt\n", "T,X,5\n"), "--column 2")["notes"]
+            .size() == 1);
+  check_table(table("0,1,2\n", "T,5,X\n"), 1, "per sample", "--column 3");
+  check_table_refused("without their unit", table("Time (s),Voltage,Temp\n", "T,XV,21.5\n"));
+  CHECK(spectrum_of("Level\n300,12\n305,71\n311,07\n316,07\n")["unit"] == "per sample");
+
+  std::string names = "t";
+  std::string row = "T";
+  for (int i = 1; i < 3000; ++i) {
+    names.append(",c").append(std::to_string(i));
+    row += i == 2500 ? ",X" : ",1";
+  }
+  check_table(table(names + '\n', row + '\n'), 1, "Hz", "--column c2500");
+}
+
 TEST_CASE("dates and years give frequencies per year, and times of day give hertz") {
   constexpr std::time_t day = 86400;
   for (const char* const format :
@@ -104,6 +158,16 @@ TEST_CASE("dates and years give frequencies per year, and times of day give hert
     });
   };
   check_table(monthly("month,v\n", "-"), 12, "per year");
+  check_table(table("date,v\n",
+                    [](int j, const std::string& x) {
+                      return std::to_string(199001 + j / 12 * 100 + j % 12) + ',' + x + '\n';
+                    }),
+              12, "per year");
+  check_table(table("decimal date,v\n",
+                    [](int j, const std::string& x) {
+                      return std::to_string(1990 + j / 4.0) + ',' + x + '\n';
+                    }),
+              4, "per year");
   check_table(monthly("Year,Month,v\n", ","), 12, "per year");
   for (const std::string heading : {"YEAR,v\n", ""}) {
     check_table(table(heading,
