@@ -81,14 +81,14 @@ std::size_t chosen_column(const Preview& preview, const SignalRequest& request, 
   if (!request.column.empty()) return column_called(preview, request.column, info);
   refuse_units_in_cells(preview);
   const std::vector<std::size_t> signals = signal_columns(preview, find_time(preview, {}));
+  if (signals.empty()) {
+    throw std::runtime_error("it has times, but no column of numbers beside them");
+  }
   const Heading lone =
       preview.columns().size() == 1 ? heading_of(preview, preview.columns()[0]) : Heading{};
   if (lone.is_time || !lone.calendar_part.empty()) {
     throw std::runtime_error("its only column of numbers is named as a time (" +
                              list_of(preview, signals) + "); --column takes it for the signal");
-  }
-  if (signals.empty()) {
-    throw std::runtime_error("it has times, but no column of numbers beside them");
   }
   if (request.channel) {
     if (*request.channel <= std::ssize(signals)) return signals[*request.channel - 1];
