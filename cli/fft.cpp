@@ -74,7 +74,7 @@ void run_fft(const FftRequest& request, bool as_json) {
   std::optional<InputFile> file;
   NpyHeader header;
   try {
-    file.emplace(request.input).make_seekable();
+    file.emplace(request.input).make_seekable(is_npy);
     header = read_npy_header(*file);
     const std::uint64_t present =
         (file->size().value_or(0) - header.data_start) / header.type.sample_bytes();

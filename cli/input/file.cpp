@@ -5,6 +5,7 @@
 
 #include <filesystem>
 #include <system_error>
+#include <utility>
 #include <vector>
 
 namespace cli {
@@ -28,7 +29,7 @@ InputFile::InputFile(const std::string& path)
   }
 }
 
-void InputFile::make_seekable() {
+void InputFile::make_seekable(bool (*promising)(std::string_view)) {
   if (size_) return;
   const std::string doing = "cannot keep it in a temporary file (TMPDIR says where): ";
   std::error_code error;
@@ -38,10 +39,12 @@ void InputFile::make_seekable() {
   if (!copy) fail(doing);
   unlink(name.c_str());
 
-  std::vector<char> block(1 << 16);
+  std::vector<char> block(4 << 20);
   std::uint64_t total = 0;
-  for (std::size_t count = 0; (count = read(block)) > 0; total += count) {
+  for (std::size_t count = 0; (count = read(block)) > 0;) {
     if (std::fwrite(block.data(), 1, count, copy.get()) != count) fail(doing);
+    const bool is_first = std::exchange(total, total + count) == 0;
+    if (is_first && promising != nullptr && !promising({block.data(), count})) break;
   }
   if (std::fflush(copy.get()) != 0) fail(doing);
   file_ = std::move(copy);

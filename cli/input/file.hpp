@@ -14,8 +14,9 @@ class InputFile {
  public:
   explicit InputFile(const std::string& path);
 
-  /// Copies what a pipe holds to a temporary file, which has no name.
-  void make_seekable();
+  /// Copies what a pipe holds to a temporary file, which has no name. A pipe may never end, so the
+  /// copy stops after its first few MiB unless those are `promising`.
+  void make_seekable(bool (*promising)(std::string_view start) = nullptr);
 
   /// Nothing for a pipe.
   std::optional<std::uint64_t> size() const { return size_; }

@@ -26,9 +26,14 @@ bool is_unit(std::string_view cell) {
                                        "g pa n m mm c k hz db ppm sequence ");
 }
 
+/// Enough to tell one kind of row from another, however wide the table.
+std::span<const std::size_t> judged_columns(const Preview& preview) {
+  return std::span(preview.columns()).first(std::min<std::size_t>(preview.columns().size(), 64));
+}
+
 /// A row with a word over each column of values; that over the first may be left out.
 bool heads_columns(const Preview& preview, const Row& row) {
-  const auto& columns = preview.columns();
+  const auto columns = judged_columns(preview);
   const std::string_view first = cell_at(row.cells, 0);
   return row.fits_columns && !first.ends_with('=') && !first.ends_with(':') &&
          std::all_of(columns.begin(), columns.end(), [&](std::size_t i) {
@@ -39,7 +44,7 @@ bool heads_columns(const Preview& preview, const Row& row) {
 }
 
 bool gives_units(const Preview& preview, const Row& row) {
-  return std::all_of(preview.columns().begin(), preview.columns().end(),
+  return std::all_of(judged_columns(preview).begin(), judged_columns(preview).end(),
                      [&](std::size_t i) { return is_unit(cell_at(row.cells, i)); });
 }
 
@@ -49,8 +54,8 @@ const Row* row_of_names(const Preview& preview) {
   for (auto row = preview.header().rbegin(); row != preview.header().rend(); ++row) {
     if (!heads_columns(preview, *row)) continue;
     std::set<std::string_view> names;
-    for (const std::size_t i : preview.columns()) names.insert(cell_at(row->cells, i));
-    if (names.size() == preview.columns().size() && !gives_units(preview, *row)) return &*row;
+    for (const std::size_t i : judged_columns(preview)) names.insert(cell_at(row->cells, i));
+    if (names.size() == judged_columns(preview).size() && !gives_units(preview, *row)) return &*row;
     if (last == nullptr) last = &*row;
   }
   const bool ends_in_names = !preview.header().empty() && preview.header().back().fits_columns;

@@ -65,11 +65,13 @@ std::vector<std::int64_t> shape_of(std::string_view value) {
 
 }  // namespace
 
+bool is_npy(std::string_view start) { return start.starts_with(magic); }
+
 NpyHeader read_npy_header(InputFile& file) {
   constexpr std::uint64_t longest = 1 << 16;
   constexpr std::uint64_t most_elements = std::uint64_t{1} << 48;
   const std::string start = file.read(magic.size() + 2);
-  if (!start.starts_with(magic)) throw std::runtime_error("it is not an NPY file");
+  if (!is_npy(start)) throw std::runtime_error("it is not an NPY file");
   if (start.size() < magic.size() + 2 || start[6] < 1 || start[6] > 3) {
     damaged("is of an unknown version");
   }

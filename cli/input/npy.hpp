@@ -13,6 +13,7 @@ struct NpyHeader {
   std::uint64_t data_start = 0;  ///< which the file is left at
 };
 
+bool is_npy(std::string_view start);
 NpyHeader read_npy_header(InputFile& file);
 
 /// For a row-major array in this machine's byte order, such as "f8". Its size depends on the rank

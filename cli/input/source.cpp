@@ -7,6 +7,7 @@
 
 #include "cli/input/gaps.hpp"
 #include "cli/input/lines.hpp"
+#include "cli/input/npy.hpp"
 #include "cli/usage_error.hpp"
 
 namespace cli {
@@ -33,6 +34,25 @@ std::optional<std::string> sigmf_stem(const std::string& path) {
   return std::nullopt;
 }
 
+constexpr std::size_t judged_bytes = 512;
+
+bool is_audio(std::string_view start) {
+  constexpr std::array marks{"RIFF", "RIFX", "RF64", "riff", "fLaC", "ID3\x03", "ID3\x04", "OggS"};
+  const bool is_aiff = start.starts_with("FORM") && start.find("AIF") == 8;
+  return is_aiff || std::any_of(marks.begin(), marks.end(),
+                                [&](const char* mark) { return start.starts_with(mark); });
+}
+
+/// Text whose last MiBs have no line break is sure to be refused.
+bool is_promising(std::string_view start) {
+  constexpr std::size_t overlong = 3 << 20;
+  const bool has_lines =
+      start.size() < overlong ||
+      start.substr(start.size() - overlong).find_first_of("\r\n") != std::string_view::npos;
+  return is_audio(start) || is_npy(start) ||
+         (looks_like_text(start.substr(0, judged_bytes)) && has_lines);
+}
+
 std::unique_ptr<Source> open_by_kind(const SignalRequest& request) {
   if (const auto stem = sigmf_stem(request.path); stem && request.format.empty()) {
     return open_sigmf(*stem, request);
@@ -41,18 +61,12 @@ std::unique_ptr<Source> open_by_kind(const SignalRequest& request) {
   const std::string format = request.format.empty() ? format_by_name(request.path) : request.format;
   if (!format.empty()) return open_raw(std::move(file), format, request);
 
-  file.make_seekable();
-  const std::string start = file.read(512);
+  file.make_seekable(is_promising);
+  const std::string start = file.read(judged_bytes);
   file.seek(0);
   if (start.empty()) throw std::runtime_error("the file is empty");
-  constexpr std::array audio_marks{"RIFF", "RIFX",    "RF64",    "riff",
-                                   "fLaC", "ID3\x03", "ID3\x04", "OggS"};
-  const bool is_aiff = start.starts_with("FORM") && start.find("AIF") == 8;
-  if (is_aiff || std::any_of(audio_marks.begin(), audio_marks.end(),
-                             [&](const char* mark) { return start.starts_with(mark); })) {
-    return open_audio(std::move(file), request);
-  }
-  if (start.starts_with("\x93NUMPY")) return open_npy(std::move(file), request);
+  if (is_audio(start)) return open_audio(std::move(file), request);
+  if (is_npy(start)) return open_npy(std::move(file), request);
   if (start.starts_with("PK\x03\x04") || start.starts_with("\x1f\x8b")) {
     throw std::runtime_error("it is an archive or a workbook; unpack it, or save it as CSV");
   }

@@ -162,6 +162,11 @@ TEST_CASE("standard input is read from a pipe, whatever it holds") {
   if (setting("CROSSFFT_TEST_AUDIO", 0) != 0) {
     check_tone(piped(stereo_wav(), "--channel 2"), 8000, 0.5);
   }
+  for (const auto& [endless, words] :
+       {std::pair{"cat /dev/zero", "--format"}, {"tr '\\0' 1 </dev/zero", "longer than 1 MiB"}}) {
+    REQUIRE(std::system((endless + (" 2>/dev/null >" + folder / "pipe &")).c_str()) == 0);
+    check_fails(1, words, "spectrum - <" + folder / "pipe");
+  }
   check_fails(1, "No such file", "spectrum " + folder / "absent.csv");
   check_fails(1, "not an ordinary file", "spectrum /dev/zero");
 }

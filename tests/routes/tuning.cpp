@@ -1,5 +1,7 @@
 // Measuring this machine, or the simulated one. What is fastest is the benchmarks' business.
+#include "dispatch/cost_model.hpp"
 #include "dispatch/tune.hpp"
+#include "spectral/operations.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/trial.hpp"
 
@@ -36,7 +38,41 @@ void check_weighed(const cf::Policy& policy, Memory memory, const std::string& b
 
 }  // namespace
 
+TEST_CASE("the cost model counts what a spectral plan moves, not what it transforms" *
+          doctest::test_suite("once")) {
+  using namespace cf::spectral;
+  const cf::dispatch::CostModel model(
+      cf::dispatch::read_profile(source_path("tests/data/h100.json")));
+  const Arrays signal{{1 << 26}, {}, {}};
+  const Segments segments(cf::detail::record(cf::StftSettings{.segment = 4096}));
+  const auto seconds = [&](const cf::core::Description& d, cf::Backend backend = cf::Backend::gpu) {
+    return fastest(model.estimate(d.problem, Memory::host, 16), backend)->seconds;
+  };
+  const auto welch = describe_welch({Scalar::f32}, signal, segments);
+  // Timed on that machine: 5.8 to 6.6 ms, and on its CPU about four times that.
+  CHECK(seconds(welch) == doctest::Approx(6e-3).scale(0).epsilon(0.4));
+  CHECK(seconds(welch, cf::Backend::cpu) > 2 * seconds(welch));
+  CHECK(seconds(describe_welch({Scalar::i16}, signal, segments)) < 0.7 * seconds(welch));
+  CHECK(seconds(describe_stft({Scalar::f32}, {Scalar::f32, Parts::interleaved}, signal, segments)) >
+        1.7 * seconds(welch));
+}
+
 TEST_SUITE_BEGIN("device");
+
+TEST_CASE("a spectral plan is measured on both backends too") {
+  for (const Memory memory : {Memory::host, Memory::pinned}) {
+    const cf::Convolver<float> plan({{5000}}, std::vector<float>{1, 2}, {},
+                                    {.policy = cf::Policy::measure(), .memory = memory});
+    const auto& timed = plan.decision().candidates;
+    for (const cf::Backend backend : {cf::Backend::cpu, cf::Backend::gpu}) {
+      CHECK(std::any_of(timed.begin(), timed.end(),
+                        [&](const cf::Candidate& c) { return c.backend == backend; }));
+    }
+    cf::Buffer<float> sums(5001, memory);
+    plan.execute(placed(std::vector<float>(5000, 1), memory), sums);
+    CHECK(sums[4999] == doctest::Approx(3));
+  }
+}
 
 TEST_CASE("Policy::measure() keeps the fastest of the routes that it timed") {
   for (const Memory memory : {Memory::host, Memory::pinned}) {
