@@ -51,7 +51,9 @@ routes = executable(
 # Each backend leaves out the suites that are not about it.
 foreach backend, others : {'cpu': 'device', 'simulated': 'once,hardware', 'gpu': 'once'}
   flag = '--backend=' + backend
-  test('routes-' + backend, routes, args: [flag, '-tse=threads,' + others], suite: backend, priority: 1, kwargs: tap)
+  # Some tests watch the GPU's free memory, which another process would change.
+  alone = tap + {'is_parallel': backend != 'gpu'}
+  test('routes-' + backend, routes, args: [flag, '-tse=threads,' + others], suite: backend, kwargs: alone + {'priority': backend == 'gpu' ? -1 : 1})
   test('threads-' + backend, routes, args: [flag, '-ts=threads'], suite: [backend, 'threads'], kwargs: tap)
 endforeach
 
