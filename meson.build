@@ -16,7 +16,10 @@ includes = [public_includes, include_directories('.')]
 sources = []
 version_define = '-DCROSSFFT_VERSION="@0@"'.format(meson.project_version())
 defines = [version_define]
-dependencies = [dependency('threads'), dependency('boost', version: '>=1.75', include_type: 'system')]
+# Meson does not always find a Boost of headers alone, which is all that PFR needs.
+boost = dependency('boost', include_type: 'system', required: false)
+cpp.has_header('boost/pfr.hpp', dependencies: boost, required: true)
+dependencies = [dependency('threads'), boost]
 json = dependency('nlohmann_json', include_type: 'system')
 dependencies += json
 

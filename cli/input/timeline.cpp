@@ -66,7 +66,7 @@ TimeColumns find_time(const Preview& preview, std::optional<std::size_t> signal)
   std::vector<std::size_t> columns = preview.columns();
   std::erase_if(columns, [&](std::size_t i) { return i == signal; });
   if (preview.columns().size() < 2 || columns.empty()) return {};
-  columns.resize(std::min(columns.size(), most_leading));
+  if (columns.size() > most_leading) columns.erase(columns.begin() + most_leading, columns.end());
 
   TimeColumns time;
   const auto is_stamp = [&](std::size_t i) { return preview.contents()[i] == Content::stamp; };
