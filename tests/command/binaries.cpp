@@ -164,8 +164,10 @@ TEST_CASE("standard input is read from a pipe, whatever it holds") {
   }
   for (const auto& [endless, words] :
        {std::pair{"cat /dev/zero", "--format"}, {"tr '\\0' 1 </dev/zero", "longer than 1 MiB"}}) {
-    REQUIRE(std::system((endless + (" 2>/dev/null >" + folder / "pipe &")).c_str()) == 0);
-    check_fails(1, words, "spectrum - <" + folder / "pipe");
+    const Folder own;  // the last writer may still hold the last pipe
+    REQUIRE(mkfifo((own / "pipe").c_str(), 0600) == 0);
+    REQUIRE(std::system((endless + (" 2>/dev/null >" + own / "pipe &")).c_str()) == 0);
+    check_fails(1, words, "spectrum - <" + own / "pipe");
   }
   check_fails(1, "No such file", "spectrum " + folder / "absent.csv");
   check_fails(1, "not an ordinary file", "spectrum /dev/zero");
