@@ -51,8 +51,7 @@ Analysis::Analysis(const AnalysisRequest& request) : request_(request) {
                      std::to_string(request.settings.segment));
   }
   for (const std::string& path : request.outputs) {
-    check_output(path, {"csv", "npy", "png", "svg"},
-                 request.signal.path == "-" ? "/dev/stdin" : request.signal.path);
+    check_output(path, {"csv", "npy", "png", "svg"}, request.signal.path);
   }
   for (const std::string& path : request.outputs) outputs_.emplace_back(path);
   source_ = open_signal(request.signal);

@@ -69,7 +69,7 @@ void run_fft(const FftRequest& request, bool as_json) {
     throw UsageError(
         "a real inverse needs --length: n bins stand for 2n - 2 samples or for 2n - 1");
   }
-  check_output(request.output, {"npy"}, request.input == "-" ? "/dev/stdin" : request.input);
+  check_output(request.output, {"npy"}, request.input);
   OutputFile output(request.output);
   std::optional<InputFile> file;
   NpyHeader header;

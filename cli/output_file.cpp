@@ -109,7 +109,7 @@ void check_output(const std::string& path, std::initializer_list<std::string_vie
     throw std::runtime_error(no_plot_reason());
   }
   std::error_code ignored;
-  if (fs::equivalent(path, input, ignored)) {
+  if (fs::equivalent(path, input == "-" ? "/dev/stdin" : input, ignored)) {
     throw UsageError("the output " + path + " is the input; name another file");
   }
 }

@@ -263,8 +263,12 @@ void Preview::align_header() {
           row.text.find_first_of(":=") != std::string::npos) {
         break;
       }
-      Cells cells = split_at_gaps(uncommented(row));
-      if (other != '\0') split(uncommented(row), other, cells);
+      Cells cells;
+      if (other == '\0') {
+        cells = split_at_gaps(uncommented(row));
+      } else {
+        split(uncommented(row), other, cells);
+      }
       if (cells.size() == contents_.size()) row.cells = cells;
     }
     // R gives its quoted row names no heading.

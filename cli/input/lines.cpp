@@ -85,7 +85,7 @@ bool LineReader::has_bytes() {
 bool LineReader::append_line() {
   if (!has_bytes()) return false;
   ++number_;
-  for (is_ended_ = false; !is_ended_ && has_bytes();) {
+  for (bool is_ended = false; !is_ended && has_bytes();) {
     const auto start = bytes_.begin() + static_cast<std::ptrdiff_t>(next_);
     const auto end =
         std::find_if(start, bytes_.end(), [](char c) { return c == '\n' || c == '\r'; });
@@ -94,9 +94,9 @@ bool LineReader::append_line() {
       throw std::runtime_error("line " + std::to_string(number_) +
                                " is longer than 1 MiB; put one sample on each line");
     }
-    is_ended_ = end != bytes_.end();
-    next_ = end - bytes_.begin() + (is_ended_ ? 1 : 0);
-    if (is_ended_ && *end == '\r' && has_bytes() && bytes_[next_] == '\n') ++next_;
+    is_ended = end != bytes_.end();
+    next_ = end - bytes_.begin() + (is_ended ? 1 : 0);
+    if (is_ended && *end == '\r' && has_bytes() && bytes_[next_] == '\n') ++next_;
   }
   return true;
 }

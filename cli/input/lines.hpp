@@ -25,8 +25,6 @@ class LineReader {
   /// UTF-16 comes as UTF-8. A quoted cell that holds line breaks comes on one line.
   const std::string& text() const { return text_; }
   std::uint64_t number() const { return number_; }
-  /// False for a last line without a line break.
-  bool is_ended() const { return is_ended_; }
 
  private:
   bool append_line();
@@ -37,7 +35,6 @@ class LineReader {
   std::string undecoded_, bytes_, text_;
   std::size_t next_ = 0;
   std::uint64_t number_ = 0;
-  bool is_ended_ = false;
 };
 
 }  // namespace cli

@@ -66,16 +66,4 @@ cf::StftSettings Dice::segments(std::vector<double>& window) {
   return settings;
 }
 
-std::vector<Index> offsets_of(const cf::Extents& shape, const cf::Extents& strides) {
-  std::vector<Index> offsets{0};
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    std::vector<Index> finer;
-    for (const Index offset : offsets) {
-      for (Index i = 0; i < shape[axis]; ++i) finer.push_back(offset + i * strides[axis]);
-    }
-    offsets = std::move(finer);
-  }
-  return offsets;
-}
-
 }  // namespace testing

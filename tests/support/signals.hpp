@@ -4,6 +4,7 @@
 #include <cstring>
 #include <random>
 
+#include "tests/support/offsets.hpp"
 #include "tests/support/spectral_reference.hpp"
 #include "tests/support/targets.hpp"
 
@@ -53,9 +54,6 @@ std::vector<T> narrowed(const Values& values) {
   }
   return result;
 }
-
-/// Where each element of an array lies, in row-major order.
-std::vector<Index> offsets_of(const cf::Extents& shape, const cf::Extents& strides);
 
 /// Runs a plan on packed `values`, twice, and checks that it repeats its bits, keeps its input and
 /// writes nothing but its output. Arrays start one element into their buffers if `shifted`.

@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/failure.hpp"
+#include "tests/support/offsets.hpp"
 
 namespace testing {
 namespace {
@@ -21,18 +22,6 @@ std::string name_of(Element element) {
                                  : (element.scalar == Scalar::f64 ? "double" : "int16");
   if (element.parts == Parts::real) return scalar;
   return text(element.parts == Parts::split ? "Split<" : "complex<", scalar, ">");
-}
-
-std::vector<Index> offsets(const cf::Extents& shape, const cf::Extents& strides) {
-  std::vector<Index> all{0};
-  for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    std::vector<Index> longer;
-    for (const Index start : all) {
-      for (Index i = 0; i < shape[axis]; ++i) longer.push_back(start + i * strides[axis]);
-    }
-    all.swap(longer);
-  }
-  return all;
 }
 
 /// Where one side's numbers lie in a block of bytes.
@@ -147,9 +136,9 @@ Array Trial::compute(const Values& input) const {
   const Index data_bytes = std::max(static_cast<Index>(input_size()) * bytes_of(c.in),
                                     static_cast<Index>(output_size()) * bytes_of(c.out));
   const Index plane_bytes = cf::core::round_up(data_bytes, guard_bytes) + 2 * guard_bytes;
-  const Side to{c.out, offsets(output_shape(), output_strides()),
+  const Side to{c.out, offsets_of(output_shape(), output_strides()),
                 guard_bytes + c.out_offset * bytes_of(c.out.scalar), plane_bytes};
-  const Side from{c.in, offsets(input_shape(), input_strides()),
+  const Side from{c.in, offsets_of(input_shape(), input_strides()),
                   in_place ? to.start : guard_bytes + c.in_offset * bytes_of(c.in.scalar),
                   plane_bytes};
 
@@ -191,7 +180,7 @@ Values Trial::noise(std::uint64_t seed) const {
     if (case_.in.parts != Parts::real) value.imag(unit * static_cast<std::int16_t>(random()));
   }
   Values values;
-  for (const Index place : offsets(input_shape(), input_strides())) {
+  for (const Index place : offsets_of(input_shape(), input_strides())) {
     values.push_back(by_place[place]);
   }
   return values;
