@@ -42,6 +42,8 @@ core::Device& require_device(core::Index index, std::string_view wanted_by) {
 
 }  // namespace dispatch
 
+int cpu_count() { return core::usable_cores(); }
+
 int gpu_count() { return dispatch::platform().device_count(); }
 
 std::shared_ptr<const SystemInfo> detail::system_info() {

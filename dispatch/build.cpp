@@ -26,7 +26,7 @@ std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& set
     return make_cpu_route(cpu, problem, sites);
   }
 
-  core::Device& device = require_device(settings.policy->device, "this route");
+  core::Device& device = require_device(settings.policy->device(), "this route");
   const core::DeviceScope scope(device);
   const routes::Gpu gpu{
       device, settings.workspace ? settings.workspace : std::make_shared<routes::Arena>(),

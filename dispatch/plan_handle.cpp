@@ -49,8 +49,13 @@ const Extents& PlanHandle::output_strides() const { return state().description()
 
 const Decision& PlanHandle::decision() const { return decision(state().settings().memory); }
 
-const Decision& PlanHandle::decision(Memory memory) const {
-  return state().prepared(core::enumerator(code(memory), Memory::device, "memory")).decision;
+const Decision& PlanHandle::decision(Memory memory) const { return decision(memory, memory); }
+
+const Decision& PlanHandle::decision(Memory in, Memory out) const {
+  const auto site = [](Memory memory) {
+    return routes::Site{core::enumerator(code(memory), Memory::device, "memory")};
+  };
+  return state().prepared({site(in), site(out)}).decision;
 }
 
 void PlanHandle::run(const Operand& in, const Operand& out, const Stream* stream) const {

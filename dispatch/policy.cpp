@@ -4,6 +4,7 @@
 #include <limits>
 
 #include "core/records.hpp"
+#include "dispatch/backends.hpp"
 
 namespace crossfft {
 namespace {
@@ -13,6 +14,11 @@ using dispatch::Rule;
 
 Policy policy_of(PolicyState state) {
   return Policy(std::make_shared<const PolicyState>(std::move(state)));
+}
+
+int index_from(core::Index number, const char* field) {
+  return static_cast<int>(
+      std::min<core::Index>(core::not_negative(number, field), std::numeric_limits<int>::max()));
 }
 
 Rule rule_named(std::string_view name) {
@@ -35,10 +41,22 @@ Policy Policy::cpu() { return policy_of({.rule = Rule::cpu}); }
 
 Policy Policy::measure() { return policy_of({.rule = Rule::measure}); }
 
+Policy Policy::gpu() { return policy_of({.rule = Rule::gpu}); }
+
 Policy Policy::gpu(Count device) {
-  const auto index =
-      std::min<std::int64_t>(core::not_negative(device, "device"), std::numeric_limits<int>::max());
-  return policy_of({.rule = Rule::gpu, .device = static_cast<int>(index)});
+  return policy_of({.rule = Rule::gpu, .named_device = index_from(device, "device")});
+}
+
+Policy Policy::for_worker(Count worker) const {
+  PolicyState state = *dispatch::resolve(this);
+  state.worker = index_from(worker, "worker");
+  return policy_of(std::move(state));
+}
+
+int Policy::device() const { return state_ ? state_->device() : 0; }
+
+int PolicyState::device() const {
+  return device_among(worker > 0 && !named_device ? dispatch::platform().device_count() : 1);
 }
 
 Policy Policy::from_rule(const detail::SizeRuleRecord& rule) {

@@ -10,11 +10,18 @@ struct PolicyState {
   enum class Rule { automatic, cpu, gpu, by_size, measure, custom, forced };
 
   Rule rule = Rule::automatic;
-  int device = 0;
+  std::optional<int> named_device{};
+  int worker = 0;
   SizeRule sizes{};
   std::function<Backend(const Request&)> choose{};
   dispatch::Choice choice{};
   bool from_environment = false;
+
+  int device_among(core::Index gpus) const {
+    return named_device.value_or(gpus > 0 ? static_cast<int>(worker % gpus) : 0);
+  }
+  /// On this machine, whose GPUs it may have to count.
+  int device() const;
 };
 
 }  // namespace crossfft::detail

@@ -35,7 +35,7 @@ Verdict unless_absent(Verdict verdict, const std::string& absent) {
 /// Keeps `unmeasured`, and says why, if the routes cannot be timed.
 Verdict measured(const Problem& problem, const Settings& settings, Sites sites,
                  Verdict unmeasured) {
-  const std::string absent = why_no_device(settings.policy->device);
+  const std::string absent = why_no_device(settings.policy->device());
   try {
     Estimates timed = measure_routes(problem, settings, sites,
                                      cores_for(settings, core::usable_cores()), absent.empty());
@@ -86,7 +86,7 @@ std::unique_ptr<routes::Route> build_fitting(const Problem& problem, const Setti
         kind == RouteKind::out_of_core || settings.policy->rule == Rule::forced) {
       throw;
     }
-    core::Device& device = platform().device(settings.policy->device);
+    core::Device& device = platform().device(settings.policy->device());
     const core::DeviceScope scope(device);
     const Index free = device.free_memory();
     const Index room =
@@ -117,7 +117,8 @@ Verdict decide_for(const detail::MachineRecord& described, const Problem& proble
                              .gpu_memory = core::not_negative(described.gpu_memory, "gpu_memory"),
                              .gpu_started = described.gpu_started != 0,
                              .model = model ? &*model : nullptr};
-  const bool has_gpu = settings.policy->device < core::not_negative(described.gpus, "gpus");
+  const Index gpus = core::not_negative(described.gpus, "gpus");
+  const bool has_gpu = settings.policy->device_among(gpus) < gpus;
   Verdict verdict = decide(problem, settings, sites, machine);
   if (has_gpu || !needs_gpu(verdict, sites)) return verdict;
   return unless_absent(std::move(verdict), "the described machine has no such GPU");
@@ -141,12 +142,12 @@ Verdict decide_here(const Problem& problem, const Settings& settings, Sites site
   // A custom policy is asked only once, and the profile then settles no more than details.
   if (machine.model != nullptr && policy.rule != Rule::custom &&
       (machine.gpu_started || needs_gpu(verdict, sites))) {
-    ignored = why_other_gpu(*machine.model, policy.device);
+    ignored = why_other_gpu(*machine.model, policy.device());
     machine.model = nullptr;
     if (!ignored.empty()) verdict = decide(problem, settings, sites, machine);
   }
   if (needs_gpu(verdict, sites)) {
-    verdict = unless_absent(std::move(verdict), why_no_device(policy.device));
+    verdict = unless_absent(std::move(verdict), why_no_device(policy.device()));
   }
   if (policy.rule == Rule::automatic && !ignored.empty()) {
     verdict.reason += text("; the profile ", stored->path, " is ignored, as ", ignored);

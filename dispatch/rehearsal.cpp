@@ -64,7 +64,7 @@ std::byte* Rehearsal::array(std::size_t side, Memory memory, Index bytes, std::b
     // Pageable arrays come from malloc, as callers' do, and not in the huge pages of a Buffer.
     held.memory = memory == Memory::host
                       ? std::shared_ptr<void>(std::malloc(bytes), std::free)
-                      : detail::allocate(bytes, 1, memory, settings_.policy->device);
+                      : detail::allocate(bytes, 1, memory, settings_.policy->device());
     if (!held.memory) {
       throw Error(Errc::out_of_memory, "crossfft: no host memory is left for timing the routes");
     }
@@ -73,7 +73,7 @@ std::byte* Rehearsal::array(std::size_t side, Memory memory, Index bytes, std::b
     if (memory != Memory::device) {
       std::fill_n(data, bytes, fill);
     } else {
-      core::Device& device = platform().device(settings_.policy->device);
+      core::Device& device = platform().device(settings_.policy->device());
       const core::DeviceScope scope(device);
       run_and_wait(device, nullptr, [&] { device.fill(data, bytes, fill, nullptr); });
     }

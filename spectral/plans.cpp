@@ -50,9 +50,9 @@ std::shared_ptr<const PlanState> one_call_plan(Element in, Element out, const Ra
   if (policy.rule == dispatch::Rule::custom || settings.workspace) {
     return std::make_shared<const PlanState>(describe(), settings);
   }
-  details.add(out.scalar, policy.rule, policy.device, policy.sizes, policy.choice.kind,
-              policy.choice.threads, policy.choice.chunk_bytes, settings.memory, settings.effort,
-              settings.threads, settings.device_memory_limit);
+  details.add(out.scalar, policy.rule, policy.named_device.value_or(-1), policy.worker,
+              policy.sizes, policy.choice.kind, policy.choice.threads, policy.choice.chunk_bytes,
+              settings.memory, settings.effort, settings.threads, settings.device_memory_limit);
   return dispatch::cached_plan(
       {in.scalar, in.parts, out.parts, Direction::natural, 0, samples.count, details.take()},
       [&] { return settings; }, describe);

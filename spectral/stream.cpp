@@ -19,7 +19,7 @@ StreamState::StreamState(Element in, Index channels, Index elements_per_channel,
     refuse("memory is device, but a stream takes blocks in host or pinned memory; use a plan");
   }
   if (settings_.policy->rule == dispatch::Rule::gpu) {
-    dispatch::require_device(settings_.policy->device, "Policy::gpu()");
+    dispatch::require_device(settings_.policy->device(), "Policy::gpu()");
   }
   settings_.memory = Memory::host;  // where blocks are joined
   // The plans take turns, so one area serves them all.

@@ -43,8 +43,9 @@ class CROSSFFT_API Policy {
   /// Sporadic work stays on the CPU. `CROSSFFT_POLICY` replaces it.
   static Policy automatic() { return {}; }
   static Policy cpu();
-  /// That GPU, or `Errc::no_device`.
-  static Policy gpu(Count device = 0);
+  /// The GPU, or `Errc::no_device`. Like every policy that names none, it uses GPU 0.
+  static Policy gpu();
+  static Policy gpu(Count device);
   static Policy by_size(const SizeRule& rule = {}) {
     return from_rule({sizeof(detail::SizeRuleRecord), rule.large_points, rule.batched_points});
   }
@@ -52,6 +53,12 @@ class CROSSFFT_API Policy {
   static Policy measure();
   /// `choose` is asked once for each kind of memory that the plan meets.
   static Policy custom(std::function<Backend(const Request&)> choose);
+
+  /// The same policy for one of several workers, which take the GPUs in turn: it uses GPU `worker`
+  /// modulo their number, unless it names one.
+  Policy for_worker(Count worker) const;
+  /// The GPU that it uses, if it uses one. This may load the driver.
+  int device() const;
 
   const std::shared_ptr<const detail::PolicyState>& state() const noexcept { return state_; }
 

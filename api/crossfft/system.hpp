@@ -31,6 +31,9 @@ CROSSFFT_API std::shared_ptr<const SystemInfo> system_info();
 CROSSFFT_API std::shared_ptr<const GpuInfo> gpu_info(std::int64_t device);
 }  // namespace detail
 
+/// Cores within the affinity mask and the cgroup quota.
+CROSSFFT_API int cpu_count();
+
 /// Usable GPUs: 0 without a driver, without cuFFT, or in a build without CUDA.
 CROSSFFT_API int gpu_count();
 

@@ -51,6 +51,23 @@ TEST_CASE("one plan serves every pair of memories, and asks a custom policy once
   CHECK(plan.decision(Memory::pinned).backend == Backend::cpu);
 }
 
+TEST_CASE("workers take the GPUs in turn, unless the policy names one") {
+  const int gpus = cf::gpu_count();
+  for (int worker = 0; worker < 5; ++worker) {
+    const Policy policy = Policy::gpu().for_worker(worker);
+    CHECK(policy.device() == worker % gpus);
+    CHECK(Policy::automatic().for_worker(worker).device() == worker % gpus);
+    CHECK(Policy::gpu(0).for_worker(worker).device() == 0);
+
+    const cf::Plan<c64> plan({.shape = {2}}, {.policy = policy});
+    cf::Buffer<c64> bins(2, Memory::device, worker % gpus);
+    CHECK(plan.decision(Memory::host, Memory::device).route == "staged");
+    plan.execute(std::vector<c64>{3, 1}, bins);
+    CHECK(fetched(bins) == std::vector<c64>{4, 2});
+  }
+  check_refused("worker is -1", [] { Policy::cpu().for_worker(-1); });
+}
+
 TEST_CASE("a GPU that is not there is named") {
   check_error(cf::Errc::no_device, "there is no GPU 99",
               [] { cf::Plan<c64>({.shape = {8}}, {.policy = Policy::gpu(99)}); });

@@ -72,6 +72,7 @@ class CROSSFFT_API PlanHandle {
   Backend backend() const { return decision().backend; }
   /// For data in `memory`; prepares that route if it is new to the plan.
   const Decision& decision(Memory memory) const;
+  const Decision& decision(Memory in, Memory out) const;
 
   const PlanState& state() const;
 
