@@ -83,11 +83,8 @@ core::Description describe_inverse_stft(Element out, Arrays arrays, const Segmen
   const Index channels = channels_of(arrays.shape, 1);
   const Index hop = segments.hop();
   Index& samples = arrays.shape.back();
-  const auto [count, first] = joined.value_or(Joined{segments.count(samples), segments.margin()});
-  if (count == 0) {
-    core::refuse("segment is ", segments.length, ", but with Edges::none it must fit the signal's ",
-                 samples, " samples");
-  }
+  const auto [count, first] =
+      joined ? *joined : Joined{segments.count_some(samples), segments.margin()};
   Problem transforms = segment_transforms(segments, out, true, channels, count);
   check_invertible(segments);
   samples = std::min(samples, (count - 1) * hop + segments.length - first);

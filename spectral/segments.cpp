@@ -77,6 +77,12 @@ Index Segments::count(Index samples) const {
   return 1 + (edges == Edges::zeros ? core::ceil_div(beyond_first, hop()) : beyond_first / hop());
 }
 
+Index Segments::count_some(Index samples) const {
+  if (count(samples) > 0) return count(samples);
+  refuse("segment is ", length, ", but with Edges::none it must fit the signal's ", samples,
+         " samples");
+}
+
 double Segments::gain(const std::vector<double>& window) const {
   const double found =
       scaling == Scaling::spectrum

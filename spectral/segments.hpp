@@ -36,6 +36,8 @@ struct Segments {
   Index margin() const { return edges == Edges::zeros ? length / 2 : 0; }
   /// Segments in a signal of `samples`.
   Index count(Index samples) const;
+  /// The same, where there must be one.
+  Index count_some(Index samples) const;
 
   std::vector<double> window() const { return window_values(shape, length); }
   /// What `window` multiplies a bin's magnitude by, and the scaling takes out.

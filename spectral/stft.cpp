@@ -57,11 +57,7 @@ core::Description describe_stft(Element in, Element out, const Arrays& arrays,
                                 const Segments& segments) {
   check_output(segments, out);
   const Index channels = channels_of(arrays.shape, 1);
-  const Index count = segments.count(arrays.shape.back());
-  if (count == 0) {
-    core::refuse("segment is ", segments.length, ", but with Edges::none it must fit the signal's ",
-                 arrays.shape.back(), " samples");
-  }
+  const Index count = segments.count_some(arrays.shape.back());
   Problem transforms = segment_transforms(segments, in, false, channels, count);
   core::Side source = core::input_side(in, arrays.shape, arrays.in_strides);
   core::Side result = core::output_side(
