@@ -1,9 +1,9 @@
 project(
-  'crossfft', 'cpp',
+  'crossfft', 'cpp', 'c',
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'buildtype=release'],
+  default_options: ['cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'pkgconfig.relocatable=true'],
 )
 
 cpp = meson.get_compiler('cpp')
@@ -29,6 +29,7 @@ subdir('backends/cufft')
 subdir('routes')
 subdir('dispatch')
 subdir('spectral')
+subdir('interop/c')
 
 internals = static_library(
   'crossfft-internals', sources,
@@ -42,27 +43,52 @@ internals = static_library(
 # Tests and benchmarks reach the hooks that the shared library hides.
 internals_dep = declare_dependency(link_with: internals, dependencies: dependencies, include_directories: includes)
 
-# Never unloaded, since its worker threads and exit handlers stay.
+# The libraries are made here so that they lie side by side, as they do once installed.
+soversion = '0'
+installed = {'version': meson.project_version(), 'soversion': soversion, 'install': true}
 exports = meson.current_source_dir() / 'api/crossfft.map'
+
+# Never unloaded, since its worker threads and exit handlers stay.
 crossfft = shared_library(
   'crossfft',
   link_whole: internals,
   dependencies: dependencies,
   link_args: ['-Wl,--version-script=' + exports, '-Wl,-z,nodelete'],
   link_depends: exports,
-  version: meson.project_version(),
-  install: true,
+  kwargs: installed,
 )
 crossfft_dep = declare_dependency(link_with: crossfft, include_directories: public_includes)
 meson.override_dependency('crossfft', crossfft_dep)
 
-install_subdir('api/crossfft', install_dir: get_option('includedir'))
-import('pkgconfig').generate(
-  libraries: crossfft,
-  name: 'crossfft',
-  description: 'One plan/execute FFT interface over FFTW and cuFFT',
-)
+client = installed + {'include_directories': includes, 'install_rpath': '$ORIGIN'}
 
+subdir('interop/fftw3')
+drop_in = shared_library(
+  'crossfft-fftw3', drop_in_sources,
+  cpp_args: '-DCROSSFFT_FFTW_LIBDIR="@0@"'.format(fftw_libdir),
+  dependencies: [crossfft_dep, fftw_headers, dependency('dl'), dependency('threads')],
+  link_args: ['-Wl,--version-script=' + drop_in_exports, '-Wl,-z,nodelete'],
+  link_depends: drop_in_exports,
+  kwargs: client,
+)
+drop_in_dep = declare_dependency(link_with: drop_in, dependencies: fftw_headers)
+meson.override_dependency('crossfft-fftw3', drop_in_dep)
+
+subdir('interop/mpi')
+if mpi.found()
+  crossfft_mpi = shared_library(
+    'crossfft-mpi', mpi_sources,
+    dependencies: [crossfft_dep, mpi_for_cpp],
+    gnu_symbol_visibility: 'inlineshidden',
+    link_args: '-Wl,--version-script=' + exports,
+    link_depends: exports,
+    kwargs: client,
+  )
+  mpi_dep = declare_dependency(link_with: crossfft_mpi, dependencies: [crossfft_dep, mpi_for_cpp])
+  meson.override_dependency('crossfft-mpi', mpi_dep)
+endif
+
+subdir('packaging')
 subdir('cli')
 # Ubuntu's doctest has no pkg-config file.
 if cpp.has_header('doctest/doctest.h', required: get_option('tests').disable_auto_if(meson.is_subproject()))
@@ -77,3 +103,4 @@ summary({
   'CPU': fftw_is_private ? 'FFTW, a private copy' : 'FFTW, shared with the program',
   'GPU': has_cuda ? 'cuFFT, CUDA ' + nvcc_release : 'none: no CUDA toolkit is used',
 }, section: 'Backends')
+summary({'MPI': mpi.found(), 'Command': has_command}, section: 'Parts', bool_yn: true)

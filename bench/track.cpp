@@ -8,19 +8,14 @@
 #include <random>
 #include <stdexcept>
 
+#include "interop/any_plan.hpp"
+
 namespace bench {
 namespace {
 
 using cf::Memory;
 using cf::detail::Element;
 using Complex = std::complex<double>;
-
-/// A plan whose types are known only at run time.
-class AnyPlan : public cf::detail::PlanHandle {
- public:
-  using PlanHandle::PlanHandle;
-  using PlanHandle::run;
-};
 
 Element element_of(const Job& job, bool input) {
   return {job.precision == Precision::f32 ? cf::detail::Scalar::f32 : cf::detail::Scalar::f64,
@@ -117,9 +112,8 @@ Contender Track::crossfft(const Job& job, cf::Options options) {
   transform.shape.insert(transform.shape.begin(), job.batch);
   for (Index axis = 1; axis <= std::ssize(job.lengths); ++axis) transform.axes.push_back(axis);
   options.memory = job.memory;
-  const auto plan =
-      std::make_shared<AnyPlan>(element_of(job, true), element_of(job, false),
-                                cf::detail::record(transform), cf::detail::record(options));
+  const auto plan = std::make_shared<cf::interop::AnyPlan>(
+      element_of(job, true), element_of(job, false), transform, options);
   const cf::detail::Operand from{{in(job.memory), plan->input_size(), job.memory}};
   const cf::detail::Operand to{{out(job.memory), plan->output_size(), job.memory}};
   return {[=] { plan->run(from, to, nullptr); }, plan->decision()};

@@ -44,6 +44,16 @@ struct FftRequest {
   cf::Policy policy;
 };
 
+struct RunRequest {
+  std::vector<char*> program;
+  bool report = false;
+  std::string output{};
+  std::string policy{};
+};
+
+/// Returns the program's exit status.
+int run_program(const RunRequest& request, bool as_json);
+
 void run_info(bool as_json);
 void run_explain(const ExplainRequest& request, bool as_json);
 void run_tune(const std::string& path, bool as_json);

@@ -191,7 +191,25 @@ void add_bench(CLI::App& command, BenchRequest& request, const bool& as_json) {
   command.callback([&] { run_bench(request, as_json); });
 }
 
-Status run(int argc, char** argv) {
+void add_run(CLI::App& command, RunRequest& request) {
+  command.add_flag("--report", request.report,
+                   "Say afterwards, on stderr, which transforms ran where");
+  command.add_option("-o,--output", request.output, "Write the report here instead");
+  command.add_option("--policy", request.policy, "How the backend is chosen (automatic)")
+      ->check(CLI::IsMember({"automatic", "cpu", "gpu", "by_size", "measure"}));
+  command.allow_extras()->footer("The program and its arguments follow --.");
+}
+
+/// Takes what follows `run ... --` off the arguments, since it is not ours to parse.
+std::vector<char*> split_off_program(int& argc, char** argv) {
+  if (argc < 2 || std::string_view(argv[1]) != "run") return {};
+  char** const end = argv + argc;
+  char** const dashes = std::find(argv, end, std::string_view("--"));
+  argc = static_cast<int>(dashes - argv);
+  return {std::min(dashes + 1, end), end};
+}
+
+int run(int argc, char** argv) {
   CLI::App app("Fourier transforms on the CPU or the GPU, whichever is faster", "crossfft");
   app.set_version_flag("--version", CROSSFFT_VERSION);
   app.require_subcommand(0, 1);
@@ -223,6 +241,9 @@ Status run(int argc, char** argv) {
       .callback([&] { run_tune(profile_path, as_json); })
       ->add_option("-o,--output", profile_path, "Store it here instead");
   add_bench(command("bench", "Time the CPU against the GPU"), bench, as_json);
+  RunRequest program{.program = split_off_program(argc, argv)};
+  CLI::App& launcher = command("run", "Run an FFTW program unchanged, with the GPU where it pays");
+  add_run(launcher, program);
   try {
     app.parse(argc, argv);
   } catch (const CLI::ParseError& error) {
@@ -231,6 +252,15 @@ Status run(int argc, char** argv) {
   if (app.get_subcommands().empty()) {
     std::cerr << app.help();
     return wrong_usage;
+  }
+  if (launcher.parsed()) {
+    if (!launcher.remaining().empty() || program.program.empty()) {
+      throw UsageError((launcher.remaining().empty()
+                            ? "no program is named"
+                            : excerpt(launcher.remaining().front()) + " is no option of run") +
+                       "; write crossfft run [OPTIONS] -- PROGRAM [ARGUMENTS]");
+    }
+    return run_program(program, as_json);
   }
   if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
   return done;

@@ -19,7 +19,7 @@ Json json_of(const crossfft::Decision& decision) {
           {"gpu_share", decision.gpu_share}};
 }
 
-void print_table(const std::vector<std::vector<std::string>>& rows) {
+void print_table(const std::vector<std::vector<std::string>>& rows, std::ostream& to) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
@@ -27,9 +27,9 @@ void print_table(const std::vector<std::vector<std::string>>& rows) {
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) {
       const std::string padding(widths[i] - row[i].size(), ' ');
-      std::cout << (i == 0 ? row[i] + padding : padding + "  " + row[i]);
+      to << (i == 0 ? row[i] + padding : padding + "  " + row[i]);
     }
-    std::cout << '\n';
+    to << '\n';
   }
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crossfft/decision.hpp>
+#include <iostream>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
@@ -18,7 +19,7 @@ std::string json_text(const Json& value);
 Json json_of(const crossfft::Decision& decision);
 
 /// The first column is set to the left, the others to the right.
-void print_table(const std::vector<std::vector<std::string>>& rows);
+void print_table(const std::vector<std::vector<std::string>>& rows, std::ostream& to = std::cout);
 void print_decision(const crossfft::Decision& decision);
 
 /// A line that rewrites itself on a terminal's stderr, and is silent elsewhere.

@@ -12,6 +12,13 @@ foreach name : [
   examples += {name: executable(name, name + '.cpp', dependencies: crossfft_dep)}
 endforeach
 
+maths = cpp.find_library('m')
+examples += {'tones_in_c': executable('tones_in_c', 'tones_in_c.c', dependencies: [crossfft_dep, maths])}
+
+if mpi.found()
+  poisson_solver = executable('poisson_solver', 'poisson_solver.cpp', dependencies: mpi_dep)
+endif
+
 if has_cuda
   kernels = custom_target(input: 'heat_solver.cu', output: 'heat_solver.o', depfile: 'heat_solver.d', command: nvcc_command)
   examples += {'heat_solver': executable(

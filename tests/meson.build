@@ -18,6 +18,22 @@ settings = {
 common = {'env': settings, 'timeout': 900}
 tap = common + {'protocol': 'tap'}
 
+simulated = static_library(
+  'simulated', 'simulated/device.cpp', 'simulated/fft.cpp', 'simulated/queues.cpp',
+  include_directories: includes,
+  gnu_symbol_visibility: 'inlineshidden',
+  override_options: quickly,
+)
+simulated_library = shared_library(
+  'crossfft-simulated', 'simulated/library.cpp',
+  link_whole: [internals, simulated],
+  dependencies: dependencies,
+  include_directories: includes,
+  gnu_symbol_visibility: 'inlineshidden',
+  link_args: '-Wl,--version-script=' + exports,
+)
+preloading = {'ASAN_OPTIONS': 'verify_asan_link_order=0'}
+
 routes = executable(
   'test-routes',
   'routes/beyond_memory.cpp',
@@ -37,14 +53,11 @@ routes = executable(
   'routes/tasks.cpp',
   'routes/transforms.cpp',
   'routes/tuning.cpp',
-  'simulated/device.cpp',
-  'simulated/fft.cpp',
-  'simulated/queues.cpp',
   'support/generator.cpp',
   'support/signals.cpp',
   'support/targets.cpp',
   'support/watch.cpp',
-  link_with: [harness, reference],
+  link_with: [harness, reference, simulated],
   dependencies: internals_dep,
   override_options: quickly,
 )
@@ -73,6 +86,13 @@ public = executable(
 )
 test('public', public, args: '-tse=threads', suite: 'cpu', kwargs: tap)
 test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], kwargs: tap)
+
+from_c = executable('test-c', 'c/interface.c', dependencies: [crossfft_dep, maths, dependency('threads')])
+test('c', from_c, suite: 'cpu', kwargs: tap)
+test(
+  'c-simulated', from_c, depends: simulated_library, suite: 'simulated',
+  kwargs: tap + {'env': settings + preloading + {'LD_PRELOAD': simulated_library.full_path()}},
+)
 
 static_storage = executable('test-static-storage', 'public/static_storage.cpp', dependencies: crossfft_dep, override_options: quickly)
 foreach backend : ['cpu', 'gpu']
@@ -106,25 +126,31 @@ if get_option('b_sanitize') == 'none'
 endif
 
 if has_command
+  launcher = static_library('launcher', 'command/run.cpp', include_directories: includes, dependencies: json, override_options: quickly)
   command_tests = executable(
     'test-command',
     'command/binaries.cpp',
     'command/machine.cpp',
     'command/outputs.cpp',
     'command/recordings.cpp',
-    'command/run.cpp',
     'command/signals.cpp',
     'command/tables.cpp',
     include_directories: includes,
-    link_with: harness,
+    link_with: [harness, launcher],
     dependencies: [crossfft_dep, json, dependency('threads')],
     override_options: quickly,
   )
-  with_command = tap + {'depends': command, 'env': settings + {
+  command_settings = settings + {
     'CROSSFFT_TEST_COMMAND': command.full_path(),
     'CROSSFFT_TEST_AUDIO': sndfile.found() ? '1' : '0',
     'CROSSFFT_TEST_PLOTS': cairo.found() ? '1' : '0',
-  }}
+  }
+  with_command = tap + {'depends': command, 'env': command_settings}
   test('command', command_tests, args: '-tse=slow', suite: 'command', kwargs: with_command)
   test('tune', command_tests, args: '-ts=slow', suite: ['command', 'slow'], kwargs: with_command)
+  subdir('fftw3')
+endif
+
+if mpi.found()
+  subdir('mpi')
 endif

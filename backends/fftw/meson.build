@@ -1,5 +1,6 @@
 fftw_system = [dependency('fftw3', version: '>=3.3.9'), dependency('fftw3f', version: '>=3.3.9')]
 fftw_libdir = fftw_system[0].get_variable(pkgconfig: 'libdir')
+fftw_headers = fftw_system[0].partial_dependency(compile_args: true)
 foreach name : ['fftw3_threads', 'fftw3f_threads']
   fftw_system += cpp.find_library(name, dirs: fftw_libdir)
 endforeach
@@ -13,7 +14,7 @@ fftw_is_private = get_option('fftw') != 'shared' and cpp.links(
   '''#include <fftw3.h>
      int start() { return fftw_init_threads() + fftwf_init_threads(); }''',
   args: ['-shared', '-fPIC', '-Wl,--exclude-libs,ALL'] + fftw_archives,
-  dependencies: fftw_system[0].partial_dependency(compile_args: true),
+  dependencies: fftw_headers,
   name: 'FFTW\'s archives in a shared library',
 )
 if get_option('fftw') == 'private' and not fftw_is_private
@@ -21,7 +22,7 @@ if get_option('fftw') == 'private' and not fftw_is_private
 endif
 
 if fftw_is_private
-  dependencies += fftw_system[0].partial_dependency(compile_args: true)
+  dependencies += fftw_headers
   dependencies += declare_dependency(link_args: fftw_archives)
 else
   dependencies += fftw_system

@@ -1,0 +1,1 @@
+sources += files('boundary.cpp', 'memory.cpp', 'plans.cpp')

@@ -1,0 +1,37 @@
+// Programs get FFTW's own plans, which every function of FFTW and of its MPI and Fortran layers
+// therefore understands. This table ties those that are worth watching to their work.
+#pragma once
+
+#include <array>
+
+#include "interop/fftw3/work.hpp"
+
+namespace crossfft::fftw3 {
+
+/// Nodes are reused but never freed, so that executing takes no lock.
+struct Watched {
+  std::atomic<const void*> plan{nullptr};
+  Watched* next = nullptr;
+  std::shared_ptr<Work> work;
+  Arrays arrays;  ///< those it was planned with
+};
+
+constexpr int bucket_bits = 12;
+inline constinit std::array<std::atomic<Watched*>, 1 << bucket_bits> buckets{};
+
+inline std::atomic<Watched*>& bucket_of(const void* plan) {
+  constexpr std::uint64_t golden_ratio = 0x9e3779b97f4a7c15;
+  return buckets[reinterpret_cast<std::uintptr_t>(plan) * golden_ratio >> (64 - bucket_bits)];
+}
+
+inline Watched* find_watched(const void* plan) {
+  Watched* node = bucket_of(plan).load(std::memory_order_acquire);
+  while (node != nullptr && node->plan.load(std::memory_order_acquire) != plan) node = node->next;
+  return node;
+}
+
+/// Watches a new plan, if that is worth while.
+void watch(const void* plan, Request request, const Arrays& arrays);
+void unwatch(const void* plan) noexcept;
+
+}  // namespace crossfft::fftw3

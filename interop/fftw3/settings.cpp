@@ -1,0 +1,52 @@
+#include "interop/fftw3/settings.hpp"
+
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <sys/stat.h>
+#include <unistd.h>
+
+#include <cstdlib>
+
+#include "interop/fftw3/real.hpp"
+
+namespace crossfft::fftw3 {
+namespace {
+
+Rule read_rule() {
+  const char* const value = std::getenv("CROSSFFT_POLICY");
+  const std::string name = value != nullptr ? value : "";
+  if (name.empty() || name == "automatic") return Rule::automatic;
+  if (name == "gpu") return Rule::gpu;
+  if (name == "by_size") return Rule::by_size;
+  if (name == "measure") return Rule::measure;
+  if (name != "cpu") {
+    warn("CROSSFFT_POLICY is \"" + name +
+         "\", but must be cpu, gpu, by_size or measure; FFTW runs everything");
+  }
+  return Rule::cpu;
+}
+
+/// A file that is gone is no fault: the program may have outlived the command.
+Ledger* map_ledger() {
+  const char* const path = secure_getenv(Ledger::variable);
+  const int file = path != nullptr ? open(path, O_RDWR | O_CLOEXEC) : -1;
+  if (file < 0) return nullptr;
+  struct stat status {};
+  const bool fits = fstat(file, &status) == 0 && status.st_size == sizeof(Ledger);
+  void* const memory =
+      fits ? mmap(nullptr, sizeof(Ledger), PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : nullptr;
+  close(file);
+  // NOLINTNEXTLINE(performance-no-int-to-ptr): the system's macro
+  if (fits && memory != MAP_FAILED) return static_cast<Ledger*>(memory);
+  warn(std::string("cannot count in ") + path + ", so the report will lack this process");
+  return nullptr;
+}
+
+}  // namespace
+
+const Settings& settings() {
+  static const Settings read{read_rule(), map_ledger()};
+  return read;
+}
+
+}  // namespace crossfft::fftw3

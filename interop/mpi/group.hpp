@@ -1,0 +1,71 @@
+// Ranks that fail together.
+#pragma once
+
+#include <mpi.h>
+
+#include <exception>
+#include <string>
+#include <vector>
+
+#include "interop/mpi/region.hpp"
+
+namespace crossfft::mpi {
+
+using interop::refuse;
+
+/// For communicators whose errors return.
+void check(int status);
+
+struct Argument {
+  std::string name, value;
+};
+
+/// Owns a communicator, so that no message of ours meets one of the program's. All but `rank` and
+/// `size` is collective.
+class Group {
+ public:
+  static Group copy_of(MPI_Comm ranks);
+  Group(const Group&) = delete;
+  Group& operator=(const Group&) = delete;
+  ~Group();
+
+  MPI_Comm handle() const { return handle_; }
+  int rank() const { return rank_; }
+  int size() const { return size_; }
+
+  /// The ranks of the same colour, in their order.
+  Group split(Index colour) const;
+  /// The ranks that share memory.
+  Group node() const;
+
+  Index most(Index value) const;
+
+  /// Throws on every rank if any has a failure, which is that of the lowest.
+  void agree(const std::exception_ptr& failure) const;
+
+  /// Runs `work`, which must not communicate, and throws everywhere if it throws anywhere.
+  template <class Work>
+  void together(const Work& work) const {
+    std::exception_ptr failure;
+    try {
+      work();
+    } catch (...) {
+      failure = std::current_exception();
+    }
+    agree(failure);
+  }
+
+  /// Throws unless every rank gives the same values.
+  void require_same(const std::vector<Argument>& arguments) const;
+
+ private:
+  explicit Group(MPI_Comm handle);
+
+  std::string broadcast(std::string text, int root) const;
+
+  MPI_Comm handle_;
+  int rank_ = 0;
+  int size_ = 0;
+};
+
+}  // namespace crossfft::mpi

@@ -1,0 +1,187 @@
+#include "interop/mpi/program.hpp"
+
+namespace crossfft::mpi {
+namespace {
+
+bool is_callers(Store store) { return store == Store::input || store == Store::output; }
+bool is_chunk(Store store) { return store == Store::chunk || store == Store::other_chunk; }
+
+Extents element_strides(const Block& block) {
+  const Triple bytes = block.strides();
+  return {bytes[0] / block.element_bytes, bytes[1] / block.element_bytes, 1};
+}
+
+}  // namespace
+
+Program::Program(const Context& context, Memory in, Memory out)
+    : context_(context),
+      problem_(context.problem),
+      in_memory_(in),
+      out_memory_(out),
+      own_memory_(context.uses_gpu || in == Memory::device || out == Memory::device ? Memory::pinned
+                                                                                    : Memory::host),
+      sweeps_(schedule(problem_, context.chunk_bytes, in, out)) {
+  allocate();
+  for (const Sweep& sweep : sweeps_) {
+    for (const Step& step : sweep.steps) {
+      for (Index round = 0; round < sweep.rounds && !step.line; ++round) {
+        plan(step, {round, sweep.rounds});
+      }
+    }
+  }
+}
+
+void Program::allocate() {
+  std::map<Store, Index> needs;
+  for (const Sweep& sweep : sweeps_) {
+    for (const auto& [from, to, axes, line] : sweep.steps) {
+      if (is_callers(to.store)) continue;
+      Index& bytes = needs[is_chunk(to.store) ? to.store : Store::scratch];
+      bytes =
+          std::max(bytes, blocks(to, {0, sweep.rounds}).back().bytes());  // the first is largest
+    }
+  }
+  for (const auto& [store, bytes] : needs) {
+    if (bytes == 0) continue;
+    const int device = own_memory_ == Memory::pinned ? context_.options.policy.device() : 0;
+    buffers_[store] = Buffer<std::byte>(bytes, own_memory_, device);
+    addresses_[store] = buffers_[store].data();
+  }
+}
+
+std::vector<Block> Program::blocks(const Place& place, Round round) const {
+  const auto at = [&](Block block, Store store) {
+    if (const auto found = addresses_.find(store); found != addresses_.end())
+      block.data = found->second;
+    return block;
+  };
+  if (is_callers(place.store)) {
+    return {at(problem_.side(place.store == Store::input, context_.rank), place.store)};
+  }
+  Block most = problem_.block(place.spread, context_.rank, round);
+  if (place.store != Store::split_output) return {at(most, place.store)};
+  Block last = most;
+  last.region[2] = {--most.region[2].size, 1};
+  last.row_bytes = last.element_bytes;
+  most.row_bytes = problem_.side(false, context_.rank).row_bytes;
+  return {at(most, Store::output), at(last, Store::scratch)};
+}
+
+Memory Program::memory_of(Store store) const {
+  if (!is_callers(store)) return own_memory_;
+  return store == Store::input ? in_memory_ : out_memory_;
+}
+
+Program::Key Program::key_of(const Step& step, Round round) const {
+  const Region region = problem_.region(step.from.spread, context_.rank, round);
+  return {&step, {region[0].size, region[1].size, region[2].size}};
+}
+
+void Program::plan(const Step& step, Round round) {
+  const Key key = key_of(step, round);
+  const Triple& extents = key.second;
+  if (plans_.contains(key) || extents[0] * extents[1] * extents[2] == 0) return;
+
+  const Transform& whole = problem_.transform;
+  const bool takes_rows = !step.axes.empty() && step.axes.back() == 2;
+  Transform local{
+      .shape = extents,
+      .axes = step.axes,
+      .direction = whole.direction,
+      .norm = whole.norm,
+      .in_strides = element_strides(blocks(step.from, round).front()),
+      .out_strides = element_strides(blocks(step.to, round).front()),
+      .in_place = step.from.store == step.to.store ||
+                  (whole.in_place && is_callers(step.from.store) && is_callers(step.to.store)),
+      .kind = whole.kind};
+  if (takes_rows) local.shape.back() = whole.shape.back();
+
+  const Memory from = memory_of(step.from.store);
+  const Memory to = memory_of(step.to.store);
+  Options options = context_.options;
+  options.memory =
+      from == Memory::device || to == Memory::device ? Memory::device : std::min(from, to);
+  options.expected_runs = std::min<Index>(options.expected_runs, 1 << 30) * round.count;
+  options.may_overwrite_input |= step.from.store != Store::input;
+  if (step.axes.empty()) {
+    // A transform of one point copies it. Unlike cf::copy it leaves the other GPUs alone.
+    const bool is_real = problem_.element().parts == interop::Parts::real;
+    local = {.shape = {extents[0] * extents[1] * extents[2], 1},
+             .axes = {1},
+             .norm = is_real ? Norm::ortho : Norm::none,
+             .kind = is_real ? Kind::dct4 : Kind::none};
+    options.policy = Policy::gpu(options.policy.device());
+  }
+  const interop::AnyPlan& made =
+      plans_[key] = {takes_rows ? problem_.in : problem_.element(),
+                     takes_rows ? problem_.out : problem_.element(), local, options};
+  const Decision& decision = made.decision(from, to);
+  if (round.number == 0 && !step.axes.empty()) decisions_.push_back(&decision);
+}
+
+void Program::transform(const Step& step, Round round) const {
+  const auto found = plans_.find(key_of(step, round));
+  if (found == plans_.end()) return;
+  const interop::AnyPlan& local = found->second;
+  const Region region = problem_.region(step.from.spread, context_.rank, round);
+  const auto operand = [&](const Place& place, std::size_t count) {
+    const Block block = blocks(place, round).front();
+    return detail::Operand{{block.data + block.offset_of(region), count, memory_of(place.store)}};
+  };
+  local.run(operand(step.from, local.input_size()), operand(step.to, local.output_size()), nullptr);
+}
+
+void Program::move(const Step& step, Round round) const {
+  // Any rank's bins may lie in a split output, so all send a row's last bin after the others.
+  const bool splits_rows = problem_.is_c2r() && !problem_.transform.in_place &&
+                           !(is_chunk(step.from.store) && is_chunk(step.to.store));
+  const Index bins = problem_.extents()[2];
+  const Index boundary = splits_rows ? bins - 1 : bins;
+  const auto parcel = [&](Index sender, Index receiver) {
+    const Region all = problem_.region(step.from.spread, sender, round) &
+                       problem_.region(step.to.spread, receiver, round);
+    Parcel parts;
+    for (const Range range : {Range{0, boundary}, Range{boundary, bins - boundary}}) {
+      const Region part{all[0], all[1], all[2] & range};
+      if (count_of(part) > 0) parts.push_back(part);
+    }
+    return parts;
+  };
+
+  const int own = context_.rank;
+  const std::vector<Block> from = blocks(step.from, round);
+  const std::vector<Block> to = blocks(step.to, round);
+  if (step.line == Line::self) return copy_parcel(from, to, parcel(own, own));
+  const bool is_first = step.line == Line::first;
+  const Group& peers = is_first ? context_.first_line : context_.second_line;
+  std::vector<Parcel> sent;
+  std::vector<Parcel> received;
+  for (int peer = 0; peer < peers.size(); ++peer) {
+    const Index rank = own + (peer - peers.rank()) * (is_first ? problem_.grid(1) : 1);
+    sent.push_back(parcel(own, rank));
+    received.push_back(parcel(rank, own));
+  }
+  exchange(peers, from, sent, to, received);
+}
+
+std::exception_ptr Program::run(const detail::RawView& in, const detail::RawView& out) {
+  addresses_[Store::input] = static_cast<std::byte*>(const_cast<void*>(in.data));
+  addresses_[Store::output] = static_cast<std::byte*>(const_cast<void*>(out.data));
+  std::exception_ptr failure;
+  for (const Sweep& sweep : sweeps_) {
+    for (Round round{0, sweep.rounds}; round.number < round.count; ++round.number) {
+      for (const Step& step : sweep.steps) {
+        if (step.line) move(step, round);
+        if (step.line || failure) continue;
+        try {
+          transform(step, round);
+        } catch (...) {
+          failure = std::current_exception();
+        }
+      }
+    }
+  }
+  return failure;
+}
+
+}  // namespace crossfft::mpi

@@ -1,0 +1,55 @@
+// One rank's part of a schedule, for one pair of memories: its buffers and its local plans.
+#pragma once
+
+#include <map>
+
+#include "interop/mpi/exchange.hpp"
+#include "interop/mpi/schedule.hpp"
+
+namespace crossfft::mpi {
+
+/// What a plan's programs share.
+struct Context {
+  const Problem& problem;
+  Options options;
+  int rank;
+  const Group &first_line, &second_line;
+  Index chunk_bytes;
+  bool uses_gpu;
+};
+
+class Program {
+ public:
+  /// Does not communicate.
+  Program(const Context& context, Memory in, Memory out);
+
+  /// Collective. A rank whose transform fails still makes every exchange, so that none waits for
+  /// it, and returns the failure.
+  std::exception_ptr run(const detail::RawView& in, const detail::RawView& out);
+
+  const std::vector<const Decision*>& decisions() const { return decisions_; }
+
+ private:
+  /// A step, and the extents of its chunk.
+  using Key = std::pair<const Step*, Triple>;
+
+  void allocate();
+  void plan(const Step& step, Round round);
+  void transform(const Step& step, Round round) const;
+  void move(const Step& step, Round round) const;
+
+  std::vector<Block> blocks(const Place& place, Round round) const;
+  Memory memory_of(Store store) const;
+  Key key_of(const Step& step, Round round) const;
+
+  const Context& context_;
+  const Problem& problem_;
+  Memory in_memory_, out_memory_, own_memory_;
+  std::vector<Sweep> sweeps_;
+  std::map<Store, Buffer<std::byte>> buffers_;
+  std::map<Store, std::byte*> addresses_;
+  std::map<Key, interop::AnyPlan> plans_;
+  std::vector<const Decision*> decisions_;
+};
+
+}  // namespace crossfft::mpi

@@ -1,0 +1,43 @@
+# What finds an installed tree. All of it is relative, so that the tree can be moved.
+install_subdir('../api/crossfft', install_dir: get_option('includedir'), exclude_files: mpi.found() ? [] : ['mpi.hpp'])
+
+pkgconfig = import('pkgconfig')
+pkgconfig.generate(
+  libraries: crossfft,
+  name: 'crossfft',
+  description: 'One plan/execute FFT interface over FFTW and cuFFT',
+)
+pkgconfig.generate(
+  libraries: drop_in,
+  name: 'crossfft-fftw3',
+  description: 'FFTW\'s interface, with the GPU where it is faster',
+)
+if mpi.found()
+  pkgconfig.generate(
+    libraries: [crossfft_mpi, mpi],
+    requires: 'crossfft',
+    extra_cflags: without_bindings,
+    name: 'crossfft-mpi',
+    description: 'crossfft\'s transforms across the ranks of an MPI program',
+  )
+endif
+
+cmake_dir = get_option('libdir') / 'cmake/crossfft'
+configure_file(
+  input: 'crossfftConfig.cmake.in',
+  output: 'crossfftConfig.cmake',
+  configuration: {
+    'libdir': get_option('prefix') / get_option('libdir'),
+    'includedir': get_option('prefix') / get_option('includedir'),
+    'soversion': soversion,
+  },
+  format: 'cmake@',
+  install_dir: cmake_dir,
+)
+configure_file(
+  input: 'crossfftConfigVersion.cmake.in',
+  output: 'crossfftConfigVersion.cmake',
+  configuration: {'version': meson.project_version()},
+  format: 'cmake@',
+  install_dir: cmake_dir,
+)

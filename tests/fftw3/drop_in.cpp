@@ -1,0 +1,160 @@
+// The FFTW drop-in and `crossfft run`, around programs that know only FFTW.
+#include "tests/command/run.hpp"
+
+using namespace testing;
+
+namespace {
+
+const std::string clients = "\"$CROSSFFT_TEST_CLIENTS\"/";
+const std::string simulated =
+    "sh -c 'LD_PRELOAD=\"$CROSSFFT_TEST_SIMULATED:$LD_PRELOAD\" exec \"$@\"' sh ";
+
+struct Run {
+  std::string out;
+  json report;
+
+  int runs(const char* where) const { return report[where]["runs"]; }
+  bool says(const std::string& words) const {
+    return report["transforms"][0]["reason"].get<std::string>().find(words) != std::string::npos;
+  }
+};
+
+/// Of a program that must succeed in silence.
+Run reported(const std::string& policy, const std::string& program) {
+  const Folder folder;
+  const Outcome outcome =
+      run("run -o " + folder / "r.json" + " -- env CROSSFFT_POLICY=" + policy + ' ' + program);
+  INFO(program);
+  CHECK(outcome.error == "");
+  REQUIRE(outcome.status == 0);
+  return {outcome.out, json::parse(contents_of(folder / "r.json"))};
+}
+
+/// Preloaded and linked, in both precisions.
+void for_each_client(const std::function<void(const std::string&)>& test) {
+  for (const char* const name : {"double", "float", "linked-double", "linked-float"}) {
+    INFO(std::string(name));
+    test(clients + "fftw-" + name + ' ');
+  }
+}
+
+void check_on_gpu(const std::string& launcher) {
+  for_each_client([&](const std::string& client) {
+    const Run all = reported("gpu", launcher + client + "planners");
+    CHECK(all.report["transforms"].size() == std::stoul(all.out));
+    for (const json& transform : all.report["transforms"]) {
+      INFO(transform.dump());
+      CHECK(transform["plans"] == 1);
+      CHECK(transform["gpu"]["runs"] == 2);
+    }
+    CHECK(all.runs("fftw") == 0);
+    CHECK(all.report["cuda_started"] == true);
+  });
+  const std::string client = launcher + clients + "fftw-double ";
+  const Run others = reported("gpu", client + "others");
+  CHECK(others.runs("fftw") == 2 * std::stoi(others.out));
+  CHECK(others.says("only FFTW computes"));
+  CHECK(others.report["cuda_started"] == false);
+
+  CHECK(reported("gpu", client + "services").runs("gpu") == 5);
+  CHECK(reported("gpu", client + "threads").runs("gpu") == 4 * 198 * 2);
+  const Run forked = reported("gpu", client + "fork");
+  CHECK(forked.runs("gpu") == 2);
+  CHECK(forked.runs("fftw") == 2);
+  CHECK(reported("by_size", client + "repeat 8191 1 3").runs("fftw") == 3);
+  CHECK(reported("by_size", client + "repeat 8192 1 3").runs("gpu") == 3);
+
+  const Run brief = reported("", client + "repeat 1048576 1 2");
+  CHECK(brief.runs("fftw") == 2);
+  CHECK(brief.report["cuda_started"] == false);
+}
+
+bool has_gpu() {
+  if (cf::gpu_count() == 0) skip(cf::system_info().no_gpu_reason);
+  return cf::gpu_count() > 0;
+}
+
+}  // namespace
+
+TEST_CASE("the clients pass on plain FFTW, and so test only what it does") {
+  for (const char* const job : {"planners", "others", "services", "threads", "fork"}) {
+    CHECK(std::system((clients + "fftw-double >/dev/null " + job).c_str()) == 0);
+  }
+}
+
+TEST_CASE("every planner's small transforms run on FFTW, and are counted once") {
+  for_each_client([](const std::string& client) {
+    const Run all = reported("", client + "planners");
+    CHECK(all.report["plans"] == std::stoi(all.out));
+    CHECK(all.runs("fftw") == 2 * std::stoi(all.out));
+    CHECK(all.says("too small"));
+    CHECK(all.report["cuda_started"] == false);
+    CHECK(reported("", client + "services").out.starts_with("fftw-3."));
+  });
+}
+
+TEST_CASE("programs work with no report, preloaded or linked") {
+  for (const std::string job : {"planners", "services", "threads", "repeat 65536 3 3"}) {
+    CHECK(run("run -- " + clients + "fftw-float " + job).status == 0);
+    CHECK(std::system((clients + "fftw-linked-double >/dev/null " + job).c_str()) == 0);
+  }
+}
+
+TEST_CASE("every planner's transforms run on the simulated device") { check_on_gpu(simulated); }
+
+TEST_CASE("every planner's transforms run on the GPU") {
+  if (has_gpu()) check_on_gpu("");
+}
+
+TEST_CASE("a program that plans anew for each transform moves to the GPU once that pays") {
+  if (!has_gpu()) return;
+  const Run long_run = reported("", clients + "fftw-double repeat 1048573 60 1");
+  CHECK(long_run.runs("fftw") > 0);
+  CHECK(long_run.runs("gpu") > 0);
+  CHECK(long_run.says("repay moving"));
+}
+
+TEST_CASE("legacy Fortran programs keep working, and are dispatched where FFTW lets them be seen") {
+  const Run fortran = reported("gpu", simulated + clients + "fftw-fortran");
+  CHECK(fortran.runs("gpu") == 2 * fortran.report["plans"].get<int>());
+}
+
+TEST_CASE("the report adds up processes, however they end") {
+  const std::string client = clients + "fftw-float repeat 16 2 5";
+  const Outcome outcome = run("run --report -- sh -c '" + client + "; " + client + "; kill -9 $$'");
+  CHECK(outcome.status == 128 + 9);
+  CHECK(outcome.out.empty());
+  CHECK(outcome.error.find("c2c f32 16      4         20") != std::string::npos);
+  CHECK(outcome.error.find("CUDA was never started") != std::string::npos);
+  CHECK(run("run --report -- true").error.find("made no float or double plan") !=
+        std::string::npos);
+}
+
+TEST_CASE("run passes on arguments, status and signals") {
+  CHECK(run("run -- printf '%s|' --help '[a,b]' ++ -- ''").out == "--help|[a,b]|++|--||");
+  CHECK(run("run -- sh -c 'exit 42'").status == 42);
+  const Outcome ended = run("run --json -- sh -c 'kill -TERM $PPID; exec sleep 60'");
+  CHECK(ended.status == 128 + 15);
+  CHECK(json::parse(ended.error)["status"] == 128 + 15);
+}
+
+TEST_CASE("run names what is wrong before the program starts") {
+  check_fails(2, "no program is named", "run --report");
+  check_fails(2, "\"echo\" is no option", "run echo hello");
+  check_fails(2, "must end in .json or .txt", "run -o report.png -- echo hello");
+  check_fails(1, "cannot write", "run -o /no/such/folder.json -- echo hello");
+  check_fails(127, "cannot run no-such-program", "run -- no-such-program");
+  check_fails(126, "cannot run /", "run -- /");
+  if (cf::gpu_count() == 0) check_fails(1, "asks for the GPU", "run --policy gpu -- echo hello");
+}
+
+TEST_CASE("a policy that cannot be followed is named once, and FFTW runs everything") {
+  const std::string client = clients + "fftw-double planners";
+  for (const std::string policy : {"fastest", "gpu"}) {
+    const Outcome outcome =
+        run("run -- env CUDA_VISIBLE_DEVICES= CROSSFFT_POLICY=" + policy + ' ' + client);
+    CHECK(outcome.status == 0);
+    CHECK(outcome.error.starts_with("crossfft: CROSSFFT_POLICY"));
+    CHECK(std::count(outcome.error.begin(), outcome.error.end(), '\n') == 1);
+  }
+}

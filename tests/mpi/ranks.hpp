@@ -1,0 +1,29 @@
+// What the tests of distributed plans share. Every rank runs every test.
+#pragma once
+
+#include <crossfft/mpi.hpp>
+
+#include "tests/support/check.hpp"
+#include "tests/support/reference.hpp"
+
+namespace testing {
+
+int own_rank();
+int rank_count();
+double largest(double value);
+
+/// What --backend=gpu changes.
+bool on_gpu();
+cf::Policy policy();
+
+/// Calls `visit(offset in the box, offset in the whole packed array)` for each element.
+void for_each_element(const cf::mpi::Box& box, const std::vector<Index>& whole,
+                      const std::function<void(Index, Index)>& visit);
+
+/// The same on every rank.
+Array noise(std::vector<Index> shape, bool is_real, unsigned seed);
+
+/// The whole array, from every rank's box. NaN wherever not exactly one rank holds an element.
+Array gathered(const cf::mpi::Box& box, const Values& local, const std::vector<Index>& whole);
+
+}  // namespace testing

@@ -1,0 +1,13 @@
+// Turns the library's objects into a stand-in for libcrossfft whose GPUs are simulated. Preloaded,
+// it lets the library's clients take their GPU paths on any machine.
+#include "backends/fftw/backend.hpp"
+#include "dispatch/backends.hpp"
+#include "tests/simulated/device.hpp"
+
+namespace {
+
+[[gnu::constructor]] void simulate() {
+  crossfft::dispatch::use_backends(crossfft::fftw::backend(), testing::simulated_platform());
+}
+
+}  // namespace
