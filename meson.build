@@ -90,6 +90,15 @@ endif
 
 subdir('packaging')
 subdir('cli')
+
+# For the tests, examples and benchmarks.
+maths = cpp.find_library('m')
+fftw_mpi = cpp.find_library('fftw3_mpi', dirs: fftw_libdir, required: false)
+fftw_mpi = declare_dependency(
+  compile_args: '-DCROSSFFT_HAS_FFTW_MPI=@0@'.format(fftw_mpi.found().to_int()),
+  dependencies: [fftw_mpi, fftw_system],
+)
+
 # Ubuntu's doctest has no pkg-config file.
 if cpp.has_header('doctest/doctest.h', required: get_option('tests').disable_auto_if(meson.is_subproject()))
   subdir('examples')

@@ -13,12 +13,7 @@ int main() try {
   print_heading("Pageable complex floats",
                 {"Transform", "MiB", "cuFFTW", "crossfft", "Route", "Times faster"});
   std::vector<double> gains;
-  for (const Job& job : std::vector<Job>{{{1 << 23}},
-                                         {{256, 256, 256}},
-                                         {{1024, 1024}, 8},
-                                         {{8192}, 2048},
-                                         {{1009}, 16384},
-                                         {{512}, 1 << 17}}) {
+  for (const Job& job : large_jobs()) {
     track.prepare(job);
     const std::vector<int> lengths(job.lengths.begin(), job.lengths.end());
     const auto points = static_cast<int>(job.points());

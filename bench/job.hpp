@@ -62,4 +62,10 @@ struct Job {
   }
 };
 
+/// The problems of 64 MiB and more on which other libraries are raced.
+inline std::vector<Job> large_jobs() {
+  return {{{1 << 23}},    {{256, 256, 256}}, {{1024, 1024}, 8},
+          {{8192}, 2048}, {{1009}, 16384},   {{512}, 1 << 17}};
+}
+
 }  // namespace bench

@@ -16,8 +16,15 @@ common = {'include_directories': includes, 'link_with': [track, peers]}
 executable('bench-overhead', 'overhead.cpp', dependencies: crossfft_dep, kwargs: common)
 executable('bench-spectral', 'spectral.cpp', dependencies: crossfft_dep, kwargs: common)
 executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, include_directories: includes, link_with: track)
+executable('bench-drop-in', 'drop_in.cpp', dependencies: [crossfft_dep, drop_in_dep, dependency('dl')], include_directories: includes, link_with: track)
+cufftw = [cuda_runtime, cpp.find_library('cufftw', dirs: cuda_libdir)]
+executable('fftw-program', 'fftw_program.c', dependencies: [fftw_system, maths])
+executable('cufftw-program', 'fftw_program.c', c_args: '-DCUFFTW', dependencies: [cufftw, maths])
+if mpi.found()
+  executable('bench-mpi', 'mpi.cpp', dependencies: [mpi_dep, fftw_mpi], include_directories: includes, link_with: track)
+endif
 if fftw_is_private
-  executable('bench-cufftw', 'cufftw.cpp', dependencies: [crossfft_dep, cuda_runtime, cpp.find_library('cufftw', dirs: cuda_libdir)], include_directories: includes, link_with: track)
+  executable('bench-cufftw', 'cufftw.cpp', dependencies: [crossfft_dep, cufftw], include_directories: includes, link_with: track)
 endif
 
 # These force routes, so they hold the library's objects, and must not lend its FFTW to the peers.

@@ -1,4 +1,4 @@
-has_command = cpp.has_header('CLI/CLI.hpp', required: get_option('cli'))
+has_command = cpp.has_header('CLI/CLI.hpp', required: get_option('cli').disable_auto_if(meson.is_subproject()))
 if not has_command
   subdir_done()
 endif
@@ -52,3 +52,4 @@ command = executable(
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )
+install_man('crossfft.1')

@@ -12,7 +12,6 @@ foreach name : [
   examples += {name: executable(name, name + '.cpp', dependencies: crossfft_dep)}
 endforeach
 
-maths = cpp.find_library('m')
 examples += {'tones_in_c': executable('tones_in_c', 'tones_in_c.c', dependencies: [crossfft_dep, maths])}
 
 if mpi.found()

@@ -10,14 +10,14 @@ as_root() {
   if [[ $EUID == 0 ]]; then "$@"; else sudo "$@"; fi
 }
 
-# Each need is PACKAGE:PROOF, where the proof is a program or, in <>, a header.
+# Each need is PACKAGE:PROOF, where the proof is a program, a path or, in <>, a header.
 missing_packages() {
   local need proof
   for need in "$@"; do
     proof=${need#*:}
     if [[ $proof == '<'* ]]; then
       "${CXX:-c++}" -E -x c++ - <<<"#if !__has_include($proof)"$'\n#error\n#endif' &>/dev/null && continue
-    elif command -v "$proof" >/dev/null; then
+    elif command -v "$proof" >/dev/null || [[ $proof == /* && -e $proof ]]; then
       continue
     fi
     echo "${need%%:*}"

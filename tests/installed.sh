@@ -1,26 +1,93 @@
 #!/bin/bash
-# Installs a build into a scratch folder and uses it as a newcomer would.
-# Usage: installed.sh BUILD_FOLDER EXAMPLE COMPILER...
+# Installs a build, moves the tree, and uses it from outside the checkout as a newcomer would.
+# Usage: CC=... CXX=... installed.sh BUILD_FOLDER pkg-config|cmake|contents
 set -euo pipefail
-build=$1 example=$2
-shift 2
+build=$(realpath "$1")
+tests=$(dirname "$(realpath "$0")")
 root=$(mktemp -d)
 trap 'rm -rf "$root"' EXIT
+cd "$root"
+unset LD_LIBRARY_PATH
 
-meson install -C "$build" --no-rebuild --quiet --destdir "$root"
-library=$(find "$root" -name libcrossfft.so)
-read -ra flags < <(PKG_CONFIG_SYSROOT_DIR=$root PKG_CONFIG_LIBDIR=${library%/*}/pkgconfig \
-  PKG_CONFIG_ALLOW_SYSTEM_CFLAGS=1 PKG_CONFIG_ALLOW_SYSTEM_LIBS=1 pkg-config --cflags --libs crossfft)
-"$@" -std=c++20 -Wall -Wextra -Werror "$example" "${flags[@]}" -o "$root/example"
-LD_LIBRARY_PATH=${library%/*} "$root/example"
+meson install -C "$build" --no-rebuild --quiet --destdir "$root/staged"
+include=$(find staged -type d -name include)
+mv "${include%/include}" moved
+lib=$(dirname "$(find "$root/moved" -name libcrossfft.so)")
+cp "$tests"/consumer/* "$tests"/../examples/{spaced_signals.cpp,tones_in_c.c,poisson_solver.cpp} .
 
-if nm --dynamic --defined-only "$library" | grep -v 8crossfft; then
-  echo "the library exports more than its own names"
+fail() {
+  echo "$*"
   exit 1
-fi
-if readelf --dynamic "$library" | grep 'NEEDED.*libcu'; then
-  echo "the library would not load without CUDA"
-  exit 1
-fi
-command=$(find "$root" -type f -name crossfft)
-[[ -z $command ]] || "$command" info
+}
+
+through_pkg_config() {
+  export PKG_CONFIG_PATH=$lib/pkgconfig LD_LIBRARY_PATH=$lib
+  # Usage: compile PACKAGE COMPILER ARGUMENTS
+  compile() {
+    local flags
+    read -ra flags < <(pkg-config --cflags --libs "$1")
+    $2 "${@:3}" -Wall -Wextra -Werror "${flags[@]}" -lm
+  }
+  compile crossfft "$CXX" -std=c++20 spaced_signals.cpp
+  ./a.out
+  compile crossfft "$CC" -std=c99 -pedantic tones_in_c.c
+  ./a.out
+  compile crossfft-fftw3 "$CC" only_fftw.c
+  ./a.out
+  [[ ! -e $lib/libcrossfft-mpi.so ]] || compile crossfft-mpi "$CXX" -std=c++20 poisson_solver.cpp
+}
+
+through_cmake() {
+  command -v cmake >/dev/null || exit 77
+  local components=fftw3
+  [[ ! -e $lib/libcrossfft-mpi.so ]] || components='fftw3;mpi'
+  cmake -B c -DCMAKE_PREFIX_PATH="$root/moved" -DLANGUAGES=C
+  cmake -B all -DCMAKE_PREFIX_PATH="$root/moved" -DLANGUAGES='C;CXX' -DCOMPONENTS="$components"
+  for folder in c all; do
+    cmake --build "$folder"
+    ctest --test-dir "$folder" --no-tests=error --output-on-failure
+  done
+}
+
+exported() { nm --dynamic --defined-only --demangle --just-symbols "$1" | sort; }
+
+# Usage: expect_none COMPLAINT <LINES
+expect_none() { if grep .; then fail "$1"; fi; }
+
+check_contents() {
+  for library in "$lib"/libcrossfft{,-mpi}.so; do
+    [[ -e $library ]] || continue
+    exported "$library" >names
+    grep -q crossfft::detail:: names
+    expect_none "these are not the public interface" < <(
+      grep -vE '^(crossfft_|(.* for )?crossfft::)' names
+      grep -E '^crossfft::(core|routes|dispatch|spectral|interop|fftw|cufft|mpi)::' names
+    )
+  done
+  $CC -E -include fftw3.h - </dev/null | grep -oE '\bfftwf?_\w+ *[[(]' | tr -d ' ([' |
+    grep -vE '_(complex|plan)$' | sort -u >declared
+  exported "$lib/libcrossfft-fftw3.so" | grep -v '^[ds]fftw_execute' | diff declared - ||
+    fail "the drop-in's names are not FFTW's"
+
+  readelf --dynamic "$lib/libcrossfft.so" >dynamic
+  grep 'soname.*libcrossfft\.so\.0' dynamic
+  expect_none "the library would not load without these" < <(grep -E 'NEEDED.*lib(cu|mpi)' dynamic)
+  expect_none "these lead back to the build" < <(grep -rF "$build" "$lib/pkgconfig" "$lib/cmake")
+
+  [[ -e moved/bin/crossfft ]] || return 0
+  $CC only_fftw.c -lfftw3
+  mv moved 'moved again'
+  local command='moved again/bin/crossfft' manual='moved again/share/man/man1/crossfft.1'
+  "$command" run --report -- ./a.out 2>&1 | grep 'r2c f64 4'
+  for name in $("$command" --help | sed -n '/^Subcommands/,$s/^  \([a-z]\+\) .*/\1/p'); do
+    for word in "$name" $("$command" "$name" --help | grep -oE -e '--[a-z-]+'); do
+      grep -qF -e "${word//-/\\-}" "$manual" || fail "the manual lacks $word"
+    done
+  done
+}
+
+case $2 in
+  pkg-config) through_pkg_config ;;
+  cmake) through_cmake ;;
+  contents) check_contents ;;
+esac

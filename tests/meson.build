@@ -116,13 +116,15 @@ endforeach
 
 # A sanitized library needs its runtime in the program too.
 if get_option('b_sanitize') == 'none'
-  test(
-    'installed', find_program('installed.sh'),
-    args: [meson.global_build_root(), files('../examples/spaced_signals.cpp'), cpp.cmd_array()],
-    depends: has_command ? [crossfft, command] : crossfft,
-    suite: 'examples',
-    kwargs: common,
-  )
+  foreach way : ['pkg-config', 'cmake', 'contents']
+    test(
+      'installed-' + way, find_program('installed.sh'),
+      args: [meson.global_build_root(), way],
+      depends: [crossfft, drop_in, has_command ? command : [], mpi.found() ? crossfft_mpi : []],
+      env: settings + {'CC': ' '.join(meson.get_compiler('c').cmd_array()), 'CXX': ' '.join(cpp.cmd_array())},
+      suite: 'packaging', timeout: 900, is_parallel: false,
+    )
+  endforeach
 endif
 
 if has_command

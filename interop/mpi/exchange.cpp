@@ -5,119 +5,125 @@
 namespace crossfft::mpi {
 namespace {
 
-// MPI counts in int, so each peer gets one element of a type that describes all its bytes.
-constexpr Index most_count = Index{1} << 30;
-
-const Block& holder_of(const Region& region, std::span<const Block> blocks) {
+const Block& holder_of(const Region& region, const std::vector<Block>& blocks) {
   return *std::find_if(blocks.begin(), blocks.end(), [&](const Block& block) {
     return count_of(block.region & region) == count_of(region);
   });
 }
 
-/// Owns the datatypes of one side of an exchange.
-class Types {
- public:
-  Types(std::span<const Block> blocks, const std::vector<Parcel>& parcels, int own_rank)
-      : blocks_(blocks), counts_(parcels.size()), types_(parcels.size(), MPI_BYTE) {
-    for (int peer = 0; peer < std::ssize(parcels); ++peer) {
-      if (peer == own_rank || parcels[peer].empty()) continue;
-      counts_[peer] = 1;
-      types_[peer] = of_parcel(parcels[peer]);
-    }
-  }
-  Types(const Types&) = delete;
-  Types& operator=(const Types&) = delete;
-  ~Types() {
-    for (MPI_Datatype& type : made_) MPI_Type_free(&type);
-  }
+Index bytes_of(const Parcel& parcel, const Side& side) {
+  Index count = 0;
+  for (const Region& region : parcel) count += count_of(region);
+  return count * side.blocks.front().element_bytes;
+}
 
-  void* base() const { return blocks_.front().data; }
-  const int* counts() const { return counts_.data(); }
-  const MPI_Datatype* types() const { return types_.data(); }
+bool needs_packing(const Side& side, int peer) {
+  const Parcel& parcel = side.parcels[peer];
+  if (peer == side.own || parcel.empty()) return false;
+  const Region& region = parcel.front();
+  const Block& block = holder_of(region, side.blocks);
+  Index span = block.element_bytes;
+  for (int axis = 0; axis < 3; ++axis) span += (region[axis].size - 1) * block.strides()[axis];
+  return parcel.size() > 1 || span != bytes_of(parcel, side);
+}
 
- private:
-  MPI_Datatype of_parcel(const Parcel& parcel) {
-    std::vector<MPI_Datatype> parts;
-    std::vector<MPI_Aint> offsets;
-    for (const Region& region : parcel) {
-      const Block& block = holder_of(region, blocks_);
-      parts.push_back(of_region(region, block));
-      offsets.push_back(reinterpret_cast<MPI_Aint>(block.data) + block.offset_of(region) -
-                        reinterpret_cast<MPI_Aint>(base()));
-    }
-    joined(parts, offsets);
-    check(MPI_Type_commit(&made_.back()));
-    return made_.back();
-  }
-
-  /// As one run of bytes as far as it is one, which MPI can move without packing.
-  MPI_Datatype of_region(const Region& region, const Block& block) {
-    Index run = block.element_bytes;
-    int axis = 2;
-    for (; axis >= 0 && (region[axis].size == 1 || block.strides()[axis] == run); --axis) {
-      run *= region[axis].size;
-    }
-    MPI_Datatype type = repeated(MPI_BYTE, run, 1);
-    for (; axis >= 0; --axis) type = repeated(type, region[axis].size, block.strides()[axis]);
-    return type;
-  }
-
-  MPI_Datatype repeated(MPI_Datatype item, Index count, Index stride) {
-    if (count == 1) return item;
-    if (count > most_count) {
-      const Index rest = count % most_count;
-      MPI_Datatype most =
-          repeated(repeated(item, most_count, stride), count / most_count, most_count * stride);
-      if (rest == 0) return most;
-      return joined({most, repeated(item, rest, stride)}, {0, (count - rest) * stride});
-    }
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    check(item == MPI_BYTE && stride == 1
-              ? MPI_Type_contiguous(static_cast<int>(count), item, &type)
-              : MPI_Type_create_hvector(static_cast<int>(count), 1, stride, item, &type));
-    return made_.emplace_back(type);
-  }
-
-  MPI_Datatype joined(const std::vector<MPI_Datatype>& parts,
-                      const std::vector<MPI_Aint>& offsets) {
-    const std::vector<int> ones(parts.size(), 1);
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    check(MPI_Type_create_struct(static_cast<int>(parts.size()), ones.data(), offsets.data(),
-                                 parts.data(), &type));
-    return made_.emplace_back(type);
-  }
-
-  std::span<const Block> blocks_;
-  std::vector<int> counts_;
-  std::vector<MPI_Datatype> types_, made_;
-};
-
-}  // namespace
-
-void copy_parcel(std::span<const Block> from, std::span<const Block> to, const Parcel& parcel) {
-  for (const Region& region : parcel) {
-    const Block& source = holder_of(region, from);
-    const Block& target = holder_of(region, to);
-    const std::byte* const read = source.data + source.offset_of(region);
-    std::byte* const written = target.data + target.offset_of(region);
-    for (Index plane = 0; plane < region[0].size; ++plane) {
-      for (Index row = 0; row < region[1].size; ++row) {
-        std::memcpy(written + plane * target.strides()[0] + row * target.row_bytes,
-                    read + plane * source.strides()[0] + row * source.row_bytes,
-                    region[2].size * source.element_bytes);
-      }
+void copy_region(const Region& region, const Block& from, const Block& to) {
+  const std::byte* const source = from.data + from.offset_of(region);
+  std::byte* const target = to.data + to.offset_of(region);
+  Index rows = region[1].size;
+  Index run = region[2].size * from.element_bytes;
+  if (from.row_bytes == run && to.row_bytes == run) run *= std::exchange(rows, 1);
+  for (Index plane = 0; plane < region[0].size; ++plane) {
+    for (Index row = 0; row < rows; ++row) {
+      std::memcpy(target + plane * to.strides()[0] + row * to.row_bytes,
+                  source + plane * from.strides()[0] + row * from.row_bytes, run);
     }
   }
 }
 
-void exchange(const Group& peers, std::span<const Block> from, const std::vector<Parcel>& sent,
-              std::span<const Block> to, const std::vector<Parcel>& received) {
-  copy_parcel(from, to, sent[peers.rank()]);
-  const Types source(from, sent, peers.rank());
-  const Types target(to, received, peers.rank());
-  const std::vector<int> zeros(peers.size());
-  check(MPI_Alltoallw(source.base(), source.counts(), zeros.data(), source.types(), target.base(),
-                      target.counts(), zeros.data(), target.types(), peers.handle()));
+/// One side's parcels as runs of bytes. MPI counts in int, so each peer gets a single element of
+/// a type that is its whole run, at its address.
+class Runs {
+ public:
+  Runs(const Side& side, std::byte* room)
+      : side_(side), counts_(side.parcels.size()), types_(side.parcels.size(), MPI_BYTE) {
+    for (int peer = 0; peer < std::ssize(side.parcels); ++peer) {
+      const Parcel& parcel = side.parcels[peer];
+      if (peer == side.own || parcel.empty()) continue;
+      const Block& first = holder_of(parcel.front(), side.blocks);
+      const bool packs = needs_packing(side, peer);
+      types_[peer] = type_of(packs ? room : first.data + first.offset_of(parcel.front()),
+                             bytes_of(parcel, side));
+      counts_[peer] = 1;
+      for (std::size_t i = 0; packs && i < parcel.size(); ++i) {
+        const Index element = first.element_bytes;
+        room += packed_.emplace_back(Block{parcel[i], element, parcel[i][2].size * element, room})
+                    .bytes();
+      }
+    }
+  }
+  Runs(const Runs&) = delete;
+  Runs& operator=(const Runs&) = delete;
+  ~Runs() {
+    for (MPI_Datatype& type : types_) {
+      if (type != MPI_BYTE) MPI_Type_free(&type);
+    }
+  }
+
+  const int* counts() const { return counts_.data(); }
+  const MPI_Datatype* types() const { return types_.data(); }
+
+  void pack() const {
+    for (const Block& b : packed_) copy_region(b.region, holder_of(b.region, side_.blocks), b);
+  }
+  void unpack() const {
+    for (const Block& b : packed_) copy_region(b.region, b, holder_of(b.region, side_.blocks));
+  }
+
+ private:
+  static MPI_Datatype type_of(const std::byte* start, Index bytes) {
+    constexpr Index piece = Index{1} << 30;
+    std::vector<int> lengths;
+    std::vector<MPI_Aint> addresses;
+    for (Index done = 0; done < bytes; done += piece) {
+      lengths.push_back(static_cast<int>(std::min(piece, bytes - done)));
+      MPI_Get_address(start + done, &addresses.emplace_back());
+    }
+    MPI_Datatype type = MPI_DATATYPE_NULL;
+    check(MPI_Type_create_hindexed(static_cast<int>(lengths.size()), lengths.data(),
+                                   addresses.data(), MPI_BYTE, &type));
+    check(MPI_Type_commit(&type));
+    return type;
+  }
+
+  const Side& side_;
+  std::vector<int> counts_;
+  std::vector<MPI_Datatype> types_;
+  std::vector<Block> packed_;
+};
+
+}  // namespace
+
+Index Side::packing_bytes() const {
+  Index bytes = 0;
+  for (int peer = 0; peer < std::ssize(parcels); ++peer) {
+    if (needs_packing(*this, peer)) bytes += bytes_of(parcels[peer], *this);
+  }
+  return bytes;
+}
+
+void exchange(const Group* peers, const Side& from, const Side& to, std::byte* room) {
+  for (const Region& region : from.parcels[from.own]) {
+    copy_region(region, holder_of(region, from.blocks), holder_of(region, to.blocks));
+  }
+  if (peers == nullptr) return;
+  const Runs sent(from, room);
+  const Runs received(to, room + from.packing_bytes());
+  const std::vector<int> zeros(peers->size());
+  sent.pack();
+  check(MPI_Alltoallw(MPI_BOTTOM, sent.counts(), zeros.data(), sent.types(), MPI_BOTTOM,
+                      received.counts(), zeros.data(), received.types(), peers->handle()));
+  received.unpack();
 }
 
 }  // namespace crossfft::mpi

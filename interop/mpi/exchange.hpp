@@ -1,7 +1,5 @@
-// Moves boxes between ranks with one collective call, straight from array to array.
+// Moves boxes between ranks with one collective call.
 #pragma once
-
-#include <span>
 
 #include "interop/mpi/group.hpp"
 
@@ -10,12 +8,18 @@ namespace crossfft::mpi {
 /// What goes to one peer, or comes from it. Both ends list the same regions in the same order.
 using Parcel = std::vector<Region>;
 
-/// Collective. There is a parcel for each rank of `peers`, this one included, and each region
-/// lies within one of the blocks of its side.
-void exchange(const Group& peers, std::span<const Block> from, const std::vector<Parcel>& sent,
-              std::span<const Block> to, const std::vector<Parcel>& received);
+/// One rank's sending or receiving. Each region lies within one of the blocks.
+struct Side {
+  std::vector<Block> blocks;
+  std::vector<Parcel> parcels;  ///< for each peer
+  int own = 0;                  ///< this rank's place among them
 
-/// The same within a rank.
-void copy_parcel(std::span<const Block> from, std::span<const Block> to, const Parcel& parcel);
+  /// Parcels that are not one run of bytes are packed, which takes this much room. MPI could pack
+  /// them, but moves a run several times as fast.
+  Index packing_bytes() const;
+};
+
+/// Collective, unless there are no peers. `room` holds both sides' `packing_bytes`.
+void exchange(const Group* peers, const Side& from, const Side& to, std::byte* room);
 
 }  // namespace crossfft::mpi

@@ -1,4 +1,6 @@
 // Defines what <crossfft/mpi.hpp> declares.
+#include <span>
+
 #include "interop/mpi/node.hpp"
 #include "interop/mpi/program.hpp"
 

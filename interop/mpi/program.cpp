@@ -22,13 +22,13 @@ Program::Program(const Context& context, Memory in, Memory out)
                                                                                     : Memory::host),
       sweeps_(schedule(problem_, context.chunk_bytes, in, out)) {
   allocate();
-  for (const Sweep& sweep : sweeps_) {
-    for (const Step& step : sweep.steps) {
-      for (Index round = 0; round < sweep.rounds && !step.line; ++round) {
-        plan(step, {round, sweep.rounds});
-      }
-    }
-  }
+  Index packing_bytes = 0;
+  for_each_step([&](const Step& step, Round round) {
+    if (!step.line) return plan(step, round);
+    const auto [from, to] = sides_of(step, round);
+    packing_bytes = std::max(packing_bytes, from.packing_bytes() + to.packing_bytes());
+  });
+  packing_ = Buffer<std::byte>(packing_bytes);
 }
 
 void Program::allocate() {
@@ -131,7 +131,7 @@ void Program::transform(const Step& step, Round round) const {
   local.run(operand(step.from, local.input_size()), operand(step.to, local.output_size()), nullptr);
 }
 
-void Program::move(const Step& step, Round round) const {
+std::pair<Side, Side> Program::sides_of(const Step& step, Round round) const {
   // Any rank's bins may lie in a split output, so all send a row's last bin after the others.
   const bool splits_rows = problem_.is_c2r() && !problem_.transform.in_place &&
                            !(is_chunk(step.from.store) && is_chunk(step.to.store));
@@ -148,39 +148,39 @@ void Program::move(const Step& step, Round round) const {
     return parts;
   };
 
-  const int own = context_.rank;
-  const std::vector<Block> from = blocks(step.from, round);
-  const std::vector<Block> to = blocks(step.to, round);
-  if (step.line == Line::self) return copy_parcel(from, to, parcel(own, own));
-  const bool is_first = step.line == Line::first;
-  const Group& peers = is_first ? context_.first_line : context_.second_line;
-  std::vector<Parcel> sent;
-  std::vector<Parcel> received;
-  for (int peer = 0; peer < peers.size(); ++peer) {
-    const Index rank = own + (peer - peers.rank()) * (is_first ? problem_.grid(1) : 1);
-    sent.push_back(parcel(own, rank));
-    received.push_back(parcel(rank, own));
+  const Group* const peers = peers_of(step);
+  const int own = peers != nullptr ? peers->rank() : 0;
+  Side from{blocks(step.from, round), {}, own};
+  Side to{blocks(step.to, round), {}, own};
+  for (int peer = 0; peer < (peers != nullptr ? peers->size() : 1); ++peer) {
+    const Index rank =
+        context_.rank + (peer - own) * (step.line == Line::first ? problem_.grid(1) : 1);
+    from.parcels.push_back(parcel(context_.rank, rank));
+    to.parcels.push_back(parcel(rank, context_.rank));
   }
-  exchange(peers, from, sent, to, received);
+  return {std::move(from), std::move(to)};
+}
+
+const Group* Program::peers_of(const Step& step) const {
+  if (step.line == Line::self) return nullptr;
+  return step.line == Line::first ? &context_.first_line : &context_.second_line;
 }
 
 std::exception_ptr Program::run(const detail::RawView& in, const detail::RawView& out) {
   addresses_[Store::input] = static_cast<std::byte*>(const_cast<void*>(in.data));
   addresses_[Store::output] = static_cast<std::byte*>(const_cast<void*>(out.data));
   std::exception_ptr failure;
-  for (const Sweep& sweep : sweeps_) {
-    for (Round round{0, sweep.rounds}; round.number < round.count; ++round.number) {
-      for (const Step& step : sweep.steps) {
-        if (step.line) move(step, round);
-        if (step.line || failure) continue;
-        try {
-          transform(step, round);
-        } catch (...) {
-          failure = std::current_exception();
-        }
-      }
+  for_each_step([&](const Step& step, Round round) {
+    if (step.line) {
+      const auto [from, to] = sides_of(step, round);
+      return exchange(peers_of(step), from, to, packing_.data());
     }
-  }
+    try {
+      if (!failure) transform(step, round);
+    } catch (...) {
+      failure = std::current_exception();
+    }
+  });
   return failure;
 }
 

@@ -33,10 +33,20 @@ class Program {
   /// A step, and the extents of its chunk.
   using Key = std::pair<const Step*, Triple>;
 
+  template <class Visit>
+  void for_each_step(const Visit& visit) const {
+    for (const Sweep& sweep : sweeps_) {
+      for (Round round{0, sweep.rounds}; round.number < round.count; ++round.number) {
+        for (const Step& step : sweep.steps) visit(step, round);
+      }
+    }
+  }
+
   void allocate();
   void plan(const Step& step, Round round);
   void transform(const Step& step, Round round) const;
-  void move(const Step& step, Round round) const;
+  std::pair<Side, Side> sides_of(const Step& step, Round round) const;
+  const Group* peers_of(const Step& step) const;
 
   std::vector<Block> blocks(const Place& place, Round round) const;
   Memory memory_of(Store store) const;
@@ -48,6 +58,7 @@ class Program {
   std::vector<Sweep> sweeps_;
   std::map<Store, Buffer<std::byte>> buffers_;
   std::map<Store, std::byte*> addresses_;
+  Buffer<std::byte> packing_;
   std::map<Key, interop::AnyPlan> plans_;
   std::vector<const Decision*> decisions_;
 };

@@ -3,13 +3,11 @@ if not mpirun.found()
   subdir_done()
 endif
 
-fftw_mpi = cpp.find_library('fftw3_mpi', dirs: fftw_libdir, required: false)
 mpi_tests = executable(
   'test-mpi', 'collective.cpp', 'fftw_mpi.cpp', 'ranks.cpp', 'transforms.cpp',
-  cpp_args: '-DCROSSFFT_HAS_FFTW_MPI=@0@'.format(fftw_mpi.found().to_int()),
   include_directories: includes,
   link_with: [harness, reference],
-  dependencies: [mpi_dep, fftw_mpi, fftw_system, dependency('threads')],
+  dependencies: [mpi_dep, fftw_mpi, dependency('threads')],
   override_options: quickly,
 )
 

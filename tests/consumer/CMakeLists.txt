@@ -1,0 +1,22 @@
+# A user's project. tests/installed.sh copies it out of the checkout, with the examples that it names.
+cmake_minimum_required(VERSION 3.16)
+project(consumer ${LANGUAGES})
+enable_testing()
+
+function(program source library)
+  get_filename_component(name ${source} NAME_WE)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE ${library} m)
+  add_test(NAME ${name} COMMAND ${name})
+endfunction()
+
+find_package(crossfft 0.1 REQUIRED COMPONENTS ${COMPONENTS})
+program(tones_in_c.c crossfft::crossfft)
+program(only_fftw.c crossfft::fftw3)
+if(CXX IN_LIST LANGUAGES)
+  program(spaced_signals.cpp crossfft::crossfft)
+endif()
+if(mpi IN_LIST COMPONENTS)
+  add_executable(poisson_solver poisson_solver.cpp)
+  target_link_libraries(poisson_solver PRIVATE crossfft::mpi)
+endif()
