@@ -65,7 +65,7 @@ check_contents() {
     )
   done
   $CC -E -include fftw3.h - </dev/null | grep -oE '\bfftwf?_\w+ *[[(]' | tr -d ' ([' |
-    grep -vE '_(complex|plan)$' | sort -u >declared
+    grep -vE '^fftwf?_complex$' | sort -u >declared
   exported "$lib/libcrossfft-fftw3.so" | grep -v '^[ds]fftw_execute' | diff declared - ||
     fail "the drop-in's names are not FFTW's"
 

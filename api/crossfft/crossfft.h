@@ -16,6 +16,7 @@
 extern "C" {
 #endif
 #pragma GCC visibility push(default)
+/* NOLINTBEGIN(modernize-use-using) */
 
 /* Errors */
 
@@ -252,6 +253,7 @@ int crossfft_gpu_count(void);
 /* The least length from `length` up that both backends transform quickly. */
 crossfft_status crossfft_next_fast_length(int64_t length, int64_t* fast);
 
+/* NOLINTEND(modernize-use-using) */
 #pragma GCC visibility pop
 #ifdef __cplusplus
 }

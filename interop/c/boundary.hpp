@@ -30,7 +30,7 @@ T& required(T* pointer, const char* name) {
 
 /// Sets `*result` to a new object that holds `make()`, or to null on failure.
 template <class T, class Make>
-crossfft_status created(T** result, const Make& make) noexcept {
+crossfft_status created(T** result, const Make& make) {
   return guarded([&] {
     required(result, "the place for the result") = nullptr;
     *result = new T{make()};

@@ -1,6 +1,7 @@
 // FFTW's interface in one precision. The including file defines X(name), which gives a function
-// its prefix, FORTRAN(name), which does so for the legacy Fortran interface, and the type R.
-// NOLINTBEGIN(misc-definitions-in-headers): each precision includes this once
+// its prefix, FORTRAN(name), which does so for the legacy Fortran interface, and the type R. Each
+// precision includes this once. NOLINTBEGIN(misc-definitions-in-headers,
+// misc-anonymous-namespace-in-header)
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 #include <fftw3.h>
 
@@ -298,4 +299,4 @@ int X(alignment_of)(R* data) { return REAL(alignment_of)(data); }
 
 }  // extern "C"
 // NOLINTEND(readability-inconsistent-declaration-parameter-name)
-// NOLINTEND(misc-definitions-in-headers)
+// NOLINTEND(misc-definitions-in-headers, misc-anonymous-namespace-in-header)

@@ -21,7 +21,7 @@ struct Ledger {
    public:
     void set(std::string_view text) {
       if (is_busy_.exchange(true)) return;
-      *std::copy_n(text.data(), std::min(text.size(), capacity - 1), letters_.data()) = '\0';
+      letters_[text.copy(letters_.data(), capacity - 1)] = '\0';
       is_busy_ = false;
     }
     std::string_view get() const {

@@ -42,8 +42,9 @@ bool has_one_kind(const std::vector<int>& kinds) {
 
 std::string lengths_of(const std::vector<Axis>& axes) {
   std::string text;
-  for (const Axis& axis : axes)
+  for (const Axis& axis : axes) {
     text.append(text.empty() ? "" : "x").append(std::to_string(axis.length));
+  }
   return text;
 }
 

@@ -132,8 +132,9 @@ bool Work::run_on_gpu(const Arrays& arrays) {
   const double seconds = watch.seconds();
   if (entry_ != nullptr) entry_->gpu.add(seconds);
   const std::unique_lock lock(judging_, std::try_to_lock);
-  if (lock && !arbiter_.count_gpu(seconds))
+  if (lock && !arbiter_.count_gpu(seconds)) {
     settle(Place::fftw, "the GPU was tried, and was slower");
+  }
   return true;
 }
 

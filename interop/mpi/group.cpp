@@ -61,8 +61,9 @@ Group Group::copy_of(MPI_Comm ranks) {
   if (ranks == MPI_COMM_NULL) refuse("the communicator is MPI_COMM_NULL");
   int is_inter = 0;
   check(MPI_Comm_test_inter(ranks, &is_inter));
-  if (is_inter != 0)
+  if (is_inter != 0) {
     refuse("the communicator joins two groups; merge them with MPI_Intercomm_merge");
+  }
   MPI_Comm copy = MPI_COMM_NULL;
   check(MPI_Comm_dup(ranks, &copy));
   return Group(copy);

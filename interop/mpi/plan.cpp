@@ -45,8 +45,9 @@ Options options_from(const OptionsRecord& given) {
 
 void check_view(const RawView& view, std::size_t needed, const mpi::Block& block,
                 const std::string& name) {
-  if (view.memory < Memory::host || view.memory > Memory::device)
+  if (view.memory < Memory::host || view.memory > Memory::device) {
     refuse(name + " names no kind of Memory");
+  }
   if (view.count < needed) {
     refuse(name + " holds " + std::to_string(view.count) + " elements, but this rank needs " +
            std::to_string(needed));

@@ -12,8 +12,9 @@ constexpr double pencil_penalty = 1.5;
 
 std::string text_of(const Extents& list) {
   std::string text = "{";
-  for (const Index value : list)
+  for (const Index value : list) {
     text.append(text.size() > 1 ? ", " : "").append(std::to_string(value));
+  }
   return text + '}';
 }
 

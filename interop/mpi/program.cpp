@@ -51,8 +51,9 @@ void Program::allocate() {
 
 std::vector<Block> Program::blocks(const Place& place, Round round) const {
   const auto at = [&](Block block, Store store) {
-    if (const auto found = addresses_.find(store); found != addresses_.end())
+    if (const auto found = addresses_.find(store); found != addresses_.end()) {
       block.data = found->second;
+    }
     return block;
   };
   if (is_callers(place.store)) {

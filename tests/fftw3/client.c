@@ -18,7 +18,7 @@ static void transform_ones(int n, int runs) {
   for (int run = 0; run < runs; ++run) {
     bins[0][0] = bins[1][0] = NAN;
     X(execute)(plan);
-    require(fabs(bins[0][0] / (R)n - 1) < 1e-5 && fabs(bins[1][0] / (R)n) < 1e-5, "ones");
+    require(fabs(bins[0][0] / (double)n - 1) < 1e-5 && fabs(bins[1][0] / (double)n) < 1e-5, "ones");
   }
   X(destroy_plan)(plan);
   X(free)(ones);
@@ -34,7 +34,7 @@ static void use_wisdom(void) {
   X(export_wisdom_to_file)(file);
   X(forget_wisdom)();
   require(X(plan_dft_r2c_1d)(48, in, (C*)out, known) == NULL, "wisdom is forgotten");
-  rewind(file);
+  fseek(file, 0, SEEK_SET);
   require(X(import_wisdom_from_file)(file) && X(import_wisdom_from_string)(wisdom),
           "wisdom is read");
   require(!X(import_wisdom_from_string)("(nonsense"), "nonsense is not");
@@ -87,8 +87,9 @@ static void* plan_and_run(void* unused) {
 static void use_threads(void) {
   pthread_t threads[4];
   X(make_planner_thread_safe)();
-  for (int i = 0; i < 4; ++i)
+  for (int i = 0; i < 4; ++i) {
     require(pthread_create(&threads[i], NULL, plan_and_run, NULL) == 0, "a thread");
+  }
   for (int i = 0; i < 4; ++i) pthread_join(threads[i], NULL);
 }
 

@@ -7,7 +7,7 @@ namespace {
 
 const std::string clients = "\"$CROSSFFT_TEST_CLIENTS\"/";
 const std::string simulated =
-    "sh -c 'LD_PRELOAD=\"$CROSSFFT_TEST_SIMULATED:$LD_PRELOAD\" exec \"$@\"' sh ";
+    R"(sh -c 'LD_PRELOAD="$CROSSFFT_TEST_SIMULATED:$LD_PRELOAD" exec "$@"' sh )";
 
 struct Run {
   std::string out;
@@ -94,7 +94,7 @@ TEST_CASE("every planner's small transforms run on FFTW, and are counted once") 
 }
 
 TEST_CASE("programs work with no report, preloaded or linked") {
-  for (const std::string job : {"planners", "services", "threads", "repeat 65536 3 3"}) {
+  for (const char* const job : {"planners", "services", "threads", "repeat 65536 3 3"}) {
     CHECK(run("run -- " + clients + "fftw-float " + job).status == 0);
     CHECK(std::system((clients + "fftw-linked-double >/dev/null " + job).c_str()) == 0);
   }
@@ -149,10 +149,10 @@ TEST_CASE("run names what is wrong before the program starts") {
 }
 
 TEST_CASE("a policy that cannot be followed is named once, and FFTW runs everything") {
-  const std::string client = clients + "fftw-double planners";
-  for (const std::string policy : {"fastest", "gpu"}) {
-    const Outcome outcome =
-        run("run -- env CUDA_VISIBLE_DEVICES= CROSSFFT_POLICY=" + policy + ' ' + client);
+  const std::string client = "env CUDA_VISIBLE_DEVICES= " + clients + "fftw-double planners";
+  for (const char* const policy : {"fastest", "gpu"}) {
+    const Environment chosen("CROSSFFT_POLICY", policy);
+    const Outcome outcome = run("run -- " + client);
     CHECK(outcome.status == 0);
     CHECK(outcome.error.starts_with("crossfft: CROSSFFT_POLICY"));
     CHECK(std::count(outcome.error.begin(), outcome.error.end(), '\n') == 1);

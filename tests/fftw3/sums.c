@@ -69,8 +69,9 @@ static void transform_values(const struct Problem* p, ptrdiff_t points) {
     for (ptrdiff_t at = 0; at < points; ++at) {
       const ptrdiff_t k = at / stride % n;
       sums[at] = 0;
-      for (ptrdiff_t j = 0; j < n; ++j)
+      for (ptrdiff_t j = 0; j < n; ++j) {
         sums[at] += weight(p, axis, j, k) * values[at + (j - k) * stride];
+      }
     }
     memcpy(values, sums, sizeof sums);
     stride *= n;

@@ -21,8 +21,9 @@ TEST_CASE("complex and real transforms agree with FFTW-MPI's") {
                           cf::Extents(std::vector<Index>(rank, 1))};
       std::vector<c128> data(1 + fftw_mpi_local_size(rank, bins.data(), MPI_COMM_WORLD,
                                                      theirs.shape.data(), theirs.start.data()));
-      for (int axis = rank - 1; axis > 0; --axis)
+      for (int axis = rank - 1; axis > 0; --axis) {
         theirs.strides[axis - 1] = theirs.strides[axis] * bins[axis];
+      }
       auto* const complex = reinterpret_cast<fftw_complex*>(data.data());
       auto* const reals = reinterpret_cast<double*>(data.data());
       fftw_plan peer = is_real ? fftw_mpi_plan_dft_r2c(rank, shape.data(), reals, complex,

@@ -89,8 +89,9 @@ void check(const Case& c) {
   const Array found = run(plan, c, input, expected.shape);
   CHECK(worst_error(t, found, expected) <= bound);
   CHECK(worst_error(t, found, in_one_process<In, Out>(t, input)) <= 2 * bound);
-  if (plan.step_count() > 0)
+  if (plan.step_count() > 0) {
     CHECK(plan.backend() == (on_gpu() ? cf::Backend::gpu : cf::Backend::cpu));
+  }
 
   if ((!is_real<In> && is_real<Out>) || t.norm == cf::Norm::none) return;
   CHECK(worst_error(t, run(plan.inverse(), c, found, shape), input) <= 2 * bound);
@@ -148,10 +149,12 @@ TEST_CASE("random problems, with uneven boxes and ranks that hold nothing") {
     Case c{.transform = {.norm = static_cast<cf::Norm>(below(4)), .in_place = below(3) == 0},
            .distribution = {.chunk_bytes = below(3) == 0 ? 0 : 16 << below(8)},
            .seed = seed};
-    for (int axes = 2 + below(2); axes > 0; --axes)
+    for (int axes = 2 + below(2); axes > 0; --axes) {
       c.transform.shape.push_back(1 + below(below(2) == 0 ? 4 : 19));
-    if (c.transform.shape.size() == 3 && below(4) > 0)
+    }
+    if (c.transform.shape.size() == 3 && below(4) > 0) {
       c.distribution.grid = grids()[below(grids().size())];
+    }
     // Ranks need not keep their data in the same kind of memory.
     const int mixed = below(2) * own_rank();
     const int kinds = on_gpu() ? 3 : 1;
