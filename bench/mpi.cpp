@@ -1,5 +1,5 @@
 // A cube of complex doubles over the ranks of a job, by crossfft and by FFTW-MPI.
-// Usage: mpirun -n RANKS bench-mpi LENGTH [cpu] [gpu] [fftw]
+// Usage: mpirun -n RANKS bench-mpi LENGTH [gpu] [fftw]
 #if CROSSFFT_HAS_FFTW_MPI
 #include <fftw3-mpi.h>
 #endif
@@ -21,7 +21,7 @@ using cf::mpi::Box;
 using cf::mpi::Decomposition;
 using cf::mpi::Transposed;
 
-constexpr int rounds = 7;
+constexpr int rounds = 5;
 
 double largest(double value) {
   MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
@@ -52,153 +52,167 @@ double status_bytes(const std::string& key) {
 struct Entrant {
   std::string name;
   Box in_box, out_box;
-  cf::Buffer<Complex> in, out;
-  Runner run{};
-  double shares = NAN;  ///< the peak of its host memory
+  Memory memory;
+  Runner run;
+  double shares = NAN;  ///< the peak of a CPU rank's memory
   std::vector<double> times{};
 };
 
-/// An impulse at (1, 2, 3), whose spectrum is a plane wave.
-void check(Entrant& e, Index n) {
-  const auto for_each = [](const Box& box, Index step, const auto& visit) {
-    for (Index at = 0; at < box.count(); at += step) {
-      const std::array place{at / box.shape[2] / box.shape[1], at / box.shape[2] % box.shape[1],
-                             at % box.shape[2]};
-      visit(place[0] * box.strides[0] + place[1] * box.strides[1] + place[2],
-            box.start[0] + place[0], box.start[1] + place[1], box.start[2] + place[2]);
+/// A rank's arrays, which all entrants use, and their race.
+class Race {
+ public:
+  Race(Index n, int ranks)
+      : n_(n),
+        ranks_(ranks),
+        planes_((n + ranks - 1) / ranks),
+        in_(planes_ * planes_ * ranks * n),
+        out_(in_.size()) {
+    std::fill(in_.begin(), in_.end(), 0);
+    std::fill(out_.begin(), out_.end(), 0);
+  }
+
+  void add(std::string name, const cf::mpi::Distribution& distribution,
+           const cf::Options& options) {
+    std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
+    const double before = status_bytes("VmRSS:");
+    const auto plan = std::make_shared<cf::mpi::Plan<Complex>>(
+        MPI_COMM_WORLD, cf::Transform{.shape = {n_, n_, n_}}, distribution, options);
+    const bool on_device = options.memory == Memory::device;
+    if (on_device && device_in_.empty()) {
+      device_in_ = cf::Buffer<Complex>(in_.size(), Memory::device, plan->device());
+      device_out_ = cf::Buffer<Complex>(in_.size(), Memory::device, plan->device());
     }
-  };
-  std::vector<Complex> values(std::max(e.in.size(), e.out.size()), NAN);
-  const cf::View<Complex> view(values);
-  cf::copy(view.subview(0, e.out.size()), e.out);
-  for_each(e.in_box, 1, [&](Index at, Index i, Index j, Index k) {
-    values[at] = i == 1 && j == 2 && k == 3 ? 1 : 0;
-  });
-  cf::copy(view.subview(0, e.in.size()), e.in);
-  e.run();
-  cf::copy(e.out, values);
-  bool is_wrong = false;
-  for_each(e.out_box, 101, [&](Index at, Index i, Index j, Index k) {
-    const double turns = static_cast<double>((i + 2 * j + 3 * k) % n) / static_cast<double>(n);
-    is_wrong |= !(std::abs(values[at] - std::polar(1.0, -2 * std::numbers::pi * turns)) < 1e-12);
-  });
-  if (largest(is_wrong ? 1 : 0) > 0) throw std::runtime_error("a wrong result from " + e.name);
-}
-
-Entrant with_crossfft(std::string name, Index n, const cf::mpi::Distribution& distribution,
-                      const cf::Options& options) {
-  std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
-  const double before = status_bytes("VmRSS:");
-  const auto plan = std::make_shared<cf::mpi::Plan<Complex>>(
-      MPI_COMM_WORLD, cf::Transform{.shape = {n, n, n}}, distribution, options);
-  const int device = options.memory == Memory::host ? 0 : plan->device();
-  Entrant e{std::move(name), plan->input_box(), plan->output_box(),
-            cf::Buffer<Complex>(plan->input_size(), options.memory, device),
-            cf::Buffer<Complex>(plan->output_size(), options.memory, device)};
-  e.run = [plan, in = e.in.view(), out = e.out.view()] { plan->execute(in, out); };
-  if (plan->backend() == cf::Backend::cpu) {
-    std::fill(e.in.begin(), e.in.end(), 0);
-    e.run();
-    e.shares = largest((status_bytes("VmHWM:") - before) /
-                       static_cast<double>(e.in.size() * sizeof(Complex)));
+    const cf::View<Complex> in = on_device ? device_in_ : in_;
+    const cf::View<Complex> out = on_device ? device_out_ : out_;
+    enter({std::move(name), plan->input_box(), plan->output_box(), options.memory,
+           [=] { plan->execute(in, out); }});
+    if (largest(plan->backend() == cf::Backend::cpu ? 0 : 1) > 0) return;
+    threads_ = plan->decision().threads;
+    field_.back().shares = 2 + largest((status_bytes("VmHWM:") - before) /
+                                       static_cast<double>(plan->input_size() * sizeof(Complex)));
   }
-  return e;
-}
 
+  void add_fftw([[maybe_unused]] bool transposed) {
 #if CROSSFFT_HAS_FFTW_MPI
-Entrant with_fftw(Index n, bool transposed) {
-  Box in{{0, 0, 0}, {n, n, n}, {n * n, n, 1}};
-  Box out{{0, 0, 0}, {n, n, n}, {n, n * n, 1}};
-  const Index size = fftw_mpi_local_size_3d_transposed(
-      n, n, n, MPI_COMM_WORLD, in.shape.data(), in.start.data(), &out.shape[1], &out.start[1]);
-  Entrant e{transposed ? "FFTW-MPI, transposed" : "FFTW-MPI", in, transposed ? out : in,
-            cf::Buffer<Complex>(size), cf::Buffer<Complex>(size)};
-  fftw_plan plan =
-      fftw_mpi_plan_dft_3d(n, n, n, reinterpret_cast<fftw_complex*>(e.in.data()),
-                           reinterpret_cast<fftw_complex*>(e.out.data()), MPI_COMM_WORLD,
-                           FFTW_FORWARD, FFTW_MEASURE | (transposed ? FFTW_MPI_TRANSPOSED_OUT : 0));
-  e.run = [plan] { fftw_execute(plan); };
-  return e;
-}
+    fftw_mpi_init();
+    Box in{{0, 0, 0}, {n_, n_, n_}, {n_ * n_, n_, 1}};
+    Box out{{0, 0, 0}, {n_, n_, n_}, {n_, n_ * n_, 1}};
+    fftw_mpi_local_size_3d_transposed(n_, n_, n_, MPI_COMM_WORLD, in.shape.data(), in.start.data(),
+                                      &out.shape[1], &out.start[1]);
+    fftw_plan plan = fftw_mpi_plan_dft_3d(
+        n_, n_, n_, reinterpret_cast<fftw_complex*>(in_.data()),
+        reinterpret_cast<fftw_complex*>(out_.data()), MPI_COMM_WORLD, FFTW_FORWARD,
+        FFTW_MEASURE | (transposed ? FFTW_MPI_TRANSPOSED_OUT : 0));
+    enter({transposed ? "FFTW-MPI, transposed" : "FFTW-MPI", in, transposed ? out : in,
+           Memory::host, [plan] { fftw_execute(plan); }});
 #endif
-
-/// The two terms of the cost model, measured apart: one rank's transforms, and one exchange.
-std::pair<double, double> model_terms(Index n, int ranks, int threads) {
-  const Index planes = (n + ranks - 1) / ranks;
-  cf::Buffer<Complex> in(planes * planes * ranks * n);
-  cf::Buffer<Complex> out(in.size());
-  std::fill(in.begin(), in.end(), 0);
-  const cf::Options options{.policy = cf::Policy::cpu(), .threads = threads};
-  const cf::Plan<Complex> rows({.shape = {planes, n, n}, .axes = {1, 2}}, options);
-  const cf::Plan<Complex> columns({.shape = {n, planes, n}, .axes = {0}, .in_place = true},
-                                  options);
-  const auto count = static_cast<int>(planes * planes * n);
-  std::vector<double> transforms;
-  std::vector<double> exchanges;
-  for (int round = 0; round < rounds; ++round) {
-    transforms.push_back(timed([&] {
-      rows.execute(in, out);
-      columns.execute(out);
-    }));
-    exchanges.push_back(timed([&] {
-      MPI_Alltoall(in.data(), count, MPI_C_DOUBLE_COMPLEX, out.data(), count, MPI_C_DOUBLE_COMPLEX,
-                   MPI_COMM_WORLD);
-    }));
   }
-  return {median(transforms), median(exchanges)};
-}
+
+  /// The two terms of the cost model, each by itself.
+  void add_terms() {
+    const cf::Options options{.policy = cf::Policy::cpu(), .threads = threads_};
+    const auto rows = std::make_shared<cf::Plan<Complex>>(
+        cf::Transform{.shape = {planes_, n_, n_}, .axes = {1, 2}}, options);
+    const auto columns = std::make_shared<cf::Plan<Complex>>(
+        cf::Transform{.shape = {n_, planes_, n_}, .axes = {0}, .in_place = true}, options);
+    field_.push_back({"a rank's transforms alone", {}, {}, Memory::host, [=, this] {
+                        rows->execute(in_, out_);
+                        columns->execute(out_);
+                      }});
+    field_.push_back({"one MPI_Alltoall alone", {}, {}, Memory::host, [this] {
+                        const auto count = static_cast<int>(planes_ * planes_ * n_);
+                        MPI_Alltoall(in_.data(), count, MPI_C_DOUBLE_COMPLEX, out_.data(), count,
+                                     MPI_C_DOUBLE_COMPLEX, MPI_COMM_WORLD);
+                      }});
+  }
+
+  void run(bool prints) {
+    for (int round = 0; round < rounds; ++round) {
+      for (Entrant& entrant : field_) entrant.times.push_back(timed(entrant.run));
+    }
+    if (!prints) return;
+    print_heading(std::to_string(n_) + "^3; ranks " + std::to_string(ranks_) + ", threads each " +
+                      std::to_string(threads_),
+                  {"Way", "Time", "Memory, in shares"});
+    for (const Entrant& e : field_) {
+      print_row(
+          {e.name, time_text(median(e.times)), std::isnan(e.shares) ? "" : ratio_text(e.shares)});
+    }
+  }
+
+ private:
+  /// Checks it on an impulse at (0, 2, 3) plus one at (1, 0, 0), whose spectra are plane waves.
+  void enter(Entrant e) {
+    std::fill(in_.begin(), in_.end(), 0);
+    std::fill(out_.begin(), out_.end(), NAN);
+    for (const auto& place : {std::array{0, 2, 3}, std::array{1, 0, 0}}) {
+      Index at = 0;
+      bool is_held = true;
+      for (int axis = 0; axis < 3; ++axis) {
+        const Index index = place[axis] - e.in_box.start[axis];
+        is_held = is_held && index >= 0 && index < e.in_box.shape[axis];
+        at += index * e.in_box.strides[axis];
+      }
+      if (is_held) in_[at] = 1;
+    }
+    if (e.memory == Memory::device) {
+      cf::copy(in_, device_in_);
+      cf::copy(out_, device_out_);
+    }
+    e.run();
+    if (e.memory == Memory::device) cf::copy(device_out_, out_);
+
+    const Box& box = e.out_box;
+    const auto wave = [&](Index steps) {
+      return std::polar(
+          1.0, -2 * std::numbers::pi * static_cast<double>(steps % n_) / static_cast<double>(n_));
+    };
+    bool is_wrong = false;
+    for (Index at = 0; at < box.count(); at += 1009) {
+      const Index i = at / box.shape[2] / box.shape[1];
+      const Index j = at / box.shape[2] % box.shape[1];
+      const Index k = at % box.shape[2];
+      const Complex expected =
+          wave(box.start[0] + i) + wave(2 * (box.start[1] + j) + 3 * (box.start[2] + k));
+      is_wrong |= !(std::abs(out_[i * box.strides[0] + j * box.strides[1] + k] - expected) < 1e-12);
+    }
+    if (largest(is_wrong ? 1 : 0) > 0) throw std::runtime_error("a wrong result from " + e.name);
+    field_.push_back(std::move(e));
+  }
+
+  Index n_;
+  int ranks_;
+  Index planes_;
+  int threads_ = 0;
+  cf::Buffer<Complex> in_, out_, device_in_, device_out_;
+  std::vector<Entrant> field_;
+};
 
 void run(Index n, const std::function<bool(std::string_view)>& wants) {
   int rank = 0;
   int ranks = 0;
   MPI_Comm_rank(MPI_COMM_WORLD, &rank);
   MPI_Comm_size(MPI_COMM_WORLD, &ranks);
-  const cf::mpi::Distribution transposed{.transposed = Transposed::output};
-  const cf::Options cpu{.policy = cf::Policy::cpu()};
-  std::vector<Entrant> field;
-  if (wants("cpu")) {
-    field.push_back(with_crossfft("CPU", n, {}, cpu));
-    field.push_back(with_crossfft("CPU, transposed", n, transposed, cpu));
+  Race race(n, ranks);
+  const auto both_ways = [&](const std::string& name, Decomposition how,
+                             const cf::Options& options) {
+    race.add(name, {how}, options);
+    race.add(name + ", transposed", {how, Transposed::output}, options);
+  };
+  both_ways("CPU", Decomposition::slabs, {.policy = cf::Policy::cpu()});
+  if (ranks >= 4) both_ways("CPU, pencils", Decomposition::pencils, {.policy = cf::Policy::cpu()});
+  if (wants("gpu")) {
+    both_ways("GPU, host data", Decomposition::slabs, {.policy = cf::Policy::gpu()});
+    both_ways("GPU, device data", Decomposition::slabs,
+              {.policy = cf::Policy::gpu(), .memory = Memory::device});
+    race.add("automatic", {Decomposition::slabs}, {});
   }
-  if (wants("cpu") && ranks >= 4) {
-    field.push_back(with_crossfft("CPU, pencils", n, {Decomposition::pencils}, cpu));
-    field.push_back(with_crossfft("CPU, pencils, transposed", n,
-                                  {Decomposition::pencils, Transposed::output}, cpu));
-  }
-  for (const Memory memory : {Memory::host, Memory::device}) {
-    if (!wants("gpu")) break;
-    const std::string name = std::string("GPU, data on the ") + to_string(memory);
-    const cf::Options gpu{.policy = cf::Policy::gpu(), .memory = memory};
-    field.push_back(with_crossfft(name, n, {}, gpu));
-    field.push_back(with_crossfft(name + ", transposed", n, transposed, gpu));
-  }
-#if CROSSFFT_HAS_FFTW_MPI
   if (wants("fftw")) {
-    fftw_mpi_init();
-    field.push_back(with_fftw(n, false));
-    field.push_back(with_fftw(n, true));
+    race.add_fftw(false);
+    race.add_fftw(true);
   }
-#endif
-
-  for (Entrant& entrant : field) check(entrant, n);
-  for (int round = 0; round < rounds; ++round) {
-    for (Entrant& entrant : field) entrant.times.push_back(timed(entrant.run));
-  }
-  const int threads =
-      cf::mpi::Plan<Complex>(MPI_COMM_WORLD, {.shape = {n, n, n}, .in_place = true}, {}, cpu)
-          .decision()
-          .threads;
-  const auto [transforms, exchange] = model_terms(n, ranks, threads);
-  if (rank > 0) return;
-  print_heading(std::to_string(n) + "^3 on " + std::to_string(ranks) + " ranks of " +
-                    std::to_string(threads) + " threads",
-                {"Way", "Time", "Memory, in shares"});
-  for (const Entrant& e : field) {
-    print_row(
-        {e.name, time_text(median(e.times)), std::isnan(e.shares) ? "" : ratio_text(e.shares)});
-  }
-  print_row({"a rank's transforms alone", time_text(transforms), ""});
-  print_row({"one MPI_Alltoall alone", time_text(exchange), ""});
+  race.add_terms();
+  race.run(rank == 0);
 }
 
 }  // namespace
@@ -206,7 +220,7 @@ void run(Index n, const std::function<bool(std::string_view)>& wants) {
 int main(int argc, char** argv) try {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  if (argc < 3) throw std::runtime_error("usage: bench-mpi LENGTH [cpu] [gpu] [fftw]");
+  if (argc < 2) throw std::runtime_error("usage: bench-mpi LENGTH [gpu] [fftw]");
   run(std::stoll(argv[1]),
       [&](std::string_view word) { return std::find(argv, argv + argc, word) != argv + argc; });
   MPI_Finalize();
