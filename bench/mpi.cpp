@@ -21,7 +21,7 @@ using cf::mpi::Box;
 using cf::mpi::Decomposition;
 using cf::mpi::Transposed;
 
-constexpr int rounds = 5;
+constexpr int rounds = 3;
 
 double largest(double value) {
   MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);

@@ -84,7 +84,8 @@ class Scheduler {
       const Region held = problem_.region(home_.spread, 0);
       const int outer = 1 - axis;
       const bool outer_divides =
-          held[outer].size >= problem_.grid(axis) * rounds_ || held[outer].size >= held[2].size;
+          held[outer].size >= problem_.grid(axis) * std::min(rounds_, least_rounds) ||
+          held[outer].size >= held[2].size;
       const int across = outer_divides ? outer : 2;
       Spread lines = home_.spread;
       lines[axis].clear();
