@@ -78,7 +78,7 @@ subdir('interop/mpi')
 if mpi.found()
   crossfft_mpi = shared_library(
     'crossfft-mpi', mpi_sources,
-    dependencies: [crossfft_dep, mpi_for_cpp],
+    dependencies: [crossfft_dep, mpi_for_cpp, dependency('threads')],
     gnu_symbol_visibility: 'inlineshidden',
     link_args: '-Wl,--version-script=' + exports,
     link_depends: exports,

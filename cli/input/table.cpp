@@ -248,8 +248,9 @@ class TableSource final : public Source {
     const bool month_first = !orders.front().fault().empty() && orders.back().fault().empty();
     const Timeline& time = month_first ? orders.back() : orders.front();
     if (!time.fault().empty()) throw std::runtime_error(time.fault() + rate_advice);
+    std::string guessed_unit;
     if (time_.form != TimeColumns::Form::none) {
-      time.describe(info());
+      guessed_unit = time.describe(info());
       SignalInfo other;
       if (orders.back().fault().empty()) orders.back().describe(other);
       if (other.rate && other.rate != info().rate) {
@@ -260,7 +261,7 @@ class TableSource final : public Source {
       whole_time_ = time;
       time_so_far_.emplace(time_, month_first);
     }
-    weigh_header_rate();
+    weigh_header_rate(guessed_unit);
     if (!info().rate && preview_.contents()[0] == Content::text &&
         heading_of(preview_, 0).is_time) {
       throw std::runtime_error("column 1 is named as a time, but holds " +
@@ -269,7 +270,7 @@ class TableSource final : public Source {
   }
 
   /// The header's figure is exact where the times are rounded, and tells the unit that they lack.
-  void weigh_header_rate() {
+  void weigh_header_rate(const std::string& guessed_unit) {
     const auto stated = rate_in_header(preview_, decimal_);
     if (!stated) return;
     SignalInfo& found = info();
@@ -283,9 +284,7 @@ class TableSource final : public Source {
                             " Hz, but its times count");
       return;
     }
-    std::erase_if(found.notes, [](const std::string& note) {
-      return note.find("names no unit") != std::string::npos;
-    });
+    std::erase(found.notes, guessed_unit);
     found.rate = number_in(number_text(*stated, 12), '.');
     found.unit = "Hz";
   }

@@ -195,8 +195,9 @@ bool Timeline::is_adrift(const Timeline& whole) const {
            whole.mean_step() / 2);
 }
 
-void Timeline::describe(SignalInfo& info) const {
-  if (rows_ < 2 || columns_.form == Form::counter) return;
+std::string Timeline::describe(SignalInfo& info) const {
+  std::string guess;
+  if (rows_ < 2 || columns_.form == Form::counter) return guess;
   TimeUnit unit{1, "Hz"};
   const Heading& heading = columns_.heading;
   const std::string column = "column " + std::to_string(columns_.columns[0] + 1);
@@ -218,7 +219,7 @@ void Timeline::describe(SignalInfo& info) const {
          {std::pair{1e-3, "milliseconds"}, {1e-6, "microseconds"}, {1e-9, "nanoseconds"}}) {
       if (is_recent(size)) std::tie(unit.size, name) = std::pair(size, word);
     }
-    info.notes.push_back(column + " names no unit, and is taken as " + name);
+    guess = info.notes.emplace_back(column + " names no unit, and is taken as " + name);
   }
   const double rate = months_ > 0 ? 12.0 / months_ : 1 / (mean_step() * unit.size);
   info.rate = number_in(number_text(rate, 12), '.');  // without the noise of the subtraction
@@ -228,6 +229,7 @@ void Timeline::describe(SignalInfo& info) const {
                          number_text(100 * (longest_.size - shortest_.size) / mean_step(), 2) +
                          "%, and their mean gives the rate");
   }
+  return guess;
 }
 
 }  // namespace cli

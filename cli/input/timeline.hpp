@@ -39,8 +39,9 @@ class Timeline {
   /// The same for the last row alone: rounded times may wander, but not drift by half a step.
   bool is_adrift(const Timeline& whole) const;
 
-  /// Sets the rate and its unit, and notes what was assumed. There must be no fault.
-  void describe(SignalInfo& info) const;
+  /// Sets the rate and its unit, and notes what was assumed. There must be no fault. Returns the
+  /// note that guesses a missing unit, if there is one.
+  std::string describe(SignalInfo& info) const;
 
  private:
   struct Step {

@@ -1,5 +1,7 @@
 #include "interop/fftw3/work.hpp"
 
+#include <cfenv>
+
 #include "interop/fftw3/real.hpp"
 #include "interop/fftw3/settings.hpp"
 
@@ -12,11 +14,22 @@ constinit std::atomic<double> seconds_lost{0};
 constinit std::atomic<bool> cuda_started{false};
 thread_local bool inside_library = false;
 
-struct InsideLibrary {
-  InsideLibrary() { inside_library = true; }
+/// Simulations often trap floating-point exceptions, which FFTW does not raise but others may.
+class InsideLibrary {
+ public:
+  InsideLibrary() {
+    std::feholdexcept(&programs_);
+    inside_library = true;
+  }
   InsideLibrary(const InsideLibrary&) = delete;
   InsideLibrary& operator=(const InsideLibrary&) = delete;
-  ~InsideLibrary() { inside_library = false; }
+  ~InsideLibrary() {
+    inside_library = false;
+    std::fesetenv(&programs_);
+  }
+
+ private:
+  std::fenv_t programs_{};
 };
 
 bool is_small(const Request& request) { return request.points() < SizeRule{}.large_points; }

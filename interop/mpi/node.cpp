@@ -2,7 +2,30 @@
 
 #include <sched.h>
 
+#include <cstring>
+#include <future>
+
 namespace crossfft::mpi {
+namespace {
+
+/// The cgroup's quota, which the ranks of a job share. A rank's binding would hide it, so a thread
+/// that is free of that asks.
+int quota_or(int otherwise) {
+  const auto ask = [&] {
+    cpu_set_t mask;
+    std::memset(&mask, 0xff, sizeof(mask));
+    sched_setaffinity(0, sizeof(mask), &mask);
+    sched_getaffinity(0, sizeof(mask), &mask);
+    return cpu_count() < CPU_COUNT(&mask) ? cpu_count() : otherwise;
+  };
+  try {
+    return std::async(std::launch::async, ask).get();
+  } catch (const std::system_error&) {
+    return otherwise;
+  }
+}
+
+}  // namespace
 
 NodeShare share_node(const Group& ranks) {
   const Group node = ranks.node();
@@ -19,9 +42,8 @@ NodeShare share_node(const Group& ranks) {
   for (int core = 0; core < CPU_SETSIZE; ++core) {
     if (CPU_ISSET(core, &mask)) cores += 1.0 / users[core];
   }
-  // Another count than the mask's is a quota, which the ranks of a job share.
-  const int usable = cpu_count();
-  const int share = usable != CPU_COUNT(&mask) ? usable / node.size() : static_cast<int>(cores);
+  const int share =
+      std::min(static_cast<int>(cores), quota_or(CPU_SETSIZE * node.size()) / node.size());
   return {node.rank(), std::max(share, 1)};
 }
 

@@ -44,7 +44,7 @@ Options options_from(const OptionsRecord& given) {
 }
 
 void check_view(const RawView& view, std::size_t needed, const mpi::Block& block,
-                const std::string& name) {
+                std::size_t number_bytes, const std::string& name) {
   if (view.memory < Memory::host || view.memory > Memory::device) {
     refuse(name + " names no kind of Memory");
   }
@@ -52,7 +52,11 @@ void check_view(const RawView& view, std::size_t needed, const mpi::Block& block
     refuse(name + " holds " + std::to_string(view.count) + " elements, but this rank needs " +
            std::to_string(needed));
   }
-  if (block.bytes() > 0 && view.data == nullptr) refuse(name + " is a null pointer");
+  if (block.bytes() == 0) return;
+  if (view.data == nullptr) refuse(name + " is a null pointer");
+  if (reinterpret_cast<std::uintptr_t>(view.data) % number_bytes != 0) {
+    refuse(name + " starts at an address that is not a multiple of the size of its numbers");
+  }
 }
 
 }  // namespace
@@ -93,6 +97,8 @@ class DistributedState {
       check();
       check_views(in, out);
       chosen = &program(in.memory, out.memory);
+      if (problem_.side(true, all_.rank()).bytes() > 0) chosen->check_claim(in, "input");
+      if (problem_.side(false, all_.rank()).bytes() > 0) chosen->check_claim(out, "output");
     });
     all_.agree(chosen->run(in, out));
   }
@@ -114,8 +120,9 @@ class DistributedState {
   void check_views(const RawView& in, const RawView& out) const {
     const mpi::Block source = problem_.side(true, all_.rank());
     const mpi::Block target = problem_.side(false, all_.rank());
-    check_view(in, problem_.view_size(true, all_.rank()), source, "input");
-    check_view(out, problem_.view_size(false, all_.rank()), target, "output");
+    const std::size_t number_bytes = interop::bytes_of({problem_.in.scalar});
+    check_view(in, problem_.view_size(true, all_.rank()), source, number_bytes, "input");
+    check_view(out, problem_.view_size(false, all_.rank()), target, number_bytes, "output");
     const auto distance = static_cast<Index>(reinterpret_cast<std::uintptr_t>(out.data) -
                                              reinterpret_cast<std::uintptr_t>(in.data));
     if (problem_.transform.in_place) {

@@ -29,6 +29,23 @@ Program::Program(const Context& context, Memory in, Memory out)
     packing_bytes = std::max(packing_bytes, from.packing_bytes() + to.packing_bytes());
   });
   packing_ = Buffer<std::byte>(packing_bytes);
+
+  if (own_memory_ == Memory::host) return;
+  const int device = context.options.policy.device();
+  probed_ = Buffer<float>(2, Memory::pinned, device);
+  probe_ = {{interop::Scalar::f32},
+            {interop::Scalar::f32, interop::Parts::interleaved},
+            {.shape = {1}},
+            {.policy = Policy::gpu(device), .memory = Memory::pinned, .threads = 1}};
+  for (const Memory memory : {in, out}) probe_.decision(memory, Memory::pinned);
+}
+
+void Program::check_claim(const detail::RawView& view, const std::string& name) const try {
+  if (probe_) probe_.run({view}, {{probed_.data(), 1, Memory::pinned}}, nullptr);
+} catch (const Error& error) {
+  std::string_view cause = interop::cause_of(error);
+  if (!cause.starts_with("input")) throw;
+  refuse(name + std::string(cause.substr(cause.find(' '))), error.code());
 }
 
 void Program::allocate() {

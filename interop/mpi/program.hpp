@@ -23,6 +23,10 @@ class Program {
   /// Does not communicate.
   Program(const Context& context, Memory in, Memory out);
 
+  /// Throws if this rank uses a GPU and the view does not lie where it claims. An exchange would
+  /// not notice, but crash.
+  void check_claim(const detail::RawView& view, const std::string& name) const;
+
   /// Collective. A rank whose transform fails still makes every exchange, so that none waits for
   /// it, and returns the failure.
   std::exception_ptr run(const detail::RawView& in, const detail::RawView& out);
@@ -61,6 +65,8 @@ class Program {
   Buffer<std::byte> packing_;
   std::map<Key, interop::AnyPlan> plans_;
   std::vector<const Decision*> decisions_;
+  interop::AnyPlan probe_;  // reads one number on the GPU's route, which checks its address
+  mutable Buffer<float> probed_;
 };
 
 }  // namespace crossfft::mpi

@@ -68,6 +68,13 @@ class Scheduler {
     return problem_.has_pencils() || problem_.is_2d() ? Axes{2} : Axes{1, 2};
   }
 
+  /// `outer`, which keeps rows whole, if it is long enough for `ranks` and the rounds; else the
+  /// last.
+  int axis_to_cut(const Region& held, int outer, Index ranks) const {
+    const Index needed = std::min(ranks * std::min(rounds_, least_rounds), held[2].size);
+    return held[outer].size >= needed ? outer : 2;
+  }
+
   void add(Step step) { sweeps_.push_back({{std::move(step)}}); }
 
   /// `chunks` is a spread whose last cut on `axis` is by round.
@@ -81,12 +88,8 @@ class Scheduler {
   /// Fetches whole lines along each split axis, transforms them and sends them home.
   void visit_split_axes(Place source) {
     for (int axis = 0; axis < (problem_.has_pencils() ? 2 : 1); ++axis, source = home_) {
-      const Region held = problem_.region(home_.spread, 0);
-      const int outer = 1 - axis;
-      const bool outer_divides =
-          held[outer].size >= problem_.grid(axis) * std::min(rounds_, least_rounds) ||
-          held[outer].size >= held[2].size;
-      const int across = outer_divides ? outer : 2;
+      const int across =
+          axis_to_cut(problem_.region(home_.spread, 0), 1 - axis, problem_.grid(axis));
       Spread lines = home_.spread;
       lines[axis].clear();
       lines[across].insert(lines[across].end(), {axis == 0 ? Cut::first : Cut::second, Cut::round});
@@ -124,7 +127,8 @@ class Scheduler {
   }
 
   void from_transposed() {
-    const int across = problem_.has_pencils() || problem_.is_2d() ? 2 : 1;
+    const Region held = problem_.region(input_.spread, 0);
+    const int across = problem_.has_pencils() ? 2 : axis_to_cut(held, 1, 1);
     const Spread lines = with(input_.spread, across, Cut::round);
     const Place chunk{Store::chunk, lines};
     std::vector<Step> steps{{{Store::input, lines}, chunk, {0}}};

@@ -139,15 +139,29 @@ TEST_CASE("one rank's bad views throw on all of them, and the plan still works")
   check_refused(on_last("input and output overlap"),
                 [&] { plan.execute(ones, is_last() ? ones : bins); });
   check_refused("in_place is not set", [&] { plan.execute(ones); });
-  CHECK(bins.front() == c64(7));
   if (on_gpu()) {
-    // This one comes to light only after the exchanges have begun.
+    cf::Buffer<c64> far(bins.size(), cf::Memory::device, plan.device());
+    check_refused(on_last("output"), [&] {
+      plan.execute(ones, is_last() ? cf::on_host(far.data(), far.size()) : out);
+    });
     check_refused(on_last("input"), [&] {
-      plan.execute(is_last() ? cf::on_device(ones.data(), ones.size()) : cf::View<c64>(ones), bins);
+      plan.execute(is_last() ? cf::on_pinned(ones.data(), ones.size()) : cf::View<c64>(ones), bins);
     });
   }
+  CHECK(bins.front() == c64(7));
   plan.execute(ones, bins);
   CHECK(bins.front() == c64(own_rank() == 0 ? 512 : 0));
+}
+
+TEST_CASE("a failure after the exchanges have begun throws on every rank") {
+  if (!on_gpu()) return skip("it needs a GPU");
+  const Plan plan = plan_of({.shape = {8, 64, 64}});
+  const std::vector<c64> ones(plan.input_size(), 1);
+  cf::Buffer<c64> bins(plan.output_size());
+  const cf::Pinned start(bins.view().subview(0, 512));  // the rest is not what it claims
+  check_refused(on_last("output"), [&] {
+    plan.execute(ones, is_last() ? cf::on_pinned(bins.data(), bins.size()) : bins.view());
+  });
 }
 
 TEST_CASE("ranks on a node share its cores and take its GPUs in turn") {
@@ -164,12 +178,13 @@ TEST_CASE("ranks on a node share its cores and take its GPUs in turn") {
 TEST_CASE("a rank needs less than three times its share, with its input and output") {
   if (sanitized || on_gpu()) return skip("it watches the plain CPU's memory");
   if (rank_count() == 1) return skip("one rank runs an ordinary plan");
-  const auto check = [](auto in, auto out, const Distribution& distribution) {
+  const auto check = [](auto in, auto out, const Distribution& distribution,
+                        const cf::Extents& shape = {192, 192, 384}) {
     std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
     const double before = status_bytes("VmRSS:");
     if (largest(status_bytes("VmHWM:") / before) > 1.05) return skip("the peak cannot be reset");
-    const cf::mpi::Plan<decltype(in), decltype(out)> plan(
-        MPI_COMM_WORLD, {.shape = {192, 192, 384}}, distribution, {.policy = policy()});
+    const cf::mpi::Plan<decltype(in), decltype(out)> plan(MPI_COMM_WORLD, {.shape = shape},
+                                                          distribution, {.policy = policy()});
     cf::Buffer<decltype(in)> input(plan.input_size());
     cf::Buffer<decltype(out)> output(plan.output_size());
     std::fill(input.begin(), input.end(), 1);
@@ -179,6 +194,7 @@ TEST_CASE("a rank needs less than three times its share, with its input and outp
   };
   check(c64{}, c64{}, {});
   check(c128{}, 0.0, {});
+  check(c64{}, c64{}, {Decomposition::slabs, Transposed::input}, {2048, rank_count(), 2048});
   check(c128{}, 0.0, {Decomposition::pencils, Transposed::input});
 }
 

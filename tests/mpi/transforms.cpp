@@ -171,4 +171,5 @@ TEST_CASE("arrays of several default chunks") {
   check_type<double>(1, {{.shape = {64, 32, 256}}, {Decomposition::pencils}, memory, memory},
                      false);
   check_type<double>(0, {{.shape = {512, 512}}}, true);
+  check_type<float>(0, {{.shape = {9, 9}}, {.chunk_bytes = SIZE_MAX}}, false);
 }
