@@ -60,16 +60,18 @@ crossfft = shared_library(
 crossfft_dep = declare_dependency(link_with: crossfft, include_directories: public_includes)
 meson.override_dependency('crossfft', crossfft_dep)
 
-client = installed + {'include_directories': includes, 'install_rpath': '$ORIGIN'}
-
 subdir('interop/fftw3')
 drop_in = shared_library(
   'crossfft-fftw3', drop_in_sources,
-  cpp_args: '-DCROSSFFT_FFTW_LIBDIR="@0@"'.format(fftw_libdir),
-  dependencies: [crossfft_dep, fftw_headers, dependency('dl'), dependency('threads')],
-  link_args: ['-Wl,--version-script=' + drop_in_exports, '-Wl,-z,nodelete'],
-  link_depends: drop_in_exports,
-  kwargs: client,
+  cpp_args: [
+    '-DCROSSFFT_FFTW_LIBDIR="@0@"'.format(fftw_libdir),
+    '-DCROSSFFT_LIBRARY="libcrossfft.so.@0@"'.format(soversion),
+  ],
+  include_directories: includes,
+  dependencies: [fftw_headers, dependency('dl'), dependency('threads')],
+  link_args: own_runtime + ['-Wl,--version-script=' + drop_in_exports, '-Wl,-z,nodelete'],
+  link_depends: [drop_in_exports, crossfft],
+  kwargs: installed,
 )
 drop_in_dep = declare_dependency(link_with: drop_in, dependencies: fftw_headers)
 meson.override_dependency('crossfft-fftw3', drop_in_dep)
@@ -82,7 +84,9 @@ if mpi.found()
     gnu_symbol_visibility: 'inlineshidden',
     link_args: '-Wl,--version-script=' + exports,
     link_depends: exports,
-    kwargs: client,
+    include_directories: includes,
+    install_rpath: '$ORIGIN',
+    kwargs: installed,
   )
   mpi_dep = declare_dependency(link_with: crossfft_mpi, dependencies: [crossfft_dep, mpi_for_cpp])
   meson.override_dependency('crossfft-mpi', mpi_dep)

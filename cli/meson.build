@@ -44,6 +44,7 @@ command = executable(
   'run.cpp',
   'spectrogram.cpp',
   'spectrum.cpp',
+  'supervise.cpp',
   cairo.found() ? ['plot/canvas.cpp', 'plot/crossover.cpp', 'plot/spectra.cpp'] : 'plot/absent.cpp',
   cpp_args: [version_define, '-DCROSSFFT_DROP_IN="libcrossfft-fftw3.so.@0@"'.format(soversion)],
   include_directories: includes,

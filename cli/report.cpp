@@ -69,7 +69,7 @@ std::string json_report(const Ledger& ledger, const Entries& used, double second
   const Row all(used.begin(), used.end());
   return json_text({{"status", status},
                     {"seconds", seconds},
-                    {"cuda_started", ledger.cuda_starts > 0},
+                    {"cuda_started", ledger.gpu_planning.count > 0},
                     {"gpu_planning_seconds", ledger.gpu_planning.seconds()},
                     {"plans", all.plans},
                     {"fftw", all.fftw.json()},
@@ -101,7 +101,7 @@ std::string text_report(const Ledger& ledger, const Entries& used, double second
   std::ostringstream text;
   text << "crossfft: transforms took " << time_text(all.fftw.seconds + all.gpu.seconds)
        << " in a run of " << time_text(seconds) << "; "
-       << (ledger.cuda_starts > 0
+       << (ledger.gpu_planning.count > 0
                ? "starting CUDA and planning there took " + time_text(ledger.gpu_planning.seconds())
                : "CUDA was never started")
        << "\n\n";

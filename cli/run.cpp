@@ -2,18 +2,17 @@
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <sys/mman.h>
-#include <sys/wait.h>
 #include <unistd.h>
 
 #include <chrono>
 #include <crossfft/crossfft.h>
-#include <csignal>
 #include <filesystem>
 
 #include "cli/commands.hpp"
 #include "cli/output.hpp"
 #include "cli/output_file.hpp"
 #include "cli/report.hpp"
+#include "cli/supervise.hpp"
 
 namespace cli {
 namespace {
@@ -45,18 +44,8 @@ void preload_drop_in() {
   const bool has_space = path.find(' ') != std::string::npos;
   if (has_space) prepend("LD_LIBRARY_PATH", fs::path(path).parent_path());
   prepend("LD_PRELOAD", has_space ? CROSSFFT_DROP_IN : path);
-}
-
-/// Returns only on failure, with the status that a shell would give.
-int become(std::vector<char*> program) {
-  constexpr int not_found = 127;
-  constexpr int not_runnable = 126;
-  program.push_back(nullptr);
-  execvp(program.front(), program.data());
-  const int error = errno;
-  std::cerr << "crossfft: cannot run " << printable(program.front()) << ": "
-            << std::generic_category().message(error) << '\n';
-  return error == ENOENT ? not_found : not_runnable;
+  // AddressSanitizer wants to be loaded first, for the sake of functions that the drop-in lacks.
+  prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
 /// The file that the program's processes count in.
@@ -90,32 +79,25 @@ class LedgerFile {
   void* memory_ = nullptr;
 };
 
-/// Runs the program to its end, and returns its status as a shell would. A signal that was meant
-/// for it is passed on, so that there is a report however it ends.
-int supervise(const std::vector<char*>& program) {
-  sigset_t signals;
-  sigset_t before;
-  sigemptyset(&signals);
-  for (const int signal : {SIGCHLD, SIGINT, SIGQUIT, SIGTERM, SIGHUP, SIGUSR1, SIGUSR2}) {
-    sigaddset(&signals, signal);
+Ending run_and_report(const RunRequest& request, bool as_json) {
+  if (!request.output.empty()) {
+    check_output(request.output, {"json", "txt"});
+    as_json = OutputFile(request.output).extension() == "json" || as_json;  // fails before the run
   }
-  sigprocmask(SIG_BLOCK, &signals, &before);
-  std::signal(SIGCHLD, SIG_DFL);
-  const pid_t child = fork();
-  if (child < 0) fail("start a process");
-  if (child == 0) {
-    sigprocmask(SIG_SETMASK, &before, nullptr);
-    _exit(become(program));
+  const LedgerFile file;
+  const auto start = std::chrono::steady_clock::now();
+  const Ending ending = supervise(request.program);
+  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
+
+  const std::string report = report_of(file.ledger(), seconds.count(), ending.status, as_json);
+  if (request.output.empty()) {
+    std::cerr << report;
+  } else {
+    OutputFile output(request.output);
+    output.write(report);
+    output.commit();
   }
-  int status = 0;
-  while (waitpid(child, &status, WNOHANG) == 0) {
-    siginfo_t sent{};
-    const int signal = sigwaitinfo(&signals, &sent);
-    // The terminal's signals reach the program by themselves.
-    if (signal > 0 && signal != SIGCHLD && sent.si_code != SI_KERNEL) kill(child, signal);
-  }
-  constexpr int killed = 128;
-  return WIFEXITED(status) ? WEXITSTATUS(status) : killed + WTERMSIG(status);
+  return ending;
 }
 
 }  // namespace
@@ -127,25 +109,7 @@ int run_program(const RunRequest& request, bool as_json) {
   if (!request.policy.empty()) setenv("CROSSFFT_POLICY", request.policy.c_str(), 1);
   preload_drop_in();
   if (!request.report && !as_json && request.output.empty()) return become(request.program);
-
-  if (!request.output.empty()) {
-    check_output(request.output, {"json", "txt"});
-    as_json = OutputFile(request.output).extension() == "json" || as_json;  // fails before the run
-  }
-  const LedgerFile file;
-  const auto start = std::chrono::steady_clock::now();
-  const int status = supervise(request.program);
-  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
-
-  const std::string report = report_of(file.ledger(), seconds.count(), status, as_json);
-  if (request.output.empty()) {
-    std::cerr << report;
-  } else {
-    OutputFile output(request.output);
-    output.write(report);
-    output.commit();
-  }
-  return status;
+  return end_likewise(run_and_report(request, as_json));
 }
 
 }  // namespace cli

@@ -9,6 +9,7 @@ pkgconfig.generate(
 )
 pkgconfig.generate(
   libraries: drop_in,
+  requires_private: 'fftw3',
   name: 'crossfft-fftw3',
   description: 'FFTW\'s interface, with the GPU where it is faster',
 )
@@ -30,6 +31,7 @@ configure_file(
     'libdir': get_option('prefix') / get_option('libdir'),
     'includedir': get_option('prefix') / get_option('includedir'),
     'soversion': soversion,
+    'fftw_includedir': fftw_system[0].get_variable(pkgconfig: 'includedir'),
   },
   format: 'cmake@',
   install_dir: cmake_dir,

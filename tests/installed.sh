@@ -72,6 +72,9 @@ check_contents() {
   readelf --dynamic "$lib/libcrossfft.so" >dynamic
   grep 'soname.*libcrossfft\.so\.0' dynamic
   expect_none "the library would not load without these" < <(grep -E 'NEEDED.*lib(cu|mpi)' dynamic)
+  expect_none "a program's own would lose to these" < <(
+    readelf --dynamic "$lib/libcrossfft-fftw3.so" | grep -E 'NEEDED.*lib(crossfft|fftw)'
+  )
   expect_none "these lead back to the build" < <(grep -rF "$build" "$lib/pkgconfig" "$lib/cmake")
 
   [[ -e moved/bin/crossfft ]] || return 0
@@ -79,6 +82,8 @@ check_contents() {
   mv moved 'moved again'
   local command='moved again/bin/crossfft' manual='moved again/share/man/man1/crossfft.1'
   "$command" run --report -- ./a.out 2>&1 | grep 'r2c f64 4'
+  # The drop-in finds the library beside it, which runs this or says why it cannot.
+  CROSSFFT_POLICY=gpu "$command" run --report -- ./a.out 2>&1 | grep -E '^1: .*(GPU|NVIDIA|CUDA)'
   for name in $("$command" --help | sed -n '/^Subcommands/,$s/^  \([a-z]\+\) .*/\1/p'); do
     for word in "$name" $("$command" "$name" --help | grep -oE -e '--[a-z-]+'); do
       grep -qF -e "${word//-/\\-}" "$manual" || fail "the manual lacks $word"

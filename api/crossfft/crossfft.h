@@ -250,6 +250,8 @@ void crossfft_decision_destroy(crossfft_decision* decision);
 const char* crossfft_version(void);
 /* 0 without a driver, without cuFFT, or in a build without CUDA. */
 int crossfft_gpu_count(void);
+/* Empty if there is one. It is valid until this thread asks again. */
+const char* crossfft_no_gpu_reason(void);
 /* The least length from `length` up that both backends transform quickly. */
 crossfft_status crossfft_next_fast_length(int64_t length, int64_t* fast);
 

@@ -23,10 +23,12 @@ crossfft_status keep(crossfft_status status, const char* prefix, const char* mes
   return status;
 }
 
+/// `first_bytes` is its size in the first release.
 template <class Struct>
-Struct current(const Struct& given, const std::string& name) {
+Struct current(const Struct& given, std::size_t first_bytes, const std::string& name) {
   constexpr std::size_t most_bytes = 4096;  // more is an uninitialised number
-  if (given.size == 0 || given.size % sizeof(std::size_t) != 0 || given.size > most_bytes) {
+  if (given.size < first_bytes || given.size % sizeof(std::size_t) != 0 ||
+      given.size > most_bytes) {
     refuse(name + ".size is " + std::to_string(given.size) + ", but must be sizeof(crossfft_" +
            name + ")");
   }
@@ -56,7 +58,8 @@ Policy policy_from(const crossfft_options& o) {
   only_for(o.device != 0, CROSSFFT_POLICY_GPU, "device is for CROSSFFT_POLICY_GPU");
   only_for(o.large_points != 0 || o.batched_points != 0, CROSSFFT_POLICY_BY_SIZE,
            "large_points and batched_points are for CROSSFFT_POLICY_BY_SIZE");
-  only_for(o.choose != nullptr, CROSSFFT_POLICY_CUSTOM, "choose is for CROSSFFT_POLICY_CUSTOM");
+  only_for(o.choose != nullptr || o.context != nullptr, CROSSFFT_POLICY_CUSTOM,
+           "choose and context are for CROSSFFT_POLICY_CUSTOM");
   switch (enumerator(o.policy, CROSSFFT_POLICY_CUSTOM, "policy")) {
     case CROSSFFT_POLICY_AUTOMATIC: break;
     case CROSSFFT_POLICY_CPU: return Policy::cpu();
@@ -123,7 +126,9 @@ detail::Operand operand_from(const crossfft_view& view, Element element) {
 }
 
 Transform transform_from(const crossfft_transform* given) {
-  const auto t = current(required(given, "transform"), "transform");
+  const auto t =
+      current(required(given, "transform"),
+              offsetof(crossfft_transform, in_shape) + sizeof(crossfft_list), "transform");
   return {list_from(t.shape, "shape"),
           list_from(t.axes, "axes"),
           enumerator(t.direction, Direction::inverse, "direction"),
@@ -137,7 +142,7 @@ Transform transform_from(const crossfft_transform* given) {
 
 Options options_from(const crossfft_options* given) {
   if (given == nullptr) return {};
-  const auto o = current(*given, "options");
+  const auto o = current(*given, offsetof(crossfft_options, workspace) + sizeof(void*), "options");
   return {policy_from(o),
           memory_from(o.memory),
           enumerator(o.effort, Effort::patient, "effort"),
@@ -149,7 +154,7 @@ Options options_from(const crossfft_options* given) {
 }
 
 detail::MachineRecord machine_from(const crossfft_machine& given) {
-  const auto m = current(given, "machine");
+  const auto m = current(given, offsetof(crossfft_machine, profile) + sizeof(void*), "machine");
   return {sizeof(detail::MachineRecord), m.cores, m.gpus, m.gpu_memory, m.gpu_started, m.profile};
 }
 

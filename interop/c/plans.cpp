@@ -162,6 +162,12 @@ int crossfft_gpu_count() {
   return count;
 }
 
+const char* crossfft_no_gpu_reason() {
+  thread_local std::string reason;
+  guarded([&] { reason = system_info().no_gpu_reason; });
+  return reason.c_str();
+}
+
 crossfft_status crossfft_next_fast_length(int64_t length, int64_t* fast) {
   return guarded([&] { required(fast, "fast") = next_fast_length(length); });
 }

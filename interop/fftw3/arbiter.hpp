@@ -19,6 +19,12 @@ class Arbiter {
       : guess_(launch_seconds + static_cast<double>(bytes) /
                                     (copied_bytes_per_second * std::min(cores, copying_cores))) {}
 
+  /// Whether so many butterflies, on each of FFTW's threads, would at the best of speeds lose in
+  /// one run what moving costs.
+  bool is_repaid_at_once(double butterflies) const {
+    return butterflies * butterfly_seconds - guess_ >= start_seconds + plan_seconds;
+  }
+
   /// Counts a run on FFTW, and returns how much of it a GPU would have saved. The fastest run
   /// stands for all, so that a pause of the program is not taken for FFTW's slowness.
   double count_fftw(double seconds) {
@@ -47,6 +53,7 @@ class Arbiter {
 
  private:
   static constexpr double never = std::numeric_limits<double>::infinity();
+  static constexpr double butterfly_seconds = 0.5e-9;
   static constexpr double launch_seconds = 20e-6;
   static constexpr double copied_bytes_per_second = 5e9;  // by one core
   static constexpr int copying_cores = 8;                 // which fill a link

@@ -245,6 +245,15 @@ void FORTRAN(execute_dft_c2r)(const Plan* plan, C* in, R* out) {
   X(execute_dft_c2r)(*plan, in, out);
 }
 void FORTRAN(execute_r2r)(const Plan* plan, R* in, R* out) { X(execute_r2r)(*plan, in, out); }
+void FORTRAN(execute_split_dft)(const Plan* plan, R* ri, R* ii, R* ro, R* io) {
+  X(execute_split_dft)(*plan, ri, ii, ro, io);
+}
+void FORTRAN(execute_split_dft_r2c)(const Plan* plan, R* in, R* ro, R* io) {
+  X(execute_split_dft_r2c)(*plan, in, ro, io);
+}
+void FORTRAN(execute_split_dft_c2r)(const Plan* plan, R* ri, R* ii, R* out) {
+  X(execute_split_dft_c2r)(*plan, ri, ii, out);
+}
 
 // The rest is FFTW's, and is here for programs that link the drop-in alone.
 
@@ -260,10 +269,12 @@ void X(threads_set_callback)(void (*loop)(void* (*)(char*), char*, size_t, int, 
   REAL_THREADS(threads_set_callback)(loop, data);
 }
 void X(cleanup_threads)() {
+  release_idle_plans();
   REAL_THREADS(cleanup_threads)();
   planner_threads = 1;
 }
 void X(cleanup)() {
+  release_idle_plans();
   REAL(cleanup)();
   planner_threads = 1;
 }

@@ -65,7 +65,6 @@ struct Ledger {
     return others;
   }
 
-  Counter cuda_starts;
   Runs gpu_planning;  ///< with CUDA's start
   Entry others;
   std::array<Entry, 1 << 14> entries;

@@ -3,6 +3,9 @@
 #include <pthread.h>
 
 #include <list>
+#include <utility>
+
+#include "interop/fftw3/settings.hpp"
 
 namespace crossfft::fftw3 {
 namespace {
@@ -36,20 +39,30 @@ std::shared_ptr<Work> remembered(const Request& request) {
   return works.front();
 }
 
-void remember(const std::shared_ptr<Work>& work) {
-  Works forgotten;  // destroyed after the lock is released
+/// Lets go of GPU plans that no plan of the program's needs, but for the latest `most_idle`.
+void tidy(std::size_t most_idle) {
+  Works forgotten;  // these two are destroyed after the lock is released
+  std::list<GpuPlan> unused;
   const std::lock_guard lock(recent_mutex);
   Works& works = recent();
-  works.push_front(work);
   std::size_t idle = 0;
   for (auto next = works.begin(); next != works.end();) {
     const auto place = next++;
-    const bool is_idle = place->use_count() == 1 && (*place)->holds_gpu_plan();
-    if ((is_idle && ++idle > most_idle_gpu_plans) ||
-        (next == works.end() && works.size() > most_remembered)) {
+    if (place->use_count() > 1) continue;
+    if (GpuPlan plan = (*place)->take_unused_plan()) unused.push_back(std::move(plan));
+    if ((*place)->is_on_gpu() && ++idle > most_idle) {
       forgotten.splice(forgotten.end(), works, place);
     }
   }
+}
+
+void remember(const std::shared_ptr<Work>& work) {
+  std::shared_ptr<Work> forgotten;
+  const std::lock_guard lock(recent_mutex);
+  recent().push_front(work);
+  if (recent().size() <= most_remembered) return;
+  forgotten = std::move(recent().back());
+  recent().pop_back();
 }
 
 /// A node that no plan can find yet.
@@ -69,11 +82,12 @@ Watched& claim(std::atomic<Watched*>& bucket) {
 
 void watch(const void* plan, Request request, const Arrays& arrays) {
   unwatch(plan);  // the address may be that of a plan which FFTW destroyed by itself
-  if (Work::is_inside_library() || !Work::is_watched(request)) return;
-  std::shared_ptr<Work> work = remembered(request);
+  const bool may_move = Work::why_it_stays(request) == nullptr;
+  if (is_inside_library() || (!may_move && settings().ledger == nullptr)) return;
+  std::shared_ptr<Work> work = may_move ? remembered(request) : nullptr;
   if (!work) {
     work = std::make_shared<Work>(std::move(request));
-    remember(work);
+    if (may_move) remember(work);
   }
   work->count_plan();
   Watched& node = claim(bucket_of(plan));
@@ -85,8 +99,11 @@ void watch(const void* plan, Request request, const Arrays& arrays) {
 void unwatch(const void* plan) noexcept {
   Watched* const node = plan != nullptr ? find_watched(plan) : nullptr;
   if (node == nullptr) return;
-  const std::shared_ptr<Work> work = std::move(node->work);
+  const bool has_been_on_gpu = std::exchange(node->work, nullptr)->has_gpu_plan();
   node->plan = nullptr;
+  if (has_been_on_gpu) tidy(most_idle_gpu_plans);
 }
+
+void release_idle_plans() noexcept { tidy(0); }
 
 }  // namespace crossfft::fftw3

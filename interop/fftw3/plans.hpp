@@ -34,4 +34,7 @@ inline Watched* find_watched(const void* plan) {
 void watch(const void* plan, Request request, const Arrays& arrays);
 void unwatch(const void* plan) noexcept;
 
+/// Frees the GPU's plans that have outlived the program's.
+void release_idle_plans() noexcept;
+
 }  // namespace crossfft::fftw3

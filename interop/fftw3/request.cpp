@@ -6,34 +6,45 @@
 namespace crossfft::fftw3 {
 namespace {
 
-using interop::Parts;
-
 struct KindName {
   const char* name;
-  Kind kind;
+  int kind;
 };
 
 /// In the order of FFTW's constants.
-constexpr std::array<KindName, 11> kind_names{{{"r2hc", Kind::none},
-                                               {"hc2r", Kind::none},
-                                               {"dht", Kind::none},
-                                               {"dct1", Kind::dct1},
-                                               {"dct3", Kind::dct3},
-                                               {"dct2", Kind::dct2},
-                                               {"dct4", Kind::dct4},
-                                               {"dst1", Kind::dst1},
-                                               {"dst3", Kind::dst3},
-                                               {"dst2", Kind::dst2},
-                                               {"dst4", Kind::dst4}}};
+constexpr std::array<KindName, 11> kind_names{{{"r2hc", 0},
+                                               {"hc2r", 0},
+                                               {"dht", 0},
+                                               {"dct1", CROSSFFT_DCT1},
+                                               {"dct3", CROSSFFT_DCT3},
+                                               {"dct2", CROSSFFT_DCT2},
+                                               {"dct4", CROSSFFT_DCT4},
+                                               {"dst1", CROSSFFT_DST1},
+                                               {"dst3", CROSSFFT_DST3},
+                                               {"dst2", CROSSFFT_DST2},
+                                               {"dst4", CROSSFFT_DST4}}};
 
 bool is_split(Family family) { return family >= Family::split_c2c; }
 bool is_r2c(Family family) { return family == Family::r2c || family == Family::split_r2c; }
 bool is_c2r(Family family) { return family == Family::c2r || family == Family::split_c2r; }
 
-interop::Element element(const Request& request, bool is_real) {
-  const Parts complex = is_split(request.family) ? Parts::split : Parts::interleaved;
-  return {request.is_double ? interop::Scalar::f64 : interop::Scalar::f32,
-          is_real || request.family == Family::r2r ? Parts::real : complex};
+crossfft_type type_of(const Request& request, bool is_real) {
+  const bool f64 = request.is_double;
+  if (is_real || request.family == Family::r2r) return f64 ? CROSSFFT_REAL_F64 : CROSSFFT_REAL_F32;
+  if (is_split(request.family)) return f64 ? CROSSFFT_SPLIT_F64 : CROSSFFT_SPLIT_F32;
+  return f64 ? CROSSFFT_COMPLEX_F64 : CROSSFFT_COMPLEX_F32;
+}
+
+Index product_of(const std::vector<Axis>& axes) {
+  Index all = 1;
+  for (const Axis& axis : axes) all *= axis.length;
+  return all;
+}
+
+bool steps_back(const std::vector<Axis>& axes) {
+  return std::any_of(axes.begin(), axes.end(), [](const Axis& axis) {
+    return axis.length > 1 && std::min(axis.in_stride, axis.out_stride) < 0;
+  });
 }
 
 bool has_one_kind(const std::vector<int>& kinds) {
@@ -48,21 +59,19 @@ std::string lengths_of(const std::vector<Axis>& axes) {
   return text;
 }
 
-[[noreturn]] void decline(const char* what) {
-  interop::refuse(std::string("only FFTW computes ") + what, Errc::unsupported);
-}
-
 }  // namespace
 
-Index Request::points() const {
-  Index all = 1;
-  for (const Axis& axis : axes) all *= axis.length;
-  for (const Axis& axis : batch) all *= axis.length;
-  return all;
+Index Request::length() const { return product_of(axes); }
+Index Request::points() const { return length() * product_of(batch); }
+
+Index Request::bytes() const {
+  const bool is_complex = family == Family::c2c || family == Family::split_c2c;
+  return points() * (is_double ? 8 : 4) * (is_complex ? 2 : 1);
 }
 
-interop::Element Request::in_element() const { return element(*this, is_r2c(family)); }
-interop::Element Request::out_element() const { return element(*this, is_c2r(family)); }
+crossfft_type Request::in_type() const { return type_of(*this, is_r2c(family)); }
+crossfft_type Request::out_type() const { return type_of(*this, is_c2r(family)); }
+int Request::kind() const { return kinds.empty() ? 0 : kind_names.at(kinds.front()).kind; }
 
 std::string Request::name() const {
   std::string text;
@@ -80,25 +89,12 @@ std::string Request::name() const {
   return text;
 }
 
-Transform Request::transform() const {
-  if (axes.empty()) decline("copies and transposes");
-  if (!has_one_kind(kinds)) decline("different kinds along different axes");
-  Transform t{.direction = is_backward ? Direction::inverse : Direction::natural,
-              .norm = Norm::none,
-              .in_place = in_place,
-              .kind = kinds.empty() ? Kind::none : kind_names.at(kinds.front()).kind};
-  if (!kinds.empty() && t.kind == Kind::none) decline("halfcomplex and Hartley transforms");
-  for (const std::vector<Axis>* group : {&batch, &axes}) {
-    for (const Axis& axis : *group) {
-      const bool moves = axis.length > 1;
-      if (moves && std::min(axis.in_stride, axis.out_stride) < 0) decline("negative strides");
-      if (group == &axes) t.axes.push_back(std::ssize(t.shape));
-      t.shape.push_back(axis.length);
-      t.in_strides.push_back(moves ? axis.in_stride : 1);
-      t.out_strides.push_back(moves ? axis.out_stride : 1);
-    }
-  }
-  return t;
+const char* Request::why_only_fftw() const {
+  if (axes.empty()) return "only FFTW computes copies and transposes";
+  if (!has_one_kind(kinds)) return "only FFTW computes different kinds along different axes";
+  if (!kinds.empty() && kind() == 0) return "only FFTW computes halfcomplex and Hartley transforms";
+  if (steps_back(axes) || steps_back(batch)) return "only FFTW computes with negative strides";
+  return nullptr;
 }
 
 void set_axes(Request& request, int rank, const int* n, int howmany, Embedding in, Embedding out) {

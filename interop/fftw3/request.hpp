@@ -1,14 +1,13 @@
 // What a program asked of FFTW's planner, and the same in crossfft's terms.
 #pragma once
 
+#include <crossfft/crossfft.h>
 #include <string>
 #include <vector>
 
-#include "interop/any_plan.hpp"
-
 namespace crossfft::fftw3 {
 
-using interop::Index;
+using Index = std::int64_t;
 
 /// Each has an execute function of its own.
 enum class Family { c2c, r2c, c2r, r2r, split_c2c, split_r2c, split_c2r };
@@ -40,16 +39,21 @@ struct Request {
 
   friend bool operator==(const Request&, const Request&) = default;
 
-  /// Of all its transforms.
+  /// Of one transform, and of all.
+  Index length() const;
   Index points() const;
-  interop::Element in_element() const;
-  interop::Element out_element() const;
+  /// Of either side; a real transform's bins are as large as its signal.
+  Index bytes() const;
+
+  crossfft_type in_type() const;
+  crossfft_type out_type() const;
+  int kind() const;
 
   /// Such as "r2c f32 1024x1024, batch 8, in place".
   std::string name() const;
 
-  /// Throws `Error` for what only FFTW computes.
-  Transform transform() const;
+  /// What crossfft cannot express; null if it can.
+  const char* why_only_fftw() const;
 };
 
 /// One side in the advanced interface.

@@ -7,8 +7,8 @@
 #include <mutex>
 
 #include "interop/fftw3/arbiter.hpp"
+#include "interop/fftw3/gpu_plan.hpp"
 #include "interop/fftw3/ledger.hpp"
-#include "interop/fftw3/request.hpp"
 
 namespace crossfft::fftw3 {
 
@@ -16,17 +16,20 @@ class Work {
  public:
   explicit Work(Request request);
 
-  /// False if the request can only ever run on FFTW, and no report wants it counted.
-  static bool is_watched(const Request& request);
-  /// Whether this thread is inside crossfft, which may itself be planning with FFTW.
-  static bool is_inside_library();
+  /// Why the request will never leave FFTW; null if it may.
+  static const char* why_it_stays(const Request& request);
 
   const Request& request() const { return request_; }
-  bool holds_gpu_plan() const { return holds_gpu_plan_; }
+  bool is_on_gpu() const { return place_ == Place::gpu; }
+  bool has_gpu_plan() const { return place_ != Place::undecided && gpu_plan_; }
   void count_plan() const;
 
+  /// For when none of the program's plans is left: the GPU's, if the problem has come back from
+  /// there.
+  GpuPlan take_unused_plan();
+
   template <class OnFftw>
-  void run(const Arrays& arrays, const OnFftw& on_fftw) noexcept {
+  void run(const Arrays& arrays, const OnFftw& on_fftw) {
     if (place_ == Place::undecided) consider_moving();
     if (place_ == Place::gpu && run_on_gpu(arrays)) return;
     if (place_ == Place::fftw && entry_ == nullptr) return on_fftw();
@@ -46,25 +49,21 @@ class Work {
     }
   };
 
-  void choose_first_place();
-  void consider_moving();
+  void consider_moving() noexcept;
   void move_to_gpu(std::string_view reason);
-  bool run_on_gpu(const Arrays& arrays);
+  bool run_on_gpu(const Arrays& arrays) noexcept;
   void count_fftw(double seconds);
   void settle(Place place, std::string_view reason);
   void explain(std::string_view reason) const;
 
   const Request request_;
   Ledger::Entry* const entry_;
-  Transform transform_;
   std::atomic<Place> place_{Place::undecided};
 
   // Only ever tried: other threads go on with FFTW while one plans, and so does a forked child.
   std::mutex judging_;
   Arbiter arbiter_;
-  bool one_run_repays_ = false;
-  interop::AnyPlan gpu_plan_;
-  std::atomic<bool> holds_gpu_plan_{false};
+  GpuPlan gpu_plan_;
 };
 
 }  // namespace crossfft::fftw3

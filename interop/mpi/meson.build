@@ -1,4 +1,5 @@
-mpi_sources = files('exchange.cpp', 'group.cpp', 'node.cpp', 'plan.cpp', 'problem.cpp', 'program.cpp', 'schedule.cpp')
+exchange_sources = files('exchange.cpp', 'group.cpp')
+mpi_sources = exchange_sources + files('node.cpp', 'plan.cpp', 'problem.cpp', 'program.cpp', 'schedule.cpp')
 
 # MPI's own C++ bindings are obsolete, and would need a further library.
 mpi = dependency('mpi', language: 'c', required: get_option('mpi'))

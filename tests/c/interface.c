@@ -2,6 +2,7 @@
 #include <math.h>
 #include <pthread.h>
 #include <stdio.h>
+#include <stdlib.h>
 #include <string.h>
 
 #include <crossfft/crossfft.h>
@@ -124,7 +125,8 @@ static void buffers_on_the_gpu(void) {
   double re[3];
   double im[3];
   if (crossfft_gpu_count() == 0) {
-    skipped = "there is no GPU";
+    skipped = crossfft_no_gpu_reason();
+    CHECK(strlen(skipped) > 0);
     return;
   }
   OK(crossfft_buffer_create(CROSSFFT_REAL_F64, 4, CROSSFFT_DEVICE, 0, &signal));
@@ -188,7 +190,7 @@ static void policies(void) {
                                 .context = &points}) == CROSSFFT_GPU);
   CHECK(points == 1024);
   CHECK(backend_on(1, (options){.choose = choose_by_batch}) == -1);
-  CHECK(strstr(crossfft_last_error(), "choose is for CROSSFFT_POLICY_CUSTOM") != NULL);
+  CHECK(strstr(crossfft_last_error(), "context are for CROSSFFT_POLICY_CUSTOM") != NULL);
 }
 
 static void measured_candidates(void) {
@@ -201,21 +203,31 @@ static void measured_candidates(void) {
 }
 
 static void structs_of_other_releases(void) {
-  crossfft_transform older = of_four;
-  older.size = offsetof(crossfft_transform, norm);
-  older.norm = 99; /* beyond its end, so never read */
   struct {
     crossfft_options known;
     int64_t unknown;
   } newer = {{.size = sizeof newer}, 0};
   crossfft_plan* plan;
-  OK(plan_real(&older, &newer.known, &plan));
+  OK(plan_real(&of_four, &newer.known, &plan));
   crossfft_plan_destroy(plan);
   newer.unknown = 1;
-  FAILS(CROSSFFT_UNSUPPORTED, "upgrade the library", plan_real(&older, &newer.known, &plan));
-  older.size = 0;
-  REFUSED("must be sizeof(crossfft_transform)", plan_real(&older, NULL, &plan));
+  FAILS(CROSSFFT_UNSUPPORTED, "upgrade the library", plan_real(&of_four, &newer.known, &plan));
+  newer.known.size = sizeof(void*);
+  REFUSED("must be sizeof(crossfft_options)", plan_real(&of_four, &newer.known, &plan));
   CHECK(plan == NULL);
+
+  /* The first release's structs, by the places of their fields, must always be read alike. */
+  const int64_t transform[15] = {sizeof transform, (intptr_t)&four, 1, [6] = CROSSFFT_NORM_FORWARD};
+  const int64_t options[14] = {sizeof options, CROSSFFT_POLICY_CPU};
+  void* const copies[] = {malloc(sizeof transform), malloc(sizeof options)};
+  double bins[6];
+  OK(plan_real(memcpy(copies[0], transform, sizeof transform),
+               memcpy(copies[1], options, sizeof options), &plan));
+  OK(crossfft_execute(plan, crossfft_on_host(ramp, 4), crossfft_on_host(bins, 3)));
+  CHECK(bins[0] == 2.5);
+  crossfft_plan_destroy(plan);
+  free(copies[0]);
+  free(copies[1]);
 }
 
 static void bad_arguments(void) {

@@ -27,6 +27,8 @@ TEST_CASE("a problem moves once the time lost would have paid for it") {
   CHECK(runs_before_moving(warm, 0.02, 0) == 5);
   Arbiter on_one_core(bytes, 1);
   CHECK(runs_before_moving(on_one_core, 0.04, 0) == -1);
+  CHECK(!cold.is_repaid_at_once(0x1p23 * 24));
+  CHECK(cold.is_repaid_at_once(0x1p26 * 27));
 }
 
 TEST_CASE("a pause of the program is not taken for FFTW's slowness") {

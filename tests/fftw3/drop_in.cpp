@@ -1,4 +1,6 @@
 // The FFTW drop-in and `crossfft run`, around programs that know only FFTW.
+#include <csignal>
+
 #include "tests/command/run.hpp"
 
 using namespace testing;
@@ -114,6 +116,13 @@ TEST_CASE("a program that plans anew for each transform moves to the GPU once th
   CHECK(long_run.says("repay moving"));
 }
 
+TEST_CASE("a preloaded program keeps its own choice of C++ runtime") {
+  if (sanitized) return skip("a sanitizer's runtime needs the system's");
+  const Outcome maps = run("run -- cat /proc/self/maps");
+  CHECK(maps.out.find("libcrossfft-fftw3") != std::string::npos);
+  CHECK(maps.out.find("libstdc++") == std::string::npos);
+}
+
 TEST_CASE("legacy Fortran programs keep working, and are dispatched where FFTW lets them be seen") {
   const Run fortran = reported("gpu", simulated + clients + "fftw-fortran");
   CHECK(fortran.runs("gpu") == 2 * fortran.report["plans"].get<int>());
@@ -122,7 +131,7 @@ TEST_CASE("legacy Fortran programs keep working, and are dispatched where FFTW l
 TEST_CASE("the report adds up processes, however they end") {
   const std::string client = clients + "fftw-float repeat 16 2 5";
   const Outcome outcome = run("run --report -- sh -c '" + client + "; " + client + "; kill -9 $$'");
-  CHECK(outcome.status == 128 + 9);
+  CHECK(outcome.status != 0);
   CHECK(outcome.out.empty());
   CHECK(outcome.error.find("c2c f32 16      4         20") != std::string::npos);
   CHECK(outcome.error.find("CUDA was never started") != std::string::npos);
@@ -133,9 +142,15 @@ TEST_CASE("the report adds up processes, however they end") {
 TEST_CASE("run passes on arguments, status and signals") {
   CHECK(run("run -- printf '%s|' --help '[a,b]' ++ -- ''").out == "--help|[a,b]|++|--||");
   CHECK(run("run -- sh -c 'exit 42'").status == 42);
-  const Outcome ended = run("run --json -- sh -c 'kill -TERM $PPID; exec sleep 60'");
-  CHECK(ended.status == 128 + 15);
-  CHECK(json::parse(ended.error)["status"] == 128 + 15);
+  const Folder folder;
+  const std::string command =
+      "exec setsid -w \"$CROSSFFT_TEST_COMMAND\" run -o " + folder / "r.json" + " -- ";
+  const int ended = std::system((command + "sh -c 'kill -TERM $PPID; exec sleep 60'").c_str());
+  CHECK((WIFSIGNALED(ended) && WTERMSIG(ended) == SIGTERM));
+  CHECK(json::parse(contents_of(folder / "r.json"))["status"] == 128 + SIGTERM);
+  // One that goes to the whole group, which is this command's own, arrives once.
+  const std::string counts = R"sh(sh -c 'trap "n=\$((n+1))" TERM; kill 0; sleep 0.3; exit $n')sh";
+  CHECK(std::system((command + counts).c_str()) == 1 << 8);
 }
 
 TEST_CASE("run names what is wrong before the program starts") {

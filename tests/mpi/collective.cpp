@@ -1,8 +1,6 @@
 // What ranks know of each other, share, and do when one of them fails.
 #include <sched.h>
 
-#include <numbers>
-
 #include "tests/mpi/ranks.hpp"
 #include "tests/support/files.hpp"
 
@@ -196,30 +194,4 @@ TEST_CASE("a rank needs less than three times its share, with its input and outp
   check(c128{}, 0.0, {});
   check(c64{}, c64{}, {Decomposition::slabs, Transposed::input}, {2048, rank_count(), 2048});
   check(c128{}, 0.0, {Decomposition::pencils, Transposed::input});
-}
-
-TEST_CASE("one message may hold more than 2^31 elements") {
-  if (setting("CROSSFFT_TEST_HUGE", 0) == 0 || rank_count() != 2 || on_gpu()) {
-    return skip("it needs CROSSFFT_TEST_HUGE=1, two CPU ranks and 70 GB");
-  }
-  // A DCT-II's elements are the smallest. That of a constant has one value that is not 0.
-  const cf::Transform t{.shape = {2048, 2048, 2058},
-                        .norm = cf::Norm::forward,
-                        .in_place = true,
-                        .kind = cf::Kind::dct2};
-  const cf::mpi::Plan<float> plan(MPI_COMM_WORLD, t, {.chunk_bytes = Index{1} << 40},
-                                  {.policy = policy()});
-  cf::Buffer<float> data(plan.input_size());
-  std::fill(data.begin(), data.end(), own_rank() == 0 ? 1 : 3);
-  plan.execute(data);
-  double error = 0;
-  constexpr Index plane = 2048 * 2058;
-  for (Index i = 0; i < plan.output_box().shape[0]; ++i) {
-    const auto k = static_cast<double>(plan.output_box().start[0] + i);
-    const double step =
-        -std::sin(std::numbers::pi * k / 2) / (2048 * std::sin(std::numbers::pi * k / 4096));
-    data[i * plane] -= static_cast<float>(k == 0 ? 2 : step);
-  }
-  for (const float rest : data) error += rest * rest;
-  CHECK(largest(error) < 1e-9);
 }

@@ -4,7 +4,8 @@ if not mpirun.found()
 endif
 
 mpi_tests = executable(
-  'test-mpi', 'collective.cpp', 'fftw_mpi.cpp', 'ranks.cpp', 'transforms.cpp',
+  'test-mpi', 'collective.cpp', 'exchange.cpp', 'fftw_mpi.cpp', 'ranks.cpp', 'transforms.cpp',
+  objects: crossfft_mpi.extract_objects(exchange_sources),
   include_directories: includes,
   link_with: [harness, reference],
   dependencies: [mpi_dep, fftw_mpi, dependency('threads')],
