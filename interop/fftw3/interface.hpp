@@ -1,7 +1,7 @@
-// FFTW's interface in one precision. The including file defines X(name), which gives a function
-// its prefix, FORTRAN(name), which does so for the legacy Fortran interface, and the type R. Each
-// precision includes this once. NOLINTBEGIN(misc-definitions-in-headers,
-// misc-anonymous-namespace-in-header)
+// FFTW's interface in one precision; each includes this once. The including file defines the type
+// R, X(name), which gives a function its prefix, and FORTRAN(name), for the legacy Fortran names.
+
+// NOLINTBEGIN(misc-definitions-in-headers, misc-anonymous-namespace-in-header)
 // NOLINTBEGIN(readability-inconsistent-declaration-parameter-name)
 #include <fftw3.h>
 
