@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crossfft/crossfft.h>
+#include <cstdint>
 #include <string>
 #include <vector>
 
