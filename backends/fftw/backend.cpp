@@ -145,8 +145,8 @@ class Fftw final : public core::HostBackend {
 
   void adopt_wisdom(const std::vector<std::string>& texts) override {
     if (texts.size() != 2) return;
-    import_wisdom<float>(texts[0]);
-    import_wisdom<double>(texts[1]);
+    offer_wisdom<float>(texts[0]);
+    offer_wisdom<double>(texts[1]);
   }
 };
 

@@ -3,6 +3,7 @@
 #include <pthread.h>
 
 #include <string>
+#include <utility>
 
 #include "backends/fftw/api.hpp"
 #include "core/thread_pool.hpp"
@@ -21,6 +22,7 @@ constinit bool started = false;
 
 struct Wisdom {
   std::string measured;
+  std::string offered;
   int estimates = 0;
 };
 
@@ -45,6 +47,14 @@ void keep_as_measured() {
   Api<T>::export_wisdom([](char c, void* to) { static_cast<std::string*>(to)->push_back(c); },
                         &text);
   wisdom<T>().measured = std::move(text);
+}
+
+template <class T>
+void import_offered() {
+  const std::string text = std::exchange(wisdom<T>().offered, {});
+  if (text.empty()) return;
+  purge_estimates<T>();
+  if (Api<T>::import_wisdom(text.c_str()) != 0) keep_as_measured<T>();
 }
 
 /// FFTW's own workers would be missing in a forked child, and would compete with the pool's.
@@ -89,6 +99,9 @@ std::unique_lock<std::mutex> lock_planner() {
 template <class T>
 PlannerScope<T>::PlannerScope(int threads, Effort effort)
     : lock_(lock_planner()), threads_before_(Api<T>::planner_nthreads()), effort_(effort) {
+  // If the program has ended FFTW's threads, setting their number would end all its plans.
+  if (is_shared) Api<T>::init_threads();
+  import_offered<T>();
   if (effort != Effort::quick || wisdom<T>().estimates >= estimates_between_purges) {
     purge_estimates<T>();
   }
@@ -114,20 +127,20 @@ void PlannerScope<T>::remember() {
 template <class T>
 std::string measured_wisdom() {
   const auto lock = lock_planner();
+  import_offered<T>();
   return wisdom<T>().measured;
 }
 
 template <class T>
-void import_wisdom(const std::string& text) {
-  const auto lock = lock_planner();
-  purge_estimates<T>();
-  if (Api<T>::import_wisdom(text.c_str()) != 0) keep_as_measured<T>();
+void offer_wisdom(const std::string& text) {
+  const std::lock_guard lock(planner_mutex);
+  wisdom<T>().offered = text;
 }
 
 template std::string measured_wisdom<float>();
 template std::string measured_wisdom<double>();
-template void import_wisdom<float>(const std::string&);
-template void import_wisdom<double>(const std::string&);
+template void offer_wisdom<float>(const std::string&);
+template void offer_wisdom<double>(const std::string&);
 template class PlannerScope<float>;
 template class PlannerScope<double>;
 

@@ -15,8 +15,10 @@ constexpr bool is_shared = CROSSFFT_SHARED_FFTW != 0;
 
 template <class T>
 std::string measured_wisdom();
+
+/// FFTW gets it with the next plan, so work on the GPU alone leaves a shared FFTW untouched.
 template <class T>
-void import_wisdom(const std::string& text);
+void offer_wisdom(const std::string& text);
 
 /// Sets the planner of one precision up for a plan, and leaves it as it was found.
 template <class T>

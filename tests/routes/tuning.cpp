@@ -1,4 +1,7 @@
 // Measuring this machine, or the simulated one. What is fastest is the benchmarks' business.
+#include <fftw3.h>
+
+#include "backends/fftw/backend.hpp"
 #include "dispatch/cost_model.hpp"
 #include "dispatch/tune.hpp"
 #include "spectral/operations.hpp"
@@ -113,3 +116,24 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
 }
 
 TEST_SUITE_END();
+
+TEST_CASE("a profile's wisdom reaches FFTW with the next plan, and no sooner" *
+          doctest::test_suite("once")) {
+  const auto plan_on_cpu = [] { cf::Plan<c64>({.shape = {8}}, {.policy = cf::Policy::cpu()}); };
+  const auto can_plan = [](unsigned flags) {
+    std::vector<c64> data(77);
+    auto* const raw = reinterpret_cast<fftwf_complex*>(data.data());
+    fftwf_plan plan = fftwf_plan_dft_1d(77, raw, raw, FFTW_FORWARD, flags | FFTW_UNALIGNED);
+    fftwf_destroy_plan(plan);
+    return plan != nullptr;
+  };
+  plan_on_cpu();
+  REQUIRE(can_plan(FFTW_MEASURE));
+  const std::unique_ptr<char, void (*)(void*)> text(fftwf_export_wisdom_to_string(), std::free);
+  fftwf_forget_wisdom();
+
+  cf::fftw::backend().adopt_wisdom({text.get(), ""});
+  CHECK(!can_plan(FFTW_WISDOM_ONLY));
+  plan_on_cpu();
+  CHECK(can_plan(FFTW_WISDOM_ONLY));
+}
