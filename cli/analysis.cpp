@@ -1,5 +1,6 @@
 #include "cli/analysis.hpp"
 
+#include <algorithm>
 #include <charconv>
 #include <cmath>
 #include <iostream>

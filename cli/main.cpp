@@ -1,5 +1,6 @@
 // The command line: parses it, runs one command, and turns failures into exit statuses.
 #include <CLI/CLI.hpp>
+#include <algorithm>
 #include <charconv>
 #include <iostream>
 #include <map>

@@ -1,5 +1,6 @@
 #include "cli/report.hpp"
 
+#include <algorithm>
 #include <sstream>
 
 #include "cli/output.hpp"

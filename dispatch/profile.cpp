@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <boost/pfr.hpp>
 #include <cstdio>
 #include <filesystem>

@@ -1,6 +1,7 @@
 // Convolution by overlap-save: blocks of a signal, or strips of an image, each multiplied by the
 // kernel's spectrum. Their size depends on the problem alone, so that a NaN spoils the same outputs
 // on every backend.
+#include <algorithm>
 #include <bit>
 #include <crossfft/bins.hpp>
 #include <crossfft/buffer.hpp>

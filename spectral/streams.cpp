@@ -1,4 +1,5 @@
 // The four streams. Each works in powers of two, so that blocks of any size need only a few plans.
+#include <algorithm>
 #include <bit>
 #include <crossfft/spectral.hpp>
 

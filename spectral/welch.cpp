@@ -1,4 +1,5 @@
 // Welch's method: pieces add their segments' powers to a few sums, which are then averaged.
+#include <algorithm>
 #include <cmath>
 #include <numeric>
 

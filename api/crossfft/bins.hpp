@@ -1,6 +1,7 @@
 // Lengths, frequencies and the order of bins.
 #pragma once
 
+#include <algorithm>
 #include <complex>
 #include <crossfft/detail/element.hpp>
 #include <crossfft/detail/export.hpp>

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <algorithm>
 #include <complex>
 #include <crossfft/detail/element.hpp>
 #include <crossfft/detail/export.hpp>

@@ -1,5 +1,6 @@
 #include "interop/mpi/exchange.hpp"
 
+#include <algorithm>
 #include <cstring>
 
 namespace crossfft::mpi {

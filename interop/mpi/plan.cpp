@@ -1,4 +1,5 @@
 // Defines what <crossfft/mpi.hpp> declares.
+#include <algorithm>
 #include <span>
 
 #include "interop/mpi/node.hpp"

@@ -1,5 +1,6 @@
 #include "tests/command/signals.hpp"
 
+#include <algorithm>
 #include <numbers>
 
 namespace testing {

@@ -1,6 +1,7 @@
 // Small files that hold a known tone, and the checks of what the command finds in them.
 #pragma once
 
+#include <algorithm>
 #include <cstring>
 
 #include "tests/command/run.hpp"

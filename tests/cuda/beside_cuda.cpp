@@ -1,6 +1,7 @@
 // The shared library inside a program with a CUDA runtime, memory, streams and graphs of its own.
 #include <cuda_runtime_api.h>
 
+#include <algorithm>
 #include <crossfft/spectral.hpp>
 
 #include "tests/support/check.hpp"

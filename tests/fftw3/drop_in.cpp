@@ -1,4 +1,5 @@
 // The FFTW drop-in and `crossfft run`, around programs that know only FFTW.
+#include <algorithm>
 #include <csignal>
 
 #include "tests/command/run.hpp"

@@ -1,5 +1,6 @@
 #include "tests/mpi/ranks.hpp"
 
+#include <algorithm>
 #include <iostream>
 #include <numeric>
 #include <random>

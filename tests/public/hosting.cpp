@@ -2,6 +2,7 @@
 #include <fftw3.h>
 #include <malloc.h>
 
+#include <algorithm>
 #include <atomic>
 #include <span>
 

@@ -2,6 +2,7 @@
 // word.
 #include <sys/stat.h>
 
+#include <algorithm>
 #include <random>
 
 #include "tests/support/check.hpp"

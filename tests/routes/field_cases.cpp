@@ -1,4 +1,5 @@
 // Faults that users of other libraries have met, each swept around the case they reported.
+#include <algorithm>
 #include <cmath>
 
 #include "tests/support/trial.hpp"

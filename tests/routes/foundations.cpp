@@ -1,4 +1,5 @@
 // The parts on which the other tests and the checks of a call rest.
+#include <algorithm>
 #include <random>
 #include <set>
 

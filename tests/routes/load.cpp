@@ -1,3 +1,4 @@
+#include <algorithm>
 #include <crossfft/spectral.hpp>
 #include <cstdlib>
 #include <span>

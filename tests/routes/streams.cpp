@@ -1,3 +1,5 @@
+#include <algorithm>
+
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
 #include "tests/support/watch.hpp"

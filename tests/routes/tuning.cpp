@@ -1,6 +1,8 @@
 // Measuring this machine, or the simulated one. What is fastest is the benchmarks' business.
 #include <fftw3.h>
 
+#include <algorithm>
+
 #include "backends/fftw/backend.hpp"
 #include "dispatch/cost_model.hpp"
 #include "dispatch/tune.hpp"

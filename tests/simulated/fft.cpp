@@ -1,5 +1,6 @@
 #include "tests/simulated/fft.hpp"
 
+#include <algorithm>
 #include <cmath>
 #include <cstring>
 

@@ -1,5 +1,6 @@
 #include "tests/support/signals.hpp"
 
+#include <algorithm>
 #include <numbers>
 #include <numeric>
 
