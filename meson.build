@@ -92,6 +92,15 @@ if mpi.found()
   meson.override_dependency('crossfft-mpi', mpi_dep)
 endif
 
+# Neither library has a pkg-config file everywhere. The compiler is asked directly, since Meson keeps
+# a "no" from has_header even after the header is installed.
+builds = {}
+foreach part, header : {'cli': 'CLI/CLI.hpp', 'tests': 'doctest/doctest.h'}
+  probe = run_command(cpp.cmd_array(), get_option('cpp_args'), '-M', '-include', header, '-xc++', '/dev/null', check: false)
+  wanted = get_option(part).disable_auto_if(meson.is_subproject())
+  builds += {part: wanted.require(probe.returncode() == 0, error_message: header + ' was not found').allowed()}
+endforeach
+
 subdir('packaging')
 subdir('cli')
 
@@ -103,8 +112,7 @@ fftw_mpi = declare_dependency(
   dependencies: [fftw_mpi, fftw_system],
 )
 
-# Ubuntu's doctest has no pkg-config file.
-if cpp.has_header('doctest/doctest.h', required: get_option('tests').disable_auto_if(meson.is_subproject()))
+if builds['tests']
   subdir('examples')
   subdir('tests')
 endif
@@ -116,4 +124,4 @@ summary({
   'CPU': fftw_is_private ? 'FFTW, a private copy' : 'FFTW, shared with the program',
   'GPU': has_cuda ? 'cuFFT, CUDA ' + nvcc_release : 'none: no CUDA toolkit is used',
 }, section: 'Backends')
-summary({'MPI': mpi.found(), 'Command': has_command}, section: 'Parts', bool_yn: true)
+summary({'MPI': mpi.found(), 'Command': has_command, 'Tests': builds['tests']}, section: 'Parts', bool_yn: true)

@@ -1,4 +1,4 @@
-has_command = cpp.has_header('CLI/CLI.hpp', required: get_option('cli').disable_auto_if(meson.is_subproject()))
+has_command = builds['cli']
 if not has_command
   subdir_done()
 endif
