@@ -66,7 +66,8 @@ foreach backend, others : {'cpu': 'device', 'simulated': 'once,hardware', 'gpu':
   flag = '--backend=' + backend
   # Some tests watch the GPU's free memory, which another process would change.
   alone = tap + {'is_parallel': backend != 'gpu'}
-  test('routes-' + backend, routes, args: [flag, '-tse=threads,' + others], suite: backend, kwargs: alone + {'priority': backend == 'gpu' ? -1 : 1})
+  test('routes-' + backend, routes, args: [flag, '-tse=threads,large,' + others], suite: backend, kwargs: alone + {'priority': backend == 'gpu' ? -1 : 1})
+  test('large-' + backend, routes, args: [flag, '-ts=large'], suite: [backend, 'large'], priority: 1, kwargs: tap)
   test('threads-' + backend, routes, args: [flag, '-ts=threads'], suite: [backend, 'threads'], kwargs: tap)
 endforeach
 

@@ -125,6 +125,15 @@ std::int64_t setting(const char* name, std::int64_t otherwise) {
   return value != nullptr ? std::stoll(value) : otherwise;
 }
 
+void on_seeds(std::int64_t usual_count, const std::function<void(std::int64_t)>& test) {
+  const std::int64_t first = setting("CROSSFFT_TEST_SEED", 1);
+  const std::int64_t count = setting("CROSSFFT_TEST_CASES", usual_count);
+  for (std::int64_t seed = first; seed < first + count; ++seed) {
+    INFO("again with CROSSFFT_TEST_SEED=" << seed << " CROSSFFT_TEST_CASES=1");
+    test(seed);
+  }
+}
+
 bool succeeds_in_child(const std::function<bool()>& work) {
   constexpr unsigned patience_seconds = 120;
   std::cout.flush();

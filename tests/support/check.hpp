@@ -31,6 +31,9 @@ inline void check_refused(const std::string& words, const std::function<void()>&
 /// The number in an environment variable, or `otherwise`.
 std::int64_t setting(const char* name, std::int64_t otherwise);
 
+/// Calls `test(seed)` for `usual_count` seeds, or those that the environment names.
+void on_seeds(std::int64_t usual_count, const std::function<void(std::int64_t)>& test);
+
 /// Runs `work` in a forked child. False if it returns false, throws, crashes or hangs.
 bool succeeds_in_child(const std::function<bool()>& work);
 

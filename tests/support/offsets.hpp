@@ -10,9 +10,12 @@ inline std::vector<std::int64_t> offsets_of(const crossfft::Extents& shape,
                                             const crossfft::Extents& strides) {
   std::vector<std::int64_t> offsets{0};
   for (std::size_t axis = 0; axis < shape.size(); ++axis) {
-    std::vector<std::int64_t> finer;
+    std::vector<std::int64_t> finer(offsets.size() * shape[axis]);
+    const std::int64_t extent = shape[axis];
+    const std::int64_t stride = strides[axis];
+    std::int64_t* next = finer.data();
     for (const std::int64_t offset : offsets) {
-      for (std::int64_t i = 0; i < shape[axis]; ++i) finer.push_back(offset + i * strides[axis]);
+      for (std::int64_t i = 0; i < extent; ++i) *next++ = offset + i * stride;
     }
     offsets = std::move(finer);
   }

@@ -1,9 +1,11 @@
 #include "tests/support/reference.hpp"
 
 #include <algorithm>
+#include <array>
 #include <bit>
 #include <cmath>
 #include <functional>
+#include <list>
 #include <numbers>
 #include <numeric>
 
@@ -13,41 +15,108 @@ namespace {
 using crossfft::Kind;
 using crossfft::Norm;
 
-constexpr Index longest_direct = 64;
+constexpr Index longest_direct = 7;
+constexpr Index largest_radix = 64;
 constexpr long double sqrt2 = std::numbers::sqrt2_v<long double>;
-
-Exact root(Index k, Index n) {
-  return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * static_cast<long double>(k % n) /
-                              static_cast<long double>(n));
-}
-
-/// The last few tables are kept, since every row of an array asks for the same ones.
-const Values& roots(Index n) {
-  thread_local std::vector<Values> kept;
-  for (const Values& table : kept) {
-    if (std::ssize(table) == n) return table;
-  }
-  if (kept.size() >= 8) kept.clear();
-  Values& table = kept.emplace_back(n);
-  for (Index k = 0; k < n; ++k) table[k] = root(k, n);
-  return table;
-}
 
 Exact times(Exact a, Exact b) {
   return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
 }
 
-Values power_of_two_dft(Values x) {
-  const Index n = std::ssize(x);
-  const Values& w = roots(n);
-  Values y(n);
-  for (Index stride = 1; stride < n; stride *= 2) {
-    for (Index i = 0; i < n / 2; ++i) {
-      const Index block = i & -stride;
-      y[i + block] = x[i] + x[i + n / 2];
-      y[i + block + stride] = times(x[i] - x[i + n / 2], w[block]);
+/// The powers of the nth root of unity, each the product of two entries of short tables.
+class Roots {
+ public:
+  explicit Roots(Index n) : n_(n), bits_(std::countr_zero(std::bit_ceil(std::size_t(n))) / 2) {
+    const auto root = [n](Index k) {
+      return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * static_cast<long double>(k) /
+                                  static_cast<long double>(n));
+    };
+    for (Index k = 0; k < Index{1} << bits_; ++k) fine_.push_back(root(k));
+    for (Index k = 0; k < n; k += Index{1} << bits_) coarse_.push_back(root(k));
+  }
+
+  Index order() const { return n_; }
+
+  /// For a power below n.
+  Exact operator[](Index k) const {
+    return times(coarse_[k >> bits_], fine_[k & ((Index{1} << bits_) - 1)]);
+  }
+
+ private:
+  Index n_;
+  int bits_;
+  Values coarse_, fine_;
+};
+
+/// The last few are kept, since every row of an array asks for the same ones.
+const Roots& roots(Index n) {
+  thread_local std::list<Roots> kept;
+  const auto found = std::find_if(kept.begin(), kept.end(),
+                                  [&](const Roots& table) { return table.order() == n; });
+  if (found != kept.end()) {
+    kept.splice(kept.begin(), kept, found);
+  } else {
+    if (kept.size() == 8) kept.pop_back();
+    kept.emplace_front(n);
+  }
+  return kept.front();
+}
+
+bool is_smooth(Index n) {
+  for (Index radix = 2; radix <= largest_radix; ++radix) {
+    while (n % radix == 0) n /= radix;
+  }
+  return n == 1;
+}
+
+/// One stage of Stockham's algorithm, after those whose radices multiply to `stride`.
+void any_stage(const Exact* x, Exact* y, Index radix, Index stride, const Roots& w) {
+  const Index part = w.order() / radix;
+  std::array<Exact, largest_radix> turns;
+  for (Index k = 0; k < radix; ++k) turns[k] = w[k * part];
+  for (Index block = 0; block < part; block += stride) {
+    for (Index k = 0; k < radix; ++k) {
+      const Exact twiddle = w[block * k];
+      for (Index i = 0; i < stride; ++i) {
+        Exact sum = x[block + i];
+        for (Index j = 1, turn = k; j < radix; ++j, turn += turn + k < radix ? k : k - radix) {
+          sum += times(x[block + i + j * part], turns[turn]);
+        }
+        y[block * radix + k * stride + i] = times(sum, twiddle);
+      }
     }
-    x.swap(y);
+  }
+}
+
+/// The same for radix 4, where large tests spend their time.
+void stage_of_four(const Exact* x, Exact* y, Index stride, const Roots& w) {
+  const Index part = w.order() / 4;
+  for (Index block = 0; block < part; block += stride) {
+    const Exact once = w[block];
+    const Exact twice = w[2 * block];
+    const Exact thrice = w[3 * block];
+    const Exact* from = x + block;
+    for (Exact* to = y + 4 * block; to < y + 4 * block + stride; ++to, ++from) {
+      to[0] = from[0] + from[2 * part] + (from[part] + from[3 * part]);
+      to[2 * stride] = times(from[0] + from[2 * part] - (from[part] + from[3 * part]), twice);
+      const Exact even = from[0] - from[2 * part];
+      const Exact odd{from[part].imag() - from[3 * part].imag(),
+                      from[3 * part].real() - from[part].real()};
+      to[stride] = times(even + odd, once);
+      to[3 * stride] = times(even - odd, thrice);
+    }
+  }
+}
+
+Values smooth_dft(Values x) {
+  const Index n = std::ssize(x);
+  const Roots& w = roots(n);
+  Values y(n);
+  Index stride = 1;
+  for (; n / stride % 4 == 0; stride *= 4, x.swap(y)) stage_of_four(x.data(), y.data(), stride, w);
+  for (Index radix = 2; stride < n; stride *= radix, x.swap(y)) {
+    while (n / stride % radix != 0) ++radix;
+    any_stage(x.data(), y.data(), radix, stride, w);
   }
   return x;
 }
@@ -75,17 +144,17 @@ Values trigonometric(Values x, Kind kind, bool orthogonal) {
   // Points on an axis of symmetry count once, and Norm::ortho weighs them in between.
   const auto on_axis = [&](Index j, Index shift) { return (2 * j + shift) % (turn / 4) == 0; };
   for (Index j = 0; j < n; ++j) x[j] *= on_axis(j, a) ? (orthogonal ? sqrt2 : 1) : 2;
+  const Roots& w = roots(turn);
   Values y(n);
   if (n <= longest_direct) {
-    const Values& w = roots(turn);
     for (Index k = 0; k < n; ++k) {
       for (Index j = 0; j < n; ++j) y[k] += x[j].real() * w[(2 * j + a) * (2 * k + b) % turn];
     }
   } else {
     Values padded(turn / 4);
-    for (Index j = 0; j < n; ++j) padded[j] = x[j] * root(2 * j * b, turn);
+    for (Index j = 0; j < n; ++j) padded[j] = times(x[j], w[2 * j * b]);
     padded = fast_dft(padded);
-    for (Index k = 0; k < n; ++k) y[k] = times(padded[k], root(a * (2 * k + b), turn));
+    for (Index k = 0; k < n; ++k) y[k] = times(padded[k], w[a * (2 * k + b)]);
   }
   for (Index k = 0; k < n; ++k) {
     y[k] = (sine ? -y[k].imag() : y[k].real()) / (orthogonal && on_axis(k, b) ? sqrt2 : 1);
@@ -146,7 +215,7 @@ std::vector<Index> axes_of(const crossfft::Transform& transform) {
 
 Values direct_dft(const Values& x) {
   const Index n = std::ssize(x);
-  const Values& w = roots(n);
+  const Roots& w = roots(n);
   Values y(n);
   for (Index k = 0; k < n; ++k) {
     for (Index j = 0, turn = 0; j < n; ++j, turn = turn + k < n ? turn + k : turn + k - n) {
@@ -157,24 +226,28 @@ Values direct_dft(const Values& x) {
 }
 
 Values fast_dft(const Values& x) {
-  if (std::has_single_bit(x.size())) return power_of_two_dft(x);
   const Index n = std::ssize(x);
+  if (is_smooth(n)) return smooth_dft(x);
   const auto size = static_cast<Index>(std::bit_ceil(2 * x.size()));
-  const Values chirp = roots(2 * n);
+  thread_local Values chirp;
+  thread_local Values filter;
+  if (std::ssize(chirp) != n) {
+    const Roots& w = roots(2 * n);
+    chirp.resize(n);
+    filter.assign(size, 0);
+    for (Index j = 0; j < n; ++j) {
+      chirp[j] = w[j * j % (2 * n)];
+      filter[j] = filter[(size - j) % size] = std::conj(chirp[j]) / static_cast<long double>(size);
+    }
+    filter = smooth_dft(std::move(filter));
+  }
   Values signal(size);
-  Values filter(size);
-  for (Index j = 0; j < n; ++j) {
-    signal[j] = times(x[j], chirp[j * j % (2 * n)]);
-    filter[j] = filter[(size - j) % size] = std::conj(chirp[j * j % (2 * n)]);
-  }
-  signal = power_of_two_dft(signal);
-  filter = power_of_two_dft(filter);
-  for (Index k = 0; k < size; ++k) {
-    signal[k] = std::conj(times(signal[k], filter[k])) / static_cast<long double>(size);
-  }
-  signal = power_of_two_dft(signal);
+  for (Index j = 0; j < n; ++j) signal[j] = times(x[j], chirp[j]);
+  signal = smooth_dft(std::move(signal));
+  for (Index k = 0; k < size; ++k) signal[k] = std::conj(times(signal[k], filter[k]));
+  signal = smooth_dft(std::move(signal));
   signal.resize(n);
-  for (Index k = 0; k < n; ++k) signal[k] = times(std::conj(signal[k]), chirp[k * k % (2 * n)]);
+  for (Index k = 0; k < n; ++k) signal[k] = times(std::conj(signal[k]), chirp[k]);
   return signal;
 }
 
@@ -204,10 +277,11 @@ Array reference(const crossfft::Transform& t, bool real_input, bool real_output,
 double worst_error(const crossfft::Transform& transform, const Array& found,
                    const Array& expected) {
   if (found.shape != expected.shape) return NAN;
-  Array sums{expected.shape, {}};  // squared error and squared value, as one number's two parts
+  // Squared error and squared value, as one number's two parts.
+  Array sums{expected.shape, Values(expected.values.size())};
   for (std::size_t i = 0; i < expected.values.size(); ++i) {
-    sums.values.emplace_back(std::norm(found.values[i] - expected.values[i]),
-                             std::norm(expected.values[i]));
+    sums.values[i] = {std::norm(found.values[i] - expected.values[i]),
+                      std::norm(expected.values[i])};
   }
   for (const Index axis : axes_of(transform)) {
     sums = along(sums, axis, sums.shape[axis], 1, [](const Values& line) {

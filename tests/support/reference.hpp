@@ -20,7 +20,7 @@ struct Array {
 /// The sum that defines the forward transform, term by term.
 Values direct_dft(const Values& x);
 
-/// The same by halving and Bluestein's convolution, for lengths at which the sum is too slow.
+/// The same by factors and Bluestein's convolution, for lengths at which the sum is too slow.
 Values fast_dft(const Values& x);
 
 Array reference(const crossfft::Transform& transform, bool real_input, bool real_output,

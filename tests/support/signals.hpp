@@ -95,10 +95,7 @@ Values computed(const cf::detail::SpectralPlan<In, Out>& plan, const Target& tar
 /// Calls `test(In{}, dice)` for that many seeds, with each type of sample in turn.
 template <class Test>
 void on_random_signals(Index seeds, const Test& test) {
-  const Index first = setting("CROSSFFT_TEST_SEED", 1);
-  const Index count = setting("CROSSFFT_TEST_CASES", subject() == Subject::gpu ? seeds / 4 : seeds);
-  for (Index seed = first; seed < first + count; ++seed) {
-    INFO("again with CROSSFFT_TEST_SEED=" << seed << " CROSSFFT_TEST_CASES=1");
+  on_seeds(subject() == Subject::gpu ? seeds / 4 : seeds, [&](Index seed) {
     Dice dice(seed);
     switch (seed % 6) {
       case 0: CHECK_NOTHROW(test(float{}, dice)); break;
@@ -108,7 +105,7 @@ void on_random_signals(Index seeds, const Test& test) {
       case 4: CHECK_NOTHROW(test(c128{}, dice)); break;
       default: CHECK_NOTHROW(test(cf::ComplexInt16{}, dice));
     }
-  }
+  });
 }
 
 inline void append(Values& to, const Values& more) {

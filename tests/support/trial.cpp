@@ -180,6 +180,7 @@ Values Trial::noise(std::uint64_t seed) const {
     if (case_.in.parts != Parts::real) value.imag(unit * static_cast<std::int16_t>(random()));
   }
   Values values;
+  values.reserve(by_place.size());
   for (const Index place : offsets_of(input_shape(), input_strides())) {
     values.push_back(by_place[place]);
   }
