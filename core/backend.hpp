@@ -48,12 +48,15 @@ class HostBackend : public Interface {
   /// About what a plan holds, and needs while it runs.
   virtual Index memory_estimate(const Problem& problem) const = 0;
 
+  /// What must be free beyond that, if the library would end the process for want of memory.
+  virtual Index memory_margin(const Problem& problem, int threads) const = 0;
+
   virtual Planned<HostFft> plan_fft(const Problem& problem, int threads, Effort effort) = 0;
 
   /// What measuring has found, as texts that a later process can adopt. Adopting ignores a text
-  /// that does not suit this library.
+  /// from another build of the library, and returns false for a damaged one.
   virtual std::vector<std::string> wisdom() = 0;
-  virtual void adopt_wisdom(const std::vector<std::string>& texts) = 0;
+  virtual bool adopt_wisdom(const std::vector<std::string>& texts) = 0;
 };
 
 }  // namespace crossfft::core

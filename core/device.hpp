@@ -5,6 +5,7 @@
 #include <crossfft/system.hpp>
 #include <crossfft/view.hpp>
 #include <memory>
+#include <optional>
 
 #include "core/backend.hpp"
 #include "core/kernels.hpp"
@@ -105,6 +106,11 @@ class Platform : public Interface {
   virtual std::string description() = 0;
   virtual GpuInfo info(int index) = 0;
   virtual Device& device(int index) = 0;
+
+  /// These two start no GPU, and answer only with one that the process has started.
+  virtual std::optional<int> holder_of(const std::byte* address) = 0;
+  /// The default queue is that of the calling thread's GPU or, if it has none, of the first.
+  virtual std::optional<int> owner_of(QueueId queue) = 0;
 };
 
 class DeviceScope {

@@ -10,8 +10,14 @@
 
 namespace crossfft::core {
 
-/// Within the affinity mask and the cgroup quota.
+/// The process's, within the cgroup quota.
 int usable_cores();
+
+/// The most that it has ever had. This asks the kernel nothing.
+int most_usable_cores();
+
+/// Lets the calling thread, one of the library's, run on any core that the process has had.
+void spread_over_cores();
 
 /// As the kernel names it.
 std::string cpu_name();

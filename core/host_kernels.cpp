@@ -80,7 +80,7 @@ void visit_all(SumPowersRows<T> op) {
     const T* __restrict const parts = reinterpret_cast<const T*>(op.bins + row * k.bins);
     double* __restrict const sums = op.sums + row / k.frames * k.channel_stride;
     for (Index bin = 0; bin < k.bins; ++bin) {
-      sums[bin] += power_of<T>({parts[2 * bin], parts[2 * bin + 1]});
+      sums[bin] += power_of<double>({parts[2 * bin], parts[2 * bin + 1]});
     }
   }
 }
@@ -91,9 +91,9 @@ void visit_all(LevelsRows<T, Form> op) {
   for (Index row = 0; row < k.rows; ++row) {
     const T* __restrict const parts = reinterpret_cast<const T*>(op.bins + row * k.bins);
     T* __restrict const levels = op.levels + row * k.bins;
-    const int inner_weight = k.mirrored.weight(1);
+    const auto inner_weight = static_cast<T>(k.mirrored.weight(1));
     for (Index bin = 1; bin < k.bins - 1; ++bin) {
-      levels[bin] = op.level(power_of<T>({parts[2 * bin], parts[2 * bin + 1]}), inner_weight);
+      levels[bin] = op.level({parts[2 * bin], parts[2 * bin + 1]}, inner_weight);
     }
     for (const Index end : {Index{0}, k.bins - 1}) op.store(row, end, op.load(row, end));
   }

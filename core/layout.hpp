@@ -45,6 +45,8 @@ struct Layout {
 
   /// Equal, apart from the strides of axes that have one element.
   bool same_places(const Layout& other) const;
+
+  friend bool operator==(const Layout&, const Layout&) = default;
 };
 
 /// Row-major without gaps, in a box of `room` if that is given.

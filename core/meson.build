@@ -1,4 +1,8 @@
-sources += files(
+# These two depend on nothing else here, and the libraries in interop/ compile them too.
+affinity_source = files('affinity.cpp')
+limits_source = files('limits.cpp')
+
+sources += affinity_source + limits_source + files(
   'failure.cpp',
   'fork.cpp',
   'host.cpp',

@@ -29,7 +29,11 @@ struct Problem {
   /// If set, the transforms are the heart of this, and `in` and `out` are its arrays, not theirs.
   std::shared_ptr<const Operation> operation;
 
-  Scalar precision() const { return out.element.scalar; }
+  /// Of the transforms. An operation's results may have another.
+  Scalar precision() const {
+    if (!operation) return out.element.scalar;
+    return in.element.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+  }
   bool halved() const { return type == Type::r2c || type == Type::c2r; }
 
   /// Of one transform.
@@ -51,6 +55,8 @@ struct Problem {
 
   /// The larger side of one transform, in the vendor's elements.
   Index item_bytes() const;
+
+  friend bool operator==(const Problem&, const Problem&) = default;
 };
 
 /// The extents of a real signal's bins.
@@ -77,7 +83,7 @@ bool is_vendor_in_place(const Problem& problem);
 /// Whether one transform's output can land on another's input, which forbids splitting the batch.
 bool transforms_interfere(const Problem& problem);
 
-/// Such as "real forward f32 1024 x batch 64".
+/// Such as "real forward f32 1024, batch 64".
 std::string describe(const Problem& problem);
 
 }  // namespace crossfft::core

@@ -73,6 +73,8 @@ struct Average {
 /// Joins each channel's frames into a packed signal: their sum under the window, over the sum of
 /// the window's squares. It counts scalars, as Frames does.
 struct OverlapAdd {
+  static constexpr double least_weight = 1e-10;  ///< to divide by, as in SciPy
+
   Scalar precision = Scalar::f32;
   Index channels = 1;
   Index frames = 1;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <algorithm>
+#include <limits>
 
 #include "core/row_kernels.hpp"
 
@@ -10,6 +11,13 @@ namespace crossfft::core {
 template <class T>
 constexpr T power_of(Pair<T> z) {
   return z.re * z.re + z.im * z.im;
+}
+
+/// Whether a sum of squares has neither overflowed nor lost digits to underflow.
+template <class T>
+constexpr bool is_in_range(T power) {
+  using Limits = std::numeric_limits<T>;
+  return power >= Limits::min() / Limits::epsilon() && power <= Limits::max() / 2;
 }
 
 template <class T>
@@ -40,16 +48,22 @@ struct LevelsRows {
 
   constexpr Index rows() const { return k.rows; }
   constexpr Index columns() const { return k.bins; }
-  constexpr T load(Index row, Index bin) const { return power_of(bins[row * k.bins + bin]); }
+  constexpr Pair<T> load(Index row, Index bin) const { return bins[row * k.bins + bin]; }
 
-  constexpr void store(Index row, Index bin, T power) const {
-    levels[row * k.bins + bin] = level(power, k.mirrored.weight(bin));
+  constexpr void store(Index row, Index bin, Pair<T> z) const {
+    levels[row * k.bins + bin] = level(z, static_cast<T>(k.mirrored.weight(bin)));
   }
 
-  static constexpr T level(T power, int weight) {
-    if constexpr (Form == Levels::Form::magnitude) return std::sqrt(power);
-    const T both_sides = power * static_cast<T>(weight);
-    return Form == Levels::Form::power ? both_sides : 10 * std::log10(both_sides);
+  static constexpr T level(Pair<T> z, T weight) {
+    const T power = power_of(z);
+    if constexpr (Form == Levels::Form::power) {
+      return power * weight;
+    } else if constexpr (Form == Levels::Form::magnitude) {
+      return is_in_range(power) ? std::sqrt(power) : std::hypot(z.re, z.im);
+    } else {
+      return is_in_range(power) ? 10 * std::log10(power * weight)
+                                : 20 * std::log10(std::hypot(z.re, z.im) * std::sqrt(weight));
+    }
   }
 };
 
@@ -75,7 +89,13 @@ struct SumPowersRows {
         const Index next = frame + i * k.parts;
         some += power_of(next < k.frames ? first[next * k.bins] : Pair<T>{});
       }
-      sum += some;
+      if (is_in_range(some)) {
+        sum += some;
+        continue;
+      }
+      for (Index next = frame; next < k.frames && next < frame + few * k.parts; next += k.parts) {
+        sum += power_of<double>({first[next * k.bins].re, first[next * k.bins].im});
+      }
     }
     return sum;
   }
@@ -123,7 +143,7 @@ struct OverlapAddRows {
   constexpr Index columns() const { return k.count; }
 
   constexpr T load(Index channel, Index j) const {
-    constexpr T least_weight = static_cast<T>(1e-10);  // SciPy's
+    constexpr T least_weight = static_cast<T>(OverlapAdd::least_weight);
     Index frame = std::min((k.first + j) / k.hop, k.frames - 1);
     T sum = 0;
     T weight = 0;

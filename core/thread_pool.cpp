@@ -9,6 +9,7 @@
 #include <system_error>
 #include <thread>
 
+#include "core/float_mode.hpp"
 #include "core/fork.hpp"
 #include "core/host.hpp"
 
@@ -20,6 +21,7 @@ struct alignas(64) Team::Invitation {
   std::atomic<int> finished{0};
   void (*work)(void*) = nullptr;
   void* context = nullptr;
+  femode_t mode{};
 };
 
 namespace {
@@ -35,9 +37,10 @@ class Pool {
       if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true)) {
         continue;
       }
-      hire(std::max(helpers, std::min(wanted_ += helpers, cores_ - 1)));
+      hire(std::max(helpers, std::min(wanted_ += helpers, most_usable_cores() - 1)));
       invitation.work = work;
       invitation.context = context;
+      invitation.mode = float_mode();
       invitation.finished.store(0, std::memory_order_relaxed);
       invitation.seats = helpers;
       ++posted_;
@@ -76,6 +79,7 @@ class Pool {
       if (seats == 0) continue;
       // Workers wake each other, which spares the caller a system call for each.
       for (int more = std::min(seats - 1, 2); more > 0; --more) wake_one();
+      fesetmode(&invitation.mode);
       invitation.work(invitation.context);
       invitation.finished.fetch_add(1, std::memory_order_release);
       return true;
@@ -85,6 +89,7 @@ class Pool {
 
   [[noreturn]] void serve() {
     while (true) {
+      spread_over_cores();
       const std::uint32_t seen = posted_;
       if (help()) continue;
       const auto bedtime = std::chrono::steady_clock::now() + alert_time;
@@ -104,7 +109,6 @@ class Pool {
   std::atomic<int> wanted_{0};
   std::atomic<int> workers_{0};
   std::mutex hiring_;
-  int cores_ = usable_cores();
 };
 
 }  // namespace
@@ -116,8 +120,10 @@ bool start_thread(const std::function<void()>& work) noexcept {
   pthread_sigmask(SIG_SETMASK, &all, &before);
   bool started = true;
   try {
+    usable_cores();  // so that this caller's are among those seen
     std::thread([work] {
       pthread_setname_np(pthread_self(), "crossfft");
+      spread_over_cores();
       work();
     }).detach();
   } catch (const std::exception&) {

@@ -25,8 +25,8 @@ class Backoff {
   int spins_ = 0;
 };
 
-/// Invites up to `helpers` workers to call `work()`, which must not throw. Destruction withdraws
-/// the invitation and waits for those who came.
+/// Invites up to `helpers` workers to call `work()`, which must not throw, in the caller's
+/// floating-point mode. Destruction withdraws the invitation and waits for those who came.
 class Team {
  public:
   template <class Work>

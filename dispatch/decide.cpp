@@ -15,6 +15,14 @@ using core::text;
 // In less GPU memory than this, passes spend their time launching and the CPU is faster.
 constexpr Index least_room_for_passes = 4 * core::MiB;
 
+/// A transform's two sides, or one and cuFFT's usual work area.
+Index gpu_bytes_for_one(const Problem& problem) { return 2 * problem.item_bytes(); }
+
+bool brings_whole_transforms(const Choice& choice, Sites sites) {
+  return choice.chunk_bytes > 0 && choice.kind != RouteKind::out_of_core &&
+         !sites.any(Memory::device);
+}
+
 class Decider {
  public:
   Decider(const Problem& problem, const Settings& settings, Sites sites,
@@ -35,7 +43,10 @@ class Decider {
   }
 
   Verdict decide() {
-    Verdict verdict = within_memory(by_policy());
+    Verdict verdict = by_policy();
+    if (policy_.rule != Rule::forced) {
+      verdict = within_memory(std::move(verdict), problem_, sites_, cores_, room());
+    }
     if (verdict.estimates.empty()) verdict.estimates = std::move(estimates_);
     return verdict;
   }
@@ -114,7 +125,7 @@ class Decider {
   }
 
   Verdict by_profile() {
-    if (!fits()) weigh_passes();
+    if (gpu_bytes_for_one(problem_) > room()) weigh_passes();
     const double cpu_seconds = fastest(estimates_, Backend::cpu)->seconds;
     const double saving = cpu_seconds - fastest(estimates_)->seconds;
     Verdict verdict = cheapest(std::move(estimates_), "by this machine's profile");
@@ -139,11 +150,13 @@ class Decider {
         machine_.gpu_started ? 0 : std::max(start_seconds - machine_.seconds_lost, 0.0);
     const double gain = saving * static_cast<double>(runs);
     if (!verdict.fallback || runs == 0 || gain >= unpaid + usual_plan_seconds) return verdict;
-    return {*verdict.fallback,
-            text("over ", runs, runs == 1 ? " run" : " runs", " a GPU would save about ",
-                 seconds_text(gain), ", which does not repay ",
-                 unpaid > 0 ? "starting CUDA (about " : "planning there (about ",
-                 seconds_text(unpaid > 0 ? start_seconds : usual_plan_seconds), ")"),
+    const char* const cost = unpaid > 0 ? "starting CUDA" : "planning there";
+    const std::string prospect =
+        machine_.gpu_seen
+            ? text("a GPU would save about ", seconds_text(gain), ", which does not repay ", cost,
+                   " (about ", seconds_text(unpaid > 0 ? start_seconds : usual_plan_seconds), ")")
+            : text("no GPU would repay ", cost, ", so none was looked for");
+    return {*verdict.fallback, text("over ", runs, runs == 1 ? " run " : " runs ", prospect),
             std::nullopt, saving, std::move(verdict.estimates)};
   }
 
@@ -152,23 +165,6 @@ class Decider {
       return bytes > 0 ? bytes : std::numeric_limits<Index>::max();
     };
     return std::min(or_plenty(machine_.gpu_memory), or_plenty(settings_.device_memory_limit));
-  }
-
-  bool fits() const { return memory_ == Memory::device || 2 * problem_.item_bytes() <= room(); }
-
-  Verdict within_memory(Verdict verdict) const {
-    const RouteKind kind = verdict.choice.kind;
-    if (fits() || verdict.choice.chunk_bytes == 0 || kind == RouteKind::out_of_core ||
-        policy_.rule == Rule::forced) {
-      return verdict;
-    }
-    if (auto passes = split_up(verdict, problem_, sites_, cores_, room())) {
-      return std::move(*passes);
-    }
-    return fall_back(std::move(verdict),
-                     Error(Errc::out_of_memory,
-                           text("one transform needs ", core::bytes_text(2 * problem_.item_bytes()),
-                                " on the GPU, where it may have ", core::bytes_text(room()))));
   }
 
   const Problem& problem_;
@@ -190,6 +186,24 @@ int cores_for(const Settings& settings, int cores) {
 Verdict decide(const Problem& problem, const Settings& settings, Sites sites,
                const MachineState& machine) {
   return Decider(problem, settings, sites, machine).decide();
+}
+
+bool depends_on_free_memory(const Verdict& verdict, const Problem& problem, Sites sites) {
+  return brings_whole_transforms(verdict.choice, sites) &&
+         gpu_bytes_for_one(problem) > least_room_for_passes;
+}
+
+Verdict within_memory(Verdict verdict, const Problem& problem, Sites sites, int cores, Index room) {
+  const Index bytes = gpu_bytes_for_one(problem);
+  if (bytes <= room || !brings_whole_transforms(verdict.choice, sites)) return verdict;
+  if (auto passes = split_up(verdict, problem, sites, cores, room)) {
+    passes->estimates = std::move(verdict.estimates);
+    return std::move(*passes);
+  }
+  return fall_back(
+      std::move(verdict),
+      Error(Errc::out_of_memory, text("one transform needs ", core::bytes_text(bytes),
+                                      " on the GPU, where it may have ", core::bytes_text(room))));
 }
 
 Verdict cheapest(Estimates estimates, std::string_view basis) {

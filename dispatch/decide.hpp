@@ -12,6 +12,7 @@ struct MachineState {
   int cores = 1;
   Index gpu_memory = 0;  ///< free bytes; 0: plenty
   bool gpu_started = false;
+  bool gpu_seen = false;             ///< if not, there may be none
   double seconds_lost = 0;           ///< so far, by keeping sporadic work off the GPU
   const CostModel* model = nullptr;  ///< null: rules of thumb
 };
@@ -29,6 +30,12 @@ struct Verdict {
 /// nobody need look for one unless it is chosen. `measure` counts as `automatic`.
 Verdict decide(const Problem& problem, const Settings& settings, Sites sites,
                const MachineState& machine);
+
+/// Whether the verdict would change on a GPU that has little memory free.
+bool depends_on_free_memory(const Verdict& verdict, const Problem& problem, Sites sites);
+
+/// The verdict itself if one transform fits in `room` bytes of the GPU; else passes, or the CPU.
+Verdict within_memory(Verdict verdict, const Problem& problem, Sites sites, int cores, Index room);
 
 /// The fastest of `estimates`, which must hold one for the CPU. `basis` says where they are from.
 Verdict cheapest(Estimates estimates, std::string_view basis);

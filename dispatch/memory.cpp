@@ -20,13 +20,19 @@ std::byte* bytes_at(const RawView& view) {
   return static_cast<std::byte*>(const_cast<void*>(view.data));
 }
 
-/// The GPU that holds either side.
-core::Device& device_for(const RawView& from, const RawView& to) {
-  core::Device& first = dispatch::require_device(0, "copying device memory");
-  if (dispatch::platform().device_count() == 1) return first;
-  const core::DeviceScope scope(first);
-  const int holder = first.locate(bytes_at(to.memory == Memory::device ? to : from)).device;
-  return holder > 0 ? dispatch::platform().device(holder) : first;
+/// The GPU that holds the device's side, or else the one whose queue it is.
+std::optional<int> device_for(const RawView& from, const RawView& to, core::QueueId queue) {
+  for (const RawView* side : {&to, &from}) {
+    if (side->memory != Memory::device) continue;
+    if (const auto holder = dispatch::platform().holder_of(bytes_at(*side))) return holder;
+  }
+  return dispatch::platform().owner_of(queue);
+}
+
+/// Memory that one GPU pins serves them all, so the default need not start GPU 0.
+core::Device& pinning_device(Index named) {
+  return dispatch::require_device(
+      named != 0 ? named : dispatch::platform().owner_of(nullptr).value_or(0), "pinning");
 }
 
 void check_side(core::Device& device, const RawView& view, const char* side) {
@@ -71,12 +77,20 @@ std::shared_ptr<void> detail::allocate(std::int64_t count, std::size_t element_b
       (memory == Memory::pinned && dispatch::platform().device_count() == 0)) {
     return core::allocate_host(bytes);
   }
-  core::Device& owner = dispatch::require_device(device, "a device buffer");
+  core::Device& owner = memory == Memory::pinned
+                            ? pinning_device(device)
+                            : dispatch::require_device(device, "a device buffer");
   const core::DeviceScope scope(owner);
   return core::allocate(owner, std::max<Index>(bytes, 1), memory);
 }
 
 std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes) {
+  return pin(view, element_bytes, 0);
+}
+
+std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes,
+                                  std::int64_t named_device) {
+  core::not_negative(named_device, "device");
   if (view.memory == Memory::device) {
     refuse("only host memory can be pinned, but the view is of device memory");
   }
@@ -87,7 +101,7 @@ std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes
   const auto leave_as_it_is = [](void*) {};
   if (bytes == 0) return nullptr;
   if (dispatch::platform().device_count() == 0) return {first, leave_as_it_is};
-  core::Device& device = dispatch::platform().device(0);
+  core::Device& device = pinning_device(named_device);
   const core::DeviceScope scope(device);
   check_side(device, view, "the array");
   if (device.pin(first, bytes)) {
@@ -111,11 +125,13 @@ void detail::copy(const RawView& from, const RawView& to, std::size_t element_by
                       static_cast<Index>(element_bytes);
 
   const bool on_host = from.memory != Memory::device && to.memory != Memory::device;
-  if (on_host && (stream == nullptr || dispatch::platform().device_count() == 0)) {
+  const auto queue = static_cast<core::QueueId>(stream != nullptr ? stream->handle : nullptr);
+  const auto index = on_host && stream == nullptr ? std::nullopt : device_for(from, to, queue);
+  if (on_host && !index) {
     std::memmove(bytes_at(to), from.data, bytes);
     return;
   }
-  core::Device& device = device_for(from, to);
+  core::Device& device = dispatch::require_device(index.value_or(0), "copying device memory");
   const core::DeviceScope scope(device);
   check_side(device, from, "the source");
   check_side(device, to, "the destination");
@@ -126,7 +142,7 @@ void detail::copy(const RawView& from, const RawView& to, std::size_t element_by
     refuse("source and destination overlap, which a copy by the GPU does not allow");
   }
   const core::Copy whole{bytes_at(to), bytes_at(from), bytes};
-  if (stream != nullptr) return device.copy(whole, static_cast<core::QueueId>(stream->handle));
+  if (stream != nullptr) return device.copy(whole, queue);
   run_and_wait(device, nullptr, [&] { device.copy(whole, nullptr); });
 }
 

@@ -58,6 +58,8 @@ const Decision& PlanHandle::decision(Memory in, Memory out) const {
   return state().prepared({site(in), site(out)}).decision;
 }
 
+void PlanHandle::check() const { state().check_streams(); }
+
 void PlanHandle::run(const Operand& in, const Operand& out, const Stream* stream) const {
   state().run(in, out, stream);
 }

@@ -12,6 +12,12 @@ PlanState::PlanState(core::Description description, dispatch::Settings settings)
   prepared(settings_.memory);
 }
 
+void PlanState::check_streams() const {
+  for (const Slot& place : slots_) {
+    if (const dispatch::Prepared* const ready = place.ready) ready->route->check();
+  }
+}
+
 const dispatch::Prepared& PlanState::prepare(routes::Sites sites) const {
   // Misaligned data follows the decision that was taken for aligned data.
   const routes::Sites aligned{{sites.in.memory}, {sites.out.memory}};

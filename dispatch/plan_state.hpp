@@ -48,6 +48,8 @@ class PlanState {
     chosen.route->enqueue(data_of(in), data_of(out), static_cast<core::QueueId>(stream->handle));
   }
 
+  void check_streams() const;
+
  private:
   struct Slot {
     std::atomic<const dispatch::Prepared*> ready{nullptr};

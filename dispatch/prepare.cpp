@@ -32,6 +32,26 @@ Verdict unless_absent(Verdict verdict, const std::string& absent) {
   return fall_back(std::move(verdict), Error(Errc::no_device, absent));
 }
 
+/// Starts the GPU, since nothing else tells how much of its memory is free.
+Index room_on_gpu(const Settings& settings) {
+  core::Device& device = platform().device(settings.policy->device());
+  const core::DeviceScope scope(device);
+  const Index room =
+      std::max(device.free_memory(), settings.workspace ? settings.workspace->size() : 0);
+  return settings.device_memory_limit > 0 ? std::min(room, settings.device_memory_limit) : room;
+}
+
+Verdict within_free_memory(Verdict verdict, const Problem& problem, const Settings& settings,
+                           Sites sites, int cores) {
+  Index room = 0;
+  try {
+    room = room_on_gpu(settings);
+  } catch (const Error& failure) {
+    return fall_back(std::move(verdict), failure);
+  }
+  return within_memory(std::move(verdict), problem, sites, cores_for(settings, cores), room);
+}
+
 /// Keeps `unmeasured`, and says why, if the routes cannot be timed.
 Verdict measured(const Problem& problem, const Settings& settings, Sites sites,
                  Verdict unmeasured) {
@@ -86,13 +106,8 @@ std::unique_ptr<routes::Route> build_fitting(const Problem& problem, const Setti
         kind == RouteKind::out_of_core || settings.policy->rule == Rule::forced) {
       throw;
     }
-    core::Device& device = platform().device(settings.policy->device());
-    const core::DeviceScope scope(device);
-    const Index free = device.free_memory();
-    const Index room =
-        settings.device_memory_limit > 0 ? std::min(free, settings.device_memory_limit) : free;
-    auto passes =
-        split_up(verdict, problem, sites, cores_for(settings, core::usable_cores()), room);
+    auto passes = split_up(verdict, problem, sites, cores_for(settings, core::usable_cores()),
+                           room_on_gpu(settings));
     if (!passes) throw;
     auto route = build(problem, settings, sites, passes->choice);
     verdict = std::move(*passes);
@@ -113,12 +128,13 @@ Verdict decide_for(const detail::MachineRecord& described, const Problem& proble
   }
   const Index cores = std::min<Index>(core::not_negative(described.cores, "cores"), 1 << 16);
   const int usual_cores = model ? model->cores() : core::usable_cores();
+  const Index gpus = core::not_negative(described.gpus, "gpus");
+  const bool has_gpu = settings.policy->device_among(gpus) < gpus;
   const MachineState machine{.cores = cores > 0 ? static_cast<int>(cores) : usual_cores,
                              .gpu_memory = core::not_negative(described.gpu_memory, "gpu_memory"),
                              .gpu_started = described.gpu_started != 0,
+                             .gpu_seen = has_gpu,
                              .model = model ? &*model : nullptr};
-  const Index gpus = core::not_negative(described.gpus, "gpus");
-  const bool has_gpu = settings.policy->device_among(gpus) < gpus;
   Verdict verdict = decide(problem, settings, sites, machine);
   if (has_gpu || !needs_gpu(verdict, sites)) return verdict;
   return unless_absent(std::move(verdict), "the described machine has no such GPU");
@@ -133,8 +149,10 @@ void count_lost(Index nanoseconds) {
 Verdict decide_here(const Problem& problem, const Settings& settings, Sites sites) {
   const detail::PolicyState& policy = *settings.policy;
   const auto stored = stored_profile();
+  const bool started = platform().started();
   MachineState machine{.cores = core::usable_cores(),
-                       .gpu_started = platform().started(),
+                       .gpu_started = started,
+                       .gpu_seen = started || (stored->model && !stored->model->gpu_name().empty()),
                        .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9,
                        .model = stored->model ? &*stored->model : nullptr};
   Verdict verdict = decide(problem, settings, sites, machine);
@@ -149,7 +167,10 @@ Verdict decide_here(const Problem& problem, const Settings& settings, Sites site
   if (needs_gpu(verdict, sites)) {
     verdict = unless_absent(std::move(verdict), why_no_device(policy.device()));
   }
-  if (policy.rule == Rule::automatic && !ignored.empty()) {
+  if (policy.rule != Rule::forced && depends_on_free_memory(verdict, problem, sites)) {
+    verdict = within_free_memory(std::move(verdict), problem, settings, sites, machine.cores);
+  }
+  if (!ignored.empty()) {
     verdict.reason += text("; the profile ", stored->path, " is ignored, as ", ignored);
   }
   const bool measures =

@@ -39,8 +39,11 @@ StoredProfile load(const std::string& path) {
       stored.why_ignored = other_hardware(
           core::text(profile.cores, profile.cores == 1 ? " core" : " cores"), core::text(cores));
     } else {
-      stored.model.emplace(profile);
-      host_backend().adopt_wisdom(profile.wisdom);
+      CostModel model(profile);
+      if (!host_backend().adopt_wisdom(profile.wisdom)) {
+        core::refuse("it is damaged: FFTW cannot have written its wisdom");
+      }
+      stored.model.emplace(std::move(model));
     }
   } catch (const Error& error) {
     stored.why_ignored = core::cause(error);

@@ -5,7 +5,9 @@
 #include <mutex>
 
 #include "core/failure.hpp"
+#include "core/float_mode.hpp"
 #include "core/fork.hpp"
+#include "core/host.hpp"
 #include "core/thread_pool.hpp"
 
 namespace crossfft {
@@ -14,6 +16,7 @@ struct detail::TaskState {
   std::function<void()> work;
   std::exception_ptr failure;
   std::atomic<bool> done{false};
+  femode_t mode = core::float_mode();
   std::uint32_t generation = core::fork_generation();
 
   bool is_inherited() const { return generation != core::fork_generation(); }
@@ -24,6 +27,7 @@ struct detail::TaskState {
 
   void run() noexcept {
     try {
+      const core::FloatModeScope scope(&mode);
       work();
     } catch (...) {
       failure = std::current_exception();
@@ -65,6 +69,7 @@ class TaskQueue {
       const std::shared_ptr<TaskState> task = std::move(waiting_.front());
       waiting_.pop_front();
       lock.unlock();
+      core::spread_over_cores();
       task->run();
       lock.lock();
     }

@@ -35,19 +35,19 @@ Index tile_items(const Problem& problem, DirectSides direct, int threads) {
 class TiledRoute final : public HostRoute {
  public:
   TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct, bool streaming)
-      : HostRoute(cpu.platform),
+      : HostRoute(cpu.platform, problem.out),
         tiling_(problem, tile_items(problem, direct, cpu.threads)),
         workers_(static_cast<int>(std::min<Index>(tiling_.count(), cpu.threads))) {
     if (!tiling_.keeps_alignment(core::HostFft::alignment)) direct = {};
 
-    // FFTW aborts when memory runs out, so the question is settled by arithmetic first.
+    // Memory that is promised but missing gets the process killed, so arithmetic comes first.
     const Problem& largest = tiling_.shapes().front();
     const Index copies = (direct.in ? 0 : 1) + (direct.out ? 0 : 1);
     tables_bytes_ = cpu.backend.memory_estimate(problem);
     require_room_for_one(problem);
-    core::require_host_memory(
-        tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(),
-        "this transform");
+    core::require_host_memory(tables_bytes_ + cpu.backend.memory_margin(problem, workers_) +
+                                  workers_ * copies * largest.batch() * largest.item_bytes(),
+                              "this transform");
 
     for (const Problem& shape : tiling_.shapes()) {
       blocks_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_,
@@ -87,7 +87,9 @@ class TiledRoute final : public HostRoute {
 class SetAsideRoute final : public HostRoute {
  public:
   SetAsideRoute(const Cpu& cpu, Problem problem, Sites sites)
-      : HostRoute(cpu.platform), threads_(cpu.threads), copy_(problem.in, aside(problem)) {
+      : HostRoute(cpu.platform, problem.out),
+        threads_(cpu.threads),
+        copy_(problem.in, aside(problem)) {
     problem.in = aside(problem);
     problem.in_place = false;
     problem.may_overwrite_input = true;
@@ -119,7 +121,7 @@ class SetAsideRoute final : public HostRoute {
 class TwoPassRoute final : public HostRoute {
  public:
   TwoPassRoute(Cpu cpu, const Problem& problem, Sites sites)
-      : HostRoute(cpu.platform),
+      : HostRoute(cpu.platform, problem.out),
         items_(problem, 1),
         workers_(problem.batch() >= Index{4} * cpu.threads
                      ? cpu.threads

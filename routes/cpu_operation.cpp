@@ -13,7 +13,7 @@ namespace {
 class PiecewiseRoute final : public HostRoute {
  public:
   PiecewiseRoute(Cpu cpu, const Problem& problem)
-      : HostRoute(cpu.platform),
+      : HostRoute(cpu.platform, problem.out),
         workers_(static_cast<int>(std::min<Index>(problem.batch(), cpu.threads))) {
     require_room_for_one(problem);
     const Index share = core::ceil_div(problem.batch(), workers_) * problem.item_bytes();
@@ -61,7 +61,9 @@ class PiecewiseRoute final : public HostRoute {
 class SummingRoute final : public HostRoute {
  public:
   SummingRoute(const Cpu& cpu, const core::Operation::Stages& stages)
-      : HostRoute(cpu.platform), summing_(cpu, stages.summing), finishing_(cpu, stages.finishing) {
+      : HostRoute(cpu.platform, stages.finishing.out),
+        summing_(cpu, stages.summing),
+        finishing_(cpu, stages.finishing) {
     sums_.reserve(stages.summing.out.span_bytes(), "the sums of a spectrum");
   }
 

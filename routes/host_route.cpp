@@ -1,17 +1,33 @@
 #include "routes/host_route.hpp"
 
+#include <cstdio>
+#include <cstring>
 #include <mutex>
 
 namespace crossfft::routes {
 
+HostRoute::~HostRoute() {
+  try {
+    if (failure_) std::rethrow_exception(failure_);
+  } catch (const std::exception& error) {
+    std::fprintf(stderr, "%s; that was on a stream, whose output was set to NaN\n", error.what());
+  }
+}
+
+void HostRoute::check() const {
+  const std::lock_guard lock(mutex_);
+  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
+}
+
 void HostRoute::enqueue(Data in, Data out, core::QueueId queue) const {
-  if (platform_.device_count() == 0) return run(in, out);  // so there is no queue to wait for
-  core::Device& device = platform_.device(0);
+  check();
+  const std::optional<int> owner = platform_.owner_of(queue);
+  if (!owner) return run(in, out);  // no GPU has started, so there is nothing to wait for
+  core::Device& device = platform_.device(*owner);
   const core::DeviceScope scope(device);
   const bool repeats = device.capture_id(queue) != 0;
 
   std::unique_lock lock(mutex_);
-  if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
   const auto call = calls_.insert(calls_.end(), {this, in, out, repeats});
   call->place = call;
   lock.unlock();
@@ -29,13 +45,28 @@ void HostRoute::run_queued(void* context) noexcept {
   const HostRoute& route = *call.route;
   std::exception_ptr failure;
   try {
+    const core::FloatModeScope scope(&call.mode);
     route.run(call.in, call.out);
   } catch (...) {
     failure = std::current_exception();
+    route.spoil(call.out);
   }
   const std::lock_guard lock(route.mutex_);
-  if (failure) route.failure_ = failure;
+  if (!route.failure_) route.failure_ = failure;
   if (!call.repeats) route.calls_.erase(call.place);
+}
+
+// Allocates nothing, since a lack of memory is the likely error. All ones are NaN in any precision.
+void HostRoute::spoil(Data out, std::size_t axis) const {
+  const Index bytes = bytes_of(out_.element);
+  if (axis == out_.rank()) {
+    std::memset(out.re, 0xff, bytes);
+    if (out.im != nullptr) std::memset(out.im, 0xff, bytes);
+    return;
+  }
+  for (Index i = 0; i < out_.extents[axis]; ++i) {
+    spoil(out + i * out_.strides[axis] * bytes, axis + 1);
+  }
 }
 
 }  // namespace crossfft::routes

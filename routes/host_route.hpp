@@ -3,17 +3,21 @@
 #include <exception>
 #include <list>
 
+#include "core/float_mode.hpp"
 #include "core/fork.hpp"
 #include "routes/route.hpp"
 
 namespace crossfft::routes {
 
-/// A route that the CPU runs alone. On a queue it runs as a host function.
+/// A route that the CPU runs alone. On a queue it runs as a host function, which cannot fail the
+/// queue: it leaves NaN in the output instead, and the error for `check` or the next `enqueue`.
 class HostRoute : public Route {
  public:
-  explicit HostRoute(core::Platform& platform) : platform_(platform) {}
+  HostRoute(core::Platform& platform, Layout out) : platform_(platform), out_(std::move(out)) {}
+  ~HostRoute() override;
 
   void enqueue(Data in, Data out, core::QueueId queue) const final;
+  void check() const final;
   Index alignment() const final { return core::HostFft::alignment; }
 
  private:
@@ -21,14 +25,17 @@ class HostRoute : public Route {
     const HostRoute* route;
     Data in, out;
     bool repeats;  ///< a graph may run it again
+    femode_t mode = core::float_mode();
     std::list<Call>::iterator place{};
   };
   static void run_queued(void* context) noexcept;
+  void spoil(Data out, std::size_t axis = 0) const;
 
   core::Platform& platform_;
+  Layout out_;
   mutable core::ForkSafeMutex mutex_;
   mutable std::list<Call> calls_;
-  mutable std::exception_ptr failure_;  // of a queued call, for the next one to report
+  mutable std::exception_ptr failure_;  // the first that nobody has heard of
 };
 
 }  // namespace crossfft::routes

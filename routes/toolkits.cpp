@@ -105,10 +105,7 @@ class DeviceToolkit final : public CachingToolkit {
 
 StepPtr CachingToolkit::transform(const Problem& problem) {
   for (const auto& [known, step] : transforms_) {
-    if (known.inverse == problem.inverse && known.in_place == problem.in_place &&
-        known.shape == problem.shape) {
-      return step;
-    }
+    if (known == problem) return step;
   }
   return transforms_.emplace_back(problem, plan(canonical(problem))).second;
 }

@@ -118,11 +118,11 @@ std::vector<double> fetched(const detail::RawView& taps, int width) {
 
 }  // namespace
 
-Taps::Taps(Element of_results, const detail::KernelRecord& given) : element(of_results) {
+Taps read_taps(Element element, const detail::KernelRecord& given) {
   const auto record = core::upgraded(given);
   const Index count = Count(record.count);
-  mode = core::enumerator(record.mode, Mode::valid, "mode");
-  shape = record.shape.size > 0 ? core::list(record.shape) : Dims{count};
+  const Mode mode = core::enumerator(record.mode, Mode::valid, "mode");
+  const Dims shape = record.shape.size > 0 ? core::list(record.shape) : Dims{count};
   if (count == 0) refuse("the kernel is empty, but needs at least 1 tap");
   if (shape.size() > 2) {
     refuse("kernel_shape ", shape, " has rank ", shape.size(), ", but must have 1 or 2 axes");
@@ -136,13 +136,15 @@ Taps::Taps(Element of_results, const detail::KernelRecord& given) : element(of_r
   const detail::RawView view{
       record.taps, record.count,
       core::enumerator(record.memory, Memory::device, "the kernel's memory")};
-  values =
+  std::vector<double> values =
       element.scalar == Scalar::f32 ? fetched<float>(view, width) : fetched<double>(view, width);
-  if (record.correlate == 0) return;
-  std::reverse(values.begin(), values.end());
-  for (std::size_t i = 0; width == 2 && i < values.size(); i += 2) {
-    values[i] = std::exchange(values[i + 1], -values[i]);
+  if (record.correlate != 0) {
+    std::reverse(values.begin(), values.end());
+    for (std::size_t i = 0; width == 2 && i < values.size(); i += 2) {
+      values[i] = std::exchange(values[i + 1], -values[i]);
+    }
   }
+  return {element, shape, std::move(values), mode};
 }
 
 Kept kept_by(Mode mode, Index samples, Index taps) {

@@ -25,6 +25,10 @@ class InverseStft final : public SweepingOperation {
 
   const char* name() const override { return "an inverse STFT"; }
 
+  Dims lost_samples(const Problem& problem) const {
+    return lost_samples_of(segments_, {problem.shape[1], first_}, problem.out.extents[1]);
+  }
+
  private:
   StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* window) const override {
     const Element element = piece.out.element;
@@ -59,7 +63,6 @@ class InverseStft final : public SweepingOperation {
 }  // namespace
 
 void check_invertible(const Segments& segments) {
-  constexpr double least_weight = 1e-10;  // SciPy's
   if (segments.output != Output::natural && segments.output != Output::complex) {
     core::refuse("output is real, but only complex bins can be inverted");
   }
@@ -72,10 +75,33 @@ void check_invertible(const Segments& segments) {
   for (std::size_t i = 0; i < window.size(); ++i) {
     weights[i % weights.size()] += window[i] * window[i];
   }
-  if (*std::min_element(weights.begin(), weights.end()) > least_weight) return;
+  if (*std::min_element(weights.begin(), weights.end()) > core::OverlapAdd::least_weight) return;
   core::refuse("with an overlap of ", segments.length - segments.hop(),
                " the window loses some samples, so there is no inverse; overlap more, or use a "
                "window without zeros");
+}
+
+Dims lost_samples_of(const Segments& segments, Joined joined, Index samples) {
+  const std::vector<double> window = segments.window();
+  const Index hop = segments.hop();
+  Dims lost;
+  for (Index sample = 0; sample < samples; ++sample) {
+    // Away from the ends `check_invertible` has found every weight enough.
+    if (sample == segments.length) sample = std::max(sample, samples - segments.length);
+    Index segment = std::min((joined.first + sample) / hop, joined.segments - 1);
+    double weight = 0;
+    for (Index at = joined.first + sample - segment * hop;
+         segment >= 0 && at < segments.length && weight <= core::OverlapAdd::least_weight;
+         --segment, at += hop) {
+      weight += window[at] * window[at];
+    }
+    if (weight <= core::OverlapAdd::least_weight) lost.push_back(sample);
+  }
+  return lost;
+}
+
+Dims lost_samples_of(const Problem& inverse_stft) {
+  return dynamic_cast<const InverseStft&>(*inverse_stft.operation).lost_samples(inverse_stft);
 }
 
 core::Description describe_inverse_stft(Element out, Arrays arrays, const Segments& segments,

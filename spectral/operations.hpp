@@ -7,9 +7,11 @@
 
 namespace crossfft::spectral {
 
-core::Description describe_welch(Element in, const Arrays& arrays, Segments segments);
+core::Description describe_welch(Element in, Scalar results, const Arrays& arrays,
+                                 Segments segments);
 
-/// Runs a Welch plan, and adds its results times `weight` to `sums`. Returns how it ran.
+/// Runs a Welch plan whose results are doubles, and adds its results times `weight` to `sums`.
+/// Returns how it ran.
 const Decision& add_power(const detail::PlanState& plan, const detail::RawView& samples,
                           double weight, std::vector<double>& sums);
 
@@ -29,15 +31,19 @@ struct Joined {
 core::Description describe_inverse_stft(Element out, Arrays arrays, const Segments& segments,
                                         std::optional<Joined> joined = {});
 
+/// Those of its `samples` that the windows of all their segments leave out.
+Dims lost_samples_of(const Segments& segments, Joined joined, Index samples);
+Dims lost_samples_of(const Problem& inverse_stft);
+
 /// A caller's kernel, checked. For a correlation it is reversed and conjugated.
 struct Taps {
-  Taps(Element of_results, const detail::KernelRecord& given);
-
   Element element;
   Dims shape;
   std::vector<double> values;  ///< a complex tap has two
   Mode mode;
 };
+
+Taps read_taps(Element element, const detail::KernelRecord& given);
 
 /// The stretch of a full convolution that a mode keeps, along one axis.
 struct Kept {

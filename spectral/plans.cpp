@@ -3,6 +3,7 @@
 
 #include "core/records.hpp"
 #include "dispatch/plan_cache.hpp"
+#include "spectral/fingerprint.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::detail {
@@ -25,36 +26,18 @@ Segmentation segmentation_of(const PlanState& plan) {
   return segments_of(plan).segmentation(problem.in.element, problem.shape[1]);
 }
 
-/// The bytes of all that a cached plan depends on.
-class Details {
- public:
-  template <class... Numbers>
-  void add(const Numbers&... numbers) {
-    (text_.append(reinterpret_cast<const char*>(&numbers), sizeof(numbers)), ...);
-  }
-  void add_all(const std::vector<double>& values) {
-    text_.append(reinterpret_cast<const char*>(values.data()), values.size() * sizeof(double));
-  }
-  std::string take() { return std::move(text_); }
-
- private:
-  std::string text_;
-};
-
+/// `work` is the operation's own settings.
+template <class Work>
 std::shared_ptr<const PlanState> one_call_plan(Element in, Element out, const RawView& samples,
-                                               Details details, const OptionsRecord& options,
+                                               const Work& work, const OptionsRecord& options,
                                                const std::function<core::Description()>& describe) {
   Settings settings = dispatch::read_settings(options);
   settings.memory = core::enumerator(code(samples.memory), Memory::device, "the signal's memory");
-  const PolicyState& policy = *settings.policy;
-  if (policy.rule == dispatch::Rule::custom || settings.workspace) {
-    return std::make_shared<const PlanState>(describe(), settings);
-  }
-  details.add(out.scalar, policy.rule, policy.named_device.value_or(-1), policy.worker,
-              policy.sizes, policy.choice.kind, policy.choice.threads, policy.choice.chunk_bytes,
-              settings.memory, settings.effort, settings.threads, settings.device_memory_limit);
+  Fingerprint details(std::is_same_v<Work, Taps>, out, settings, work);
+  if (!details.is_whole()) return std::make_shared<const PlanState>(describe(), settings);
   return dispatch::cached_plan(
-      {in.scalar, in.parts, out.parts, Direction::natural, 0, samples.count, details.take()},
+      {in.scalar, in.parts, out.parts, Direction::natural, 0, samples.count, settings.policy->rule,
+       details.take()},
       [&] { return settings; }, describe);
 }
 
@@ -62,19 +45,20 @@ std::shared_ptr<const PlanState> one_call_plan(Element in, Element out, const Ra
 
 PlanHandle welch_plan(Element in, const SamplesRecord& samples, const SegmentsRecord& settings,
                       const OptionsRecord& options) {
-  return plan_of(describe_welch(in, read_arrays(samples), Segments(settings)),
-                 dispatch::read_settings(options));
+  return plan_of(
+      describe_welch(in, precision_of(in), read_arrays(samples), read_segments(settings)),
+      dispatch::read_settings(options));
 }
 
 PlanHandle stft_plan(Element in, Element out, const SamplesRecord& samples,
                      const SegmentsRecord& settings, const OptionsRecord& options) {
-  return plan_of(describe_stft(in, out, read_arrays(samples), Segments(settings)),
+  return plan_of(describe_stft(in, out, read_arrays(samples), read_segments(settings)),
                  dispatch::read_settings(options));
 }
 
 PlanHandle inverse_stft_plan(Element out, const SamplesRecord& samples,
                              const SegmentsRecord& settings, const OptionsRecord& options) {
-  return plan_of(describe_inverse_stft(out, read_arrays(samples), Segments(settings)),
+  return plan_of(describe_inverse_stft(out, read_arrays(samples), read_segments(settings)),
                  dispatch::read_settings(options));
 }
 
@@ -88,7 +72,7 @@ PlanHandle inverse_of_stft(const PlanHandle& plan) {
 
 PlanHandle convolver_plan(Element in, Element out, const SamplesRecord& samples,
                           const KernelRecord& kernel, const OptionsRecord& options) {
-  return plan_of(describe_convolver(in, read_arrays(samples), Taps(out, kernel)),
+  return plan_of(describe_convolver(in, read_arrays(samples), read_taps(out, kernel)),
                  dispatch::read_settings(options));
 }
 
@@ -96,18 +80,17 @@ std::shared_ptr<const Segmentation> segmentation_of(const PlanHandle& plan) {
   return std::make_shared<const Segmentation>(segmentation_of(plan.state()));
 }
 
+std::shared_ptr<const std::vector<std::int64_t>> lost_samples(const PlanHandle& plan) {
+  return std::make_shared<const Dims>(lost_samples_of(plan.state().description().problem));
+}
+
 std::shared_ptr<const Spectrum> welch(Element in, const RawView& samples,
                                       const SegmentsRecord& settings,
                                       const OptionsRecord& options) {
-  const Segments s(settings);
-  Details details;
-  details.add('w', s.sample_rate, s.length, s.overlap.value_or(-1), s.fft_length, s.shape.code,
-              s.shape.beta, s.detrends, s.scaling);
-  details.add_all(s.shape.custom);
-  const auto plan =
-      one_call_plan(in, {precision_of(in)}, samples, std::move(details), options, [&] {
-        return describe_welch(in, {{Count(samples.count)}, {}, {}}, s);
-      });
+  const Segments segments = read_segments(settings);
+  const auto plan = one_call_plan(in, {Scalar::f64}, samples, segments, options, [&] {
+    return describe_welch(in, Scalar::f64, {{Count(samples.count)}, {}, {}}, segments);
+  });
 
   Segmentation cut = segmentation_of(*plan);
   auto spectrum = std::make_shared<Spectrum>(
@@ -131,11 +114,8 @@ std::size_t convolved_length(std::size_t samples, const KernelRecord& kernel) {
 
 void convolve_once(Element in, Element out, const RawView& samples, const KernelRecord& kernel,
                    const OptionsRecord& options, const RawView& result) {
-  const Taps taps(out, kernel);
-  Details details;
-  details.add('c', taps.mode);
-  details.add_all(taps.values);
-  one_call_plan(in, out, samples, std::move(details), options, [&] {
+  const Taps taps = read_taps(out, kernel);
+  one_call_plan(in, out, samples, taps, options, [&] {
     return describe_convolver(in, {{Count(samples.count)}, {}, {}}, taps);
   })->run({samples}, {result}, nullptr);
 }

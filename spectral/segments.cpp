@@ -1,5 +1,6 @@
 #include "spectral/segments.hpp"
 
+#include <cfloat>
 #include <cmath>
 #include <crossfft/bins.hpp>
 #include <numeric>
@@ -29,6 +30,21 @@ WindowShape read_window(const detail::WindowRecord& record) {
   return shape;
 }
 
+/// The magnitude of the window's sum, or 0 if rounding alone can have made it.
+double sum_beyond_rounding(const std::vector<double>& window) {
+  double sum = 0;
+  double size = 0;
+  bool were_floats = true;
+  for (const double value : window) {
+    sum += value;
+    size += std::abs(value);
+    were_floats = were_floats && static_cast<float>(value) == value;
+  }
+  const double of_values = 8 * (were_floats ? FLT_EPSILON : DBL_EPSILON);
+  const double of_adding = static_cast<double>(window.size()) * DBL_EPSILON;
+  return std::abs(sum) < (of_values + of_adding) * size ? 0 : std::abs(sum);
+}
+
 void check_overlap(const Segments& s) {
   if (s.hop() >= 1 && s.hop() <= s.length) return;
   refuse("overlap is ", s.length - s.hop(), ", but must be from 0 to ", s.length - 1,
@@ -37,28 +53,30 @@ void check_overlap(const Segments& s) {
 
 }  // namespace
 
-Segments::Segments(const detail::SegmentsRecord& given) {
+Segments read_segments(const detail::SegmentsRecord& given) {
   const auto record = core::upgraded(given);
-  sample_rate = record.sample_rate;
-  shape = read_window(record.window);
-  length = shape.custom.empty() ? record.segment : std::ssize(shape.custom);
-  if (record.has_overlap != 0) overlap = core::not_negative(record.overlap, "overlap");
-  fft_length = record.fft_length;
-  detrends = core::enumerator(record.detrend, Detrend::none, "detrend") == Detrend::constant;
-  scaling = core::enumerator(record.scaling, Scaling::spectrum, "scaling");
-  edges = core::enumerator(record.edges, Edges::none, "edges");
-  output = core::enumerator(record.output, Output::decibel, "output");
+  Segments s{};
+  s.sample_rate = record.sample_rate;
+  s.shape = read_window(record.window);
+  s.length = s.shape.custom.empty() ? record.segment : std::ssize(s.shape.custom);
+  if (record.has_overlap != 0) s.overlap = core::not_negative(record.overlap, "overlap");
+  s.fft_length = record.fft_length;
+  s.detrends = core::enumerator(record.detrend, Detrend::none, "detrend") == Detrend::constant;
+  s.scaling = core::enumerator(record.scaling, Scaling::spectrum, "scaling");
+  s.edges = core::enumerator(record.edges, Edges::none, "edges");
+  s.output = core::enumerator(record.output, Output::decibel, "output");
 
-  if (!std::isfinite(sample_rate) || sample_rate <= 0) {
-    refuse("sample_rate is ", sample_rate, ", but must be finite and above 0");
+  if (!std::isfinite(s.sample_rate) || s.sample_rate <= 0) {
+    refuse("sample_rate is ", s.sample_rate, ", but must be finite and above 0");
   }
-  if (length < 1) refuse("segment is ", length, ", but must be at least 1");
-  core::checked_count({length}, "segment");
-  core::checked_count({fft_length}, "fft_length");
-  if (fft_length != 0 && fft_length < length) {
-    refuse("fft_length is ", fft_length, ", but must be 0 or at least the segment, ", length);
+  if (s.length < 1) refuse("segment is ", s.length, ", but must be at least 1");
+  core::checked_count({s.length}, "segment");
+  core::checked_count({s.fft_length}, "fft_length");
+  if (s.fft_length != 0 && s.fft_length < s.length) {
+    refuse("fft_length is ", s.fft_length, ", but must be 0 or at least the segment, ", s.length);
   }
-  check_overlap(*this);
+  check_overlap(s);
+  return s;
 }
 
 Segments Segments::shrunk_to(Index samples) const {
@@ -86,7 +104,7 @@ Index Segments::count_some(Index samples) const {
 double Segments::gain(const std::vector<double>& window) const {
   const double found =
       scaling == Scaling::spectrum
-          ? std::abs(std::accumulate(window.begin(), window.end(), 0.0))
+          ? sum_beyond_rounding(window)
           : std::sqrt(sample_rate *
                       std::inner_product(window.begin(), window.end(), window.begin(), 0.0));
   if (!std::isnormal(found)) {

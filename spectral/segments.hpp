@@ -18,8 +18,6 @@ std::vector<double> window_values(const WindowShape& shape, Index length);
 
 /// A caller's settings, checked.
 struct Segments {
-  explicit Segments(const detail::SegmentsRecord& given);
-
   /// For a signal of `samples`, which is one segment if it is shorter.
   Segments shrunk_to(Index samples) const;
 
@@ -55,6 +53,8 @@ struct Segments {
   Edges edges;
   Output output;
 };
+
+Segments read_segments(const detail::SegmentsRecord& given);
 
 /// An operation that begins by transforming windowed segments.
 class SegmentingOperation : public SweepingOperation {

@@ -118,8 +118,9 @@ class WelchState final : public SegmentStream {
   }
 
   void add(Index length, const RawView& samples, Index weight, std::vector<double>& sums) {
-    const PlanState& welch =
-        plan({length}, [&] { return describe_welch(in(), interleaved(length, {}), inner()); });
+    const PlanState& welch = plan({length}, [&] {
+      return describe_welch(in(), Scalar::f64, interleaved(length, {}), inner());
+    });
     sums.resize(welch.description().out.size);
     note(welch, add_power(welch, samples, static_cast<double>(weight), sums));
   }
@@ -161,6 +162,10 @@ class InverseStftState final : public StreamState {
         out_(out),
         segments_(segments) {
     check_invertible(segments);
+  }
+
+  Dims lost_samples() const {
+    return lost_samples_of(segments_, {seen(), segments_.margin()}, samples_after(seen(), true));
   }
 
  private:
@@ -269,29 +274,36 @@ class ConvolverState final : public StreamState {
 
 StreamHandle welch_stream(Element in, std::int64_t channels, const SegmentsRecord& settings,
                           const OptionsRecord& options) {
-  Segments segments(settings);
+  Segments segments = read_segments(settings);
   segments.edges = Edges::none;
   return StreamHandle(std::make_shared<WelchState>(in, channels, segments, options));
 }
 
 StreamHandle stft_stream(Element in, Element out, std::int64_t channels,
                          const SegmentsRecord& settings, const OptionsRecord& options) {
-  return StreamHandle(std::make_shared<StftState>(in, out, channels, Segments(settings), options));
+  return StreamHandle(
+      std::make_shared<StftState>(in, out, channels, read_segments(settings), options));
 }
 
 StreamHandle inverse_stft_stream(Element out, std::int64_t channels, const SegmentsRecord& settings,
                                  const OptionsRecord& options) {
   return StreamHandle(
-      std::make_shared<InverseStftState>(out, channels, Segments(settings), options));
+      std::make_shared<InverseStftState>(out, channels, read_segments(settings), options));
 }
 
 StreamHandle convolver_stream(Element in, Element out, std::int64_t channels,
                               const KernelRecord& kernel, const OptionsRecord& options) {
-  return StreamHandle(std::make_shared<ConvolverState>(in, channels, Taps(out, kernel), options));
+  return StreamHandle(
+      std::make_shared<ConvolverState>(in, channels, read_taps(out, kernel), options));
 }
 
 std::shared_ptr<const Spectrum> spectrum_of(const StreamHandle& stream) {
   return std::make_shared<const Spectrum>(dynamic_cast<WelchState&>(stream.state()).spectrum());
+}
+
+std::shared_ptr<const std::vector<std::int64_t>> lost_samples(const StreamHandle& stream) {
+  return std::make_shared<const Dims>(
+      dynamic_cast<const InverseStftState&>(stream.state()).lost_samples());
 }
 
 std::shared_ptr<const Segmentation> segmentation_of(const StreamHandle& stream) {

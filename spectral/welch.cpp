@@ -38,7 +38,7 @@ class Averaging final : public core::Operation {
 
 class Welch final : public SegmentingOperation {
  public:
-  /// The window has unit energy, so that floats overflow no sooner than the samples' squares do.
+  /// The window has unit energy, so that the bins are about as large as the samples.
   Welch(const Segments& segments, const Sweep& sweep, std::vector<std::byte> window, double scale)
       : SegmentingOperation(segments, sweep, std::move(window)), scale_(scale) {}
 
@@ -57,19 +57,15 @@ class Welch final : public SegmentingOperation {
         on_device ? std::max<Index>(std::min(most_rows / strands, busy_gpu_threads / bins), 1) : 1;
     const Index rows = summing.strands * summing.out_step;
 
-    // Routes read a problem's precision from its output, so the doubles go by the name of a pair
-    // of floats where that is single.
-    const Scalar precision = problem.precision();
-    Stages stages{problem, transforms_of(core::Type::c2c, false, precision, {1, 1, 1}, false)};
-    stages.summing.out =
-        core::packed({precision, precision == Scalar::f32 ? Parts::interleaved : Parts::real},
-                     {channels, rows, bins});
+    Stages stages{problem, transforms_of(core::Type::c2c, false, Scalar::f64, {1, 1, 1}, false)};
+    stages.summing.out = core::packed({Scalar::f64}, {channels, rows, bins});
     stages.summing.operation = std::make_shared<Welch>(segments(), summing, table(), scale_);
     stages.finishing.in = stages.summing.out;
     stages.finishing.out = problem.out;
     const core::Mirrored mirrored = segments().mirrored(problem.read_element());
-    stages.finishing.operation = std::make_shared<Averaging>(core::Average{
-        precision, channels, rows, bins, mirrored, scale_ / static_cast<double>(sweep().units)});
+    stages.finishing.operation = std::make_shared<Averaging>(
+        core::Average{problem.out.element.scalar, channels, rows, bins, mirrored,
+                      scale_ / static_cast<double>(sweep().units)});
     return stages;
   }
 
@@ -89,26 +85,19 @@ class Welch final : public SegmentingOperation {
   double scale_;
 };
 
-template <class T>
-const Decision& add_power_in(const detail::PlanState& plan, const detail::RawView& samples,
-                             double weight, std::vector<double>& sums) {
-  std::vector<T> power(sums.size());
+}  // namespace
+
+const Decision& add_power(const detail::PlanState& plan, const detail::RawView& samples,
+                          double weight, std::vector<double>& sums) {
+  std::vector<double> power(sums.size());
   const detail::Operand out{{power.data(), power.size()}};
   plan.run({samples}, out, nullptr);
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += weight * power[i];
   return plan.route_for({samples}, out).decision;
 }
 
-}  // namespace
-
-const Decision& add_power(const detail::PlanState& plan, const detail::RawView& samples,
-                          double weight, std::vector<double>& sums) {
-  return (plan.description().problem.precision() == Scalar::f32
-              ? add_power_in<float>
-              : add_power_in<double>)(plan, samples, weight, sums);
-}
-
-core::Description describe_welch(Element in, const Arrays& arrays, Segments segments) {
+core::Description describe_welch(Element in, Scalar results, const Arrays& arrays,
+                                 Segments segments) {
   const Index channels = channels_of(arrays.shape, 1);
   segments = segments.shrunk_to(arrays.shape.back());
   segments.edges = Edges::none;
@@ -116,7 +105,7 @@ core::Description describe_welch(Element in, const Arrays& arrays, Segments segm
   Problem transforms = segment_transforms(segments, in, false, channels, count);
   core::Side source = core::input_side(in, arrays.shape, arrays.in_strides);
   core::Side result = core::output_side(
-      {precision_of(in)}, with_extents(arrays.shape, 1, {segments.bins(in)}), arrays.out_strides);
+      {results}, with_extents(arrays.shape, 1, {segments.bins(in)}), arrays.out_strides);
 
   const std::vector<double> window = segments.window();
   const double gain = segments.gain(window);

@@ -19,7 +19,7 @@ common = {'env': settings, 'timeout': 900}
 tap = common + {'protocol': 'tap'}
 
 simulated = static_library(
-  'simulated', 'simulated/device.cpp', 'simulated/fft.cpp', 'simulated/queues.cpp',
+  'simulated', 'simulated/capture.cpp', 'simulated/device.cpp', 'simulated/fft.cpp', 'simulated/queues.cpp',
   include_directories: includes,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: quickly,
@@ -42,21 +42,26 @@ routes = executable(
   'routes/filters.cpp',
   'routes/field_cases.cpp',
   'routes/foundations.cpp',
+  'routes/graphs.cpp',
   'routes/huge.cpp',
+  'routes/limits.cpp',
   'routes/load.cpp',
   'routes/main.cpp',
   'routes/policies.cpp',
   'routes/promises.cpp',
   'routes/random.cpp',
+  'routes/second_gpu.cpp',
   'routes/spectra.cpp',
   'routes/streams.cpp',
   'routes/tasks.cpp',
   'routes/transforms.cpp',
   'routes/tuning.cpp',
   'support/generator.cpp',
+  'support/graph.cpp',
   'support/signals.cpp',
   'support/targets.cpp',
   'support/watch.cpp',
+  has_cuda ? 'cuda/status.cpp' : [],
   link_with: [harness, reference, simulated],
   dependencies: internals_dep,
   override_options: quickly,
@@ -94,6 +99,15 @@ test(
   'c-simulated', from_c, depends: simulated_library, suite: 'simulated',
   kwargs: tap + {'env': settings + preloading + {'LD_PRELOAD': simulated_library.full_path()}},
 )
+
+process = executable(
+  'test-process', 'public/process.cpp',
+  include_directories: includes,
+  link_with: harness,
+  dependencies: [crossfft_dep, dependency('openmp', required: false), dependency('threads')],
+  override_options: quickly,
+)
+test('process', process, suite: 'cpu', kwargs: tap)
 
 static_storage = executable('test-static-storage', 'public/static_storage.cpp', dependencies: crossfft_dep, override_options: quickly)
 foreach backend : ['cpu', 'gpu']

@@ -188,6 +188,8 @@ crossfft_status crossfft_execute(const crossfft_plan* plan, crossfft_view in, cr
 /* Ordered on `stream`. The plan and the data must outlive the work. */
 crossfft_status crossfft_execute_on_stream(const crossfft_plan* plan, crossfft_view in,
                                            crossfft_view out, void* stream);
+/* After waiting for a stream: returns, once, the error of CPU work that failed on it. */
+crossfft_status crossfft_plan_check(const crossfft_plan* plan);
 
 /* Work that has been started. It keeps its plan alive, but not the data. */
 typedef struct crossfft_task crossfft_task;

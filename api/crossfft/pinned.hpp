@@ -13,6 +13,8 @@ concept Pinnable = !std::same_as<std::remove_cvref_t<R>, Pinned<T>> && LastingRa
 
 /// Null if the memory cannot be pinned.
 CROSSFFT_API std::shared_ptr<void> pin(const RawView& view, std::size_t element_bytes);
+CROSSFFT_API std::shared_ptr<void> pin(const RawView& view, std::size_t element_bytes,
+                                       std::int64_t device);
 
 }  // namespace detail
 
@@ -25,6 +27,11 @@ class Pinned {
   template <detail::Pinnable<T> R>
   explicit Pinned(R&& array)  // NOLINT(bugprone-forwarding-reference-overload): constrained above
       : array_(array), pin_(detail::pin(detail::raw(array_), sizeof(T))) {}
+
+  /// For a program that has started no GPU yet, and will not use GPU 0.
+  template <detail::Pinnable<T> R>
+  Pinned(R&& array, Count device)
+      : array_(array), pin_(detail::pin(detail::raw(array_), sizeof(T), device)) {}
 
   T* data() const noexcept { return array_.data(); }
   std::size_t size() const noexcept { return array_.size(); }
@@ -41,5 +48,7 @@ class Pinned {
 
 template <detail::Contiguous R>
 Pinned(R&&) -> Pinned<detail::ElementOfRange<R>>;
+template <detail::Contiguous R>
+Pinned(R&&, Count) -> Pinned<detail::ElementOfRange<R>>;
 
 }  // namespace crossfft

@@ -50,6 +50,9 @@ CROSSFFT_API StreamHandle stft_stream(Element in, Element out, std::int64_t chan
 CROSSFFT_API StreamHandle inverse_stft_stream(Element out, std::int64_t channels,
                                               const SegmentsRecord& settings,
                                               const OptionsRecord& options);
+CROSSFFT_API std::shared_ptr<const std::vector<std::int64_t>> lost_samples(const PlanHandle& plan);
+CROSSFFT_API std::shared_ptr<const std::vector<std::int64_t>> lost_samples(
+    const StreamHandle& stream);
 
 }  // namespace detail
 
@@ -64,6 +67,9 @@ class InverseStft : public detail::SpectralPlan<std::complex<detail::PrecisionOf
       : InverseStft::SpectralPlan(
             detail::inverse_stft_plan(detail::element_of<Out>, detail::record(samples),
                                       detail::record(settings), detail::record(options))) {}
+
+  /// The samples of each channel that no window reaches, and which so come back near 0.
+  std::vector<std::int64_t> lost_samples() const { return *detail::lost_samples(*this); }
 };
 
 /// From {samples} or {channels, samples} to {segments, bins} or {channels, segments, bins}.
@@ -112,6 +118,9 @@ class InverseStftStream
       : InverseStftStream::SpectralStream(detail::inverse_stft_stream(
             detail::element_of<Out>, channels, detail::record(settings), detail::record(options))) {
   }
+
+  /// As `InverseStft` has them, if the segments so far were the last.
+  std::vector<std::int64_t> lost_samples() const { return *detail::lost_samples(*this); }
 };
 
 }  // namespace crossfft

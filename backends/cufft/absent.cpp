@@ -13,6 +13,8 @@ class Absent final : public core::Platform {
   std::string description() override { return {}; }
   GpuInfo info(int /*index*/) override { core::fail(Errc::no_device, no_device_reason()); }
   core::Device& device(int /*index*/) override { core::fail(Errc::no_device, no_device_reason()); }
+  std::optional<int> holder_of(const std::byte* /*address*/) override { return {}; }
+  std::optional<int> owner_of(core::QueueId /*queue*/) override { return {}; }
 };
 
 }  // namespace

@@ -34,12 +34,12 @@ void Context::start() {
   CUcontext before = nullptr;
   CUcontext own = nullptr;
   libraries_.get_context(&before);
-  auto mode = cudaStreamCaptureModeRelaxed;
-  cudaThreadExchangeStreamCaptureMode(&mode);
+  auto mode = CU_STREAM_CAPTURE_MODE_RELAXED;
+  libraries_.exchange_capture_mode(&mode);
   cudaError_t status = cudaSetDevice(index_);
   if (status == cudaSuccess) status = find_kernels();
   libraries_.get_context(&own);
-  cudaThreadExchangeStreamCaptureMode(&mode);
+  libraries_.exchange_capture_mode(&mode);
   libraries_.set_context(before);
   if (status != cudaSuccess) {
     cudaGetLastError();

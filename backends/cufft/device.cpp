@@ -4,6 +4,7 @@
 #include "backends/cufft/kernels.hpp"
 #include "backends/cufft/status.hpp"
 #include "core/failure.hpp"
+#include "core/host.hpp"
 
 namespace crossfft::cufft {
 namespace {
@@ -26,6 +27,7 @@ class CudaDevice final : public core::Device {
   std::byte* allocate(Index bytes, Memory memory) override {
     void* address = nullptr;
     const bool pinned = memory == Memory::pinned;
+    if (pinned) core::require_host_memory(bytes, "a pinned buffer");
     const cudaError_t status =
         pinned ? cudaHostAlloc(&address, bytes, cudaHostAllocPortable | cudaHostAllocMapped)
                : cudaMalloc(&address, bytes);

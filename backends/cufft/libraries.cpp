@@ -25,6 +25,11 @@ std::string Libraries::open() {
   };
   find(driver, "cuCtxGetCurrent", get_context);
   find(driver, "cuCtxSetCurrent", set_context);
+  find(driver, "cuCtxGetDevice", device_of_context);
+  find(driver, "cuStreamGetCtx", context_of_stream);
+  find(driver, "cuDevicePrimaryCtxGetState", device_state);
+  find(driver, "cuPointerGetAttribute", pointer_attribute);
+  find(driver, "cuThreadExchangeStreamCaptureMode", exchange_capture_mode);
   find(cufft, "cufftGetVersion", get_version);
   find(cufft, "cufftCreate", create);
   find(cufft, "cufftDestroy", destroy);

@@ -14,6 +14,12 @@ struct Libraries {
 
   decltype(&cuCtxGetCurrent) get_context = nullptr;
   decltype(&cuCtxSetCurrent) set_context = nullptr;
+  // The runtime's forms of these may start GPU 0.
+  decltype(&cuCtxGetDevice) device_of_context = nullptr;
+  decltype(&cuStreamGetCtx) context_of_stream = nullptr;
+  decltype(&cuDevicePrimaryCtxGetState) device_state = nullptr;
+  decltype(&cuPointerGetAttribute) pointer_attribute = nullptr;
+  decltype(&cuThreadExchangeStreamCaptureMode) exchange_capture_mode = nullptr;
 
   decltype(&cufftGetVersion) get_version = nullptr;
   decltype(&cufftCreate) create = nullptr;

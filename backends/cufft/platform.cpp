@@ -72,7 +72,41 @@ class Cuda final : public core::Platform {
 
   core::Device& device(int index) override { return *devices_.at(index); }
 
+  std::optional<int> holder_of(const std::byte* address) override {
+    int index = 0;
+    const bool is_known =
+        device_count() > 0 &&
+        libraries_.pointer_attribute(&index, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
+                                     reinterpret_cast<CUdeviceptr>(address)) == CUDA_SUCCESS;
+    return is_known && index >= 0 && is_active(index) ? std::optional(index) : std::nullopt;
+  }
+
+  std::optional<int> owner_of(core::QueueId queue) override {
+    if (device_count() == 0) return {};
+    CUcontext context = nullptr;
+    if (libraries_.context_of_stream(reinterpret_cast<CUstream>(queue), &context) == CUDA_SUCCESS) {
+      CUcontext before = nullptr;
+      CUdevice index = 0;
+      libraries_.get_context(&before);
+      if (before != context) libraries_.set_context(context);
+      const CUresult status = libraries_.device_of_context(&index);
+      if (before != context) libraries_.set_context(before);
+      if (status == CUDA_SUCCESS) return index;
+    }
+    for (int index = 0; index < device_count(); ++index) {
+      if (is_active(index)) return index;
+    }
+    return {};
+  }
+
  private:
+  /// Whether this library or the host program has started that GPU.
+  bool is_active(int index) const {
+    unsigned flags = 0;
+    int active = 0;
+    return libraries_.device_state(index, &flags, &active) == CUDA_SUCCESS && active != 0;
+  }
+
   bool inherited() const { return generation_ != core::fork_generation(); }
 
   void probe() {

@@ -7,7 +7,7 @@ namespace {
 
 /// Faults after which every CUDA call of the process fails.
 bool is_sticky(cudaError_t status) {
-  switch (status) {
+  switch (static_cast<int>(status)) {
     case cudaErrorIllegalAddress:
     case cudaErrorLaunchTimeout:
     case cudaErrorAssert:
@@ -17,9 +17,18 @@ bool is_sticky(cudaError_t status) {
     case cudaErrorInvalidAddressSpace:
     case cudaErrorInvalidPc:
     case cudaErrorLaunchFailure:
-    case cudaErrorECCUncorrectable: return true;
+    case cudaErrorECCUncorrectable:
+    case cudaErrorMpsClientTerminated:
+    case cudaErrorExternalDevice:
+    // cudaErrorContained and cudaErrorTensorMemoryLeak, which CUDA 12.0 does not name.
+    case 226:
+    case 721: return true;
     default: return false;
   }
+}
+
+const char* outlook(cudaError_t status) {
+  return is_sticky(status) ? "; the device is lost until the process ends" : "";
 }
 
 }  // namespace
@@ -48,11 +57,14 @@ std::string name_of(cufftResult status) {
 void report(cudaError_t status, const char* doing) {
   cudaGetLastError();  // or the next kernel launch would report it again
   core::fail(status == cudaErrorMemoryAllocation ? Errc::out_of_memory : Errc::backend_failure,
-             doing, " failed: ", cudaGetErrorString(status),
-             is_sticky(status) ? "; the device is lost until the process ends" : "");
+             doing, " failed: ", cudaGetErrorString(status), outlook(status));
 }
 
 void report(cufftResult status, const char* doing) {
+  // cuFFT does not say when it failed of an earlier fault, but any CUDA call then does.
+  std::size_t bytes = 0;
+  const cudaError_t earlier = cudaMemGetInfo(&bytes, &bytes);
+  if (is_sticky(earlier)) report(earlier, doing);
   core::fail(status == CUFFT_ALLOC_FAILED ? Errc::out_of_memory : Errc::backend_failure, doing,
              " failed: ", name_of(status));
 }

@@ -5,6 +5,7 @@
 
 #include "backends/fftw/api.hpp"
 #include "backends/fftw/planner.hpp"
+#include "backends/fftw/wisdom.hpp"
 #include "core/failure.hpp"
 #include "core/host.hpp"
 #include "core/primes.hpp"
@@ -97,17 +98,28 @@ class Fft final : public core::HostFft, Arrays<T> {
   typename Api<T>::Plan plan_ = nullptr;
 };
 
+/// An address for estimating, which reads no array. FFTW plans a thread's part in place if its two
+/// pointers are equal, so the two sides lie further apart than any array is long.
+std::byte* unread_array(std::uintptr_t side) {
+  static_assert(sizeof(side) == 8);
+  return reinterpret_cast<std::byte*>(side << 61);  // NOLINT(performance-no-int-to-ptr)
+}
+
 template <class T>
 core::Planned<core::HostFft> plan_in(const Problem& problem, int threads, Effort effort) {
-  // Measuring overwrites its arrays; estimating reads nothing but their addresses.
-  const bool measures = effort != Effort::quick;
-  const Index in_bytes = measures ? problem.in.storage_bytes() : core::storage_alignment;
-  const Index out_bytes = measures ? problem.out.storage_bytes() : core::storage_alignment;
-  const Index bytes = problem.in_place ? std::max(in_bytes, out_bytes) : in_bytes + out_bytes;
-  core::require_host_memory(bytes, "measuring this transform");
-  const core::HostMemory arrays = core::allocate_host(bytes);
-  auto fft = std::make_unique<Fft<T>>(
-      problem, arrays.get(), arrays.get() + (problem.in_place ? 0 : in_bytes), threads, effort);
+  std::byte* in = unread_array(1);
+  std::byte* out = unread_array(2);
+  core::HostMemory arrays;  // measuring overwrites them
+  if (effort != Effort::quick) {
+    const Index in_bytes = problem.in.storage_bytes();
+    const Index out_bytes = problem.out.storage_bytes();
+    const Index bytes = problem.in_place ? std::max(in_bytes, out_bytes) : in_bytes + out_bytes;
+    core::require_host_memory(bytes, "measuring this transform");
+    arrays = core::allocate_host(bytes);
+    in = arrays.get();
+    out = in + in_bytes;
+  }
+  auto fft = std::make_unique<Fft<T>>(problem, in, problem.in_place ? in : out, threads, effort);
   if (!fft->exists()) return core::Declined{"FFTW has no algorithm for this layout"};
   return fft;
 }
@@ -133,6 +145,12 @@ class Fftw final : public core::HostBackend {
     return values * 2 * core::bytes_of(problem.precision());
   }
 
+  Index memory_margin(const Problem& problem, int threads) const override {
+    if (!is_shared) return 0;
+    // The planner's own tables, and for each further thread a stack and buffers.
+    return 2 * core::MiB + (threads - 1) * (9 * core::MiB + memory_estimate(problem) / 2);
+  }
+
   core::Planned<core::HostFft> plan_fft(const Problem& problem, int threads,
                                         Effort effort) override {
     if (problem.precision() == core::Scalar::f32) return plan_in<float>(problem, threads, effort);
@@ -143,10 +161,12 @@ class Fftw final : public core::HostBackend {
     return {measured_wisdom<float>(), measured_wisdom<double>()};
   }
 
-  void adopt_wisdom(const std::vector<std::string>& texts) override {
-    if (texts.size() != 2) return;
+  bool adopt_wisdom(const std::vector<std::string>& texts) override {
+    if (texts.size() != 2) return true;
+    if (!is_well_formed(texts[0]) || !is_well_formed(texts[1])) return false;
     offer_wisdom<float>(texts[0]);
     offer_wisdom<double>(texts[1]);
+    return true;
   }
 };
 

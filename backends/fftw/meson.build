@@ -23,9 +23,9 @@ endif
 
 if fftw_is_private
   dependencies += fftw_headers
-  dependencies += declare_dependency(link_args: fftw_archives)
+  dependencies += declare_dependency(link_args: fftw_archives + '-Wl,--wrap=fftw_kernel_malloc,--wrap=fftwf_kernel_malloc')
 else
   dependencies += fftw_system
 endif
 defines += '-DCROSSFFT_SHARED_FFTW=@0@'.format(fftw_is_private ? 0 : 1)
-sources += files('backend.cpp', 'planner.cpp')
+sources += files('backend.cpp', 'planner.cpp', 'wisdom.cpp')

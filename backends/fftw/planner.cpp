@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "backends/fftw/api.hpp"
+#include "core/failure.hpp"
 #include "core/thread_pool.hpp"
 
 namespace crossfft::fftw {
@@ -79,6 +80,12 @@ void start() {
   started = true;
 }
 
+[[maybe_unused]] void* required(void* memory, std::size_t bytes) {
+  if (memory != nullptr) return memory;
+  core::fail(Errc::out_of_memory, "FFTW cannot allocate ",
+             core::bytes_text(static_cast<core::Index>(bytes)), " of host memory");
+}
+
 // A fork waits for the planner, so that no child inherits its tables half changed.
 [[gnu::constructor(101)]] void guard_forks() {
   pthread_atfork([] { planner_mutex.lock(); }, [] { planner_mutex.unlock(); },
@@ -145,3 +152,23 @@ template class PlannerScope<float>;
 template class PlannerScope<double>;
 
 }  // namespace crossfft::fftw
+
+#if !CROSSFFT_SHARED_FFTW
+// FFTW aborts if it gets no memory. The linker sends the private copy's requests here, and the
+// error unwinds FFTW's frames, whose half-built plans and buffers are then lost.
+// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming): the linker's
+// names
+extern "C" {
+
+void* __real_fftw_kernel_malloc(std::size_t bytes);
+void* __real_fftwf_kernel_malloc(std::size_t bytes);
+
+void* __wrap_fftw_kernel_malloc(std::size_t bytes) {
+  return crossfft::fftw::required(__real_fftw_kernel_malloc(bytes), bytes);
+}
+void* __wrap_fftwf_kernel_malloc(std::size_t bytes) {
+  return crossfft::fftw::required(__real_fftwf_kernel_malloc(bytes), bytes);
+}
+}
+// NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming)
+#endif

@@ -5,6 +5,8 @@
 #include <mutex>
 #include <string>
 
+#include "core/float_mode.hpp"
+
 namespace crossfft::fftw {
 
 /// Whether the host program may be using the same copy of FFTW.
@@ -34,6 +36,7 @@ class PlannerScope {
 
  private:
   std::unique_lock<std::mutex> lock_;
+  core::FloatModeScope rounding_{FE_DFL_MODE};  // plans share their twiddle factors
   int threads_before_;
   Effort effort_;
 };

@@ -114,6 +114,10 @@ crossfft_status crossfft_execute_on_stream(const crossfft_plan* plan, crossfft_v
   return run(plan, in, out, &on);
 }
 
+crossfft_status crossfft_plan_check(const crossfft_plan* plan) {
+  return guarded([&] { required(plan, "plan").plan.check(); });
+}
+
 crossfft_status crossfft_submit(const crossfft_plan* plan, crossfft_view in, crossfft_view out,
                                 crossfft_task** task) {
   return created(task, [&] {

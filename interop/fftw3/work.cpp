@@ -1,9 +1,8 @@
 #include "interop/fftw3/work.hpp"
 
-#include <sched.h>
-
 #include <cmath>
 
+#include "core/affinity.hpp"
 #include "interop/fftw3/real.hpp"
 #include "interop/fftw3/settings.hpp"
 
@@ -15,11 +14,6 @@ constexpr Index least_gpu_points = 8192;  // as for Policy::by_size()
 constinit std::atomic<double> seconds_lost{0};
 constinit std::atomic<bool> cuda_started{false};
 constinit std::atomic<bool> has_warned{false};
-
-int allowed_cores() {
-  cpu_set_t mask;
-  return sched_getaffinity(0, sizeof(mask), &mask) == 0 ? CPU_COUNT(&mask) : CPU_SETSIZE;
-}
 
 /// On each of FFTW's threads. A real transform has half as many.
 double butterflies(const Request& request) {
@@ -39,7 +33,7 @@ const char* Work::why_it_stays(const Request& request) {
 Work::Work(Request request)
     : request_(std::move(request)),
       entry_(settings().ledger != nullptr ? &settings().ledger->entry(request_.name()) : nullptr),
-      arbiter_(2 * request_.bytes(), allowed_cores()) {
+      arbiter_(2 * request_.bytes(), static_cast<int>(core::process_cores().count())) {
   if (const char* const why = why_it_stays(request_)) {
     settle(Place::fftw, why);
   } else if (settings().rule == Rule::gpu) {

@@ -1,10 +1,7 @@
 // The shared library inside a program with a CUDA runtime, memory, streams and graphs of its own.
 #include <cuda_runtime_api.h>
 
-#include <algorithm>
-#include <crossfft/spectral.hpp>
-
-#include "tests/support/check.hpp"
+#include "tests/support/constants.hpp"
 
 using namespace testing;
 using cf::Memory;
@@ -12,16 +9,6 @@ using cf::Memory;
 namespace {
 
 void ok(cudaError_t status) { REQUIRE(std::string(cudaGetErrorName(status)) == "cudaSuccess"); }
-
-bool is_dc_only(cf::View<const c64> spectra, std::size_t n, float level) {
-  std::vector<c64> bins(spectra.size());
-  cf::copy(spectra, bins);
-  std::size_t j = 0;
-  const float dc = level * static_cast<float>(n);
-  return std::all_of(bins.begin(), bins.end(), [&](c64 bin) {
-    return std::abs(bin - (j++ % n == 0 ? dc : 0.0F)) < 1e-5F * dc;
-  });
-}
 
 class Capture {
  public:
@@ -113,55 +100,6 @@ TEST_CASE("a plan made beforehand is captured in a graph, and replays on new dat
   }
 }
 
-TEST_CASE("a spectrum is captured, and each replay starts its sums afresh") {
-  constexpr std::size_t n = 1 << 23;
-  for (const Memory memory : {Memory::device, Memory::pinned}) {
-    const cf::Welch<float> plan({{n}},
-                                {.detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum},
-                                {.policy = cf::Policy::gpu(), .memory = memory});
-    cf::Buffer<float> in(n, memory);
-    cf::Buffer<float> out(plan.output_size(), memory);
-    Capture capture(cudaStreamNonBlocking);
-    plan.execute(in, out, capture.stream());
-    capture.end();
-    for (const float level : {1.0F, 2.0F}) {
-      cf::copy(std::vector<float>(n, level), in);
-      capture.launch();
-      capture.wait();
-      std::vector<float> power(out.size());
-      cf::copy(out, power);
-      CHECK(power[0] == doctest::Approx(level * level));
-    }
-    CHECK(
-        cf::welch(in, {.detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum}).power[0] ==
-        doctest::Approx(4));
-  }
-}
-
-TEST_CASE("the shared and out-of-core routes are captured too") {
-  const cf::Policy both =
-      cf::Policy::custom([](const cf::Request& /*request*/) { return cf::Backend::both; });
-  constexpr std::size_t n = 1 << 16;
-  for (const cf::Options& options :
-       {cf::Options{.policy = both, .memory = Memory::pinned},
-        cf::Options{
-            .policy = cf::Policy::gpu(), .memory = Memory::pinned, .device_memory_limit = n}}) {
-    const cf::Plan<c64> plan({.shape = {4, n}, .axes = {1}}, options);
-    CHECK(plan.decision().route == (options.device_memory_limit > 0 ? "out_of_core" : "shared"));
-    cf::Buffer<c64> in(4 * n, Memory::pinned);
-    cf::Buffer<c64> out(4 * n, Memory::pinned);
-    Capture capture(cudaStreamNonBlocking);
-    plan.execute(in, out, capture.stream());
-    capture.end();
-    for (const float level : {1.0F, 2.0F}) {
-      std::fill(in.begin(), in.end(), level);
-      capture.launch();
-      capture.wait();
-      CHECK(is_dc_only(out, n, level));
-    }
-  }
-}
-
 TEST_CASE("planning during a capture works or is refused with its cause") {
   for (const unsigned flags : {cudaStreamDefault, cudaStreamNonBlocking}) {
     for (const std::size_t n : {131 + 6 * flags, 360 + 24 * flags, 20011 + 10 * flags}) {
@@ -184,15 +122,6 @@ TEST_CASE("planning during a capture works or is refused with its cause") {
       if (plan) CHECK(is_dc_only(data, n, 1));
     }
   }
-}
-
-TEST_CASE("pageable data cannot be captured on its way to the GPU") {
-  const cf::Plan<c64> plan({.shape = {64}, .in_place = true}, {.policy = cf::Policy::gpu()});
-  std::vector<c64> data(64);
-  Capture capture(cudaStreamNonBlocking);
-  check_error(cf::Errc::unsupported, "cannot capture",
-              [&] { plan.execute(data, capture.stream()); });
-  capture.end();
 }
 
 TEST_CASE("a plan runs on threads that have never called CUDA, and leaves the program no error") {
@@ -227,6 +156,16 @@ TEST_CASE("when the program has filled the GPU, by_size runs on the CPU") {
   CHECK(is_dc_only(data, data.size(), 1));
   CHECK(cf::Plan<c64>({.shape = {1 << 22}}, {.policy = cf::Policy::by_size()}).backend() ==
         cf::Backend::gpu);
+}
+
+TEST_CASE("deciding knows how much of the GPU's memory is free") {
+  std::size_t free = 0;
+  std::size_t total = 0;
+  ok(cudaMemGetInfo(&free, &total));
+  const cf::Options on_gpu{.policy = cf::Policy::gpu()};
+  const auto planes = static_cast<std::int64_t>(total >> 25);
+  CHECK(cf::decide<c64>({.shape = {planes, 2048, 2048}}, on_gpu).route == "out_of_core");
+  CHECK(cf::decide<c64>({.shape = {4, 2048, 2048}}, on_gpu).route == "staged");
 }
 
 int main(int argc, char** argv) { return run_tests(argc, argv, cf::system_info().no_gpu_reason); }

@@ -1,6 +1,7 @@
 #include <cstdlib>
 
 #include "tests/support/check.hpp"
+#include "tests/support/files.hpp"
 
 using namespace testing;
 using cf::Backend;
@@ -45,6 +46,8 @@ TEST_CASE("sporadic work does not start CUDA") {
   const cf::Decision once = cf::decide<c64>(large, {.expected_runs = 1}, workstation);
   CHECK(once.backend == Backend::cpu);
   CHECK(says(once, "starting CUDA"));
+  CHECK(says(once, "would save about"));
+  CHECK(!says(cf::decide<c64>(large, {.expected_runs = 1}, {.gpus = 0}), "would save"));
   CHECK(backend_for(large, {}) == Backend::gpu);
   CHECK(backend_for(large, {.expected_runs = 100000}) == Backend::gpu);
   CHECK(backend_for(large, {.expected_runs = 10}, {.cores = 16, .gpu_started = true}) ==
@@ -95,4 +98,20 @@ TEST_CASE("CROSSFFT_POLICY replaces automatic, and only it") {
   setenv("CROSSFFT_POLICY", "fastest", 1);
   check_refused("CROSSFFT_POLICY is \"fastest\"", [] { backend_for(large, {}); });
   unsetenv("CROSSFFT_POLICY");
+}
+
+TEST_CASE("CROSSFFT_LOG=1 prints a line for each route that is prepared, and nothing else does") {
+  const auto log_under = [](const char* value) {
+    const Environment setting("CROSSFFT_LOG", value);
+    return printed_errors([] {
+      const cf::Plan<float, c64> plan({.shape = {4, 16}, .axes = {1}}, {.policy = Policy::cpu()});
+      std::vector<c64> bins(plan.output_size());
+      plan.execute(std::vector<float>(64), bins);
+    });
+  };
+  CHECK(log_under("1") ==
+        "crossfft: real forward f32 16, batch 4, host to host: cpu, route cpu, 1 thread: the "
+        "policy asks for the CPU\n");
+  CHECK(log_under("0").empty());
+  CHECK(log_under("").empty());
 }

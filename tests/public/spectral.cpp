@@ -119,6 +119,53 @@ TEST_CASE("welch refuses settings that describe no spectrum") {
   check_refused("overlap is 4", [&] { cf::welch(x, {.segment = 4, .overlap = 4}); });
 }
 
+TEST_CASE("a window whose sum is 0 but for rounding cannot scale a spectrum") {
+  for (const int length : {16, 1000}) {
+    for (const bool in_floats : {false, true}) {
+      std::vector<double> sine(length);
+      for (int j = 0; j < length; ++j) {
+        const double phase = turn * (j + 0.5) / length;
+        sine[j] = in_floats ? std::sin(static_cast<float>(phase)) : std::sin(phase);
+      }
+      const auto plan = [&](cf::Scaling scaling) {
+        cf::Welch<float>({{1000}}, {.window = cf::Window::custom(sine), .scaling = scaling});
+      };
+      check_refused("gain is 0", [&] { plan(cf::Scaling::spectrum); });
+      CHECK_NOTHROW(plan(cf::Scaling::density));
+      sine[0] += 0.01;
+      CHECK_NOTHROW(plan(cf::Scaling::spectrum));
+    }
+  }
+}
+
+TEST_CASE("an inverse STFT names the samples that it cannot restore, and restores the others") {
+  const auto lost_under = [](const cf::StftSettings& settings) {
+    const cf::Stft<double> stft({{4096}}, settings);
+    std::vector<c128> bins(stft.output_size());
+    stft.execute(std::vector<double>(4096, 1), bins);
+    const cf::InverseStft<double> inverse = stft.inverse();
+    std::vector<double> back(inverse.output_size());
+    inverse.execute(bins, back);
+    std::vector<std::int64_t> wrong;
+    for (std::int64_t j = 0; j < std::ssize(back); ++j) {
+      if (std::abs(back[j] - 1) > 1e-9) wrong.push_back(j);
+    }
+    CHECK(inverse.lost_samples() == wrong);
+    cf::InverseStftStream<double> stream(1, settings);
+    stream.push(bins);
+    CHECK(stream.lost_samples() == wrong);
+    return wrong;
+  };
+  CHECK(lost_under({.segment = 2048, .overlap = 1536, .edges = cf::Edges::none}) ==
+        cf::Extents{0, 1, 2, 4094, 4095});
+  CHECK(lost_under({.segment = 64, .edges = cf::Edges::none}) == cf::Extents{0});
+  CHECK(
+      lost_under({.segment = 64, .window = cf::Window::hamming, .edges = cf::Edges::none}).empty());
+  CHECK(lost_under({.segment = 2048, .overlap = 1536}).empty());
+  CHECK(lost_under({.window = cf::Window::custom({0, 0, 0, 0, 0, 0, 1, 1, 1, 1, 1, 1, 1, 1, 1, 1})})
+            .empty());
+}
+
 TEST_CASE("plans and streams refuse what has no meaning, and name the cause") {
   const std::vector<float> taps(6);
   check_refused("rank 3", [] { cf::Welch<float>({{2, 2, 2}}); });

@@ -1,4 +1,5 @@
 // Transforms that the GPU cannot hold, or shares with the CPU, as the policies route them.
+#include "dispatch/backends.hpp"
 #include "tests/support/trial.hpp"
 #include "tests/support/watch.hpp"
 
@@ -69,6 +70,18 @@ TEST_CASE("a GPU that turns out too small while planning is used in passes") {
   watch().device_capacity = watch().device_bytes + (200 << 10);
   CHECK_NOTHROW(Trial(c).verify());
   watch().device_capacity = 0;
+}
+
+TEST_CASE("deciding asks how much memory is free, as planning does") {
+  if (subject() == Subject::gpu) return skip("it fills the device");
+  cf::core::Device& device = cf::dispatch::platform().device(0);
+  const cf::Transform cube{.shape = {128, 128, 128}};
+  const cf::Options on_gpu{.policy = cf::Policy::gpu()};
+  CHECK(cf::decide<c64>(cube, on_gpu).route == "staged");
+  const cf::Buffer<std::byte> most(device.free_memory() - (12 << 20), cf::Memory::device);
+  CHECK(cf::decide<c64>(cube, on_gpu).route == "out_of_core");
+  CHECK(cf::Plan<c64>(cube, on_gpu).decision().route == "out_of_core");
+  CHECK(cf::decide<c64>({.shape = {1000003}}, {.policy = cf::Policy::by_size()}).route == "cpu");
 }
 
 TEST_CASE("a custom policy that chooses both shares a batch") {

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dispatch/backends.hpp"
 #include "tests/support/trial.hpp"
 
 using namespace testing;
@@ -198,4 +199,22 @@ TEST_CASE("measuring a plan touches no data") {
     const std::vector<c128> found = fetched(bins);
     for (std::size_t k = 0; k < 10; ++k) CHECK(std::abs(found[k] - (k == 0 ? 18.0 : 0.0)) < 1e-13);
   });
+}
+
+TEST_CASE("patient planning gives the same answer, and leaves FFTW's wisdom" *
+          doctest::test_suite("once")) {
+  for (const cf::Effort effort : {cf::Effort::measure, cf::Effort::patient}) {
+    const auto before = cf::dispatch::host_backend().wisdom();
+    Case c = case_of<double, c128>({.shape = {3, 10, 28}, .axes = {1, 2}}, targets().back());
+    c.effort = effort;
+    Trial(c).verify();
+    CHECK(cf::dispatch::host_backend().wisdom() != before);
+  }
+}
+
+TEST_CASE("threads that share a transform with padded rows leave its input alone" *
+          doctest::test_suite("once")) {
+  const Target two{{cf::dispatch::RouteKind::cpu, 2}};
+  Trial(case_of<c128>({.shape = {2, 524288}, .in_strides = {524304, 1}}, two)).verify();
+  Trial(case_of<c64>({.shape = {2, 1048576}, .in_shape = {2, 1048608}}, two)).verify();
 }

@@ -49,14 +49,15 @@ void check_either_kernel(Dice& dice, const std::vector<Index>& size,
 
 TEST_CASE("a signal is filtered in every mode, whether it or the kernel is the longer") {
   on_random_signals(180, []<class In>(In /*sample*/, Dice& dice) {
-    const Index samples = dice.between(1, dice.one_in(2) ? 30 : 12000);
+    const Index samples = dice.between(1, dice.is_large() ? 200000 : (dice.one_in(2) ? 30 : 12000));
     check_either_kernel<In>(dice, {samples, 1}, {dice.between(1, 24), 1}, false);
   });
 }
 
 TEST_CASE("an image is filtered in strips") {
   on_random_signals(120, []<class In>(In /*sample*/, Dice& dice) {
-    const std::vector<Index> size{dice.between(1, dice.one_in(2) ? 6 : 150), dice.between(1, 12)};
+    const Index most_rows = dice.is_large() ? 3000 : (dice.one_in(2) ? 6 : 150);
+    const std::vector<Index> size{dice.between(1, most_rows), dice.between(1, 12)};
     check_either_kernel<In>(dice, size, {dice.between(1, 10), dice.between(1, 7)}, true);
   });
 }

@@ -111,11 +111,12 @@ TEST_CASE("one-call transforms of ever-changing lengths hold no more than the ca
   CHECK(wrong == 0);
   constexpr Index handles_per_plan = 5;  // a transform, its memory, a queue and two events
   CHECK(most_held <= handles_per_plan * Index{cf::dispatch::PlanCache::most_entries + 1});
+  if (subject() == Subject::simulated) CHECK(free_device_memory() < free_before);
   cf::clear_plan_cache();
   CHECK(watch().held == held);
-  // What stays is cuFFT's own: each kernel that it has loaded.
+  // What stays on a real GPU is cuFFT's own: each kernel that it has loaded.
   const Index kept_by_driver = free_before - free_device_memory();
-  CHECK(kept_by_driver <= 256 << 20);
+  CHECK(kept_by_driver <= (subject() == Subject::gpu ? 256 << 20 : 0));
   unsetenv("CROSSFFT_POLICY");
 }
 

@@ -1,6 +1,11 @@
 // What the policies do on a machine with a GPU.
+#include <crossfft/spectral.hpp>
 #include <cstdlib>
 
+#include "dispatch/backends.hpp"
+#include "routes/toolkits.hpp"
+#include "spectral/sweep.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
 #include "tests/support/watch.hpp"
@@ -85,6 +90,38 @@ TEST_CASE("one-call work moves to the GPU once it has come often enough") {
   for (int call = 0; call < 1100; ++call) CHECK(cf::fft(ones)[0] == c64(16384));
   CHECK(watch().held > on_cpu);
   cf::clear_plan_cache();
+}
+
+TEST_CASE("a kept plan serves only the options that it was made for") {
+  cf::clear_plan_cache();
+  const cf::Plan<c64> starts_gpu({.shape = {8}}, {.policy = Policy::gpu()});
+  const std::vector<float> ones(16384, 1);
+  CHECK(cf::welch(ones, {}, {.expected_runs = 1}).decision.backend == cf::Backend::cpu);
+  CHECK(cf::welch(ones, {}, {.expected_runs = 1 << 30}).decision.backend == cf::Backend::gpu);
+
+  const auto new_handles = [](const char* policy) {
+    const Environment setting("CROSSFFT_POLICY", policy);
+    const Index before = watch().made;
+    CHECK(cf::fft(std::vector<c64>(20, 1))[0] == c64(20));
+    return watch().made - before;
+  };
+  CHECK(new_handles("cpu") > 0);
+  CHECK(new_handles("gpu") > 0);
+  CHECK(new_handles("cpu") == 0);
+  cf::clear_plan_cache();
+}
+
+TEST_CASE("a toolkit tells transforms of one shape apart" * doctest::test_suite("once")) {
+  using cf::core::Scalar;
+  using cf::core::Type;
+  const auto tools =
+      cf::routes::make_host_toolkit({cf::dispatch::host_backend(), cf::dispatch::platform()});
+  const auto step = [&](Type type, Scalar precision) {
+    return tools->transform(cf::spectral::transforms_of(type, false, precision, {1, 2, 16}, false));
+  };
+  CHECK(step(Type::c2c, Scalar::f32) == step(Type::c2c, Scalar::f32));
+  CHECK(step(Type::c2c, Scalar::f32) != step(Type::c2c, Scalar::f64));
+  CHECK(step(Type::c2c, Scalar::f32) != step(Type::r2c, Scalar::f32));
 }
 
 TEST_SUITE_END();

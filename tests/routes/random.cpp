@@ -1,10 +1,18 @@
 #include <malloc.h>
 
+#include <map>
+#include <set>
+
+#include "core/validate.hpp"
+#include "routes/cpu.hpp"
+#include "routes/tuning.hpp"
 #include "tests/support/generator.hpp"
 
 using namespace testing;
 
 namespace {
+
+constexpr Index large_cases = 250;
 
 /// A random memory limit may be too tight for any route, and the case then runs without it.
 Trial planned(Case c) {
@@ -36,5 +44,23 @@ TEST_CASE("large random problems do so on any number of threads" * doctest::test
   // Fresh pages for each array would take a third of the time.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
-  check_random_cases(Size::large, sanitized ? 8 : (subject() == Subject::cpu ? 250 : 100));
+  check_random_cases(Size::large, sanitized ? 8 : (subject() == Subject::cpu ? large_cases : 100));
+}
+
+TEST_CASE("the large problems lie on both sides of the CPU's thresholds" *
+          doctest::test_suite("once")) {
+  namespace tuning = cf::routes::tuning;
+  std::map<std::string, std::set<bool>> sides;
+  for (Index seed = 1; seed <= large_cases; ++seed) {
+    const Case c = random_case(seed, Size::large);
+    const cf::core::Problem p = cf::core::validate(c.in, c.out, c.transform, false).problem;
+    const int threads = c.target.choice.threads;
+    sides["threads share a transform"].insert(p.batch() < threads);
+    sides["several transforms in a tile"].insert(2 * p.item_bytes() <= tuning::cpu_tile_bytes);
+    sides["two passes"].insert(cf::routes::runs_in_two_passes(p));
+    sides["set aside"].insert(transforms_interfere(p));
+    sides["streamed"].insert(!p.in_place && p.out.bytes() >= tuning::cpu_streaming_bytes &&
+                             p.item_bytes() <= tuning::cpu_streamed_item_bytes);
+  }
+  for (const auto& side : sides) CHECK_MESSAGE(side.second.size() == 2, side.first);
 }

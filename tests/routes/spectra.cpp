@@ -1,4 +1,6 @@
 // Welch's method and the STFT against direct sums, on every route.
+#include <numbers>
+
 #include "tests/support/signals.hpp"
 
 using namespace testing;
@@ -15,8 +17,9 @@ struct Setup {
       settings = dice.segments(window);
     } while (std::ssize(window) > longest);
     const Index length = std::ssize(window);
-    samples = length + dice.between(0, (length - settings.overlap.value_or(length / 2)) *
-                                           (length > 131 ? 12 : 40));
+    const Index segments = dice.is_large() ? (1 << 18) / channels / std::max<Index>(length, 8)
+                                           : (length > 131 ? 12 : 40);
+    samples = length + dice.between(0, (length - settings.overlap.value_or(length / 2)) * segments);
     values = dice.noise(channels * samples, is_complex);
   }
 
@@ -160,5 +163,35 @@ TEST_CASE("a NaN spoils the segments that hold it, and no other segment or chann
         computed(cf::Welch<float>({{2, 1310}}, {.segment = 131}, target.options()), target, x);
     CHECK(std::isnan(power[65].real()));
     CHECK(power[66].real() == 0);
+  });
+}
+
+TEST_CASE("a tone whose square no float holds keeps its level") {
+  on_every_target([](const Target& target) {
+    for (const long double amplitude : {1e-22L, 1e-30L, 1e22L}) {
+      Values tone(4096);
+      for (Index j = 0; j < 4096; ++j) tone[j] = amplitude * std::cos(std::numbers::pi * j / 4);
+      const auto near = [](long double found, long double expected) {
+        return std::abs(found / expected - 1) < 1e-5;
+      };
+      // Hann's noise bandwidth is 1.5 bins.
+      const long double density = amplitude * amplitude / 2 / (1.5 * 32);
+      const cf::WelchSettings settings{.sample_rate = 16384, .segment = 512};
+      const auto samples = placed(narrowed<float>(tone), target.in);
+      CHECK(near(cf::welch(samples, settings, target.options()).power[64], density));
+      if (target.in != cf::Memory::device) {
+        cf::WelchStream<float> stream(1, settings, target.options());
+        stream.push(samples);
+        CHECK(near(stream.spectrum().power[64], density));
+      }
+      const auto level = [&](cf::Output output) {
+        const cf::Stft<float, float> stft(
+            {{4096}}, {.segment = 512, .edges = cf::Edges::none, .output = output},
+            target.options());
+        return computed(stft, target, tone)[64].real();
+      };
+      CHECK(near(level(cf::Output::magnitude), amplitude / 2));
+      CHECK(near(level(cf::Output::decibel), 10 * std::log10(amplitude * amplitude / 2)));
+    }
   });
 }

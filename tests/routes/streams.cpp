@@ -1,24 +1,14 @@
-#include <algorithm>
+#include <cfenv>
 
+#include "dispatch/backends.hpp"
+#include "tests/support/constants.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
 #include "tests/support/watch.hpp"
 
 using namespace testing;
 using cf::Memory;
-
-namespace {
-
-/// Whether each row is the spectrum of a constant.
-bool is_dc_only(const std::vector<c64>& spectra, Index n, float level) {
-  Index j = 0;
-  const float dc = level * static_cast<float>(n);
-  return std::all_of(spectra.begin(), spectra.end(), [&](c64 bin) {
-    return std::abs(bin - (j++ % n == 0 ? dc : 0.0F)) < 1e-5F * dc;
-  });
-}
-
-}  // namespace
 
 TEST_CASE("work on a stream follows what is before it and precedes what is after") {
   on_every_batch_target([](const Target& target) {
@@ -32,11 +22,75 @@ TEST_CASE("work on a stream follows what is before it and precedes what is after
     plan.execute(in, out, stream.get());
     cf::copy(out, result, stream.get());
     stream.wait();
-    CHECK(is_dc_only(fetched(result), 100, 2));
+    CHECK(is_dc_only(result, 100, 2));
   });
 }
 
 TEST_SUITE_BEGIN("device");
+
+TEST_CASE("CPU work that fails on a stream leaves NaN, and its error is never lost") {
+  using cf::dispatch::RouteKind;
+  for (const Target& target :
+       {Target{{RouteKind::cpu, 2}},
+        Target{{RouteKind::shared, 2, 4096, 0.5}, Memory::pinned, Memory::pinned}}) {
+    cf::Plan<c64> plan({.shape = {50, 100}, .axes = {1}, .out_strides = {101, 1}},
+                       target.options());
+    const auto in = placed(std::vector<c64>(5000, 2), target.in);
+    auto out = placed(std::vector<c64>(plan.output_size(), 7), target.out);
+    const TestStream stream;
+    const auto fail_on_stream = [&] {
+      watch().host_fft_fails = true;
+      plan.execute(in, out, stream.get());
+      stream.wait();
+      watch().host_fft_fails = false;
+    };
+    fail_on_stream();
+    CHECK(std::isnan(out[out.size() - 1].imag()));
+    CHECK(out[out.size() - 101] == c64(7));
+    check_error(cf::Errc::out_of_memory, "injected failure", [&] { plan.check(); });
+    CHECK_NOTHROW(plan.check());
+
+    fail_on_stream();
+    check_error(cf::Errc::out_of_memory, "injected failure",
+                [&] { plan.execute(in, out, stream.get()); });
+    CHECK(printed_errors([&] { plan.execute(in, out); }).empty());
+    CHECK(is_dc_only(out.view().subview(49 * 101), 100, 2));
+
+    fail_on_stream();
+    CHECK(printed_errors([&] { plan = {}; }).find("injected failure") != std::string::npos);
+  }
+}
+
+TEST_CASE("work that the CPU does later is done in its caller's floating-point mode") {
+  const cf::Plan<float, c64> plan({.shape = {2}}, {.policy = cf::Policy::cpu()});
+  const std::vector<float> in{1, 1e-10F};
+  std::vector<c64> out(2);
+  const TestStream stream;
+  for (const int mode : {FE_TONEAREST, FE_UPWARD, FE_TONEAREST}) {
+    for (const bool on_stream : {true, false}) {
+      std::fesetround(mode);
+      cf::Task task;
+      on_stream ? plan.execute(in, out, stream.get()) : void(task = plan.submit(in, out));
+      std::fesetround(FE_TONEAREST);
+      task.wait();
+      stream.wait();
+      CHECK((out[0].real() > 1) == (mode == FE_UPWARD));
+    }
+  }
+}
+
+TEST_CASE("an address and a queue tell their GPU") {
+  cf::core::Platform& gpus = cf::dispatch::platform();
+  const cf::Buffer<std::byte> on_last(16, Memory::device, cf::gpu_count() - 1);
+  const cf::Buffer<std::byte> on_host(16);
+  const TestStream stream;
+  on_threads(1, [&](int /*thread*/) {
+    CHECK(gpus.holder_of(on_last.data() + 5) == cf::gpu_count() - 1);
+    CHECK(!gpus.holder_of(on_host.data()));
+    CHECK(gpus.owner_of(static_cast<cf::core::QueueId>(stream.get().handle)) == 0);
+    CHECK(gpus.owner_of(nullptr) == 0);
+  });
+}
 
 TEST_CASE("two streams do not share a plan's work area at one time") {
   const Index n = subject() == Subject::gpu ? 1000003 : 131;
@@ -56,9 +110,9 @@ TEST_CASE("two streams do not share a plan's work area at one time") {
     plan.execute(ones, third);
     a.wait();
     b.wait();
-    CHECK(is_dc_only(fetched(first), n, 1));
-    CHECK(is_dc_only(fetched(second), n, 2));
-    CHECK(is_dc_only(fetched(third), n, 1));
+    CHECK(is_dc_only(first, n, 1));
+    CHECK(is_dc_only(second, n, 2));
+    CHECK(is_dc_only(third, n, 1));
   }
 }
 
@@ -70,7 +124,7 @@ TEST_CASE("without a stream, device data is read after the default stream's work
   cf::Buffer<c64> out(n, Memory::device);
   cf::copy(ones, in, cf::Stream{});
   plan.execute(in, out);
-  CHECK(is_dc_only(fetched(out), n, 1));
+  CHECK(is_dc_only(out, n, 1));
 }
 
 TEST_CASE("plans that share a workspace hold one area, and take turns in it") {
@@ -95,8 +149,8 @@ TEST_CASE("plans that share a workspace hold one area, and take turns in it") {
     large.execute(twos, second, b.get());
     a.wait();
     b.wait();
-    CHECK(is_dc_only(fetched(first), 1031, 1));
-    CHECK(is_dc_only(fetched(second), 1031, 2));
+    CHECK(is_dc_only(first, 1031, 1));
+    CHECK(is_dc_only(second, 1031, 2));
   }
 }
 

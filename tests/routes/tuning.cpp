@@ -49,15 +49,16 @@ TEST_CASE("the cost model counts what a spectral plan moves, not what it transfo
   const cf::dispatch::CostModel model(
       cf::dispatch::read_profile(source_path("tests/data/h100.json")));
   const Arrays signal{{1 << 26}, {}, {}};
-  const Segments segments(cf::detail::record(cf::StftSettings{.segment = 4096}));
+  const Segments segments = read_segments(cf::detail::record(cf::StftSettings{.segment = 4096}));
   const auto seconds = [&](const cf::core::Description& d, cf::Backend backend = cf::Backend::gpu) {
     return fastest(model.estimate(d.problem, Memory::host, 16), backend)->seconds;
   };
-  const auto welch = describe_welch({Scalar::f32}, signal, segments);
+  const auto welch = describe_welch({Scalar::f32}, Scalar::f32, signal, segments);
   // Timed on that machine: 5.8 to 6.6 ms, and on its CPU about four times that.
   CHECK(seconds(welch) == doctest::Approx(6e-3).scale(0).epsilon(0.4));
   CHECK(seconds(welch, cf::Backend::cpu) > 2 * seconds(welch));
-  CHECK(seconds(describe_welch({Scalar::i16}, signal, segments)) < 0.7 * seconds(welch));
+  CHECK(seconds(describe_welch({Scalar::i16}, Scalar::f32, signal, segments)) <
+        0.7 * seconds(welch));
   CHECK(seconds(describe_stft({Scalar::f32}, {Scalar::f32, Parts::interleaved}, signal, segments)) >
         1.7 * seconds(welch));
 }
@@ -108,6 +109,13 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
     check_weighed(cf::Policy::automatic(), memory, "profile");
   }
 
+  cf::dispatch::Profile damaged = profile;
+  std::string& wisdom = damaged.wisdom.front();
+  wisdom.insert(wisdom.find("#x", wisdom.find('\n')) + 2, "fff");
+  write_profile(damaged, path);
+  CHECK(cf::system_info().no_profile_reason.find("wisdom") != std::string::npos);
+  CHECK(says(cf::Plan<c64>({.shape = {64}}, {.policy = cf::Policy::cpu()}).decision(), "wisdom"));
+
   const cf::Transform large{.shape = {1 << 20}};
   for (const std::string gpu : {"another GPU", ""}) {
     profile.gpu = gpu;
@@ -138,4 +146,29 @@ TEST_CASE("a profile's wisdom reaches FFTW with the next plan, and no sooner" *
   CHECK(!can_plan(FFTW_WISDOM_ONLY));
   plan_on_cpu();
   CHECK(can_plan(FFTW_WISDOM_ONLY));
+}
+
+TEST_CASE("wisdom with any one character added, changed or lost never ends the process" *
+          doctest::test_suite("once")) {
+  const cf::Options measuring{.policy = cf::Policy::cpu(), .effort = cf::Effort::measure};
+  const auto plan = [&] { cf::Plan<c64>({.shape = {48}}, measuring); };
+  plan();
+  const std::string whole = cf::fftw::backend().wisdom().front();
+  CHECK(cf::fftw::backend().adopt_wisdom({whole, ""}));
+
+  // The heading and two entries.
+  const std::string text = whole.substr(0, whole.find(")\n", whole.find(")\n") + 1)) + ")\n)\n";
+  int refused = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    for (const char* other : {"f", "fff", "-", "", " "}) {
+      for (const std::size_t lost : {0, 1}) {
+        refused +=
+            cf::fftw::backend().adopt_wisdom({std::string(text).replace(at, lost, other), ""}) ? 0
+                                                                                               : 1;
+        cf::fftw::backend().wisdom();  // imports it
+      }
+    }
+  }
+  CHECK(refused > std::ssize(text));
+  CHECK_NOTHROW(plan());
 }

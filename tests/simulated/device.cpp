@@ -23,10 +23,6 @@ constexpr Index device_bytes = 2 * GiB;
 
 thread_local int scopes = 0;
 
-void require(bool holds, const char* otherwise) {
-  if (!holds) throw std::logic_error(otherwise);
-}
-
 void run_kernel(const Remap& remap, Data from, Data to) {
   Layout source{remap.from, {}, {}};
   Layout target{remap.to, {}, {}};
@@ -62,7 +58,7 @@ struct Driver {
   SimulatedQueues queues;
   std::mutex mutex;
   std::map<const std::byte*, Allocation, std::greater<>> allocations;
-  std::atomic<bool> started{false};
+  std::array<std::atomic<bool>, 2> started{};
   std::uint32_t generation = fork_generation();
 
   bool inherited() const { return generation != fork_generation(); }
@@ -75,20 +71,20 @@ class SimulatedDevice final : public Device {
   int index() const override { return index_; }
   ThreadState enter() override {
     if (driver_.inherited()) fail(Errc::no_device, "a forked child cannot use its parent's GPU");
-    driver_.started = true;
+    driver_.started.at(index_) = true;
     ++scopes;
     return {};
   }
   void leave(ThreadState /*before*/) noexcept override { --scopes; }
 
   std::byte* allocate(Index bytes, Memory memory) override {
-    if (bytes > free_memory()) {
+    const bool pinned = memory == Memory::pinned;
+    if (bytes > (pinned ? device_bytes : free_memory())) {
       fail(Errc::out_of_memory, "the simulated device cannot allocate ", bytes_text(bytes));
     }
     HostMemory block = allocate_host(bytes);
     std::byte* const address = block.get();
-    std::memset(address, 0xff, bytes);
-    const bool pinned = memory == Memory::pinned;
+    if (bytes < GiB) std::memset(address, 0xff, bytes);  // more is only there to fill the device
     const std::lock_guard lock(driver_.mutex);
     driver_.allocations[address] = {
         std::move(block), bytes, {memory, pinned ? Location::any_device : index_, nullptr, pinned}};
@@ -111,7 +107,14 @@ class SimulatedDevice final : public Device {
     return true;
   }
   void unpin(std::byte* address) noexcept override { release(address, Memory::pinned); }
-  Index free_memory() override { return device_bytes; }
+  Index free_memory() override {
+    const std::lock_guard lock(driver_.mutex);
+    Index free = device_bytes;
+    for (const auto& [address, allocation] : driver_.allocations) {
+      if (allocation.location.device == index_) free -= allocation.bytes;
+    }
+    return free;
+  }
 
   Location locate(const std::byte* address) override {
     const std::lock_guard lock(driver_.mutex);
@@ -125,23 +128,23 @@ class SimulatedDevice final : public Device {
   }
 
   QueueId create_queue(bool follows_default) override {
-    return queues().create_queue(follows_default);
+    return queues().create_queue(index_, follows_default);
   }
   void release(QueueId queue) noexcept override {
     if (!driver_.inherited()) driver_.queues.release(queue);
   }
   void synchronize(QueueId queue) override { queues().synchronize(queue); }
-  std::uint64_t capture_id(QueueId /*queue*/) override { return 0; }
+  std::uint64_t capture_id(QueueId queue) override { return queues().capture_id(queue); }
 
   EventId create_event() override { return queues().create_event(); }
   void release(EventId event) noexcept override {
     if (!driver_.inherited()) driver_.queues.release(event);
   }
-  void record(EventId event, QueueId queue, bool /*outlives_capture*/) override {
-    queues().record(event, queue);
+  void record(EventId event, QueueId queue, bool outlives_capture) override {
+    queues().record(event, queue, outlives_capture);
   }
-  void wait(QueueId queue, EventId event, bool /*outlives_capture*/) override {
-    queues().wait(queue, event);
+  void wait(QueueId queue, EventId event, bool outlives_capture) override {
+    queues().wait(queue, event, outlives_capture);
   }
   bool is_done(EventId event) override { return queues().is_done(event); }
 
@@ -183,9 +186,14 @@ class SimulatedDevice final : public Device {
   int index_;
 };
 
-class SimulatedPlatform final : public Platform {
+class TwoDevices final : public SimulatedPlatform {
  public:
-  bool started() const override { return driver_.started && !driver_.inherited(); }
+  bool started() const override { return has_started(0) || has_started(1); }
+  bool has_started(int index) const override {
+    return driver_.started.at(index) && !driver_.inherited();
+  }
+  SimulatedQueues& queues() override { return driver_.queues; }
+
   int device_count() override {
     return driver_.inherited() ? 0 : static_cast<int>(devices_.size());
   }
@@ -196,6 +204,16 @@ class SimulatedPlatform final : public Platform {
   crossfft::GpuInfo info(int /*index*/) override { return {"simulated", device_bytes}; }
   Device& device(int index) override { return devices_.at(index); }
 
+  std::optional<int> holder_of(const std::byte* address) override {
+    const int index = driver_.inherited() ? -1 : devices_[0].locate(address).device;
+    return index >= 0 ? std::optional(index) : std::nullopt;
+  }
+  std::optional<int> owner_of(QueueId queue) override {
+    if (!started()) return {};
+    if (queue != nullptr) return driver_.queues.owner_of(queue);
+    return has_started(0) ? 0 : 1;
+  }
+
  private:
   Driver driver_;
   std::array<SimulatedDevice, 2> devices_{{{driver_, 0}, {driver_, 1}}};
@@ -203,9 +221,13 @@ class SimulatedPlatform final : public Platform {
 
 }  // namespace
 
-Platform& simulated_platform() {
-  static auto* const platform = new SimulatedPlatform;
+SimulatedPlatform& simulated_platform() {
+  static auto* const platform = new TwoDevices;
   return *platform;
+}
+
+std::unique_ptr<SimulatedPlatform> make_simulated_platform() {
+  return std::make_unique<TwoDevices>();
 }
 
 }  // namespace testing

@@ -1,11 +1,20 @@
 #pragma once
 
-#include "core/device.hpp"
+#include "tests/simulated/queues.hpp"
 
 namespace testing {
 
 /// Two GPUs made of host memory, which lets every route run without one. It is no evidence about
 /// a real GPU.
-crossfft::core::Platform& simulated_platform();
+class SimulatedPlatform : public crossfft::core::Platform {
+ public:
+  virtual bool has_started(int index) const = 0;
+  virtual SimulatedQueues& queues() = 0;
+};
+
+SimulatedPlatform& simulated_platform();
+
+/// Another, on which nothing has started.
+std::unique_ptr<SimulatedPlatform> make_simulated_platform();
 
 }  // namespace testing

@@ -1,5 +1,8 @@
 #pragma once
 
+#include <fcntl.h>
+#include <unistd.h>
+
 #include <cstdlib>
 #include <filesystem>
 #include <fstream>
@@ -46,6 +49,20 @@ class Folder {
  private:
   std::string path_;
 };
+
+/// What `work` writes to the standard error stream.
+template <class Work>
+std::string printed_errors(const Work& work) {
+  const Folder folder;
+  const int before = dup(STDERR_FILENO);
+  const int file = creat((folder / "errors").c_str(), 0600);
+  dup2(file, STDERR_FILENO);
+  work();
+  dup2(before, STDERR_FILENO);
+  close(file);
+  close(before);
+  return contents_of(folder / "errors");
+}
 
 /// Sets an environment variable for a scope. Afterwards it is as before, or empty.
 class Environment {

@@ -17,12 +17,16 @@ using cf::dispatch::RouteKind;
 
 class Generator {
  public:
-  Generator(std::uint64_t seed, Size size) : random_(seed), is_large_(size == Size::large) {}
+  Generator(std::uint64_t seed, Size size)
+      : random_(seed),
+        is_large_(size == Size::large),
+        is_beyond_cache_(is_large_ && seed % 50 == 0) {}
 
   Case make() {
     is_plain_ = is_large_ && one_in(2);
     choose_types();
     is_large_ ? choose_large_shape() : choose_shape();
+    if (is_beyond_cache_) choose_greatest_batch();
     cf::Transform& t = c_.transform;
     t.norm = static_cast<cf::Norm>(below(4));
     if (is_real(c_.in) == is_real(c_.out) && one_in(2)) t.direction = cf::Direction::inverse;
@@ -125,6 +129,13 @@ class Generator {
     const Index rank = std::ssize(t.shape);
     t.axes = in_order(rank, !is_plain_ && one_in(3));
     if (!is_plain_ || one_in(2)) t.axes.erase(t.axes.begin(), t.axes.begin() + below(rank));
+  }
+
+  /// Only this many of the widest elements are streamed through the cores' caches.
+  void choose_greatest_batch() {
+    const Index bits = 4 + below(12);
+    c_.in = c_.out = {Scalar::f64, Parts::interleaved};
+    c_.transform = {.shape = {Index{1} << (22 - bits), Index{1} << bits}, .axes = {1}};
   }
 
   /// A little, or as programs pad rows: by a vector, or by a few cache lines.
@@ -240,6 +251,7 @@ class Generator {
 
   std::mt19937_64 random_;
   bool is_large_;
+  bool is_beyond_cache_;
   bool is_plain_ = false;  // so that the vendor's library, and its threads, work on the arrays
   Case c_;
 };

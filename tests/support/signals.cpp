@@ -33,16 +33,16 @@ cf::Extents Dice::strides(const cf::Extents& shape) {
 }
 
 Target Dice::target() {
-  const auto threads = static_cast<int>(between(1, 4));
+  const auto threads = static_cast<int>(is_large_ ? between(2, 64) : between(1, 4));
   if (subject() == Subject::cpu) return {{RouteKind::cpu, threads}};
   const auto in = static_cast<Memory>(between(0, 2));
   const auto out = one_in(2) ? in : static_cast<Memory>(between(0, 2));
   if (one_in(8)) return {{RouteKind::cpu, threads}, in, out};
   const bool is_staged = in == Memory::host || out == Memory::host;
-  return {
-      {is_staged ? RouteKind::staged : RouteKind::pipelined, threads, Index{256} << between(0, 6)},
-      in,
-      out};
+  return {{is_staged ? RouteKind::staged : RouteKind::pipelined, threads,
+           Index{is_large_ ? 16384 : 256} << between(0, 6)},
+          in,
+          out};
 }
 
 cf::StftSettings Dice::segments(std::vector<double>& window) {

@@ -12,7 +12,10 @@ namespace testing {
 
 class Dice {
  public:
-  explicit Dice(std::uint64_t seed) : engine_(seed) {}
+  explicit Dice(std::uint64_t seed, bool is_large = false) : engine_(seed), is_large_(is_large) {}
+
+  /// Whether the signal is to be long enough for up to 64 threads.
+  bool is_large() const { return is_large_; }
 
   Index between(Index least, Index most) {
     return least + static_cast<Index>(engine_() % (most - least + 1));
@@ -33,6 +36,7 @@ class Dice {
 
  private:
   std::mt19937_64 engine_;
+  bool is_large_;
 };
 
 template <class T>
@@ -96,7 +100,7 @@ Values computed(const cf::detail::SpectralPlan<In, Out>& plan, const Target& tar
 template <class Test>
 void on_random_signals(Index seeds, const Test& test) {
   on_seeds(subject() == Subject::gpu ? seeds / 4 : seeds, [&](Index seed) {
-    Dice dice(seed);
+    Dice dice(seed, !sanitized && seed % 23 == 0);
     switch (seed % 6) {
       case 0: CHECK_NOTHROW(test(float{}, dice)); break;
       case 1: CHECK_NOTHROW(test(double{}, dice)); break;

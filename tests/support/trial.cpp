@@ -99,6 +99,7 @@ cf::Options options_of(const Case& c) {
   }
   if (c.policy) options.policy = *c.policy;
   options.may_overwrite_input = c.may_overwrite_input;
+  options.effort = c.effort;
   options.device_memory_limit = c.device_memory_limit;
   return options;
 }

@@ -21,6 +21,7 @@ struct Case {
   Index device_memory_limit = 0;
   std::optional<cf::Policy> policy{};  ///< must then choose the target's route by itself
   bool asserts_route = true;
+  cf::Effort effort = cf::Effort::quick;
 
   std::string text() const;
   double epsilon() const;

@@ -150,6 +150,10 @@ class WatchedPlatform final : public Platform {
   std::string description() override { return platform_.description(); }
   crossfft::GpuInfo info(int index) override { return platform_.info(index); }
   Device& device(int index) override { return devices_.at(index); }
+  std::optional<int> holder_of(const std::byte* address) override {
+    return platform_.holder_of(address);
+  }
+  std::optional<int> owner_of(QueueId queue) override { return platform_.owner_of(queue); }
 
  private:
   Platform& platform_;
@@ -165,6 +169,7 @@ class WatchedHostFft final : public HostFft {
     if (!is_aligned(in, alignment) || !is_aligned(out, alignment)) {
       throw std::logic_error("FFTW was given misaligned data");
     }
+    if (watch().host_fft_fails) fail(Errc::out_of_memory, "injected failure");
     fft_->run(in, out);
   }
 
@@ -178,6 +183,9 @@ class WatchedHost final : public HostBackend {
   Index memory_estimate(const Problem& problem) const override {
     return fftw_.memory_estimate(problem);
   }
+  Index memory_margin(const Problem& problem, int threads) const override {
+    return fftw_.memory_margin(problem, threads);
+  }
   Planned<HostFft> plan_fft(const Problem& problem, int threads, crossfft::Effort effort) override {
     may_fail(Errc::out_of_memory);
     Planned<HostFft> planned = fftw_.plan_fft(problem, threads, effort);
@@ -185,7 +193,9 @@ class WatchedHost final : public HostBackend {
     return planned;
   }
   std::vector<std::string> wisdom() override { return fftw_.wisdom(); }
-  void adopt_wisdom(const std::vector<std::string>& texts) override { fftw_.adopt_wisdom(texts); }
+  bool adopt_wisdom(const std::vector<std::string>& texts) override {
+    return fftw_.adopt_wisdom(texts);
+  }
 
  private:
   HostBackend& fftw_ = crossfft::fftw::backend();

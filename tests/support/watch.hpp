@@ -18,6 +18,7 @@ struct Watch {
 
   /// The call that many from now fails; 0: none.
   Counter calls_until_failure{0};
+  std::atomic<bool> host_fft_fails{false};
   /// Device allocations fail past this many bytes; 0: none does.
   Counter device_capacity{0};
 };

@@ -74,6 +74,9 @@ class CROSSFFT_API PlanHandle {
   const Decision& decision(Memory memory) const;
   const Decision& decision(Memory in, Memory out) const;
 
+  /// After waiting for a stream: throws, once, the error of CPU work that failed on it.
+  void check() const;
+
   const PlanState& state() const;
 
  protected:

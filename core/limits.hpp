@@ -1,0 +1,22 @@
+// What the kernel and this process's cgroups allow.
+#pragma once
+
+#include <cstdint>
+
+namespace crossfft::core {
+
+/// In cores, rounded up; more than any machine has if there is no quota.
+std::int64_t cpu_quota();
+
+/// Bytes of memory and swap.
+struct MemoryLimits {
+  std::int64_t total;
+  std::int64_t available;  ///< counting cached files, which the kernel would drop
+};
+
+MemoryLimits memory_limits();
+
+/// For tests: the folder that stands in for the one that holds /proc and /sys.
+void read_limits_under(const char* folder);
+
+}  // namespace crossfft::core

@@ -1,0 +1,171 @@
+// What a program sets for its threads or its whole process. It is a program apart, since these
+// tests need a heap with nothing to spare, and OpenMP's runtime.
+#include <sched.h>
+#include <sys/resource.h>
+#include <sys/wait.h>
+
+#include <algorithm>
+#include <cfenv>
+
+#include "tests/support/check.hpp"
+#include "tests/support/files.hpp"
+
+using namespace testing;
+
+namespace {
+
+const cf::Options on_cpu{.policy = cf::Policy::cpu()};
+const cf::Transform batch{.shape = {512, 1024}, .axes = {1}};
+
+std::vector<c64> transformed(const cf::Plan<c64>& plan, float size = 1) {
+  std::vector<c64> in(plan.input_size());
+  std::vector<c64> out(plan.output_size());
+  for (std::size_t j = 0; j < in.size(); ++j) in[j] = size * static_cast<float>(1 + j % 7);
+  plan.execute(in, out);
+  return out;
+}
+
+cpu_set_t mask_of(pid_t thread) {
+  cpu_set_t mask;
+  sched_getaffinity(thread, sizeof(mask), &mask);
+  return mask;
+}
+
+void bind_to_one_core() {
+  cpu_set_t mask{};
+  CPU_SET(sched_getcpu(), &mask);
+  sched_setaffinity(0, sizeof(mask), &mask);
+}
+
+/// Whether the library has threads, all of which come to have that mask as they work.
+bool workers_get(const cpu_set_t& expected, const cf::Plan<c64>& plan) {
+  for (int round = 0; round < 100; ++round) {
+    int right = 0;
+    int wrong = 0;
+    for (const auto& task : std::filesystem::directory_iterator("/proc/self/task")) {
+      if (contents_of(task.path() / "comm") != "crossfft\n") continue;
+      const cpu_set_t mask = mask_of(std::stoi(task.path().filename()));
+      ++(CPU_EQUAL(&mask, &expected) ? right : wrong);
+    }
+    if (right > 0 && wrong == 0) return true;
+    transformed(plan);
+  }
+  return false;
+}
+
+/// Of this program when it is started anew with that setting.
+int cores_under(const std::string& setting) {
+  const std::string self = std::filesystem::read_symlink("/proc/self/exe");
+  const int status = std::system((setting + " '" + self + "' --cores").c_str());
+  return WEXITSTATUS(status);
+}
+
+bool answers_or_lacks_memory(const cf::Transform& transform, std::size_t spare_bytes) {
+  const std::size_t n = transform.shape.back();
+  std::vector<c128> in(transform.shape.front() * n, 1);
+  std::vector<c128> out(in.size());
+  const rlim_t used = std::stoul(contents_of("/proc/self/statm")) * getpagesize();
+  const auto attempt = [&](rlim_t bytes) {
+    const rlimit cap{bytes, RLIM_INFINITY};
+    setrlimit(RLIMIT_AS, &cap);
+    cf::Plan<c128>(transform, {.policy = cf::Policy::cpu(), .threads = 2}).execute(in, out);
+  };
+  try {
+    attempt(used + spare_bytes);
+  } catch (const cf::Error& error) {
+    if (error.code() != cf::Errc::out_of_memory) throw;
+    attempt(RLIM_INFINITY);
+  }
+  return std::abs(out[out.size() - n] - static_cast<double>(n)) + std::abs(out.back()) < 1e-8;
+}
+
+}  // namespace
+
+TEST_CASE("memory that runs out within FFTW is an error, after which the library still works") {
+  if (sanitized) return skip("sanitizers reserve more address space than the cap");
+  for (std::size_t step = 1; step <= 48; ++step) {
+    INFO(step);
+    CHECK(succeeds_in_child([&] {
+      return answers_or_lacks_memory({.shape = {8, 50021}, .axes = {1}}, step << 19);
+    }));
+    CHECK(succeeds_in_child([&] {
+      return answers_or_lacks_memory({.shape = {1, 4099}}, step << 16);
+    }));
+  }
+}
+
+TEST_CASE("workers have the process's cores, whichever thread was bound when they began") {
+  if (sanitized) return skip("sanitizers do not support threads after a fork");
+  if (cf::cpu_count() < 2) return skip("it needs two cores");
+  const cpu_set_t all = mask_of(0);
+  CHECK(succeeds_in_child([&] {
+    cf::Plan<c64> plan;
+    on_threads(1, [&](int /*thread*/) {
+      bind_to_one_core();
+      transformed(plan = cf::Plan<c64>(batch, on_cpu));
+    });
+    return workers_get(all, plan);
+  }));
+  CHECK(succeeds_in_child([&] {
+    const cf::Plan<c64> plan(batch, on_cpu);
+    bind_to_one_core();
+    return workers_get(all, plan);
+  }));
+
+  // A child that is given one core stays within it, until it is given more.
+  const cf::Plan<c64> inherited(batch, on_cpu);
+  CHECK(succeeds_in_child([&] {
+    bind_to_one_core();
+    const bool stays = cf::cpu_count() == 1 && workers_get(mask_of(0), inherited);
+    sched_setaffinity(0, sizeof(all), &all);
+    return stays && workers_get(all, cf::Plan<c64>(batch, on_cpu));
+  }));
+}
+
+TEST_CASE("OpenMP's binding of the main thread takes no core away, but taskset does") {
+#ifndef _OPENMP
+  return skip("the compiler has no OpenMP");
+#endif
+  if (cf::cpu_count() < 2) return skip("it needs two cores");
+  for (const char* setting : {"OMP_PROC_BIND=true", "OMP_PLACES=cores"}) {
+    CHECK(cores_under(setting) == std::min(cf::cpu_count(), 100));
+    CHECK(succeeds_in_child([&] { return bind_to_one_core(), cores_under(setting) == 1; }));
+  }
+}
+
+TEST_CASE("every thread of a plan computes in the caller's floating-point mode") {
+  if (cf::cpu_count() < 2) return skip("it needs two cores");
+  const cf::Plan<c64> threaded(batch, on_cpu);
+  REQUIRE(threaded.decision().threads > 1);
+  const std::vector<c64> usual = transformed(threaded, 1e-38F);
+  const auto check = [&](const std::function<void()>& set_mode) {
+    set_mode();
+    const std::vector<c64> first = transformed(threaded, 1e-38F);
+    int changes = 0;
+    for (int run = 0; run < 20; ++run) {
+      const std::vector<c64> again = transformed(threaded, 1e-38F);
+      // Every seventh row is alike, whichever thread had it.
+      constexpr std::size_t period = 7 * 1024;
+      changes += std::equal(again.begin() + period, again.end(), first.begin()) ? 0 : 1;
+    }
+    std::fesetenv(FE_DFL_ENV);
+    CHECK(changes == 0);
+    CHECK(first != usual);
+    CHECK(transformed(threaded, 1e-38F) == usual);
+  };
+  check([] { std::fesetround(FE_UPWARD); });
+#if defined(__x86_64__)
+  constexpr unsigned flush_to_zero = 0x8040;
+  check([] { __builtin_ia32_ldmxcsr(__builtin_ia32_stmxcsr() | flush_to_zero); });
+#endif
+}
+
+int main(int argc, char** argv) {
+  if (argc < 2 || std::string_view(argv[1]) != "--cores") return run_tests(argc, argv);
+  int cores = 0;
+#ifdef _OPENMP
+#pragma omp parallel num_threads(1)
+#endif
+  cores = cf::cpu_count();
+  return std::min(cores, 100);
+}
