@@ -29,6 +29,17 @@ void remove_drafts(int signal) {
   std::raise(signal);
 }
 
+/// Leaves alone those that are ignored or have a handler, as a sanitizer's or a profiler's do.
+void catch_fatal_signals() {
+  constexpr std::array harmless{SIGCHLD, SIGCONT, SIGTSTP, SIGTTIN, SIGTTOU, SIGURG, SIGWINCH};
+  for (int signal = 1; signal < NSIG; ++signal) {
+    if (std::find(harmless.begin(), harmless.end(), signal) != harmless.end()) continue;
+    struct sigaction action {};
+    sigaction(signal, nullptr, &action);
+    if (action.sa_handler == SIG_DFL) std::signal(signal, remove_drafts);
+  }
+}
+
 void swap_draft(const char* from, const char* to) {
   for (auto& draft : drafts) {
     if (const char* expected = from; draft.compare_exchange_strong(expected, to)) return;
@@ -52,10 +63,8 @@ OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
   }
   if (exists && access(target_.c_str(), W_OK) != 0) fail();
 
-  for (const int signal : {SIGINT, SIGTERM, SIGHUP, SIGPIPE}) {
-    if (std::signal(signal, remove_drafts) == SIG_IGN) std::signal(signal, SIG_IGN);
-  }
   std::signal(SIGXFSZ, SIG_IGN);  // so that the write fails instead
+  catch_fatal_signals();
   draft_ = fs::path(target_).replace_filename(".crossfft-XXXXXX");
   const int descriptor = mkstemp(draft_.data());
   if (descriptor < 0) fail();

@@ -1,4 +1,8 @@
 // The files that spectrum, spectrogram and fft write.
+#include <sys/wait.h>
+
+#include <csignal>
+
 #include "tests/command/signals.hpp"
 
 using namespace testing;
@@ -67,6 +71,25 @@ TEST_CASE("an output appears whole or not at all, and never replaces the input")
   check_fails(2, "is the input", "fft " + kept + ' ' + kept);
   check_fails(2, ".csv, .npy, .png or .svg", "spectrum " + input + " -o out.txt");
   check_fails(1, "cannot write", "spectrum " + input + " -o " + folder / "absent/out.csv");
+}
+
+TEST_CASE("a signal that ends the command leaves no part of an output") {
+  for (const int signal : {SIGTERM, SIGQUIT, SIGALRM, SIGXCPU, SIGUSR1, SIGRTMIN}) {
+    INFO(signal);
+    const Folder folder;
+    const Folder outputs;
+    // The pipe holds less than this, so the command is at work when the signal comes.
+    const std::string feed = "head -c 9M /dev/zero; ls -A " + outputs / "" + " >" +
+                             folder / "drafts; kill -" + std::to_string(signal) + " $$";
+    const std::string line =
+        "ulimit -c 0; mkfifo " + folder / "in; { " + feed + "; } >" + folder / "in & " +
+        "exec env --default-signal \"$CROSSFFT_TEST_COMMAND\" spectrogram - --format f32 -o " +
+        outputs / "out.npy <" + folder / "in";
+    const int ended = std::system(line.c_str());
+    CHECK((WIFSIGNALED(ended) && WTERMSIG(ended) == signal));
+    CHECK(contents_of(folder / "drafts").starts_with(".crossfft-"));
+    CHECK(outputs.file_count() == 0);
+  }
 }
 
 TEST_CASE("fft gives NumPy's arrays") {
