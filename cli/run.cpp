@@ -79,14 +79,24 @@ class LedgerFile {
   void* memory_ = nullptr;
 };
 
+void prepare(const RunRequest& request) {
+  if (request.policy == "gpu" && cf::gpu_count() == 0) {
+    throw std::runtime_error("--policy asks for the GPU, but " + cf::system_info().no_gpu_reason);
+  }
+  if (!request.policy.empty()) setenv("CROSSFFT_POLICY", request.policy.c_str(), 1);
+  preload_drop_in();
+}
+
 Ending run_and_report(const RunRequest& request, bool as_json) {
+  const Supervisor supervisor;  // first, since looking for a GPU starts threads
+  prepare(request);
   if (!request.output.empty()) {
     check_output(request.output, {"json", "txt"});
     as_json = OutputFile(request.output).extension() == "json" || as_json;  // fails before the run
   }
   const LedgerFile file;
   const auto start = std::chrono::steady_clock::now();
-  const Ending ending = supervise(request.program);
+  const Ending ending = supervisor.run(request.program);
   const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
 
   const std::string report = report_of(file.ledger(), seconds.count(), ending.status, as_json);
@@ -103,13 +113,11 @@ Ending run_and_report(const RunRequest& request, bool as_json) {
 }  // namespace
 
 int run_program(const RunRequest& request, bool as_json) {
-  if (request.policy == "gpu" && cf::gpu_count() == 0) {
-    throw std::runtime_error("--policy asks for the GPU, but " + cf::system_info().no_gpu_reason);
+  if (request.report || as_json || !request.output.empty()) {
+    return end_likewise(run_and_report(request, as_json));
   }
-  if (!request.policy.empty()) setenv("CROSSFFT_POLICY", request.policy.c_str(), 1);
-  preload_drop_in();
-  if (!request.report && !as_json && request.output.empty()) return become(request.program);
-  return end_likewise(run_and_report(request, as_json));
+  prepare(request);
+  return become(request.program);
 }
 
 }  // namespace cli

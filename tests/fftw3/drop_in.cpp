@@ -1,6 +1,5 @@
 // The FFTW drop-in and `crossfft run`, around programs that know only FFTW.
 #include <algorithm>
-#include <csignal>
 
 #include "tests/command/run.hpp"
 
@@ -140,18 +139,10 @@ TEST_CASE("the report adds up processes, however they end") {
         std::string::npos);
 }
 
-TEST_CASE("run passes on arguments, status and signals") {
+TEST_CASE("run passes on arguments and status") {
   CHECK(run("run -- printf '%s|' --help '[a,b]' ++ -- ''").out == "--help|[a,b]|++|--||");
   CHECK(run("run -- sh -c 'exit 42'").status == 42);
-  const Folder folder;
-  const std::string command =
-      "exec setsid -w \"$CROSSFFT_TEST_COMMAND\" run -o " + folder / "r.json" + " -- ";
-  const int ended = std::system((command + "sh -c 'kill -TERM $PPID; exec sleep 60'").c_str());
-  CHECK((WIFSIGNALED(ended) && WTERMSIG(ended) == SIGTERM));
-  CHECK(json::parse(contents_of(folder / "r.json"))["status"] == 128 + SIGTERM);
-  // One that goes to the whole group, which is this command's own, arrives once.
-  const std::string counts = R"sh(sh -c 'trap "n=\$((n+1))" TERM; kill 0; sleep 0.3; exit $n')sh";
-  CHECK(std::system((command + counts).c_str()) == 1 << 8);
+  CHECK(run("run --report -- sh -c 'exit 42'").status == 42);
 }
 
 TEST_CASE("run names what is wrong before the program starts") {

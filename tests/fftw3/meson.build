@@ -7,9 +7,10 @@ foreach precision, flags : {'double': [], 'float': ['-DSINGLE']}
     clients += executable(name + precision, link_whole: client_code, dependencies: [library, maths, dependency('threads')], kwargs: in_c)
   endforeach
 endforeach
+listener = executable('listener', 'listener.c')
 
 drop_in_tests = executable(
-  'test-drop-in', 'arbiter.cpp', 'drop_in.cpp',
+  'test-drop-in', 'arbiter.cpp', 'drop_in.cpp', 'supervision.cpp',
   include_directories: includes,
   link_with: [harness, launcher],
   dependencies: [crossfft_dep, json, dependency('threads')],
@@ -17,7 +18,7 @@ drop_in_tests = executable(
 )
 test(
   'drop-in', drop_in_tests,
-  depends: [clients, command, drop_in, simulated_library],
+  depends: [clients, command, drop_in, listener, simulated_library],
   env: command_settings + preloading + {
     'CROSSFFT_TEST_CLIENTS': meson.current_build_dir(),
     'CROSSFFT_TEST_SIMULATED': simulated_library.full_path(),
