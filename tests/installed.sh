@@ -64,10 +64,12 @@ check_contents() {
       grep -E '^crossfft::(core|routes|dispatch|spectral|interop|fftw|cufft|mpi)::' names
     )
   done
-  $CC -E -include fftw3.h - </dev/null | grep -oE '\bfftwf?_\w+ *[[(]' | tr -d ' ([' |
+  # The drop-in has the names of FFTW 3.3.11, whichever is installed.
+  $CC -E -include fftw3.h - <<<'fftw_copy_plan() fftwf_copy_plan()' |
+    grep -oE '\bfftwf?_\w+ *[[(]' | tr -d ' ([' |
     grep -vE '^fftwf?_complex$' | sort -u >declared
-  exported "$lib/libcrossfft-fftw3.so" | grep -v '^[ds]fftw_execute' | diff declared - ||
-    fail "the drop-in's names are not FFTW's"
+  exported "$lib/libcrossfft-fftw3.so" | grep -vE '^[ds]fftw_(execute|copy_plan|destroy_plan)' |
+    diff declared - || fail "the drop-in's names are not FFTW's"
 
   readelf --dynamic "$lib/libcrossfft.so" >dynamic
   grep 'soname.*libcrossfft\.so\.0' dynamic

@@ -195,7 +195,7 @@ Plan X(plan_r2r_3d)(int n0, int n1, int n2, R* in, R* out, RealKind k0, RealKind
 DEFINE_GURU(plan_guru, iodim)
 DEFINE_GURU(plan_guru64, iodim64)
 
-// Executing and destroying
+// Executing, copying and destroying
 
 void X(execute)(Plan plan) {
   const Watched* const found = find_watched(plan);
@@ -230,7 +230,12 @@ void X(execute_split_dft_c2r)(Plan plan, R* ri, R* ii, R* out) {
   });
 }
 
+Plan X(copy_plan)(Plan plan) {
+  if (plan != nullptr) add_copy(plan);
+  return plan;
+}
 void X(destroy_plan)(Plan plan) {
+  if (drop_copy(plan)) return;
   unwatch(plan);
   REAL(destroy_plan)(plan);
 }
@@ -254,6 +259,10 @@ void FORTRAN(execute_split_dft_r2c)(const Plan* plan, R* in, R* ro, R* io) {
 void FORTRAN(execute_split_dft_c2r)(const Plan* plan, R* ri, R* ii, R* out) {
   X(execute_split_dft_c2r)(*plan, ri, ii, out);
 }
+
+// Some builds of that layer would pass by the count of copies too.
+void FORTRAN(copy_plan)(Plan* copy, const Plan* plan) { *copy = X(copy_plan)(*plan); }
+void FORTRAN(destroy_plan)(const Plan* plan) { X(destroy_plan)(*plan); }
 
 // The rest is FFTW's, and is here for programs that link the drop-in alone.
 

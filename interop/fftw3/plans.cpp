@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <list>
+#include <set>
 #include <utility>
 
 #include "interop/fftw3/settings.hpp"
@@ -25,9 +26,20 @@ Works& recent() {
   return *works;
 }
 
+constinit std::mutex copies_mutex;
+
+/// Each plan, watched or not, once for every copy of it. Never destroyed either.
+std::multiset<const void*>& copies() {
+  static auto* const plans = new std::multiset<const void*>;
+  return *plans;
+}
+
 [[gnu::constructor]] void guard_forks() {
-  const auto unlock = [] { recent_mutex.unlock(); };
-  pthread_atfork([] { recent_mutex.lock(); }, unlock, unlock);
+  const auto unlock = [] {
+    copies_mutex.unlock();
+    recent_mutex.unlock();
+  };
+  pthread_atfork([] { std::lock(recent_mutex, copies_mutex); }, unlock, unlock);
 }
 
 std::shared_ptr<Work> remembered(const Request& request) {
@@ -103,6 +115,16 @@ void unwatch(const void* plan) noexcept {
   const bool has_been_on_gpu = std::exchange(node->work, nullptr)->has_gpu_plan();
   node->plan = nullptr;
   if (has_been_on_gpu) tidy(most_idle_gpu_plans);
+}
+
+void add_copy(const void* plan) noexcept {
+  const std::lock_guard lock(copies_mutex);
+  copies().insert(plan);
+}
+
+bool drop_copy(const void* plan) noexcept {
+  const std::lock_guard lock(copies_mutex);
+  return !copies().extract(plan).empty();
 }
 
 void release_idle_plans() noexcept { tidy(0); }

@@ -34,6 +34,12 @@ inline Watched* find_watched(const void* plan) {
 void watch(const void* plan, Request request, const Arrays& arrays);
 void unwatch(const void* plan) noexcept;
 
+/// A copy of a plan is the plan itself, as in FFTW 3.3.11. Copies are counted here and not by FFTW,
+/// which may be older, and does not say which destruction was the last.
+void add_copy(const void* plan) noexcept;
+/// False if there is none left, so that the plan itself is to be destroyed.
+bool drop_copy(const void* plan) noexcept;
+
 /// Frees the GPU's plans that have outlived the program's.
 void release_idle_plans() noexcept;
 

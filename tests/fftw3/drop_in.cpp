@@ -128,6 +128,15 @@ TEST_CASE("legacy Fortran programs keep working, and are dispatched where FFTW l
   CHECK(fortran.runs("gpu") == 2 * fortran.report["plans"].get<int>());
 }
 
+TEST_CASE("a plan lives until its last copy is destroyed, whether it is watched or not") {
+  for (const char* const name : {"fftw-copies-double", "fftw-copies-float"}) {
+    const std::string client = clients + name;
+    CHECK(std::system(client.c_str()) == 0);
+    CHECK(reported("", client).runs("fftw") == 4);
+    CHECK(reported("gpu", simulated + client).runs("gpu") == 4);
+  }
+}
+
 TEST_CASE("the report adds up processes, however they end") {
   const std::string client = clients + "fftw-float repeat 16 2 5";
   const Outcome outcome = run("run --report -- sh -c '" + client + "; " + client + "; kill -9 $$'");

@@ -6,6 +6,7 @@ foreach precision, flags : {'double': [], 'float': ['-DSINGLE']}
   foreach name, library : {'fftw-': fftw_system, 'fftw-linked-': drop_in_dep}
     clients += executable(name + precision, link_whole: client_code, dependencies: [library, maths, dependency('threads')], kwargs: in_c)
   endforeach
+  clients += executable('fftw-copies-' + precision, 'copies.c', 'sums.c', c_args: flags, dependencies: [drop_in_dep, maths], kwargs: in_c)
 endforeach
 listener = executable('listener', 'listener.c')
 
