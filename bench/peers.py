@@ -122,7 +122,7 @@ def time_spectral() -> None:
 def main() -> None:
     parts = sys.argv[1:] or ["fft", "spectral"]
     if "fft" in parts:
-        print("| Batch and lengths | CuPy | PyTorch (MKL) |\n| --- | --- | --- |")
+        print("| Batch and lengths | CuPy | PyTorch on the CPU |\n| --- | --- | --- |")
         for shape in SHAPES:
             print(f"| {shape} | {' | '.join(time_fft(shape))} |", flush=True)
     if "spectral" in parts:
