@@ -133,8 +133,11 @@ View(R&&) -> View<detail::ElementOfRange<R>>;
 
 }  // namespace crossfft
 
+// nvcc 12.0 refuses this under a qualified name.
+namespace std::ranges {  // NOLINT(bugprone-std-namespace-modification): meant to be specialised
 template <class T>
-inline constexpr bool std::ranges::enable_borrowed_range<crossfft::View<T>> = true;
+inline constexpr bool enable_borrowed_range<crossfft::View<T>> = true;
+}
 
 namespace crossfft {
 

@@ -30,7 +30,7 @@ __device__ double sum_of_part(double own, int width) {
 template <class S, class T>
 __global__ void __launch_bounds__(most_threads)
     frames_kernel(const S* __restrict__ samples, const T* __restrict__ window,
-                  T* __restrict__ frame, const __grid_constant__ Frames k) {
+                  T* __restrict__ frame, const CROSSFFT_GRID_CONSTANT Frames k) {
   // cuFFT works from first to last, so going backwards leaves its first frames in the cache.
   const unsigned number = gridDim.x - 1 - blockIdx.x;
   const unsigned channel = number / static_cast<unsigned>(k.frames);

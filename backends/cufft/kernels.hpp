@@ -5,6 +5,13 @@
 
 #include "core/kernels.hpp"
 
+// Spares each thread a copy of a kernel's argument. nvcc refuses it for GPUs before sm_70.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define CROSSFFT_GRID_CONSTANT
+#else
+#define CROSSFFT_GRID_CONSTANT __grid_constant__
+#endif
+
 namespace crossfft::cufft {
 
 /// Fails if the build holds no code that the current GPU can run.

@@ -72,7 +72,7 @@ __device__ int within_tile(Index left) {
 
 template <class S, class D, bool Transposes>
 __global__ void __launch_bounds__(block_threads)
-    tiled_kernel(Array<S> from, Array<D> to, D scale, const __grid_constant__ Grid grid) {
+    tiled_kernel(Array<S> from, Array<D> to, D scale, const CROSSFFT_GRID_CONSTANT Grid grid) {
   const int column_bits = grid.column_bits;
   const int row_bits = tile_bits - column_bits;
   const Remap::Axis& across = grid.axes[0];
@@ -136,7 +136,8 @@ __global__ void __launch_bounds__(block_threads)
 /// For many short axes, whose tiles would be nearly empty.
 template <class S, class D>
 __global__ void __launch_bounds__(block_threads)
-    elementwise_kernel(Array<S> from, Array<D> to, D scale, const __grid_constant__ Grid grid) {
+    elementwise_kernel(Array<S> from, Array<D> to, D scale,
+                       const CROSSFFT_GRID_CONSTANT Grid grid) {
   Index rest = Index{blockIdx.x} * block_threads + threadIdx.x;
   Index source = 0;
   Index target = 0;
