@@ -36,8 +36,16 @@ dependencies += cuda_runtime
 defines += '-DCROSSFFT_CUDA_LIBDIR="@0@"'.format(cuda_libdir)
 sources += files('context.cpp', 'device.cpp', 'fft.cpp', 'libraries.cpp', 'platform.cpp', 'status.cpp')
 
+# CUDA 12.8 and 12.9 warn of the oldest GPUs that all-major names.
+architectures = ['-arch=' + get_option('gpu_arch'), '-Wno-deprecated-gpu-targets']
+if get_option('gpu_arch') == 'all-major'
+  # A Jetson Orin cannot run the code for sm_80, and all-major has PTX only for the newest.
+  oldest = run_command(nvcc, '--list-gpu-arch', check: true).stdout().split()[0]
+  architectures += '-gencode=arch=@0@,code=@0@'.format(oldest)
+endif
+
 nvcc_command = [
-  nvcc, '-std=c++20', '-O3', '--expt-relaxed-constexpr', '-arch=' + get_option('gpu_arch'),
+  nvcc, '-std=c++20', '-O3', '--expt-relaxed-constexpr', architectures,
   '-Xcompiler=-fPIC,-fvisibility=hidden', get_option('werror') ? ['-Werror=all-warnings'] : [],
   '-I' + meson.project_source_root(), '-I' + meson.project_source_root() / 'api',
   '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
