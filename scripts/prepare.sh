@@ -54,6 +54,25 @@ install_dependencies() {
   say "going on without libsndfile (WAV files) or Cairo (plots), which could not be installed"
 }
 
+# Sets CROSSFFT_TEST_PYTHON, if it is unset, to a Python with SciPy. Debian 12's SciPy would replace
+# the Boost that crossfft needs, so it comes from PyPI.
+find_scipy() {
+  [[ -z ${CROSSFFT_TEST_PYTHON:-} ]] || return 0
+  local venv=$project/.cache/scipy
+  for CROSSFFT_TEST_PYTHON in "$venv/bin/python3" python3; do
+    export CROSSFFT_TEST_PYTHON
+    if "$CROSSFFT_TEST_PYTHON" -c 'import scipy' 2>/dev/null; then return; fi
+  done
+  say "installing SciPy in $venv"
+  if { python3 -c 'import ensurepip' 2>/dev/null || install_missing python3-venv:absent; } &&
+    python3 -m venv --clear "$venv" >&2 &&
+    "$venv/bin/python3" -m pip install -q --disable-pip-version-check --no-compile --retries 1 --only-binary :all: scipy >&2; then
+    CROSSFFT_TEST_PYTHON=$venv/bin/python3
+  else
+    say "going on without the comparisons with SciPy, which could not be installed"
+  fi
+}
+
 # Takes options for meson setup.
 configure() {
   if ! command -v nvcc >/dev/null && [[ ! -x /usr/local/cuda/bin/nvcc ]]; then

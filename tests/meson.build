@@ -93,6 +93,8 @@ public = executable(
 test('public', public, args: '-tse=threads', suite: 'cpu', kwargs: tap)
 test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], kwargs: tap)
 
+subdir('scipy')
+
 from_c = executable('test-c', 'c/interface.c', dependencies: [crossfft_dep, maths, dependency('threads')])
 test('c', from_c, suite: 'cpu', kwargs: tap)
 test(

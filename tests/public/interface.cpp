@@ -132,34 +132,21 @@ TEST_CASE("from_many spells out an advanced layout") {
   check_refused("has 1 entries", [] { cf::from_many({.n = {8, 8}, .inembed = {8}}); });
 }
 
-TEST_CASE("one-call transforms are NumPy's") {
-  const std::vector<double> x{1, 2, 3, 4};
-  CHECK(cf::fft(x) == std::vector<c128>{10, {-2, 2}, -2, {-2, -2}});
-  CHECK(cf::ifft(cf::fft(x)) == std::vector<c128>{1, 2, 3, 4});
-  CHECK(cf::rfft(x) == std::vector<c128>{10, {-2, 2}, -2});
-  CHECK(cf::irfft(cf::rfft(x), 4) == x);
-  CHECK(cf::irfft(Vector{8}, 4) == std::vector<float>{2, 2, 2, 2});
-  CHECK(cf::irfft(Vector{4, 2, 9}, 2) == std::vector<float>{3, 1});
+TEST_CASE("one-call transforms take int16, and refuse a length of 0") {
   CHECK(cf::rfft(std::vector<std::int16_t>{3, 1}) == Vector{4, 2});
   check_refused("empty", [] { cf::fft(Vector{}); });
   check_refused("n is 0", [] { cf::irfft(Vector{1}, 0); });
 }
 
-TEST_CASE("the helpers are NumPy's") {
+TEST_CASE("fast lengths have no prime factor above 7") {
   CHECK(cf::next_fast_length(997) == 1000);
   CHECK(cf::next_fast_length(1024) == 1024);
   CHECK(cf::next_fast_length(11) == 12);
-  CHECK(cf::fftfreq(4, 0.5) == std::vector<double>{0, 0.5, -1, -0.5});
-  CHECK(cf::fftfreq(5, 0.2) == std::vector<double>{0, 1, 2, -2, -1});
-  CHECK(cf::rfftfreq(4, 0.5) == std::vector<double>{0, 0.5, 1});
-  using List = std::vector<int>;
-  CHECK(cf::fftshift(List{0, 1, 2, -2, -1}) == List{-2, -1, 0, 1, 2});
-  CHECK(cf::ifftshift(List{-2, -1, 0, 1, 2}) == List{0, 1, 2, -2, -1});
-  CHECK(cf::fftshift(List{0, 1, 2, 3, 4, 5}, {2, 3}) == List{5, 3, 4, 2, 0, 1});
-  CHECK(cf::ifftshift(List{0, 1, 2, 3, 4, 5}, {2, 3}, {-1}) == List{1, 2, 0, 4, 5, 3});
-  CHECK(cf::full_spectrum(Vector{6, {-1, 2}}, 3) == Vector{6, {-1, 2}, {-1, -2}});
+}
+
+TEST_CASE("the helpers refuse sizes that have no meaning") {
   check_refused("n is 0", [] { cf::next_fast_length(0); });
   check_refused("spacing is 0", [] { cf::fftfreq(4, 0); });
-  check_refused("holds 3 elements", [] { cf::fftshift(List(3), {2, 2}); });
+  check_refused("holds 3 elements", [] { cf::fftshift(std::vector<int>(3), {2, 2}); });
   check_refused("holds 2 bins", [] { cf::full_spectrum(Vector(2), 4); });
 }

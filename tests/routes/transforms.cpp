@@ -131,33 +131,6 @@ TEST_CASE("every DCT and DST, both ways and under each norm") {
   });
 }
 
-TEST_CASE("DCTs and DSTs have SciPy's values") {
-  // scipy.fft.dct and dst of [1, 2, 4], types 1 to 4, without a norm and with "ortho".
-  const std::vector<Values> plain{{9, -3, 1},
-                                  {14, -5.1961524, 1},
-                                  {8.4641016, -7, 1.5358984},
-                                  {6.8308311, -7.0710678, 5.4166176},
-                                  {11.071068, -6, 3.0710678},
-                                  {9, -5.1961524, 6},
-                                  {8.4641016, -2, 1.5358984},
-                                  {11.073472, -1.4142136, 1.1739769}};
-  const std::vector<Values> ortho{
-      {3.9142136, -2.1213203, 1.0857864}, {4.0414519, -2.1213203, 0.40824829},
-      {3.624557, -2.6886361, 0.79612987}, {2.7886751, -2.8867513, 2.2113249},
-      {3.9142136, -2.1213203, 1.0857864}, {3.6742346, -2.1213203, 1.7320508},
-      {4.1318629, -1.4929045, 1.3034358}, {4.5207259, -0.57735027, 0.47927406}};
-  everywhere([&](Element real, Element /*complex*/, const Target& target) {
-    for (int i = 0; i < 8; ++i) {
-      const auto kind = static_cast<Kind>(i + 1);
-      Trial({real, real, {.shape = {3}, .kind = kind}, target}).expect({1, 2, 4}, plain[i], 1e-6);
-      Trial({real, real, {.shape = {3}, .norm = Norm::ortho, .kind = kind}, target})
-          .expect({1, 2, 4}, ortho[i], 1e-6);
-      Trial({real, real, {.shape = {3}, .direction = Direction::inverse, .kind = kind}, target})
-          .expect(plain[i], {1, 2, 4}, 1e-6);
-    }
-  });
-}
-
 TEST_CASE("split arrays and int16 samples") {
   on_every_target([](const Target& target) {
     const cf::Transform frames{.shape = {11, 16}, .axes = {1}};
