@@ -1,0 +1,10 @@
+stored_profile = executable(
+  'test-stored-profile', 'profile.cpp',
+  link_with: harness,
+  dependencies: internals_dep,
+  override_options: quickly,
+)
+foreach release : fs.read('list').split()
+  profile = {'CROSSFFT_PROFILE': meson.current_source_dir() / release / 'profile.json'}
+  test('profile-of-' + release, stored_profile, suite: 'cpu', kwargs: tap + {'env': settings + profile})
+endforeach
