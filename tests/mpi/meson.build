@@ -4,7 +4,7 @@ if not mpirun.found()
 endif
 
 mpi_tests = executable(
-  'test-mpi', 'collective.cpp', 'exchange.cpp', 'fftw_mpi.cpp', 'ranks.cpp', 'transforms.cpp',
+  'test-mpi', 'collective.cpp', 'exchange.cpp', 'fftw_mpi.cpp', 'many_cpus.cpp', 'ranks.cpp', 'transforms.cpp',
   objects: crossfft_mpi.extract_objects(exchange_sources),
   include_directories: includes,
   link_with: [harness, reference],
