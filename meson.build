@@ -115,7 +115,6 @@ fftw_mpi = declare_dependency(
 if builds['tests']
   subdir('examples')
   subdir('tests')
-  subdir('tests/releases')
 endif
 if get_option('benchmarks')
   subdir('bench')

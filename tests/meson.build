@@ -93,6 +93,7 @@ public = executable(
 test('public', public, args: '-tse=threads', suite: 'cpu', kwargs: tap)
 test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], kwargs: tap)
 
+subdir('releases')
 subdir('scipy')
 
 from_c = executable('test-c', 'c/interface.c', dependencies: [crossfft_dep, maths, dependency('threads')])

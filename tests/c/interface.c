@@ -142,6 +142,8 @@ static void buffers_on_the_gpu(void) {
   const crossfft_view out = crossfft_buffer_view(spectrum);
   OK(crossfft_copy_on_stream(CROSSFFT_REAL_F64, crossfft_on_host(ramp, 4), in, NULL));
   OK(crossfft_execute_on_stream(plan, crossfft_on_device(in.data, 4), out, NULL));
+  OK(crossfft_plan_check(plan));
+  CHECK(crossfft_plan_check(NULL) == CROSSFFT_INVALID_ARGUMENT);
   OK(crossfft_copy(CROSSFFT_SPLIT_F64, out,
                    crossfft_split(crossfft_on_host(re, 3), crossfft_on_host(im, 3))));
   CHECK(near(re, (const double[]){10, -2, -2}, 3) && near(im, (const double[]){0, 2, 0}, 3));

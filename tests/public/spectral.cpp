@@ -13,53 +13,7 @@ namespace {
 
 constexpr double turn = 2 * std::numbers::pi;
 
-/// Through the bins of one segment of ones.
-std::vector<double> values_of(const cf::Window& window) {
-  const cf::Stft<double> stft({{8}}, {.segment = 8, .window = window, .edges = cf::Edges::none});
-  std::vector<c128> bins(5);
-  stft.execute(std::vector<double>(8, 1), bins);
-  std::vector<double> values = cf::irfft(bins, 8);
-  const double middle = values[4];
-  for (double& value : values) value /= middle;
-  return values;
-}
-
 }  // namespace
-
-TEST_CASE("windows have SciPy's values") {
-  const std::vector<std::pair<cf::Window, std::vector<double>>> halves{
-      {cf::Window::hann, {0, 0.1464466094, 0.5, 0.8535533906, 1}},
-      {cf::Window::rectangular, {1, 1, 1, 1, 1}},
-      {cf::Window::hamming, {0.08, 0.2147308807, 0.54, 0.8652691193, 1}},
-      {cf::Window::blackman, {0, 0.0664466094, 0.34, 0.7735533906, 1}},
-      {cf::Window::flat_top, {-0.000421051, -0.0268721932, -0.0547368398, 0.444135356, 1}},
-      {cf::Window::kaiser(8.6), {0.001332514, 0.0674720792, 0.3403936224, 0.773829381, 1}}};
-  for (const auto& [window, half] : halves) {
-    const std::vector<double> values = values_of(window);
-    for (std::size_t j = 0; j < 8; ++j) {
-      CHECK(values[j] == Approx(half[std::min(j, 8 - j)]).epsilon(1e-8));
-    }
-  }
-}
-
-TEST_CASE("the defaults give SciPy's values") {
-  std::vector<double> x(1000);
-  for (std::size_t j = 0; j < x.size(); ++j) x[j] = 3 + std::sin(j * j);
-  const cf::Spectrum spectrum = cf::welch(x, {.sample_rate = 50});
-  CHECK(spectrum.power[7] == Approx(0.0269534663396).scale(0).epsilon(1e-9));
-  CHECK(spectrum.frequencies[128] == Approx(25));
-  CHECK(spectrum.segments == 6);
-
-  const cf::Stft<double> stft({{x.size()}});
-  std::vector<c128> bins(stft.output_size());
-  stft.execute(x, bins);
-  CHECK(stft.output_shape() == cf::Extents{9, 129});
-  CHECK(std::abs(bins[8 * 129 + 3] - c128(0.271896616392, 0.0836563737586)) < 1e-10);
-  CHECK(stft.segmentation().time_step == 128);
-  std::vector<double> back(x.size());
-  cf::InverseStft<double>({{x.size()}}).execute(bins, back);
-  for (std::size_t j = 0; j < x.size(); j += 37) CHECK(back[j] == Approx(x[j]).epsilon(1e-12));
-}
 
 TEST_CASE("a kept plan serves only the settings and the kernel that it was made for") {
   const std::vector<double> x{1, 2, 1, -1, 1.5};
