@@ -1,15 +1,15 @@
 #include "core/affinity.hpp"
 
 #include <dlfcn.h>
-#include <link.h>
 #include <sched.h>
+#include <strings.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <filesystem>
 #include <string>
-#include <string_view>
 #include <vector>
 
 namespace crossfft::core {
@@ -24,57 +24,51 @@ Cores cores_of(pid_t thread) {
   return cores;
 }
 
+// OpenMP binds the main thread later than this, unless its runtime is GNU's or was loaded earlier.
+const Cores cores_at_load = cores_of(0);
+
 bool openmp_binds() {
   constexpr std::array names{"OMP_PROC_BIND", "OMP_PLACES", "GOMP_CPU_AFFINITY", "KMP_AFFINITY"};
-  return std::any_of(names.begin(), names.end(),
-                     [](const char* name) { return std::getenv(name) != nullptr; });
+  return std::any_of(names.begin(), names.end(), [](const char* name) {
+    const char* const value = std::getenv(name);
+    return value != nullptr && strcasecmp(value, "false") != 0;
+  });
 }
 
-/// By their files, since an interpreter's modules load them out of the program's sight.
-std::vector<std::string> openmp_runtimes() {
-  std::vector<std::string> paths;
-  const auto note = [](dl_phdr_info* library, std::size_t /*size*/, void* found) {
-    const std::string_view path = library->dlpi_name;
-    for (const char* name : {"/libgomp", "/libomp.", "/libomp-", "/libiomp5"}) {
-      if (path.find(name) == std::string_view::npos) continue;
-      static_cast<std::vector<std::string>*>(found)->emplace_back(path);
-    }
-    return 0;
-  };
-  dl_iterate_phdr(note, &paths);
-  return paths;
+Cores cores_of_all_threads() {
+  Cores cores;
+  std::error_code error;
+  for (const auto& thread : std::filesystem::directory_iterator("/proc/self/task", error)) {
+    cores |= cores_of(std::stoi(thread.path().filename()));
+  }
+  return cores;
 }
 
-/// The runtime made its places from the mask that the program started with.
-Cores openmp_places(void* runtime) {
+/// GNU's runtime made them, as it was loaded, from the mask that the program started with. LLVM's
+/// and Intel's must not be asked: that would start them, and bind the caller.
+Cores gnu_places() {
+  void* const runtime = dlopen("libgomp.so.1", RTLD_LAZY | RTLD_NOLOAD);
+  if (runtime == nullptr) return {};
   const auto places = reinterpret_cast<int (*)()>(dlsym(runtime, "omp_get_num_places"));
   const auto size = reinterpret_cast<int (*)(int)>(dlsym(runtime, "omp_get_place_num_procs"));
   const auto list = reinterpret_cast<void (*)(int, int*)>(dlsym(runtime, "omp_get_place_proc_ids"));
+  // Some distributions give LLVM's runtime that name too.
+  const bool is_gnu = places != nullptr && dlsym(runtime, "kmp_get_affinity") == nullptr;
   Cores cores;
-  if (places == nullptr || size == nullptr || list == nullptr) return cores;
-  for (int place = 0; place < places(); ++place) {
+  for (int place = 0; is_gnu && place < places(); ++place) {
     std::vector<int> members(size(place));
     list(place, members.data());
     for (const int core : members) cores[core] = true;
   }
+  dlclose(runtime);
   return cores;
 }
 
 }  // namespace
 
 Cores process_cores() {
-  const Cores own = cores_of(0);
-  Cores cores = own | cores_of(getpid());
-  if (!openmp_binds()) return cores;
-  for (const std::string& path : openmp_runtimes()) {
-    if (void* const runtime = dlopen(path.c_str(), RTLD_LAZY | RTLD_NOLOAD)) {
-      cores |= openmp_places(runtime);
-      dlclose(runtime);
-    }
-  }
-  // LLVM's runtime binds any thread that asks it something, which suits only the main one.
-  if (gettid() != getpid()) run_on(own);
-  return cores;
+  const Cores cores = cores_of(0) | cores_of(getpid());
+  return openmp_binds() ? cores | cores_at_load | cores_of_all_threads() | gnu_places() : cores;
 }
 
 void run_on(const Cores& cores) {

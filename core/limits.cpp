@@ -62,7 +62,7 @@ void tighten(MemoryLimits& limits, const std::string& folder, const char* limit_
     auto stat = read_table(folder + "memory.stat");
     // The first hierarchy counts a group's children only under these names.
     const std::string whole = stat.contains("total_active_file") ? "total_" : "";
-    used -= stat[whole + "active_file"] + stat[whole + "inactive_file"];
+    used -= stat[whole + "active_file"] + stat[whole + "inactive_file"] + stat["slab_reclaimable"];
   }
   limits.total = std::min(limits.total, limit);
   limits.available = std::min(limits.available, limit - std::clamp<Index>(used, 0, limit));

@@ -56,13 +56,14 @@ struct LevelsRows {
 
   static constexpr T level(Pair<T> z, T weight) {
     const T power = power_of(z);
+    [[maybe_unused]] const bool is_exact = is_in_range(power) || (z.re == 0 && z.im == 0);
     if constexpr (Form == Levels::Form::power) {
       return power * weight;
     } else if constexpr (Form == Levels::Form::magnitude) {
-      return is_in_range(power) ? std::sqrt(power) : std::hypot(z.re, z.im);
+      return is_exact ? std::sqrt(power) : std::hypot(z.re, z.im);
     } else {
-      return is_in_range(power) ? 10 * std::log10(power * weight)
-                                : 20 * std::log10(std::hypot(z.re, z.im) * std::sqrt(weight));
+      return is_exact ? 10 * std::log10(power * weight)
+                      : 20 * std::log10(std::hypot(z.re, z.im) * std::sqrt(weight));
     }
   }
 };

@@ -21,7 +21,6 @@ class PlanCache {
     core::Parts in_parts, out_parts;
     Direction direction;
     std::size_t length, in_count;
-    Rule rule;
     std::string details{};  ///< of an operation, as bytes
   };
 

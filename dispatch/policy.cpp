@@ -21,6 +21,15 @@ int index_from(core::Index number, const char* field) {
       std::min<core::Index>(core::not_negative(number, field), std::numeric_limits<int>::max()));
 }
 
+Rule rule_named(std::string_view name) {
+  if (name.empty() || name == "automatic") return Rule::automatic;
+  if (name == "cpu") return Rule::cpu;
+  if (name == "gpu") return Rule::gpu;
+  if (name == "by_size") return Rule::by_size;
+  if (name == "measure") return Rule::measure;
+  core::refuse("CROSSFFT_POLICY is \"", name, "\", but must be cpu, gpu, by_size or measure");
+}
+
 }  // namespace
 
 const char* to_string(Backend backend) {
@@ -66,20 +75,10 @@ Policy dispatch::forced(const Choice& choice) {
   return policy_of({.rule = Rule::forced, .choice = choice});
 }
 
-Rule dispatch::environment_rule() {
-  const char* const setting = std::getenv("CROSSFFT_POLICY");
-  const std::string_view name = setting != nullptr ? setting : "";
-  if (name.empty() || name == "automatic") return Rule::automatic;
-  if (name == "cpu") return Rule::cpu;
-  if (name == "gpu") return Rule::gpu;
-  if (name == "by_size") return Rule::by_size;
-  if (name == "measure") return Rule::measure;
-  core::refuse("CROSSFFT_POLICY is \"", name, "\", but must be cpu, gpu, by_size or measure");
-}
-
 std::shared_ptr<const PolicyState> dispatch::resolve(const Policy* policy) {
   if (policy != nullptr && policy->state()) return policy->state();
-  const Rule rule = environment_rule();
+  const char* const name = std::getenv("CROSSFFT_POLICY");
+  const Rule rule = rule_named(name != nullptr ? name : "");
   return std::make_shared<const PolicyState>(
       PolicyState{.rule = rule, .from_environment = rule != Rule::automatic});
 }

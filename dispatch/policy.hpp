@@ -30,9 +30,6 @@ namespace crossfft::dispatch {
 
 using Rule = detail::PolicyState::Rule;
 
-/// What CROSSFFT_POLICY asks for.
-Rule environment_rule();
-
 /// The policy in force: CROSSFFT_POLICY replaces `automatic`.
 std::shared_ptr<const detail::PolicyState> resolve(const Policy* policy);
 

@@ -74,6 +74,15 @@ Series series_from(const json& object) {
   return series;
 }
 
+/// FNV-1a. FFTW passes over some damage to wisdom in silence.
+std::uint32_t checksum_of(const std::vector<std::string>& wisdom) {
+  std::uint32_t sum = 2166136261;
+  for (const std::string& text : wisdom) {
+    for (const char letter : text) sum = (sum ^ static_cast<unsigned char>(letter)) * 16777619;
+  }
+  return sum;
+}
+
 Profile profile_from(const json& root) {
   if (root.at("format") != "crossfft profile") damaged("it is some other kind of JSON");
   const int version = within(root.at("version"), "version", 1, std::numeric_limits<int>::max());
@@ -87,6 +96,10 @@ Profile profile_from(const json& root) {
                   within(root.at("gpu_start_seconds"), "gpu_start_seconds", 0.0, 1e6),
                   {},
                   root.at("wisdom").get<std::vector<std::string>>()};
+  if (root.contains("wisdom_checksum") &&
+      root.at("wisdom_checksum") != checksum_of(profile.wisdom)) {
+    damaged("its wisdom has changed since it was written");
+  }
   for (const json& series : list_at(root, "series")) profile.series.push_back(series_from(series));
   return profile;
 }
@@ -120,7 +133,8 @@ std::string text_of(const Profile& profile) {
                   {"bytes", bytes},
                   {"seconds", rounded}});
   }
-  return text + "],\n\"wisdom\":" + dump(profile.wisdom) + "}\n";
+  return core::text(text, "],\n\"wisdom_checksum\":", checksum_of(profile.wisdom),
+                    ",\n\"wisdom\":", dump(profile.wisdom), "}\n");
 }
 
 [[noreturn]] void cannot_write(const std::string& path, std::string_view why) {

@@ -36,8 +36,7 @@ std::shared_ptr<const PlanState> one_call_plan(Element in, Element out, const Ra
   Fingerprint details(std::is_same_v<Work, Taps>, out, settings, work);
   if (!details.is_whole()) return std::make_shared<const PlanState>(describe(), settings);
   return dispatch::cached_plan(
-      {in.scalar, in.parts, out.parts, Direction::natural, 0, samples.count, settings.policy->rule,
-       details.take()},
+      {in.scalar, in.parts, out.parts, Direction::natural, 0, samples.count, details.take()},
       [&] { return settings; }, describe);
 }
 

@@ -23,6 +23,7 @@ struct Api;
     static constexpr auto execute_r2r = prefix##execute_r2r;                           \
     static constexpr auto destroy_plan = prefix##destroy_plan;                         \
     static constexpr auto init_threads = prefix##init_threads;                         \
+    static constexpr auto cleanup_threads = prefix##cleanup_threads;                   \
     static constexpr auto make_planner_thread_safe = prefix##make_planner_thread_safe; \
     static constexpr auto threads_set_callback = prefix##threads_set_callback;         \
     static constexpr auto planner_nthreads = prefix##planner_nthreads;                 \

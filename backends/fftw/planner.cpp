@@ -2,6 +2,7 @@
 
 #include <pthread.h>
 
+#include <atomic>
 #include <string>
 #include <utility>
 
@@ -21,6 +22,10 @@ constexpr int estimates_between_purges = 512;
 constinit std::mutex planner_mutex;
 constinit bool started = false;
 
+/// Set when FFTW has been denied memory, which may have left its tables half made.
+template <class T>
+constinit std::atomic<bool> was_interrupted{false};
+
 struct Wisdom {
   std::string measured;
   std::string offered;
@@ -36,7 +41,7 @@ Wisdom& wisdom() {
 template <class T>
 void purge_estimates() {
   Wisdom& kept = wisdom<T>();
-  if (is_shared || kept.estimates == 0) return;
+  if (is_shared || (!was_interrupted<T>.exchange(false) && kept.estimates == 0)) return;
   Api<T>::forget_wisdom();
   if (!kept.measured.empty()) Api<T>::import_wisdom(kept.measured.c_str());
   kept.estimates = 0;
@@ -68,6 +73,10 @@ void use_thread_pool() {
 }
 
 void start() {
+  if (was_interrupted<float> || was_interrupted<double>) {
+    Api<float>::cleanup_threads();
+    Api<double>::cleanup_threads();
+  }
   // Before any other call, or FFTW never registers its threaded solvers.
   Api<float>::init_threads();
   Api<double>::init_threads();
@@ -80,8 +89,10 @@ void start() {
   started = true;
 }
 
-[[maybe_unused]] void* required(void* memory, std::size_t bytes) {
+template <class T>
+void* required(void* memory, std::size_t bytes) {
   if (memory != nullptr) return memory;
+  was_interrupted<T> = true;
   core::fail(Errc::out_of_memory, "FFTW cannot allocate ",
              core::bytes_text(static_cast<core::Index>(bytes)), " of host memory");
 }
@@ -109,7 +120,8 @@ PlannerScope<T>::PlannerScope(int threads, Effort effort)
   // If the program has ended FFTW's threads, setting their number would end all its plans.
   if (is_shared) Api<T>::init_threads();
   import_offered<T>();
-  if (effort != Effort::quick || wisdom<T>().estimates >= estimates_between_purges) {
+  if (effort != Effort::quick || was_interrupted<T> ||
+      wisdom<T>().estimates >= estimates_between_purges) {
     purge_estimates<T>();
   }
   if (effort == Effort::quick) {
@@ -164,10 +176,10 @@ void* __real_fftw_kernel_malloc(std::size_t bytes);
 void* __real_fftwf_kernel_malloc(std::size_t bytes);
 
 void* __wrap_fftw_kernel_malloc(std::size_t bytes) {
-  return crossfft::fftw::required(__real_fftw_kernel_malloc(bytes), bytes);
+  return crossfft::fftw::required<double>(__real_fftw_kernel_malloc(bytes), bytes);
 }
 void* __wrap_fftwf_kernel_malloc(std::size_t bytes) {
-  return crossfft::fftw::required(__real_fftwf_kernel_malloc(bytes), bytes);
+  return crossfft::fftw::required<float>(__real_fftwf_kernel_malloc(bytes), bytes);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming)

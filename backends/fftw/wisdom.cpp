@@ -14,10 +14,12 @@ bool matches(const std::string& line, std::string start, const char* end) {
   return length == std::ssize(line);
 }
 
-/// A solver and its number, two sets of flags of 20 bits, and a time limit of 9.
+/// A solver and its number, two sets of flags of 20 bits, and for a time-out its limit, of 9.
 bool is_entry(const std::string& line) {
-  const std::string start = " (%*64[A-Za-z0-9_] %*5[0-9] #x%*5[0-9a-f] #x%*5[0-9a-f] #x";
-  return matches(line, start + "%*2[0-9a-f]", ")") || matches(line, start + "1%*2[0-9a-f]", ")");
+  const std::string flags = " %*5[0-9] #x%*5[0-9a-f] #x%*5[0-9a-f] #x";
+  return matches(line, " (%*64[A-Za-z0-9_]" + flags + "0", ")") ||
+         matches(line, " (TIMEOUT" + flags + "%*2[0-9a-f]", ")") ||
+         matches(line, " (TIMEOUT" + flags + "1%*2[0-9a-f]", ")");
 }
 
 }  // namespace

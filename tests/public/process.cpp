@@ -75,6 +75,7 @@ bool answers_or_lacks_memory(const cf::Transform& transform, std::size_t spare_b
   } catch (const cf::Error& error) {
     if (error.code() != cf::Errc::out_of_memory) throw;
     attempt(RLIM_INFINITY);
+    if (cf::fft(std::vector<c64>(4099, 1))[0].real() < 4098) return false;
   }
   return std::abs(out[out.size() - n] - static_cast<double>(n)) + std::abs(out.back()) < 1e-8;
 }
@@ -89,7 +90,7 @@ TEST_CASE("memory that runs out within FFTW is an error, after which the library
       return answers_or_lacks_memory({.shape = {8, 50021}, .axes = {1}}, step << 19);
     }));
     CHECK(succeeds_in_child([&] {
-      return answers_or_lacks_memory({.shape = {1, 4099}}, step << 16);
+      return answers_or_lacks_memory({.shape = {1, 4099}}, step << 15);
     }));
   }
 }

@@ -59,7 +59,8 @@ TEST_CASE("the tightest of a cgroup and its parents holds, and cached files are 
 
   container.set("job/memory.max", 1000 * MiB);
   container.set("job/memory.current", 900 * MiB);
-  container.set("job/memory.stat", "anon 1\ninactive_file 3145728\nactive_file 1048576");
+  container.set("job/memory.stat",
+                "anon 1\nslab_reclaimable 1048576\ninactive_file 2097152\nactive_file 1048576");
   container.set("job/cpu.max", "250000 100000");
   CHECK(memory_limits().total == 1000 * MiB);
   CHECK(memory_limits().available == 104 * MiB);

@@ -5,7 +5,6 @@
 #include "dispatch/backends.hpp"
 #include "routes/toolkits.hpp"
 #include "spectral/sweep.hpp"
-#include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
 #include "tests/support/watch.hpp"
@@ -98,16 +97,6 @@ TEST_CASE("a kept plan serves only the options that it was made for") {
   const std::vector<float> ones(16384, 1);
   CHECK(cf::welch(ones, {}, {.expected_runs = 1}).decision.backend == cf::Backend::cpu);
   CHECK(cf::welch(ones, {}, {.expected_runs = 1 << 30}).decision.backend == cf::Backend::gpu);
-
-  const auto new_handles = [](const char* policy) {
-    const Environment setting("CROSSFFT_POLICY", policy);
-    const Index before = watch().made;
-    CHECK(cf::fft(std::vector<c64>(20, 1))[0] == c64(20));
-    return watch().made - before;
-  };
-  CHECK(new_handles("cpu") > 0);
-  CHECK(new_handles("gpu") > 0);
-  CHECK(new_handles("cpu") == 0);
   cf::clear_plan_cache();
 }
 

@@ -109,6 +109,10 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
     check_weighed(cf::Policy::automatic(), memory, "profile");
   }
 
+  std::string misspelt = contents_of(path);
+  folder.write("profile.json", misspelt.insert(misspelt.find("_codelet"), "s"));
+  CHECK(cf::system_info().no_profile_reason.find("wisdom has changed") != std::string::npos);
+
   cf::dispatch::Profile damaged = profile;
   std::string& wisdom = damaged.wisdom.front();
   wisdom.insert(wisdom.find("#x", wisdom.find('\n')) + 2, "fff");
