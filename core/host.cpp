@@ -44,8 +44,7 @@ int usable_cores() {
   const Cores cores = process_cores();
   auto& seen = of_this_process<SeenCores>();
   const std::lock_guard lock(seen.mutex);
-  if ((seen.cores | cores) != seen.cores)
-    seen.count = static_cast<int>((seen.cores |= cores).count());
+  if ((cores & ~seen.cores).any()) seen.count = static_cast<int>((seen.cores |= cores).count());
   return static_cast<int>(std::clamp<Index>(static_cast<Index>(cores.count()), 1, seen.quota));
 }
 

@@ -14,7 +14,7 @@ PlanState::PlanState(core::Description description, dispatch::Settings settings)
 
 void PlanState::check_streams() const {
   for (const Slot& place : slots_) {
-    if (const dispatch::Prepared* const ready = place.ready) ready->route->check();
+    if (const dispatch::Prepared* const ready = place.ready) ready->route->throw_queued_error();
   }
 }
 

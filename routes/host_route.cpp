@@ -14,13 +14,13 @@ HostRoute::~HostRoute() {
   }
 }
 
-void HostRoute::check() const {
+void HostRoute::throw_queued_error() const {
   const std::lock_guard lock(mutex_);
   if (failure_) std::rethrow_exception(std::exchange(failure_, nullptr));
 }
 
 void HostRoute::enqueue(Data in, Data out, core::QueueId queue) const {
-  check();
+  throw_queued_error();
   const std::optional<int> owner = platform_.owner_of(queue);
   if (!owner) return run(in, out);  // no GPU has started, so there is nothing to wait for
   core::Device& device = platform_.device(*owner);

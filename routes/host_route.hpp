@@ -10,14 +10,14 @@
 namespace crossfft::routes {
 
 /// A route that the CPU runs alone. On a queue it runs as a host function, which cannot fail the
-/// queue: it leaves NaN in the output instead, and the error for `check` or the next `enqueue`.
+/// queue: it leaves NaN in the output instead, and keeps the error until it is asked.
 class HostRoute : public Route {
  public:
   HostRoute(core::Platform& platform, Layout out) : platform_(platform), out_(std::move(out)) {}
   ~HostRoute() override;
 
   void enqueue(Data in, Data out, core::QueueId queue) const final;
-  void check() const final;
+  void throw_queued_error() const final;
   Index alignment() const final { return core::HostFft::alignment; }
 
  private:

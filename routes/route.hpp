@@ -37,7 +37,7 @@ class Route : public core::Interface {
   virtual void enqueue(Data in, Data out, core::QueueId queue) const = 0;
 
   /// Throws, once, the error of CPU work that failed on a queue.
-  virtual void check() const {}
+  virtual void throw_queued_error() const {}
 
   /// What a pointer must be a multiple of, unless its Site said that it is not aligned.
   virtual Index alignment() const = 0;

@@ -48,7 +48,7 @@ class SharedRoute final : public DeviceRoute {
     on_cpu_ = make_cpu_route(cpu, part_of(problem, axis, extent - items), sites);
   }
 
-  void check() const override { on_cpu_->check(); }
+  void throw_queued_error() const override { on_cpu_->throw_queued_error(); }
   Index alignment() const override { return core::HostFft::alignment; }
   Index held_bytes() const override { return on_gpu_->held_bytes() + on_cpu_->held_bytes(); }
 

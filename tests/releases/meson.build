@@ -5,6 +5,7 @@ stored_profile = executable(
   override_options: quickly,
 )
 foreach release : fs.read('list').split()
-  profile = {'CROSSFFT_PROFILE': meson.current_source_dir() / release / 'profile.json'}
+  # With a GPU in sight, the profile would be of other hardware.
+  profile = {'CROSSFFT_PROFILE': meson.current_source_dir() / release / 'profile.json', 'CUDA_VISIBLE_DEVICES': ''}
   test('profile-of-' + release, stored_profile, suite: 'cpu', kwargs: tap + {'env': settings + profile})
 endforeach

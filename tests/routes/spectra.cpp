@@ -170,7 +170,7 @@ TEST_CASE("a tone whose square no float holds keeps its level") {
   on_every_target([](const Target& target) {
     for (const long double amplitude : {1e-22L, 1e-30L, 1e22L}) {
       Values tone(4096);
-      for (Index j = 0; j < 4096; ++j) tone[j] = amplitude * std::cos(std::numbers::pi * j / 4);
+      for (int j = 0; j < 4096; ++j) tone[j] = amplitude * std::cos(std::numbers::pi * j / 4);
       const auto near = [](long double found, long double expected) {
         return std::abs(found / expected - 1) < 1e-5;
       };

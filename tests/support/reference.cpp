@@ -26,7 +26,8 @@ Exact times(Exact a, Exact b) {
 /// The powers of the nth root of unity, each the product of two entries of short tables.
 class Roots {
  public:
-  explicit Roots(Index n) : n_(n), bits_(std::countr_zero(std::bit_ceil(std::size_t(n))) / 2) {
+  explicit Roots(Index n)
+      : n_(n), bits_(std::countr_zero(std::bit_ceil(static_cast<std::size_t>(n))) / 2) {
     const auto root = [n](Index k) {
       return std::polar(1.0L, -2 * std::numbers::pi_v<long double> * static_cast<long double>(k) /
                                   static_cast<long double>(n));
