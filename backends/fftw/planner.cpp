@@ -168,8 +168,7 @@ template class PlannerScope<double>;
 #if !CROSSFFT_SHARED_FFTW
 // FFTW aborts if it gets no memory. The linker sends the private copy's requests here, and the
 // error unwinds FFTW's frames, whose half-built plans and buffers are then lost.
-// NOLINTBEGIN(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming): the linker's
-// names
+// NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
 extern "C" {
 
 void* __real_fftw_kernel_malloc(std::size_t bytes);
@@ -182,5 +181,5 @@ void* __wrap_fftwf_kernel_malloc(std::size_t bytes) {
   return crossfft::fftw::required<float>(__real_fftwf_kernel_malloc(bytes), bytes);
 }
 }
-// NOLINTEND(bugprone-reserved-identifier,cert-dcl*,readability-identifier-naming)
+// NOLINTEND(bugprone-reserved-identifier)
 #endif
