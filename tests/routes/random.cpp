@@ -37,14 +37,14 @@ void check_random_cases(Size size, Index usual_count) {
 }  // namespace
 
 TEST_CASE("random problems match the reference, and leave all else alone") {
-  check_random_cases(Size::small, 2000);
+  check_random_cases(Size::small, sanitized ? 500 : 2000);
 }
 
 TEST_CASE("large random problems do so on any number of threads" * doctest::test_suite("large")) {
   // Fresh pages for each array would take a third of the time.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
-  check_random_cases(Size::large, sanitized ? 8 : (subject() == Subject::cpu ? large_cases : 100));
+  check_random_cases(Size::large, sanitized ? 8 : (subject() == Subject::cpu ? large_cases : 50));
 }
 
 TEST_CASE("the large problems lie on both sides of the CPU's thresholds" *

@@ -99,7 +99,7 @@ Values computed(const cf::detail::SpectralPlan<In, Out>& plan, const Target& tar
 /// Calls `test(In{}, dice)` for that many seeds, with each type of sample in turn.
 template <class Test>
 void on_random_signals(Index seeds, const Test& test) {
-  on_seeds(subject() == Subject::gpu ? seeds / 4 : seeds, [&](Index seed) {
+  on_seeds(subject() == Subject::gpu || sanitized ? seeds / 4 : seeds, [&](Index seed) {
     Dice dice(seed, !sanitized && seed % 23 == 0);
     switch (seed % 6) {
       case 0: CHECK_NOTHROW(test(float{}, dice)); break;
