@@ -15,8 +15,8 @@ class SummingRoute final : public DeviceRoute {
         bytes_(stages.summing.out.span_bytes()),
         queue_(make_own_queue()) {
     if (gpu.memory_limit > 0 && bytes_ >= gpu.memory_limit) {
-      core::fail(Errc::out_of_memory, "the sums need ", core::bytes_text(bytes_),
-                 " on the GPU, but device_memory_limit is ", core::bytes_text(gpu.memory_limit));
+      core::fail(Errc::out_of_memory, "the sums need ", bytes_,
+                 " bytes on the GPU, but device_memory_limit is ", gpu.memory_limit);
     }
     if (gpu.memory_limit > 0) gpu.memory_limit -= bytes_;
     sums_.reserve(device(), bytes_);

@@ -14,15 +14,16 @@ namespace {
 
 constexpr Index large_cases = 250;
 
-/// A random memory limit may be too tight for any route, and the case then runs without it.
-Trial planned(Case c) {
+/// A random memory limit may be too tight for the route, and the case then runs without it. A
+/// route for mixed memory is prepared on first use, so its refusal comes after planning.
+double verify(Case c, Index seed) {
   try {
-    return Trial(c);
+    return Trial(c).verify(seed);
   } catch (const cf::Error& error) {
     if (c.device_memory_limit == 0 || error.code() != cf::Errc::out_of_memory) throw;
   }
   c.device_memory_limit = 0;
-  return Trial(c);
+  return Trial(c).verify(seed);
 }
 
 void check_random_cases(Size size, Index usual_count) {
@@ -30,7 +31,7 @@ void check_random_cases(Size size, Index usual_count) {
     const Case c = random_case(seed, size);
     const std::string description = c.text();
     INFO(description);
-    CHECK_NOTHROW(planned(c).verify(seed));
+    CHECK_NOTHROW(verify(c, seed));
   });
 }
 
