@@ -243,6 +243,12 @@ class Generator {
     if (choice.kind == RouteKind::bounced && !cf::routes::can_bounce(p)) {
       choice = {RouteKind::staged, choice.threads, 1};
     }
+    // Passes are for long transforms, and would take minutes over thousands of short ones.
+    if (choice.kind == RouteKind::out_of_core && p.batch() > 64) {
+      choice.kind = RouteKind::staged;
+      c_.target.in = Memory::host;
+      if (c_.transform.in_place) c_.target.out = Memory::host;
+    }
     if (choice.chunk_bytes > 0) choice.chunk_bytes = (64 * cf::core::KiB) << below(9);
     if (subject() != Subject::cpu && one_in(choice.kind == RouteKind::out_of_core ? 2 : 4)) {
       c_.device_memory_limit = p.batch() * p.item_bytes() >> below(4);
