@@ -23,7 +23,11 @@ endif
 
 if fftw_is_private
   dependencies += fftw_headers
-  dependencies += declare_dependency(link_args: fftw_archives + '-Wl,--wrap=fftw_kernel_malloc,--wrap=fftwf_kernel_malloc')
+  fftw_wraps = []
+  foreach name : ['kernel_malloc', 'rader_tl_find']
+    fftw_wraps += '-Wl,--wrap=fftw_@0@,--wrap=fftwf_@0@'.format(name)
+  endforeach
+  dependencies += declare_dependency(link_args: fftw_archives + fftw_wraps)
 else
   dependencies += fftw_system
 endif

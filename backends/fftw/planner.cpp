@@ -26,6 +26,10 @@ constinit bool started = false;
 template <class T>
 constinit std::atomic<bool> was_interrupted{false};
 
+/// FFTW times a plan with tables of zeros. If it is interrupted, those of Rader's algorithm stay in
+/// a list from which every later plan of that prime would take them, and nothing can empty it.
+constinit std::atomic<bool> may_share_rader_tables{true};
+
 struct Wisdom {
   std::string measured;
   std::string offered;
@@ -93,6 +97,7 @@ template <class T>
 void* required(void* memory, std::size_t bytes) {
   if (memory != nullptr) return memory;
   was_interrupted<T> = true;
+  may_share_rader_tables = false;
   core::fail(Errc::out_of_memory, "FFTW cannot allocate ",
              core::bytes_text(static_cast<core::Index>(bytes)), " of host memory");
 }
@@ -179,6 +184,18 @@ void* __wrap_fftw_kernel_malloc(std::size_t bytes) {
 }
 void* __wrap_fftwf_kernel_malloc(std::size_t bytes) {
   return crossfft::fftw::required<float>(__real_fftwf_kernel_malloc(bytes), bytes);
+}
+
+void* __real_fftw_rader_tl_find(ptrdiff_t k1, ptrdiff_t k2, ptrdiff_t k3, void* list);
+void* __real_fftwf_rader_tl_find(ptrdiff_t k1, ptrdiff_t k2, ptrdiff_t k3, void* list);
+
+void* __wrap_fftw_rader_tl_find(ptrdiff_t k1, ptrdiff_t k2, ptrdiff_t k3, void* list) {
+  if (!crossfft::fftw::may_share_rader_tables) return nullptr;
+  return __real_fftw_rader_tl_find(k1, k2, k3, list);
+}
+void* __wrap_fftwf_rader_tl_find(ptrdiff_t k1, ptrdiff_t k2, ptrdiff_t k3, void* list) {
+  if (!crossfft::fftw::may_share_rader_tables) return nullptr;
+  return __real_fftwf_rader_tl_find(k1, k2, k3, list);
 }
 }
 // NOLINTEND(bugprone-reserved-identifier)
