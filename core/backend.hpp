@@ -48,7 +48,7 @@ class HostBackend : public Interface {
   /// About what a plan holds, and needs while it runs.
   virtual Index memory_estimate(const Problem& problem) const = 0;
 
-  /// What must be free beyond that, if the library would end the process for want of memory.
+  /// Address space that must be free beyond that, if a failed allocation would end the process.
   virtual Index memory_margin(const Problem& problem, int threads) const = 0;
 
   virtual Planned<HostFft> plan_fft(const Problem& problem, int threads, Effort effort) = 0;

@@ -21,9 +21,9 @@ namespace {
 
 constexpr Index huge_page_bytes = 2 * MiB;
 
-/// Every core that the program has been seen to use. A thread that binds itself, the main one
-/// included, must not take the library's threads along.
-struct SeenCores {
+/// Every core that has been claimed. A thread that then binds itself, the main one included, must
+/// not take the library's threads along.
+struct ClaimedCores {
   std::mutex mutex;
   Cores cores;
   std::atomic<int> count{0};
@@ -41,25 +41,30 @@ bool can_map(Index bytes) {
 }  // namespace
 
 int usable_cores() {
-  const Cores cores = process_cores();
-  auto& seen = of_this_process<SeenCores>();
-  const std::lock_guard lock(seen.mutex);
-  if ((cores & ~seen.cores).any()) seen.count = static_cast<int>((seen.cores |= cores).count());
-  return static_cast<int>(std::clamp<Index>(static_cast<Index>(cores.count()), 1, seen.quota));
+  const auto count = static_cast<Index>(process_cores().count());
+  return static_cast<int>(std::clamp<Index>(count, 1, of_this_process<ClaimedCores>().quota));
 }
 
-int most_usable_cores() {
-  const auto& seen = of_this_process<SeenCores>();
-  return static_cast<int>(std::min<Index>(seen.count, seen.quota));
+void claim_cores() {
+  const Cores cores = process_cores();
+  auto& claimed = of_this_process<ClaimedCores>();
+  const std::lock_guard lock(claimed.mutex);
+  if ((cores & ~claimed.cores).any())
+    claimed.count = static_cast<int>((claimed.cores |= cores).count());
+}
+
+int claimed_cores() {
+  const auto& claimed = of_this_process<ClaimedCores>();
+  return static_cast<int>(std::min<Index>(claimed.count, claimed.quota));
 }
 
 void spread_over_cores() {
   thread_local int known = 0;
-  auto& seen = of_this_process<SeenCores>();
-  if (known == seen.count) return;
-  const std::lock_guard lock(seen.mutex);
-  known = seen.count;
-  run_on(seen.cores);
+  auto& claimed = of_this_process<ClaimedCores>();
+  if (known == claimed.count) return;
+  const std::lock_guard lock(claimed.mutex);
+  known = claimed.count;
+  run_on(claimed.cores);
 }
 
 std::string cpu_name() {
@@ -74,11 +79,11 @@ std::string cpu_name() {
   return "unknown";
 }
 
-void require_host_memory(Index bytes, std::string_view purpose) {
+void require_host_memory(Index bytes, std::string_view purpose, Index margin) {
   // Each question is asked only of sizes whose planning takes far longer than the asking.
-  if (bytes < MiB) return;
-  if (can_map(bytes) && (bytes < 8 * MiB || bytes <= memory_limits().available)) return;
-  fail(Errc::out_of_memory, purpose, " needs about ", bytes_text(bytes),
+  if (bytes + margin < MiB) return;
+  if (can_map(bytes + margin) && (bytes < 8 * MiB || bytes <= memory_limits().available)) return;
+  fail(Errc::out_of_memory, purpose, " needs about ", bytes_text(bytes + margin),
        " of host memory, more than this process can get");
 }
 

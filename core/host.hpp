@@ -13,17 +13,21 @@ namespace crossfft::core {
 /// The process's, within the cgroup quota.
 int usable_cores();
 
-/// The most that it has ever had. This asks the kernel nothing.
-int most_usable_cores();
+/// Gives the library's threads those cores for good, beside any that they have.
+void claim_cores();
 
-/// Lets the calling thread, one of the library's, run on any core that the process has had.
+/// Within the quota. This asks the kernel nothing.
+int claimed_cores();
+
+/// Lets the calling thread, one of the library's, run on any claimed core.
 void spread_over_cores();
 
 /// As the kernel names it.
 std::string cpu_name();
 
-/// Throws out_of_memory unless `bytes` more could be allocated and touched.
-void require_host_memory(Index bytes, std::string_view purpose);
+/// Throws out_of_memory unless `bytes` more could be allocated and touched, with a `margin` of
+/// address space left over.
+void require_host_memory(Index bytes, std::string_view purpose, Index margin = 0);
 
 /// Throws out_of_memory if `bytes`, allocated already or not, could never be in memory at once.
 void require_host_capacity(Index bytes, std::string_view purpose);

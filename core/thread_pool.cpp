@@ -37,7 +37,7 @@ class Pool {
       if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true)) {
         continue;
       }
-      hire(std::max(helpers, std::min(wanted_ += helpers, most_usable_cores() - 1)));
+      hire(std::max(helpers, std::min(wanted_ += helpers, claimed_cores() - 1)));
       invitation.work = work;
       invitation.context = context;
       invitation.mode = float_mode();
@@ -120,7 +120,7 @@ bool start_thread(const std::function<void()>& work) noexcept {
   pthread_sigmask(SIG_SETMASK, &all, &before);
   bool started = true;
   try {
-    usable_cores();  // so that this caller's are among those seen
+    claim_cores();
     std::thread([work] {
       pthread_setname_np(pthread_self(), "crossfft");
       spread_over_cores();

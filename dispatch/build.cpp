@@ -1,6 +1,7 @@
 #include "dispatch/build.hpp"
 
 #include "core/failure.hpp"
+#include "core/host.hpp"
 #include "dispatch/backends.hpp"
 #include "dispatch/heuristics.hpp"
 #include "routes/gpu.hpp"
@@ -21,6 +22,7 @@ class EmptyBatch final : public routes::Route {
 std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& settings, Sites sites,
                                      const Choice& choice) {
   if (problem.batch() == 0) return std::make_unique<EmptyBatch>();
+  if (choice.threads > 1) core::claim_cores();
   const routes::Cpu cpu{host_backend(), platform(), choice.threads, settings.effort};
   if (choice.kind == RouteKind::cpu && !sites.any(Memory::device)) {
     return make_cpu_route(cpu, problem, sites);

@@ -45,9 +45,9 @@ class TiledRoute final : public HostRoute {
     const Index copies = (direct.in ? 0 : 1) + (direct.out ? 0 : 1);
     tables_bytes_ = cpu.backend.memory_estimate(problem);
     require_room_for_one(problem);
-    core::require_host_memory(tables_bytes_ + cpu.backend.memory_margin(problem, workers_) +
-                                  workers_ * copies * largest.batch() * largest.item_bytes(),
-                              "this transform");
+    core::require_host_memory(
+        tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(),
+        "this transform", cpu.backend.memory_margin(problem, workers_));
 
     for (const Problem& shape : tiling_.shapes()) {
       blocks_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_,

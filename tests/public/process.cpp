@@ -60,18 +60,23 @@ int cores_under(const std::string& setting) {
   return WEXITSTATUS(status);
 }
 
+void cap_address_space(rlim_t bytes) {
+  const rlimit cap{bytes, RLIM_INFINITY};
+  setrlimit(RLIMIT_AS, &cap);
+}
+
+rlim_t address_space_used() { return std::stoul(contents_of("/proc/self/statm")) * getpagesize(); }
+
 bool answers_or_lacks_memory(const cf::Transform& transform, std::size_t spare_bytes) {
   const std::size_t n = transform.shape.back();
   std::vector<c128> in(transform.shape.front() * n, 1);
   std::vector<c128> out(in.size());
-  const rlim_t used = std::stoul(contents_of("/proc/self/statm")) * getpagesize();
   const auto attempt = [&](rlim_t bytes) {
-    const rlimit cap{bytes, RLIM_INFINITY};
-    setrlimit(RLIMIT_AS, &cap);
+    cap_address_space(bytes);
     cf::Plan<c128>(transform, {.policy = cf::Policy::cpu(), .threads = 2}).execute(in, out);
   };
   try {
-    attempt(used + spare_bytes);
+    attempt(address_space_used() + spare_bytes);
   } catch (const cf::Error& error) {
     if (error.code() != cf::Errc::out_of_memory) throw;
     attempt(RLIM_INFINITY);
@@ -91,6 +96,28 @@ TEST_CASE("memory that runs out within FFTW is an error, after which the library
     }));
     CHECK(succeeds_in_child([&] {
       return answers_or_lacks_memory({.shape = {1, 4099}}, step << 15);
+    }));
+  }
+}
+
+TEST_CASE("a measurement that runs out of memory spoils no later transform") {
+  if (sanitized) return skip("sanitizers reserve more address space than the cap");
+  if (cf::system_info().cpu_library.find("private") == std::string::npos) {
+    return skip("a shared FFTW aborts");
+  }
+  for (const rlim_t kilobytes : {3400, 3700, 4000, 4300}) {
+    INFO(kilobytes);
+    CHECK(succeeds_in_child([&] {
+      constexpr std::size_t prime = 257;  // one for Rader's algorithm
+      cap_address_space(address_space_used() + kilobytes * 1024);
+      try {
+        cf::Plan<c128>({.shape = {prime * 256}},
+                       {.policy = cf::Policy::cpu(), .effort = cf::Effort::measure, .threads = 1});
+      } catch (const cf::Error& error) {
+        if (error.code() != cf::Errc::out_of_memory) throw;
+      }
+      cap_address_space(RLIM_INFINITY);
+      return std::abs(cf::fft(std::vector<c128>(prime, 1))[1]) < 1e-12;
     }));
   }
 }
@@ -120,6 +147,18 @@ TEST_CASE("workers have the process's cores, whichever thread was bound when the
     const bool stays = cf::cpu_count() == 1 && workers_get(mask_of(0), inherited);
     sched_setaffinity(0, sizeof(all), &all);
     return stays && workers_get(all, cf::Plan<c64>(batch, on_cpu));
+  }));
+}
+
+TEST_CASE("questions and small plans before the main thread is bound give the workers no cores") {
+  if (sanitized) return skip("sanitizers do not support threads after a fork");
+  if (cf::cpu_count() < 2) return skip("it needs two cores");
+  const cf::Plan<c64> inherited(batch, on_cpu);
+  CHECK(succeeds_in_child([&] {
+    cf::cpu_count();
+    transformed(cf::Plan<c64>({.shape = {64}}, on_cpu));
+    bind_to_one_core();
+    return workers_get(mask_of(0), inherited);
   }));
 }
 

@@ -1,6 +1,7 @@
 // Containers, from the files that their kernels would show.
 #include "core/limits.hpp"
 
+#include "core/host.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/files.hpp"
 
@@ -111,6 +112,14 @@ TEST_CASE("a nearly full container refuses a plan, and a quota limits its thread
 
   container.set("cpu.max", "50000 100000");
   CHECK(succeeds_in_child([] { return cf::cpu_count() == 1; }));
+}
+
+TEST_CASE("a margin of address space, which is never touched, does not count against a container") {
+  const Container container("0::/\n");
+  container.set("memory.max", 100 * MiB);
+  CHECK_NOTHROW(cf::core::require_host_memory(50 * MiB, "this", 200 * MiB));
+  check_error(cf::Errc::out_of_memory, "more than this process can get",
+              [] { cf::core::require_host_memory(0, "this", std::int64_t{1} << 58); });
 }
 
 TEST_SUITE_END();
