@@ -49,8 +49,9 @@ void claim_cores() {
   const Cores cores = process_cores();
   auto& claimed = of_this_process<ClaimedCores>();
   const std::lock_guard lock(claimed.mutex);
-  if ((cores & ~claimed.cores).any())
+  if ((cores & ~claimed.cores).any()) {
     claimed.count = static_cast<int>((claimed.cores |= cores).count());
+  }
 }
 
 int claimed_cores() {

@@ -26,10 +26,6 @@ constinit bool started = false;
 template <class T>
 constinit std::atomic<bool> was_interrupted{false};
 
-/// FFTW times a plan with tables of zeros. If it is interrupted, those of Rader's algorithm stay in
-/// a list from which every later plan of that prime would take them, and nothing can empty it.
-constinit std::atomic<bool> may_share_rader_tables{true};
-
 struct Wisdom {
   std::string measured;
   std::string offered;
@@ -91,15 +87,6 @@ void start() {
     use_thread_pool();
   }
   started = true;
-}
-
-template <class T>
-void* required(void* memory, std::size_t bytes) {
-  if (memory != nullptr) return memory;
-  was_interrupted<T> = true;
-  may_share_rader_tables = false;
-  core::fail(Errc::out_of_memory, "FFTW cannot allocate ",
-             core::bytes_text(static_cast<core::Index>(bytes)), " of host memory");
 }
 
 // A fork waits for the planner, so that no child inherits its tables half changed.
@@ -171,6 +158,25 @@ template class PlannerScope<double>;
 }  // namespace crossfft::fftw
 
 #if !CROSSFFT_SHARED_FFTW
+namespace crossfft::fftw {
+namespace {
+
+/// FFTW times a plan with tables of zeros. If it is interrupted, those of Rader's algorithm stay in
+/// a list from which every later plan of that prime would take them, and nothing can empty it.
+constinit std::atomic<bool> may_share_rader_tables{true};
+
+template <class T>
+void* required(void* memory, std::size_t bytes) {
+  if (memory != nullptr) return memory;
+  was_interrupted<T> = true;
+  may_share_rader_tables = false;
+  core::fail(Errc::out_of_memory, "FFTW cannot allocate ",
+             core::bytes_text(static_cast<core::Index>(bytes)), " of host memory");
+}
+
+}  // namespace
+}  // namespace crossfft::fftw
+
 // FFTW aborts if it gets no memory. The linker sends the private copy's requests here, and the
 // error unwinds FFTW's frames, whose half-built plans and buffers are then lost.
 // NOLINTBEGIN(bugprone-reserved-identifier): the linker's names
