@@ -14,13 +14,20 @@ namespace {
 
 constexpr Index large_cases = 250;
 
-/// A random memory limit may be too tight for the route, and the case then runs without it. A
-/// route for mixed memory is prepared on first use, so its refusal comes after planning.
+/// Whether a route may refuse the case's memory limit. It keeps several transforms in flight, and
+/// cuFFT's work area for a prime length is many times the transform.
+bool is_tightly_limited(const Case& c) {
+  const cf::core::Problem p = cf::core::validate(c.in, c.out, c.transform, false).problem;
+  return c.device_memory_limit > 0 && c.device_memory_limit < 64 * p.item_bytes();
+}
+
+/// A case that is refused for a tight limit runs without it. A route for mixed memory is prepared
+/// on first use, so its refusal comes after planning.
 double verify(Case c, Index seed) {
   try {
     return Trial(c).verify(seed);
   } catch (const cf::Error& error) {
-    if (c.device_memory_limit == 0 || error.code() != cf::Errc::out_of_memory) throw;
+    if (error.code() != cf::Errc::out_of_memory || !is_tightly_limited(c)) throw;
   }
   c.device_memory_limit = 0;
   return Trial(c).verify(seed);
