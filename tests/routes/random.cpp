@@ -15,10 +15,12 @@ namespace {
 constexpr Index large_cases = 250;
 
 /// Whether a route may refuse the case's memory limit. It keeps several transforms in flight, and
-/// cuFFT's work area for a prime length is many times the transform.
+/// cuFFT's work area for a prime length is many times the transform. Transforms that interfere
+/// need room for the whole batch.
 bool is_tightly_limited(const Case& c) {
   const cf::core::Problem p = cf::core::validate(c.in, c.out, c.transform, false).problem;
-  return c.device_memory_limit > 0 && c.device_memory_limit < 64 * p.item_bytes();
+  return c.device_memory_limit > 0 &&
+         (c.device_memory_limit < 64 * p.item_bytes() || transforms_interfere(p));
 }
 
 /// A case that is refused for a tight limit runs without it. A route for mixed memory is prepared
