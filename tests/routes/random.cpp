@@ -3,7 +3,6 @@
 #include <map>
 #include <set>
 
-#include "core/validate.hpp"
 #include "routes/cpu.hpp"
 #include "routes/tuning.hpp"
 #include "tests/support/generator.hpp"
@@ -18,7 +17,7 @@ constexpr Index large_cases = 250;
 /// cuFFT's work area for a prime length is many times the transform. Transforms that interfere
 /// need room for the whole batch.
 bool is_tightly_limited(const Case& c) {
-  const cf::core::Problem p = cf::core::validate(c.in, c.out, c.transform, false).problem;
+  const cf::core::Problem p = c.problem();
   return c.device_memory_limit > 0 &&
          (c.device_memory_limit < 64 * p.item_bytes() || transforms_interfere(p));
 }
@@ -63,7 +62,7 @@ TEST_CASE("the large problems lie on both sides of the CPU's thresholds" *
   std::map<std::string, std::set<bool>> sides;
   for (Index seed = 1; seed <= large_cases; ++seed) {
     const Case c = random_case(seed, Size::large);
-    const cf::core::Problem p = cf::core::validate(c.in, c.out, c.transform, false).problem;
+    const cf::core::Problem p = c.problem();
     const int threads = c.target.choice.threads;
     sides["threads share a transform"].insert(p.batch() < threads);
     sides["several transforms in a tile"].insert(2 * p.item_bytes() <= tuning::cpu_tile_bytes);

@@ -5,7 +5,6 @@
 #include <random>
 #include <utility>
 
-#include "core/validate.hpp"
 #include "routes/gpu.hpp"
 
 namespace testing {
@@ -205,17 +204,13 @@ class Generator {
     for (Index& axis : t.axes) axis -= one_in(4) ? std::ssize(t.shape) : 0;
   }
 
-  cf::core::Problem problem() const {
-    return cf::core::validate(c_.in, c_.out, c_.transform, false).problem;
-  }
-
   void choose_target() {
     Target& target = c_.target = pick(targets());
     const RouteKind kind = target.choice.kind;
     const bool on_host = kind == RouteKind::staged || kind == RouteKind::pipelined;
     target.choice.threads = static_cast<int>(1 + below(4));
     if (target.choice.chunk_bytes > 0) target.choice.chunk_bytes = Index{1024} << below(8);
-    if (on_host && one_in(2) && cf::routes::can_share(problem())) {
+    if (on_host && one_in(2) && cf::routes::can_share(c_.problem())) {
       target.choice.kind = RouteKind::shared;
       target.choice.gpu_share = static_cast<double>(below(11)) / 10;
       return;
@@ -238,7 +233,7 @@ class Generator {
   /// Threads, chunks and a shortage of GPU memory, in proportion to a large problem.
   void scale_target() {
     cf::dispatch::Choice& choice = c_.target.choice;
-    const cf::core::Problem p = problem();
+    const cf::core::Problem p = c_.problem();
     choice.threads = static_cast<int>(one_in(2) ? Index{2} << below(6) : 2 + below(63));
     if (choice.kind == RouteKind::bounced && !cf::routes::can_bounce(p)) {
       choice = {RouteKind::staged, choice.threads, 1};

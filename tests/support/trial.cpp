@@ -5,6 +5,7 @@
 #include <random>
 
 #include "core/failure.hpp"
+#include "core/validate.hpp"
 #include "tests/support/offsets.hpp"
 
 namespace testing {
@@ -105,6 +106,10 @@ cf::Options options_of(const Case& c) {
 }
 
 }  // namespace
+
+cf::core::Problem Case::problem() const {
+  return cf::core::validate(in, out, transform, false).problem;
+}
 
 std::string Case::text() const {
   const cf::Transform& t = transform;

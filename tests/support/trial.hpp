@@ -23,6 +23,7 @@ struct Case {
   bool asserts_route = true;
   cf::Effort effort = cf::Effort::quick;
 
+  cf::core::Problem problem() const;
   std::string text() const;
   double epsilon() const;
 };
