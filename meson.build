@@ -25,9 +25,10 @@ dependencies += json
 
 subdir('core')
 subdir('backends/fftw')
-subdir('backends/cufft')
+subdir('backends/cuda')
 subdir('routes')
 subdir('dispatch')
+subdir('plan')
 subdir('spectral')
 subdir('interop/c')
 

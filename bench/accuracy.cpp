@@ -2,7 +2,7 @@
 #include <cstdio>
 #include <random>
 
-#include "bench/track.hpp"
+#include "bench/support/fixture.hpp"
 #include "tests/support/reference.hpp"
 
 namespace {

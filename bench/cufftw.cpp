@@ -4,7 +4,7 @@
 
 #include <cstdio>
 
-#include "bench/track.hpp"
+#include "bench/support/fixture.hpp"
 
 using namespace bench;
 

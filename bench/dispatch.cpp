@@ -6,10 +6,10 @@
 #include <numeric>
 #include <string_view>
 
-#include "bench/grid.hpp"
 #include "bench/peers.hpp"
-#include "bench/track.hpp"
-#include "core/failure.hpp"
+#include "bench/support/fixture.hpp"
+#include "bench/support/grid.hpp"
+#include "core/system/failure.hpp"
 #include "dispatch/policy.hpp"
 
 namespace {

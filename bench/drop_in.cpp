@@ -6,7 +6,7 @@
 #include <cstdio>
 #include <filesystem>
 
-#include "bench/track.hpp"
+#include "bench/support/fixture.hpp"
 
 using namespace bench;
 

@@ -4,10 +4,10 @@
 #include <cstdio>
 
 #include "bench/peers.hpp"
-#include "bench/track.hpp"
-#include "core/validate.hpp"
-#include "dispatch/prepare.hpp"
-#include "dispatch/stored_profile.hpp"
+#include "bench/support/fixture.hpp"
+#include "core/problem/validate.hpp"
+#include "dispatch/profile/stored_profile.hpp"
+#include "plan/prepare.hpp"
 
 namespace {
 

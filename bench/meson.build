@@ -10,21 +10,21 @@ peers = shared_library(
   dependencies: [fftw_system, cuda_runtime, cufft],
   link_args: '-Wl,--exclude-libs,ALL',
 )
-track = static_library('track', 'track.cpp', 'grid.cpp', '../core/race.cpp', include_directories: includes)
-common = {'include_directories': includes, 'link_with': [track, peers]}
+fixture = static_library('fixture', 'support/fixture.cpp', 'support/grid.cpp', '../core/system/timing.cpp', include_directories: includes)
+common = {'include_directories': includes, 'link_with': [fixture, peers]}
 
 executable('bench-overhead', 'overhead.cpp', dependencies: crossfft_dep, kwargs: common)
 executable('bench-spectral', 'spectral.cpp', dependencies: crossfft_dep, kwargs: common)
-executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, include_directories: includes, link_with: track)
-executable('bench-drop-in', 'drop_in.cpp', dependencies: [crossfft_dep, drop_in_dep, dependency('dl')], include_directories: includes, link_with: track)
+executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, include_directories: includes, link_with: fixture)
+executable('bench-drop-in', 'drop_in.cpp', dependencies: [crossfft_dep, drop_in_dep, dependency('dl')], include_directories: includes, link_with: fixture)
 cufftw = [cuda_runtime, cpp.find_library('cufftw', dirs: cuda_libdir)]
 executable('fftw-program', 'fftw_program.c', dependencies: [fftw_system, maths])
 executable('cufftw-program', 'fftw_program.c', c_args: '-DCUFFTW', dependencies: [cufftw, maths])
 if mpi.found()
-  executable('bench-mpi', 'mpi.cpp', dependencies: [mpi_dep, fftw_mpi], include_directories: includes, link_with: track)
+  executable('bench-mpi', 'mpi.cpp', dependencies: [mpi_dep, fftw_mpi], include_directories: includes, link_with: fixture)
 endif
 if fftw_is_private
-  executable('bench-cufftw', 'cufftw.cpp', dependencies: [crossfft_dep, cufftw], include_directories: includes, link_with: track)
+  executable('bench-cufftw', 'cufftw.cpp', dependencies: [crossfft_dep, cufftw], include_directories: includes, link_with: fixture)
 endif
 
 # These force routes, so they hold the library's objects, and must not lend its FFTW to the peers.

@@ -9,7 +9,7 @@
 #include <fstream>
 #include <numbers>
 
-#include "bench/track.hpp"
+#include "bench/support/fixture.hpp"
 
 using namespace bench;
 

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "bench/peers.hpp"
-#include "bench/track.hpp"
+#include "bench/support/fixture.hpp"
 
 namespace {
 

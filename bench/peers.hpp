@@ -4,7 +4,7 @@
 
 #include <functional>
 
-#include "bench/job.hpp"
+#include "bench/support/job.hpp"
 
 namespace bench {
 

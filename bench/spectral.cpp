@@ -6,7 +6,7 @@
 #include <numbers>
 #include <random>
 
-#include "bench/track.hpp"
+#include "bench/support/fixture.hpp"
 
 namespace {
 

@@ -5,8 +5,8 @@
 #include <iostream>
 #include <map>
 
-#include "cli/commands.hpp"
-#include "cli/input/cells.hpp"
+#include "cli/commands/commands.hpp"
+#include "cli/input/table/cells.hpp"
 #include "cli/wording.hpp"
 
 namespace {

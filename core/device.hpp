@@ -7,8 +7,8 @@
 #include <memory>
 #include <optional>
 
-#include "core/backend.hpp"
-#include "core/kernels.hpp"
+#include "core/cpu_engine.hpp"
+#include "core/kernels/kernels.hpp"
 
 namespace crossfft::core {
 

@@ -1,21 +1,21 @@
 # These two depend on nothing else here, and the libraries in interop/ compile them too.
-affinity_source = files('affinity.cpp')
-limits_source = files('limits.cpp')
+affinity_source = files('system/affinity.cpp')
+limits_source = files('system/limits.cpp')
 
 sources += affinity_source + limits_source + files(
-  'failure.cpp',
-  'fork.cpp',
-  'host.cpp',
-  'host_kernels.cpp',
-  'layout.cpp',
-  'overlap.cpp',
-  'problem.cpp',
-  'race.cpp',
-  'remap.cpp',
-  'split.cpp',
-  'streaming.cpp',
-  'thread_pool.cpp',
-  'tiling.cpp',
-  'untangling.cpp',
-  'validate.cpp',
+  'kernels/host_kernels.cpp',
+  'kernels/nontemporal_copy.cpp',
+  'kernels/real_butterflies.cpp',
+  'kernels/remap.cpp',
+  'problem/layout.cpp',
+  'problem/overlap.cpp',
+  'problem/problem.cpp',
+  'problem/split.cpp',
+  'problem/tiling.cpp',
+  'problem/validate.cpp',
+  'system/failure.cpp',
+  'system/fork.cpp',
+  'system/host.cpp',
+  'system/thread_pool.cpp',
+  'system/timing.cpp',
 )

@@ -6,7 +6,7 @@
 #include <optional>
 
 #include "core/device.hpp"
-#include "core/tiling.hpp"
+#include "core/problem/tiling.hpp"
 
 namespace crossfft::core {
 

@@ -2,11 +2,11 @@
 
 #include <crossfft/system.hpp>
 
-#include "backends/cufft/platform.hpp"
-#include "backends/fftw/backend.hpp"
-#include "core/host.hpp"
-#include "core/records.hpp"
-#include "dispatch/stored_profile.hpp"
+#include "backends/cuda/platform.hpp"
+#include "backends/fftw/engine.hpp"
+#include "core/problem/records.hpp"
+#include "core/system/host.hpp"
+#include "dispatch/profile/stored_profile.hpp"
 
 namespace crossfft {
 namespace dispatch {

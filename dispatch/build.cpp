@@ -1,10 +1,10 @@
 #include "dispatch/build.hpp"
 
-#include "core/failure.hpp"
-#include "core/host.hpp"
+#include "core/system/failure.hpp"
+#include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
-#include "dispatch/heuristics.hpp"
-#include "routes/gpu.hpp"
+#include "dispatch/cost/heuristics.hpp"
+#include "routes/gpu/gpu.hpp"
 
 namespace crossfft::dispatch {
 namespace {

@@ -2,9 +2,9 @@
 
 #include <algorithm>
 
-#include "core/failure.hpp"
-#include "dispatch/heuristics.hpp"
-#include "routes/gpu.hpp"
+#include "core/system/failure.hpp"
+#include "dispatch/cost/heuristics.hpp"
+#include "routes/gpu/gpu.hpp"
 
 namespace crossfft::dispatch {
 namespace {

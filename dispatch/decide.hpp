@@ -2,7 +2,7 @@
 
 #include <string>
 
-#include "dispatch/cost_model.hpp"
+#include "dispatch/cost/cost_model.hpp"
 #include "dispatch/settings.hpp"
 
 namespace crossfft::dispatch {

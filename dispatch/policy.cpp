@@ -3,7 +3,7 @@
 #include <cstdlib>
 #include <limits>
 
-#include "core/records.hpp"
+#include "core/problem/records.hpp"
 #include "dispatch/backends.hpp"
 
 namespace crossfft {

@@ -1,6 +1,6 @@
 #include "dispatch/settings.hpp"
 
-#include "core/records.hpp"
+#include "core/problem/records.hpp"
 
 namespace crossfft {
 

@@ -3,7 +3,7 @@
 #include <crossfft/options.hpp>
 
 #include "dispatch/policy.hpp"
-#include "routes/arena.hpp"
+#include "routes/gpu/arena.hpp"
 
 namespace crossfft::detail {
 

@@ -6,10 +6,10 @@
 #include <crossfft/bins.hpp>
 #include <crossfft/buffer.hpp>
 
-#include "core/host.hpp"
-#include "core/records.hpp"
+#include "core/problem/records.hpp"
+#include "core/system/host.hpp"
 #include "dispatch/build.hpp"
-#include "dispatch/heuristics.hpp"
+#include "dispatch/cost/heuristics.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::spectral {

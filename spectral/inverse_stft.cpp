@@ -2,7 +2,7 @@
 // segments that cover it, so neighbours both transform the few that they share.
 #include <algorithm>
 
-#include "core/failure.hpp"
+#include "core/system/failure.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::spectral {

@@ -1,8 +1,8 @@
 // The spectral plans and one-call functions that the public headers declare.
 #include <crossfft/spectral.hpp>
 
-#include "core/records.hpp"
-#include "dispatch/plan_cache.hpp"
+#include "core/problem/records.hpp"
+#include "plan/plan_cache.hpp"
 #include "spectral/fingerprint.hpp"
 #include "spectral/operations.hpp"
 

@@ -5,7 +5,7 @@
 #include <crossfft/bins.hpp>
 #include <numeric>
 
-#include "core/records.hpp"
+#include "core/problem/records.hpp"
 
 namespace crossfft::spectral {
 namespace {

@@ -3,7 +3,7 @@
 
 #include <crossfft/stft.hpp>
 
-#include "spectral/sweep.hpp"
+#include "spectral/framing.hpp"
 
 namespace crossfft::spectral {
 

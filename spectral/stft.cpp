@@ -1,5 +1,5 @@
 // The short-time Fourier transform. Its scaling rides on the window.
-#include "core/failure.hpp"
+#include "core/system/failure.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::spectral {

@@ -3,7 +3,7 @@
 #include <cmath>
 #include <numeric>
 
-#include "dispatch/plan_state.hpp"
+#include "plan/plan_state.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::spectral {

@@ -1,7 +1,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "core/host.hpp"
+#include "core/system/host.hpp"
 #include "spectral/segments.hpp"
 
 namespace crossfft::spectral {

@@ -7,8 +7,8 @@
 #include <utility>
 
 #include "backends/fftw/api.hpp"
-#include "core/failure.hpp"
-#include "core/thread_pool.hpp"
+#include "core/system/failure.hpp"
+#include "core/system/thread_pool.hpp"
 
 namespace crossfft::fftw {
 namespace {

@@ -5,7 +5,7 @@
 #include <mutex>
 #include <string>
 
-#include "core/float_mode.hpp"
+#include "core/system/float_mode.hpp"
 
 namespace crossfft::fftw {
 

@@ -5,9 +5,9 @@
 #include <filesystem>
 #include <map>
 
-#include "cli/input/gaps.hpp"
-#include "cli/input/lines.hpp"
 #include "cli/input/npy.hpp"
+#include "cli/input/table/gaps.hpp"
+#include "cli/input/table/lines.hpp"
 #include "cli/usage_error.hpp"
 
 namespace cli {

@@ -1,4 +1,4 @@
-#include "cli/crossover.hpp"
+#include "cli/commands/crossover.hpp"
 
 #include <cmath>
 #include <numbers>

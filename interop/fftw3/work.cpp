@@ -2,7 +2,7 @@
 
 #include <cmath>
 
-#include "core/affinity.hpp"
+#include "core/system/affinity.hpp"
 #include "interop/fftw3/real.hpp"
 #include "interop/fftw3/settings.hpp"
 

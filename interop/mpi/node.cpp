@@ -1,7 +1,7 @@
 #include "interop/mpi/node.hpp"
 
-#include "core/affinity.hpp"
-#include "core/limits.hpp"
+#include "core/system/affinity.hpp"
+#include "core/system/limits.hpp"
 
 namespace crossfft::mpi {
 

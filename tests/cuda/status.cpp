@@ -1,5 +1,5 @@
 // How CUDA's errors are worded. This needs no GPU.
-#include "backends/cufft/status.hpp"
+#include "backends/cuda/status.hpp"
 
 #include "tests/support/check.hpp"
 

@@ -4,8 +4,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "backends/fftw/backend.hpp"
-#include "core/host.hpp"
+#include "backends/fftw/engine.hpp"
+#include "core/system/host.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/files.hpp"
 

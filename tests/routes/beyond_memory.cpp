@@ -1,7 +1,7 @@
 // Transforms that the GPU cannot hold, or shares with the CPU, as the policies route them.
 #include "dispatch/backends.hpp"
-#include "tests/support/trial.hpp"
-#include "tests/support/watch.hpp"
+#include "tests/support/checked_plan.hpp"
+#include "tests/support/instrumented.hpp"
 
 using namespace testing;
 using cf::Memory;

@@ -1,9 +1,9 @@
 #include <algorithm>
 #include <crossfft/spectral.hpp>
 
+#include "tests/support/instrumented.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
-#include "tests/support/watch.hpp"
 
 using namespace testing;
 using cf::Memory;

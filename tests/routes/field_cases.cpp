@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "dispatch/backends.hpp"
-#include "tests/support/trial.hpp"
+#include "tests/support/checked_plan.hpp"
 
 using namespace testing;
 using cf::Norm;

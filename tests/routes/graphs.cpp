@@ -3,7 +3,7 @@
 
 #include "tests/support/constants.hpp"
 #include "tests/support/graph.hpp"
-#include "tests/support/watch.hpp"
+#include "tests/support/instrumented.hpp"
 
 using namespace testing;
 using cf::Memory;

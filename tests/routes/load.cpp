@@ -4,10 +4,10 @@
 #include <span>
 
 #include "dispatch/backends.hpp"
-#include "dispatch/plan_cache.hpp"
+#include "plan/plan_cache.hpp"
+#include "tests/support/instrumented.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
-#include "tests/support/watch.hpp"
 
 using namespace testing;
 

@@ -2,10 +2,10 @@
 #include <algorithm>
 #include <string_view>
 
-#include "backends/cufft/platform.hpp"
+#include "backends/cuda/platform.hpp"
 #include "tests/simulated/device.hpp"
+#include "tests/support/instrumented.hpp"
 #include "tests/support/targets.hpp"
-#include "tests/support/watch.hpp"
 
 int main(int argc, char** argv) {
   using testing::Subject;

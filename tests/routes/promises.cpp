@@ -1,6 +1,6 @@
-#include "routes/tuning.hpp"
-#include "tests/support/trial.hpp"
-#include "tests/support/watch.hpp"
+#include "routes/sizes.hpp"
+#include "tests/support/checked_plan.hpp"
+#include "tests/support/instrumented.hpp"
 
 using namespace testing;
 using cf::Errc;

@@ -3,8 +3,8 @@
 #include <map>
 #include <set>
 
-#include "routes/cpu.hpp"
-#include "routes/tuning.hpp"
+#include "routes/cpu/cpu.hpp"
+#include "routes/sizes.hpp"
 #include "tests/support/generator.hpp"
 
 using namespace testing;

@@ -1,5 +1,5 @@
 // A process that uses GPU 1 alone, as one of several on a machine does.
-#include "backends/fftw/backend.hpp"
+#include "backends/fftw/engine.hpp"
 #include "dispatch/backends.hpp"
 #include "tests/simulated/device.hpp"
 #include "tests/support/constants.hpp"

@@ -3,9 +3,9 @@
 #include "dispatch/backends.hpp"
 #include "tests/support/constants.hpp"
 #include "tests/support/files.hpp"
+#include "tests/support/instrumented.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
-#include "tests/support/watch.hpp"
 
 using namespace testing;
 using cf::Memory;

@@ -1,8 +1,8 @@
 #include <thread>
 
+#include "tests/support/instrumented.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
-#include "tests/support/watch.hpp"
 
 using namespace testing;
 using cf::Memory;

@@ -1,6 +1,6 @@
 #include <numbers>
 
-#include "tests/support/trial.hpp"
+#include "tests/support/checked_plan.hpp"
 
 using namespace testing;
 using cf::Direction;

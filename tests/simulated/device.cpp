@@ -4,12 +4,12 @@
 #include <cstring>
 #include <map>
 
-#include "core/failure.hpp"
-#include "core/fork.hpp"
-#include "core/host.hpp"
-#include "core/host_kernels.hpp"
-#include "core/remap.hpp"
-#include "core/spectral_rows.hpp"
+#include "core/kernels/host_kernels.hpp"
+#include "core/kernels/remap.hpp"
+#include "core/kernels/spectral_rows.hpp"
+#include "core/system/failure.hpp"
+#include "core/system/fork.hpp"
+#include "core/system/host.hpp"
 #include "tests/simulated/fft.hpp"
 
 namespace testing {

@@ -4,11 +4,11 @@
 #include <cmath>
 #include <cstring>
 
-#include "backends/fftw/backend.hpp"
-#include "core/failure.hpp"
-#include "core/host.hpp"
-#include "core/primes.hpp"
-#include "core/remap.hpp"
+#include "backends/fftw/engine.hpp"
+#include "core/kernels/remap.hpp"
+#include "core/problem/primes.hpp"
+#include "core/system/failure.hpp"
+#include "core/system/host.hpp"
 
 namespace testing {
 namespace {

@@ -1,6 +1,6 @@
 // Turns the library's objects into a stand-in for libcrossfft whose GPUs are simulated. Preloaded,
 // it lets the library's clients take their GPU paths on any machine.
-#include "backends/fftw/backend.hpp"
+#include "backends/fftw/engine.hpp"
 #include "dispatch/backends.hpp"
 #include "tests/simulated/device.hpp"
 

@@ -5,7 +5,7 @@
 #include <random>
 #include <utility>
 
-#include "routes/gpu.hpp"
+#include "routes/gpu/gpu.hpp"
 
 namespace testing {
 namespace {

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/support/trial.hpp"
+#include "tests/support/checked_plan.hpp"
 
 namespace testing {
 

@@ -1,6 +1,6 @@
 #include "tests/support/targets.hpp"
 
-#include "core/failure.hpp"
+#include "core/system/failure.hpp"
 #include "dispatch/backends.hpp"
 
 namespace testing {

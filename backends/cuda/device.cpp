@@ -1,0 +1,157 @@
+#include "backends/cuda/device.hpp"
+
+#include "backends/cuda/fft.hpp"
+#include "backends/cuda/kernels.hpp"
+#include "backends/cuda/status.hpp"
+#include "core/system/failure.hpp"
+#include "core/system/host.hpp"
+
+namespace crossfft::cufft {
+namespace {
+
+using core::EventId;
+using core::Index;
+using core::QueueId;
+
+cudaStream_t cuda(QueueId queue) { return reinterpret_cast<cudaStream_t>(queue); }
+cudaEvent_t cuda(EventId event) { return reinterpret_cast<cudaEvent_t>(event); }
+
+class CudaDevice final : public core::Device {
+ public:
+  explicit CudaDevice(Context& context) : context_(context) {}
+
+  int index() const override { return context_.index(); }
+  ThreadState enter() override { return context_.enter(); }
+  void leave(ThreadState before) noexcept override { context_.leave(before); }
+
+  std::byte* allocate(Index bytes, Memory memory) override {
+    void* address = nullptr;
+    const bool pinned = memory == Memory::pinned;
+    if (pinned) core::require_host_memory(bytes, "a pinned buffer");
+    const cudaError_t status =
+        pinned ? cudaHostAlloc(&address, bytes, cudaHostAllocPortable | cudaHostAllocMapped)
+               : cudaMalloc(&address, bytes);
+    if (status != cudaSuccess) {
+      report(status, core::text("allocating ", core::bytes_text(bytes),
+                                pinned ? " of pinned memory" : " on the GPU")
+                         .c_str());
+    }
+    return static_cast<std::byte*>(address);
+  }
+
+  void release(std::byte* address, Memory memory) noexcept override {
+    context_.release(
+        [&] { return memory == Memory::pinned ? cudaFreeHost(address) : cudaFree(address); });
+  }
+
+  bool pin(std::byte* address, Index bytes) override {
+    if (cudaHostRegister(address, bytes, cudaHostRegisterPortable | cudaHostRegisterMapped) ==
+        cudaSuccess) {
+      return true;
+    }
+    cudaGetLastError();
+    return false;
+  }
+  void unpin(std::byte* address) noexcept override {
+    context_.release([&] { cudaHostUnregister(address); });
+  }
+
+  Index free_memory() override {
+    std::size_t free = 0;
+    std::size_t total = 0;
+    check(cudaMemGetInfo(&free, &total), "asking for free GPU memory");
+    return static_cast<Index>(free);
+  }
+
+  core::Location locate(const std::byte* address) override {
+    cudaPointerAttributes found{};
+    check(cudaPointerGetAttributes(&found, address), "asking CUDA about a pointer");
+    auto* const reachable = static_cast<std::byte*>(found.devicePointer);
+    switch (found.type) {
+      case cudaMemoryTypeHost: return {Memory::pinned, core::Location::any_device, reachable, true};
+      case cudaMemoryTypeManaged:
+        return {Memory::device, core::Location::any_device, reachable, true};
+      case cudaMemoryTypeDevice: return {Memory::device, found.device, reachable, false};
+      default: return {};
+    }
+  }
+
+  QueueId create_queue(bool follows_default) override {
+    cudaStream_t stream = nullptr;
+    check(cudaStreamCreateWithFlags(&stream,
+                                    follows_default ? cudaStreamDefault : cudaStreamNonBlocking),
+          "creating a stream");
+    return reinterpret_cast<QueueId>(stream);
+  }
+  void release(QueueId queue) noexcept override {
+    context_.release([&] { cudaStreamDestroy(cuda(queue)); });
+  }
+  void synchronize(QueueId queue) override {
+    check(cudaStreamSynchronize(cuda(queue)), "work on the GPU");
+  }
+
+  std::uint64_t capture_id(QueueId queue) override {
+    auto status = cudaStreamCaptureStatusNone;
+    unsigned long long id = 0;
+    check(cudaStreamGetCaptureInfo(cuda(queue), &status, &id), "asking about a stream");
+    return status == cudaStreamCaptureStatusNone ? 0 : id + 1;
+  }
+
+  EventId create_event() override {
+    cudaEvent_t event = nullptr;
+    check(cudaEventCreateWithFlags(&event, cudaEventDisableTiming), "creating an event");
+    return reinterpret_cast<EventId>(event);
+  }
+  void release(EventId event) noexcept override {
+    context_.release([&] { cudaEventDestroy(cuda(event)); });
+  }
+  void record(EventId event, QueueId queue, bool outlives_capture) override {
+    check(cudaEventRecordWithFlags(
+              cuda(event), cuda(queue),
+              outlives_capture ? cudaEventRecordExternal : cudaEventRecordDefault),
+          "recording an event");
+  }
+  void wait(QueueId queue, EventId event, bool outlives_capture) override {
+    check(cudaStreamWaitEvent(cuda(queue), cuda(event),
+                              outlives_capture ? cudaEventWaitExternal : cudaEventWaitDefault),
+          "ordering two streams");
+  }
+  bool is_done(EventId event) override {
+    const cudaError_t status = cudaEventQuery(cuda(event));
+    if (status == cudaErrorNotReady) return false;
+    check(status, "work on the GPU");
+    return true;
+  }
+
+  void copy(const core::Copy& c, QueueId queue) override {
+    check(c.rows == 1 ? cudaMemcpyAsync(c.to, c.from, c.row_bytes, cudaMemcpyDefault, cuda(queue))
+                      : cudaMemcpy2DAsync(c.to, c.to_pitch, c.from, c.from_pitch, c.row_bytes,
+                                          c.rows, cudaMemcpyDefault, cuda(queue)),
+          "copying to or from the GPU");
+  }
+  void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override {
+    check(cudaMemsetAsync(address, std::to_integer<int>(value), bytes, cuda(queue)),
+          "filling GPU memory");
+  }
+  void launch(const core::Kernel& kernel, core::Data from, core::Data to, QueueId queue) override {
+    check(launch_kernel(kernel, from, to, cuda(queue)), "launching a kernel");
+  }
+  void call(void (*function)(void*), void* context, QueueId queue) override {
+    check(cudaLaunchHostFunc(cuda(queue), function, context), "queueing CPU work on a stream");
+  }
+
+  core::Planned<core::Step> plan_fft(const core::Problem& problem) override {
+    return cufft::plan_fft(context_, problem);
+  }
+
+ private:
+  Context& context_;
+};
+
+}  // namespace
+
+std::unique_ptr<core::Device> make_device(Context& context) {
+  return std::make_unique<CudaDevice>(context);
+}
+
+}  // namespace crossfft::cufft

@@ -1,0 +1,9 @@
+#pragma once
+
+#include "backends/cuda/context.hpp"
+
+namespace crossfft::cufft {
+
+std::unique_ptr<core::Device> make_device(Context& context);
+
+}  // namespace crossfft::cufft

@@ -1,0 +1,27 @@
+// Launchers of the kernels in the .cu files.
+#pragma once
+
+#include <cuda_runtime_api.h>
+
+#include "core/kernels/kernels.hpp"
+
+// Spares each thread a copy of a kernel's argument. nvcc refuses it for GPUs before sm_70.
+#if defined(__CUDA_ARCH__) && __CUDA_ARCH__ < 700
+#define CROSSFFT_GRID_CONSTANT
+#else
+#define CROSSFFT_GRID_CONSTANT __grid_constant__
+#endif
+
+namespace crossfft::cufft {
+
+/// Fails if the build holds no code that the current GPU can run.
+cudaError_t find_kernels();
+
+cudaError_t launch_remap(const core::Remap& kernel, core::Data from, core::Data to,
+                         cudaStream_t stream);
+cudaError_t launch_frames(const core::Frames& kernel, core::Data from, core::Data to,
+                          cudaStream_t stream);
+cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to,
+                          cudaStream_t stream);
+
+}  // namespace crossfft::cufft

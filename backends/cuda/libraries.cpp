@@ -1,0 +1,44 @@
+#include "backends/cuda/libraries.hpp"
+
+#include <dlfcn.h>
+
+#include "core/system/failure.hpp"
+
+namespace crossfft::cufft {
+
+std::string Libraries::open() {
+  constexpr int mode = RTLD_NOW | RTLD_LOCAL;
+  void* const driver = dlopen("libcuda.so.1", mode);
+  if (driver == nullptr) return "the NVIDIA driver (libcuda.so.1) cannot be loaded";
+
+  const std::string name = core::text("libcufft.so.", CUFFT_VER_MAJOR);
+  void* cufft = dlopen(name.c_str(), mode);
+  if (cufft == nullptr) cufft = dlopen(core::text(CROSSFFT_CUDA_LIBDIR "/", name).c_str(), mode);
+  if (cufft == nullptr) {
+    return name + " cannot be loaded; install cuFFT or add its folder to LD_LIBRARY_PATH";
+  }
+
+  std::string missing;
+  const auto find = [&]<class F>(void* library, const char* symbol, F& function) {
+    function = reinterpret_cast<F>(dlsym(library, symbol));
+    if (function == nullptr) missing = core::text("NVIDIA's libraries lack ", symbol);
+  };
+  find(driver, "cuCtxGetCurrent", get_context);
+  find(driver, "cuCtxSetCurrent", set_context);
+  find(driver, "cuCtxGetDevice", device_of_context);
+  find(driver, "cuStreamGetCtx", context_of_stream);
+  find(driver, "cuDevicePrimaryCtxGetState", device_state);
+  find(driver, "cuPointerGetAttribute", pointer_attribute);
+  find(driver, "cuThreadExchangeStreamCaptureMode", exchange_capture_mode);
+  find(cufft, "cufftGetVersion", get_version);
+  find(cufft, "cufftCreate", create);
+  find(cufft, "cufftDestroy", destroy);
+  find(cufft, "cufftSetAutoAllocation", set_auto_allocation);
+  find(cufft, "cufftMakePlanMany64", make_plan);
+  find(cufft, "cufftSetStream", set_stream);
+  find(cufft, "cufftSetWorkArea", set_work_area);
+  find(cufft, "cufftXtExec", execute);
+  return missing;
+}
+
+}  // namespace crossfft::cufft

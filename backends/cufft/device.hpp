@@ -1,9 +1,0 @@
-#pragma once
-
-#include "backends/cufft/context.hpp"
-
-namespace crossfft::cufft {
-
-std::unique_ptr<core::Device> make_device(Context& context);
-
-}  // namespace crossfft::cufft

@@ -1,9 +1,0 @@
-#pragma once
-
-#include "core/backend.hpp"
-
-namespace crossfft::fftw {
-
-core::HostBackend& backend();
-
-}  // namespace crossfft::fftw

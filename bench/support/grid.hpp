@@ -1,0 +1,14 @@
+#pragma once
+
+#include "bench/support/job.hpp"
+
+namespace bench {
+
+/// The problems on which dispatch is judged, in pageable and pinned memory. None is a size that
+/// tuning measures.
+std::vector<Job> fixed_grid();
+
+/// Problems drawn at random from the same kinds, up to 2^24 elements.
+std::vector<Job> random_grid(std::uint64_t seed, int count);
+
+}  // namespace bench

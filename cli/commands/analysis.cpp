@@ -1,0 +1,143 @@
+#include "cli/commands/analysis.hpp"
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <iostream>
+
+#include "cli/usage_error.hpp"
+
+namespace cli {
+namespace {
+
+/// The bins that stand above their neighbours, strongest first. 0 Hz is no peak and hides none.
+std::vector<std::size_t> strongest_peaks(const Curve& curve, std::size_t count) {
+  const auto level = [&](std::size_t bin) {
+    return bin < curve.power.size() && curve.frequencies[bin] != 0 ? curve.power[bin] : 0;
+  };
+  std::vector<std::size_t> peaks;
+  for (std::size_t bin = 0; bin < curve.power.size(); ++bin) {
+    if (level(bin) > level(bin - 1) && level(bin) >= level(bin + 1)) peaks.push_back(bin);
+  }
+  std::stable_sort(peaks.begin(), peaks.end(),
+                   [&](std::size_t a, std::size_t b) { return level(a) > level(b); });
+  peaks.resize(std::min(peaks.size(), count));
+  return peaks;
+}
+
+void print_peaks(const Curve& curve) {
+  if (curve.peaks.empty()) {
+    std::cout << "The signal is constant: it has no peaks.\n";
+    return;
+  }
+  std::cout << terminal_plot(curve) << '\n';
+  std::vector<std::vector<std::string>> rows{
+      {"peak", "frequency (" + curve.unit + ")", "density", "dB"}};
+  for (const std::size_t bin : curve.peaks) {
+    rows.push_back({std::to_string(rows.size()), number_text(curve.frequencies[bin], 8),
+                    number_text(curve.power[bin]),
+                    number_text(std::round(100 * std::log10(curve.power[bin])) / 10)});
+  }
+  print_table(rows);
+}
+
+}  // namespace
+
+Analysis::Analysis(const AnalysisRequest& request) : request_(request) {
+  if (const double rate = request.signal.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30)) {
+    throw UsageError("--rate is " + number_text(rate) + ", but must be a number above 0");
+  }
+  if (request.settings.overlap.value_or(0) >= request.settings.segment) {
+    throw UsageError("--overlap must be less than the segment, " +
+                     std::to_string(request.settings.segment));
+  }
+  for (const std::string& path : request.outputs) {
+    check_output(path, {"csv", "npy", "png", "svg"}, request.signal.path);
+  }
+  for (const std::string& path : request.outputs) outputs_.emplace_back(path);
+  source_ = open_signal(request.signal);
+  progress_.emplace();
+}
+
+std::size_t Analysis::fill(std::int64_t least) {
+  constexpr std::size_t usual_numbers = 1 << 20;
+  const std::size_t width = info().is_complex ? 2 : 1;
+  std::size_t count = 0;
+  while (!ended_ && count < std::max(usual_numbers, least * width)) {
+    // Growing with what has come, it trusts no size that the user or the file claims.
+    if (count == block_.size()) block_.resize(std::max<std::size_t>(2 * count, 1 << 12));
+    const std::size_t more = source_->read(std::span(block_).subspan(count));
+    ended_ = more == 0;
+    count += more;
+  }
+  samples_ += count / width;
+  if (ended_) progress_.reset();
+  if (progress_) progress_->show(std::to_string(samples_) + " samples");
+  return count / width;
+}
+
+std::vector<double> Analysis::ascending(std::span<const double> bins) const {
+  return info().is_complex ? crossfft::fftshift(bins) : std::vector(bins.begin(), bins.end());
+}
+
+Curve Analysis::curve_of(const crossfft::Spectrum& spectrum) const {
+  const std::string& path = request_.signal.path;
+  Curve curve{
+      ascending(spectrum.frequencies),
+      ascending(spectrum.power),
+      {},
+      (path == "-" ? "standard input" : path) + (info().part.empty() ? "" : ", " + info().part),
+      info().unit};
+  curve.peaks = strongest_peaks(curve, request_.peaks);
+  return curve;
+}
+
+void Analysis::report(const crossfft::Spectrum& spectrum, const Curve& curve,
+                      const std::string& method, const Json& more, bool as_json) {
+  for (OutputFile& file : outputs_) file.commit();
+  std::vector<std::string> notes = info().notes;
+  if (!info().rate) {
+    notes.insert(notes.begin(), "there is no sample rate, so it is 1; --rate gives one");
+  }
+  if (as_json) {
+    Json answer = json_of(spectrum.decision);
+    answer.update({{"sample_rate", rate()},
+                   {"unit", info().unit},
+                   {"samples", samples_},
+                   {"complex", info().is_complex},
+                   {"signal", info().part},
+                   {"segment", spectrum.segment},
+                   {"segments", spectrum.segments},
+                   {"notes", notes},
+                   {"peaks", Json::array()}});
+    if (const auto centre = info().centre_frequency) answer["centre_frequency"] = *centre;
+    for (const std::size_t bin : curve.peaks) {
+      answer["peaks"].push_back(
+          {{"frequency", curve.frequencies[bin]}, {"power", curve.power[bin]}});
+    }
+    answer.update(more);
+    std::cout << json_text(answer);
+    return;
+  }
+  std::cout << printable(curve.title) << ": " << samples_
+            << (info().is_complex ? " complex samples" : " samples");
+  if (info().rate) std::cout << " at " << number_text(rate(), 9) << ' ' << info().unit;
+  if (const auto centre = info().centre_frequency) {
+    std::cout << ", centred on " << number_text(*centre, 12) << " Hz";
+  }
+  std::cout << '\n'
+            << method << ", " << counted(spectrum.segments, "segment") << " of " << spectrum.segment
+            << '\n';
+  for (const std::string& note : notes) std::cout << "note: " << printable(note) << '\n';
+  std::cout << '\n';
+  print_peaks(curve);
+  std::cout << '\n';
+  print_decision(spectrum.decision);
+}
+
+void append_number(std::string& to, double number) {
+  std::array<char, 32> text{};
+  to.append(text.data(), std::to_chars(text.begin(), text.end(), number).ptr);
+}
+
+}  // namespace cli

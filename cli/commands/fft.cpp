@@ -1,0 +1,118 @@
+// One transform from an NPY file to another, as numpy.fft's fftn, ifftn, rfftn and irfftn.
+#include <iostream>
+
+#include "cli/commands/commands.hpp"
+#include "cli/input/npy.hpp"
+
+namespace cli {
+namespace {
+
+template <class T>
+constexpr bool is_complex = !std::is_floating_point_v<T>;
+
+template <class In>
+cf::Buffer<In> read_array(InputFile& file, const NpyHeader& header) {
+  constexpr std::uint64_t block_elements = 1 << 16;
+  cf::Buffer<In> array(header.count);
+  std::vector<double> numbers;
+  for (std::uint64_t start = 0; start < header.count; start += block_elements) {
+    const std::size_t count = std::min(block_elements, header.count - start);
+    const std::string bytes = file.read(count * header.type.sample_bytes());
+    if (bytes.size() < count * header.type.sample_bytes()) {
+      throw std::runtime_error("the input has shrunk while it was read");
+    }
+    numbers.resize(count * header.type.width());
+    decode(header.type, bytes.data(), numbers);
+    for (std::size_t i = 0; i < count; ++i) {
+      if constexpr (is_complex<In>) {
+        array.data()[start + i] = In(
+            header.type.is_complex ? std::complex(numbers[2 * i], numbers[2 * i + 1]) : numbers[i]);
+      } else {
+        array.data()[start + i] = static_cast<In>(numbers[i]);
+      }
+    }
+  }
+  return array;
+}
+
+cf::Transform transform_of(const FftRequest& request, const NpyHeader& header) {
+  cf::Transform transform{
+      .shape = header.shape,
+      .axes = request.axes,
+      .direction = request.inverse ? cf::Direction::inverse : cf::Direction::forward,
+      .norm = request.norm};
+  for (std::int64_t stride = 1; const std::int64_t extent : header.shape) {
+    if (header.is_column_major) {
+      transform.in_strides.push_back(
+          std::exchange(stride, stride * std::max<std::int64_t>(extent, 1)));
+    }
+  }
+  const std::int64_t rank = std::ssize(header.shape);
+  for (const std::int64_t axis : request.axes) {
+    if (axis < -rank || axis >= rank) {
+      throw UsageError("--axes names axis " + std::to_string(axis) + ", but the array's rank is " +
+                       std::to_string(rank));
+    }
+  }
+  if (request.length && rank > 0) {
+    transform.in_shape = transform.shape;
+    transform.shape[(rank + (request.axes.empty() ? -1 : request.axes.back())) % rank] =
+        *request.length;
+  }
+  return transform;
+}
+
+}  // namespace
+
+void run_fft(const FftRequest& request, bool as_json) {
+  if (request.real && request.inverse && !request.length) {
+    throw UsageError(
+        "a real inverse needs --length: n bins stand for 2n - 2 samples or for 2n - 1");
+  }
+  check_output(request.output, {"npy"}, request.input);
+  OutputFile output(request.output);
+  std::optional<InputFile> file;
+  NpyHeader header;
+  try {
+    file.emplace(request.input).make_seekable(is_npy);
+    header = read_npy_header(*file);
+    const std::uint64_t present =
+        (file->size().value_or(0) - header.data_start) / header.type.sample_bytes();
+    if (present < header.count) {
+      throw std::runtime_error("it ends after " + std::to_string(present) + " of its " +
+                               counted(header.count, "element"));
+    }
+    if (request.real && !request.inverse && header.type.is_complex) {
+      throw std::runtime_error(
+          "its array is complex, but --real without --inverse takes a real one");
+    }
+  } catch (const std::runtime_error& error) {
+    throw std::runtime_error(request.input + ": " + error.what());
+  }
+
+  // As in NumPy, floats keep their precision and integers become double.
+  const TransformSpec spec{request.real ? (request.inverse ? "c2r" : "r2c") : "c2c",
+                           header.type.kind == 'f' && header.type.bytes <= 4 ? "f32" : "f64",
+                           transform_of(request, header)};
+  spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
+    const cf::Plan<In, Out> plan(
+        spec.transform,
+        {.policy = request.policy, .expected_runs = 1, .may_overwrite_input = true});
+    cf::Buffer<Out> result(plan.output_size());
+    plan.execute(read_array<In>(*file, header), result);
+    const std::string type = (is_complex<Out> ? "c" : "f") + std::to_string(sizeof(Out));
+    const std::vector<std::int64_t>& shape = plan.output_shape();
+    output.write(npy_header(type, shape));
+    output.write(result.data(), result.size());
+    output.commit();
+
+    Json answer = json_of(plan.decision());
+    answer.update({{"shape", shape}, {"dtype", type}});
+    std::cout << (as_json ? json_text(answer)
+                          : "wrote    " + printable(request.output) + ": " + joined(shape, "x") +
+                                " of " + type + '\n');
+    if (!as_json) print_decision(plan.decision());
+  });
+}
+
+}  // namespace cli

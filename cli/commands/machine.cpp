@@ -1,0 +1,53 @@
+// The commands about this machine: info and tune.
+#include <iostream>
+
+#include "cli/commands/commands.hpp"
+#include "cli/output.hpp"
+
+namespace cli {
+
+void run_info(bool as_json) {
+  const cf::SystemInfo system = cf::system_info();
+  std::vector<cf::GpuInfo> gpus(system.gpus);
+  for (std::size_t i = 0; i < gpus.size(); ++i) gpus[i] = cf::gpu_info(i);
+  if (as_json) {
+    Json list = Json::array();
+    for (const cf::GpuInfo& gpu : gpus) {
+      list.push_back({{"name", gpu.name}, {"memory", gpu.memory}});
+    }
+    std::cout << json_text({{"version", system.version},
+                            {"cpu_library", system.cpu_library},
+                            {"cores", system.cores},
+                            {"gpu_library", system.gpu_library},
+                            {"gpus", list},
+                            {"no_gpu_reason", system.no_gpu_reason},
+                            {"profile_path", system.profile_path},
+                            {"no_profile_reason", system.no_profile_reason}});
+    return;
+  }
+  std::cout << "crossfft " << system.version << "\nCPU      " << system.cores
+            << (system.cores == 1 ? " core; " : " cores; ") << system.cpu_library << '\n';
+  if (gpus.empty()) std::cout << "GPU      none: " << system.no_gpu_reason << '\n';
+  for (std::size_t i = 0; i < gpus.size(); ++i) {
+    std::cout << "GPU " << i << "    " << gpus[i].name << ", " << (gpus[i].memory >> 20) << " MiB; "
+              << system.gpu_library << '\n';
+  }
+  std::cout << "profile  " << printable(system.profile_path);
+  if (!system.no_profile_reason.empty()) {
+    std::cout << "\n         not in use: " << printable(system.no_profile_reason)
+              << "; \"crossfft tune\" makes one";
+  }
+  std::cout << '\n';
+}
+
+void run_tune(const std::string& path, bool as_json) {
+  const std::string written = [&] {
+    const ProgressLine progress;
+    return cf::tune([&](double done, const std::string& doing) { progress.show(done, doing); },
+                    path);
+  }();
+  std::cout << (as_json ? json_text({{"profile_path", written}})
+                        : "stored this machine's profile in " + printable(written) + '\n');
+}
+
+}  // namespace cli

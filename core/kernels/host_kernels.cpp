@@ -1,0 +1,143 @@
+// The loops here are shaped for the compiler to vectorise.
+#include "core/kernels/host_kernels.hpp"
+
+#include "core/kernels/spectral_rows.hpp"
+#include "core/system/failure.hpp"
+
+namespace crossfft::core {
+namespace {
+
+constexpr Index lanes = 16;  // even, so that a lane of complex samples keeps to one part
+
+template <class T>
+using Lanes = std::array<T, lanes>;
+
+/// Each lane's mean is that of its part.
+template <class S>
+Lanes<double> means_of(const S* samples, const Frames& k) {
+  Lanes<double> sums{};
+  Index j = 0;
+  for (; j + lanes <= k.length; j += lanes) {
+    for (Index lane = 0; lane < lanes; ++lane) sums[lane] += samples[j + lane];
+  }
+  Lanes<double> means{};
+  for (; j < k.length; ++j) means[j % k.width] += samples[j];
+  for (Index lane = 0; lane < lanes; ++lane) means[lane % k.width] += sums[lane];
+  const Index count = k.length / k.width;
+  for (Index lane = lanes; lane-- > 0;) {
+    means[lane] = means[lane % k.width] / static_cast<double>(count);
+  }
+  return means;
+}
+
+template <class S, class T>
+void make_frame(const S* __restrict samples, const T* __restrict window, const Frames& k,
+                T* __restrict frame) {
+  // A mean in two terms leaves no trace of an offset that dwarfs the signal.
+  const Lanes<double> means = k.detrends ? means_of(samples, k) : Lanes<double>{};
+  Lanes<T> coarse;
+  Lanes<T> fine;
+  for (Index lane = 0; lane < lanes; ++lane) {
+    coarse[lane] = static_cast<T>(means[lane]);
+    fine[lane] = static_cast<T>(means[lane] - coarse[lane]);
+  }
+  const auto write = [&](Index j, Index lane) {
+    frame[j] = (static_cast<T>(samples[j]) - coarse[lane] - fine[lane]) * window[j];
+  };
+  const Index length = k.length;
+  Index j = 0;
+  for (; j + lanes <= length; j += lanes) {
+    for (Index lane = 0; lane < lanes; ++lane) write(j + lane, lane);
+  }
+  for (; j < length; ++j) write(j, j % lanes);
+  std::fill(frame + length, frame + k.padded_length, T{0});
+}
+
+template <class S, class T>
+void make_frames(const Frames& k, Data from, Data to) {
+  T* frame = reinterpret_cast<T*>(to.re);
+  for (Index channel = 0; channel < k.channels; ++channel) {
+    const S* const samples = reinterpret_cast<const S*>(from.re) + channel * k.channel_stride;
+    for (Index i = 0; i < k.frames; ++i, frame += k.pitch) {
+      make_frame(samples + i * k.hop, reinterpret_cast<const T*>(k.window), k, frame);
+    }
+  }
+}
+
+void run(const Frames& k, Data from, Data to) {
+  switch (k.from) {
+    case Scalar::f32: return make_frames<float, float>(k, from, to);
+    case Scalar::f64: return make_frames<double, double>(k, from, to);
+    case Scalar::i16: return make_frames<std::int16_t, float>(k, from, to);
+  }
+}
+
+/// Frame by frame, where a GPU's threads each follow one bin.
+template <class T>
+void visit_all(SumPowersRows<T> op) {
+  const SumPowers& k = op.k;
+  for (Index row = 0; row < k.channels * k.frames; ++row) {
+    const T* __restrict const parts = reinterpret_cast<const T*>(op.bins + row * k.bins);
+    double* __restrict const sums = op.sums + row / k.frames * k.channel_stride;
+    for (Index bin = 0; bin < k.bins; ++bin) {
+      sums[bin] += power_of<double>({parts[2 * bin], parts[2 * bin + 1]});
+    }
+  }
+}
+
+template <class T, Levels::Form Form>
+void visit_all(LevelsRows<T, Form> op) {
+  const Levels& k = op.k;
+  for (Index row = 0; row < k.rows; ++row) {
+    const T* __restrict const parts = reinterpret_cast<const T*>(op.bins + row * k.bins);
+    T* __restrict const levels = op.levels + row * k.bins;
+    const auto inner_weight = static_cast<T>(k.mirrored.weight(1));
+    for (Index bin = 1; bin < k.bins - 1; ++bin) {
+      levels[bin] = op.level({parts[2 * bin], parts[2 * bin + 1]}, inner_weight);
+    }
+    for (const Index end : {Index{0}, k.bins - 1}) op.store(row, end, op.load(row, end));
+  }
+}
+
+template <class Rows>
+void visit_all(Rows op) {
+  for (Index row = 0; row < op.rows(); ++row) {
+    for (Index column = 0; column < op.columns(); ++column) {
+      op.store(row, column, op.load(row, column));
+    }
+  }
+}
+
+template <class K>
+void run(const K& kernel, Data from, Data to) {
+  run_rows(kernel, from, to, [](auto op) { visit_all(op); });
+}
+
+#if defined(__x86_64__)
+// Without fused multiplies, so that both versions give the same bits.
+template <class K>
+[[gnu::target("avx2"), gnu::flatten]] void run_wide(const K& kernel, Data from, Data to) {
+  run(kernel, from, to);
+}
+#endif
+
+}  // namespace
+
+void run_on_host(const Kernel& kernel, Data from, Data to) {
+  std::visit(
+      [&]<class K>(const K& k) {
+        if constexpr (std::is_same_v<K, Remap> || std::is_same_v<K, Hermitian> ||
+                      std::is_same_v<K, RealBins> || std::is_same_v<K, Trigonometric> ||
+                      std::is_same_v<K, Twiddle>) {
+          fail(Errc::unsupported, "this kernel serves only a GPU's transforms");
+        } else {
+#if defined(__x86_64__)
+          if (__builtin_cpu_supports("avx2")) return run_wide(k, from, to);
+#endif
+          run(k, from, to);
+        }
+      },
+      kernel);
+}
+
+}  // namespace crossfft::core

@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/kernels/kernels.hpp"
+#include "core/problem/layout.hpp"
+
+namespace crossfft::core {
+
+/// Fills every element of `to` from the same position of `from`, or with zero past its extents.
+Remap make_remap(const Layout& from, const Layout& to, double scale = 1);
+
+/// A Remap, prepared for the CPU.
+class HostRemap {
+ public:
+  /// If `streaming`, plain copies of long runs bypass the cache.
+  HostRemap(const Layout& from, const Layout& to, double scale = 1, bool streaming = false);
+
+  void run(Data from, Data to, int threads) const;
+
+  /// A rectangle of the first two axes.
+  struct Patch {
+    Remap::Axis columns, rows;
+    double scale;
+    bool streaming;
+  };
+
+ private:
+  void run_patch(Index index, Data from, Data to) const;
+
+  Remap remap_;
+  void (*copy_)(const Patch&, Data, Data);
+  Patch whole_;
+  Index patch_columns_ = 0;
+  Index patch_rows_ = 0;
+  Index patches_ = 1;
+};
+
+}  // namespace crossfft::core

@@ -1,0 +1,44 @@
+// Reads the size-carrying records of crossfft/detail/records.hpp.
+#pragma once
+
+#include <algorithm>
+#include <crossfft/detail/records.hpp>
+#include <cstring>
+
+#include "core/system/failure.hpp"
+
+namespace crossfft::core {
+
+/// The record as this library knows it. Fields that an older caller lacks are zero, their default.
+template <class Record>
+Record upgraded(const Record& given) {
+  const auto* bytes = reinterpret_cast<const unsigned char*>(&given);
+  const std::size_t known = std::min(given.size, sizeof(Record));
+  if (std::any_of(bytes + known, bytes + given.size, [](unsigned char b) { return b != 0; })) {
+    fail(Errc::unsupported,
+         "the program sets a field that this release does not know; upgrade the library");
+  }
+  Record record;
+  std::memcpy(static_cast<void*>(&record), bytes, known);
+  return record;
+}
+
+inline std::vector<std::int64_t> list(const detail::ListRecord& record) {
+  return {record.data, record.data + record.size};
+}
+
+/// The enumerator with that code, up to `last`.
+template <class Enum>
+Enum enumerator(std::int64_t code, Enum last, const char* field) {
+  if (code < 0 || code > detail::code(last)) {
+    refuse(field, " is ", code, ", which names no value of its enumeration");
+  }
+  return static_cast<Enum>(code);
+}
+
+inline std::int64_t not_negative(std::int64_t value, const char* field) {
+  if (value < 0) refuse(field, " is ", value, ", but must be 0 or more");
+  return value;
+}
+
+}  // namespace crossfft::core

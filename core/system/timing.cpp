@@ -1,0 +1,74 @@
+#include "core/system/timing.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <limits>
+
+namespace crossfft::core {
+namespace {
+
+// A run shorter than this depends on what the last one left in the caches, and on awake threads.
+constexpr double warm_seconds = 3e-3;
+
+double now() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
+}
+
+double time_of(const Runner& run, int repeats) {
+  const double start = now();
+  for (int i = 0; i < repeats; ++i) run();
+  return (now() - start) / repeats;
+}
+
+struct Record {
+  std::vector<double> samples;
+  double least = std::numeric_limits<double>::infinity();
+
+  void add_sample(const Runner& run, double sample_seconds) {
+    // Long enough for the last runner's threads to fall asleep, too.
+    for (const double warm = now() + 2 * sample_seconds; least < warm_seconds && now() < warm;) {
+      least = std::min(least, time_of(run, 1));
+    }
+    const double repeats = std::clamp(sample_seconds / least, 1.0, 1e5);
+    samples.push_back(time_of(run, static_cast<int>(repeats)));
+    least = std::min(least, samples.back());
+  }
+
+  double median() {
+    std::sort(samples.begin(), samples.end());
+    return samples[(samples.size() - 1) / 2];
+  }
+};
+
+}  // namespace
+
+std::vector<double> race(std::span<const Runner> runners, const RaceRules& rules,
+                         const std::function<void(const Runner&)>& check) {
+  const double end = now() + rules.seconds;
+  std::vector<Record> records(runners.size());
+  // The first run loads code and touches memory, so it counts only if it is too long to repeat.
+  for (std::size_t i = 0; i < runners.size(); ++i) {
+    const Runner first = [&] { records[i].least = time_of(runners[i], 1); };
+    check ? check(first) : first();
+    if (records[i].least > rules.seconds) records[i].samples.push_back(records[i].least);
+  }
+  for (int round = 0; round < rules.most_rounds && (round < rules.least_rounds || now() < end);
+       ++round) {
+    double best = std::numeric_limits<double>::infinity();
+    for (const Record& record : records) best = std::min(best, record.least);
+    for (std::size_t i = 0; i < runners.size(); ++i) {
+      Record& record = records[i];
+      const bool hopeless = rules.give_up_ratio > 0 && !record.samples.empty() &&
+                            record.least > rules.give_up_ratio * best;
+      if (!hopeless && std::ssize(record.samples) <= round) {
+        record.add_sample(runners[i], rules.sample_seconds);
+      }
+    }
+  }
+  std::vector<double> medians;
+  medians.reserve(records.size());
+  for (Record& record : records) medians.push_back(record.median());
+  return medians;
+}
+
+}  // namespace crossfft::core

@@ -1,0 +1,73 @@
+#include "dispatch/cost/cost_model.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "routes/gpu/gpu.hpp"
+
+namespace crossfft::dispatch {
+namespace {
+
+// Between two thread counts that are about as fast, the lower leaves the program more cores.
+constexpr double penalty_per_rung = 0.01;
+// Side by side, the CPU and the link compete for memory, and the CPU is the one that gives way.
+constexpr double shared_cpu_factor = 1.3;
+constexpr double shared_gpu_factor = 1.05;
+// Below this the two sides spend longer meeting than they save.
+constexpr Index least_shared_bytes = 4 * core::MiB;
+
+}  // namespace
+
+CostModel::CostModel(const Profile& profile)
+    : cpu_(profile), gpu_name_(profile.gpu), gpu_start_seconds_(profile.gpu_start_seconds) {
+  if (!gpu_name_.empty()) gpu_.emplace(profile);
+}
+
+std::optional<Estimate> CostModel::shared(const GpuCosts& gpu, const Workload& work,
+                                          const CpuCosts::Single& one, std::size_t rung,
+                                          int threads) const {
+  const int helpers = threads - 1;  // one drives the GPU
+  const double cpu_factor = shared_cpu_factor * threads / helpers;
+  const double on_cpu = cpu_.seconds(one, work.batch, rung) * cpu_factor;
+  const double on_gpu = gpu.pipelined(work, work.batch).seconds * shared_gpu_factor;
+  Index cpu_items = std::lround(static_cast<double>(work.batch) * on_gpu / (on_cpu + on_gpu));
+  if (cpu_items > helpers) cpu_items -= cpu_items % helpers;
+  if (cpu_items == 0 || cpu_items == work.batch) return std::nullopt;
+
+  const Index gpu_items = work.batch - cpu_items;
+  const Estimate gpu_part = gpu.pipelined(work, gpu_items);
+  const double cpu_part =
+      cpu_.seconds(one, cpu_items > helpers ? cpu_items / helpers * threads : cpu_items, rung);
+  return Estimate{{RouteKind::shared, threads, gpu_part.choice.chunk_bytes,
+                   static_cast<double>(gpu_items) / static_cast<double>(work.batch)},
+                  std::max(cpu_part * shared_cpu_factor, gpu_part.seconds * shared_gpu_factor)};
+}
+
+Estimates CostModel::estimate(const Problem& problem, Memory memory, int cores) const {
+  constexpr std::size_t usual_count = 32;
+  const Workload work(problem);
+  Estimates estimates;
+  estimates.reserve(usual_count);
+  if (memory != Memory::device) {
+    const CpuCosts::Single one = cpu_.single(work);
+    std::size_t top = 0;
+    while (top + 1 < cpu_.rungs() && cpu_.threads(top + 1) <= cores) ++top;
+    for (std::size_t rung = 0; rung <= top; ++rung) {
+      // A core count that was not measured does no worse than the next below it.
+      const Choice choice{RouteKind::cpu, rung == top ? cores : cpu_.threads(rung)};
+      estimates.push_back({choice, cpu_.seconds(one, work.batch, rung) *
+                                       (1 + penalty_per_rung * static_cast<double>(rung))});
+    }
+    // From pageable memory the CPU would be copying what it could as well transform.
+    const bool may_share = memory == Memory::pinned && top > 0 &&
+                           work.batch * work.item_bytes >= least_shared_bytes &&
+                           routes::can_share(problem);
+    if (const auto both = gpu_ && may_share ? shared(*gpu_, work, one, top, cores) : std::nullopt) {
+      estimates.push_back(*both);
+    }
+  }
+  if (gpu_) gpu_->estimate(work, memory, cores, estimates);
+  return estimates;
+}
+
+}  // namespace crossfft::dispatch

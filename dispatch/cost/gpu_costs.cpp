@@ -1,0 +1,146 @@
+#include "dispatch/cost/gpu_costs.hpp"
+
+#include <algorithm>
+
+#include "core/system/failure.hpp"
+#include "routes/sizes.hpp"
+
+namespace crossfft::dispatch {
+namespace {
+
+using core::KiB;
+using core::MiB;
+using core::Scalar;
+
+// One more kernel in a queue, against launching the first and waiting for it.
+constexpr double kernel_part = 0.2;
+// A chunk's two copies and its transform, counted in kernels.
+constexpr int kernels_per_chunk = 4;
+// cuFFT reads transforms shorter than this in pieces too small for the link.
+constexpr Index short_row_bytes = 1 * KiB;
+// Past this, mapping never gains on copying, and how much it loses depends on cuFFT's kernels.
+constexpr Index most_mapped_bytes = 2 * MiB;
+
+}  // namespace
+
+struct GpuCosts::Load {
+  Index item_bytes, bytes;
+  Curve::Size item, all;
+  int extra_kernels;
+  double compute;        ///< seconds of the kernels on their own
+  double extra_seconds;  ///< beyond what the measured rows took of those
+};
+
+GpuCosts::GpuCosts(const Profile& profile)
+    : mapped_short_rows_(profile, {.family = Family::short_rows, .route = RouteKind::mapped}) {
+  const auto timed = [&](Series::Key key) {
+    Timed route{{key.route, key.threads, key.chunk_bytes}, {profile, key}, {}};
+    key.family = Family::power;
+    if (key.route != RouteKind::bounced) route.whole = {profile, key};
+    return route;
+  };
+  mapped_ = timed({.route = RouteKind::mapped});
+  kernel_seconds_ = kernel_part * mapped_.rows(0);
+  for (const Scalar precision : {Scalar::f32, Scalar::f64}) {
+    resident_[static_cast<std::size_t>(precision)] = {
+        Curve(profile, {Family::rows, core::Type::c2c, precision, RouteKind::resident}),
+        Curve(profile, {Family::prime_rows, core::Type::c2c, precision, RouteKind::resident})};
+  }
+  for (const Series& series : profile.series) {
+    const Series::Key& key = series.key;
+    if (key.family != Family::rows) continue;
+    if (key.route == RouteKind::bounced) bounced_.push_back(timed(key));
+    if (key.route == RouteKind::pipelined && key.chunk_bytes > 0) pipelined_.push_back(timed(key));
+    if (key.route == RouteKind::staged && key.chunk_bytes > 0) staged_.push_back(timed(key));
+  }
+  const bool stages_alone = std::any_of(
+      staged_.begin(), staged_.end(), [](const Timed& route) { return route.choice.threads == 1; });
+  if (pipelined_.empty() || !stages_alone) {
+    core::refuse("it is damaged: a series for the GPU is missing");
+  }
+}
+
+GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch) const {
+  const Curve::Size computed(work.item_bytes * batch);
+  // The kernels around an operation's transforms take about as long as one of those.
+  const double compute =
+      (work.is_operation ? 2 * work.transforms : 1) *
+      resident_[static_cast<std::size_t>(work.precision)][work.rough_count > 0 ? 1 : 0](computed);
+  const Index bytes = work.moved_item_bytes * batch;
+  return {
+      work.moved_item_bytes,
+      bytes,
+      Curve::Size(work.moved_item_bytes),
+      Curve::Size(bytes),
+      work.extra_kernels,
+      compute,
+      std::max(compute - resident_[0][0](computed), 0.0) + work.extra_kernels * kernel_seconds_};
+}
+
+double GpuCosts::mapped_seconds(const Load& load) const {
+  if (load.item_bytes <= routes::tuning::gpu_single_pass_bytes) {
+    return load.extra_seconds + (load.item_bytes < short_row_bytes ? mapped_short_rows_(load.all)
+                                                                   : mapped_.rows(load.all));
+  }
+  // The measured transforms had a second pass and a scatter already.
+  return load.extra_seconds - std::min(load.extra_kernels, 2) * kernel_seconds_ +
+         mapped_.whole(load.all);
+}
+
+double GpuCosts::chunked_seconds(const Timed& route, const Load& load) const {
+  const Index chunk = route.choice.chunk_bytes;
+  const double chunks =
+      static_cast<double>(load.bytes) / static_cast<double>(std::max(chunk, load.item_bytes));
+  const double launching = chunks * (kernels_per_chunk + load.extra_kernels) * kernel_seconds_;
+  // The first transform must be all there before any result can start back.
+  const double lead_in =
+      load.item_bytes > chunk ? route.whole(load.item) - route.rows(load.item) : 0;
+  // The thread that launches is also one that copies.
+  const double distraction =
+      route.choice.kind == RouteKind::staged ? chunks * load.extra_kernels * kernel_seconds_ : 0;
+  return std::max({route.rows(load.all) + lead_in + distraction, launching, load.compute}) +
+         load.extra_seconds / std::max(chunks, 1.0);
+}
+
+Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {
+  const Load load = load_of(work, batch);
+  Estimate best;
+  for (const Timed& route : pipelined_) {
+    const double seconds = chunked_seconds(route, load);
+    if (&route == pipelined_.data() || seconds < best.seconds) best = {route.choice, seconds};
+  }
+  return best;
+}
+
+void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
+                        Estimates& estimates) const {
+  const Load load = load_of(work, work.batch);
+  if (memory == Memory::device) {
+    return estimates.push_back(
+        {{RouteKind::resident}, load.compute + load.extra_kernels * kernel_seconds_});
+  }
+  const double mapped = mapped_seconds(load);
+  if (!work.is_operation && memory == Memory::pinned && load.bytes <= most_mapped_bytes) {
+    estimates.push_back({mapped_.choice, mapped});
+  }
+  if (!work.is_operation && memory == Memory::host &&
+      2 * load.bytes <= routes::tuning::slot_bytes) {
+    const double beyond_rows = mapped - mapped_.rows(load.all);
+    for (const Timed& route : bounced_) {
+      if (route.choice.threads <= cores) {
+        estimates.push_back({route.choice, route.rows(load.all) + std::max(beyond_rows, 0.0)});
+      }
+    }
+  }
+  const std::vector<Timed>& chunked = memory == Memory::host ? staged_ : pipelined_;
+  for (const Timed& route : chunked) {
+    // Chunks larger than the data are all the same route.
+    const bool is_distinct = route.choice.chunk_bytes == chunked.front().choice.chunk_bytes ||
+                             route.choice.chunk_bytes < 4 * load.bytes;
+    if (route.choice.threads <= cores && is_distinct) {
+      estimates.push_back({route.choice, chunked_seconds(route, load)});
+    }
+  }
+}
+
+}  // namespace crossfft::dispatch

@@ -1,0 +1,40 @@
+#pragma once
+
+#include "dispatch/profile/profile.hpp"
+
+namespace crossfft::dispatch {
+
+/// What FFTW spends on a complex transform of this prime length, against a kind one of its size.
+double prime_weight(Index prime);
+
+/// The traits of a problem that decide what it costs.
+struct Workload {
+  explicit Workload(const Problem& problem);
+
+  /// A prime factor of a length for which neither library has a ready-made kernel.
+  struct RoughFactor {
+    Index prime = 1;
+    bool is_real = false;  ///< the whole length of a real axis
+    double weight = 1;
+  };
+
+  core::Type type;  ///< a DCT or DST counts as a real transform
+  core::Scalar precision;
+  Family family;  ///< apart from its rough factors
+  std::array<RoughFactor, 8> rough{};
+  std::size_t rough_count = 0;
+  double smooth_part = 1;    ///< of the transform's stages
+  double smooth_weight = 0;  ///< their cost, against lengths that are multiples of 8
+  Index points, batch;
+  Index item_bytes;
+  Index moved_item_bytes;  ///< each way across the link
+  int repacked_sides = 0;
+  int extra_kernels = 0;  ///< on a GPU, beyond those of a complex forward transform of one axis
+
+  bool is_scaled = false;
+  bool is_operation;
+  int transforms = 1;  ///< for each one of the batch
+  bool is_trigonometric;
+};
+
+}  // namespace crossfft::dispatch

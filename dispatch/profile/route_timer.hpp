@@ -1,0 +1,42 @@
+#pragma once
+
+#include <array>
+
+#include "core/system/timing.hpp"
+#include "dispatch/settings.hpp"
+
+namespace crossfft::dispatch {
+
+/// Times routes on scratch arrays, which it keeps from one problem to the next.
+class Rehearsal {
+ public:
+  explicit Rehearsal(Settings settings);
+
+  /// A route, and where its data is to lie.
+  struct Entry {
+    Choice choice;
+    Sites sites;
+  };
+
+  /// The median seconds of each; infinity for one that cannot be built. Throws if the arrays cannot
+  /// be had.
+  std::vector<double> time(const Problem& problem, const std::vector<Entry>& entries,
+                           const core::RaceRules& rules);
+
+ private:
+  struct Array {
+    std::shared_ptr<void> memory;
+    Index bytes = 0;
+  };
+
+  std::byte* array(std::size_t side, Memory memory, Index bytes, std::byte fill);
+
+  Settings settings_;
+  std::array<std::array<Array, 3>, 2> arrays_;  // by side and kind of memory
+};
+
+/// Policy::measure(): every plausible route for data in host or pinned memory, timed.
+Estimates measure_routes(const Problem& problem, const Settings& settings, Sites sites, int cores,
+                         bool has_gpu);
+
+}  // namespace crossfft::dispatch

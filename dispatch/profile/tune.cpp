@@ -1,0 +1,290 @@
+#include "dispatch/profile/tune.hpp"
+
+#include <algorithm>
+#include <chrono>
+#include <cmath>
+#include <crossfft/bins.hpp>
+
+#include "core/problem/primes.hpp"
+#include "core/problem/validate.hpp"
+#include "core/system/failure.hpp"
+#include "core/system/host.hpp"
+#include "dispatch/backends.hpp"
+#include "dispatch/build.hpp"
+#include "dispatch/cost/heuristics.hpp"
+#include "dispatch/cost/workload.hpp"
+#include "dispatch/profile/route_timer.hpp"
+#include "dispatch/profile/stored_profile.hpp"
+
+namespace crossfft {
+namespace dispatch {
+namespace {
+
+using core::Dims;
+using core::KiB;
+using core::MiB;
+using core::Scalar;
+using core::Type;
+using Clock = std::chrono::steady_clock;
+
+constexpr std::array types{Type::c2c, Type::r2c, Type::c2r};
+constexpr std::array precisions{Scalar::f32, Scalar::f64};
+
+// A series ends with the first run this long, which bounds tuning on a slow machine.
+constexpr double longest_single_seconds = 0.008;
+constexpr double longest_batch_seconds = 0.02;
+
+double seconds_since(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+/// A batch, then the lengths.
+using Shapes = std::vector<Dims>;
+
+Problem problem_of(const Dims& shape, Type type, Scalar precision,
+                   Direction direction = Direction::natural) {
+  Transform transform{.shape = shape, .direction = direction};
+  for (Index axis = 1; axis < std::ssize(shape); ++axis) transform.axes.push_back(axis);
+  const auto element = [&](bool real) {
+    return core::Element{precision, real ? core::Parts::real : core::Parts::interleaved};
+  };
+  return core::validate(element(type == Type::r2c), element(type == Type::c2r), transform, false)
+      .problem;
+}
+
+/// The cost model scales from primes that FFTW finds kind to the others.
+Index prime_from(Index n) {
+  while (core::largest_prime_factor(n) != n || prime_weight(n) > 1.2) ++n;
+  return n;
+}
+
+/// A length with small factors, near 2^bits but no power of two. Long ones are multiples of 8.
+Index smooth_near(int bits) {
+  const Index factor = bits < 5 ? 2 : 8;
+  return factor *
+         next_fast_length(std::lround(1.3 * std::exp2(bits) / static_cast<double>(factor)));
+}
+
+Shapes singles_of(Family family) {
+  Shapes shapes;
+  for (int bits = 4; bits <= 22; ++bits) {
+    const Index n = Index{1} << bits;
+    const int half = bits / 2;
+    const bool coarse = bits % 2 == 0;
+    if (family == Family::power && coarse && bits != 6) shapes.push_back({1, n});
+    if (family == Family::smooth && (coarse || bits < 18)) shapes.push_back({1, smooth_near(bits)});
+    if (family == Family::prime && bits <= 13) shapes.push_back({1, prime_from(n + n / 16)});
+    if (family == Family::prime && bits <= 17) shapes.push_back({1, prime_from(n + n / 2)});
+    if (family == Family::power_grid && bits >= 6 && (coarse || bits < 18)) {
+      shapes.push_back({1, Index{1} << half, n >> half});
+    }
+    if (family == Family::smooth_grid && bits >= 7 && (coarse || bits < 18)) {
+      shapes.push_back({1, smooth_near(half), smooth_near(bits - half)});
+    }
+  }
+  // Where kind primes are rare, two searches may end on the same one.
+  shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());
+  return shapes;
+}
+
+/// Complex floats in rows of `length`, or at least 16 rows; 0: as one transform.
+Shapes batches_of(Index length, Index least_bytes, Index most_bytes) {
+  Shapes shapes;
+  for (Index bytes = least_bytes; bytes <= most_bytes; bytes *= 4) {
+    const Index points = bytes / 8;
+    const Index n =
+        length == 0 ? points : (length % 2 == 1 ? length : std::min(length, points / 16));
+    shapes.push_back({std::max<Index>(points / n, 1), n});
+  }
+  return shapes;
+}
+
+class Tuner {
+ public:
+  Tuner(const Progress& progress, const TuningLimits& limits)
+      : progress_(progress),
+        limits_(limits),
+        settings_{.policy = resolve(&cpu_policy_), .workspace = nullptr},
+        rehearsal_(settings_) {
+    profile_.cpu = core::cpu_name();
+    profile_.cores = core::usable_cores();
+    for (const int threads : thread_ladder(profile_.cores)) {
+      on_cpu_.push_back({{RouteKind::cpu, threads}, {}});
+    }
+  }
+
+  Profile run() {
+    start_gpu();
+    gather_wisdom();
+    time_singles();
+    time_batches();
+    report(1, "done");
+    return std::move(profile_);
+  }
+
+ private:
+  using Entries = std::vector<Rehearsal::Entry>;
+
+  void report(double done, const std::string& doing) const {
+    if (progress_) progress_(done, doing);
+  }
+
+  void start_gpu() {
+    report(0, "looking for a GPU");
+    const bool was_started = platform().started();
+    const auto start = Clock::now();
+    if (platform().device_count() == 0) return;
+    build(problem_of({1, 1024}, Type::c2c, Scalar::f32), settings_, {}, {RouteKind::bounced});
+    profile_.gpu_start_seconds = was_started ? usual_start_seconds : seconds_since(start);
+    profile_.gpu = platform().info(0).name;
+  }
+
+  /// Powers of two, shortest first, for as long as there is time.
+  void gather_wisdom() {
+    Settings measuring = settings_;
+    measuring.effort = Effort::measure;
+    const auto start = Clock::now();
+    for (Index n = 16; n <= 16 * KiB; n *= 2) {
+      for (const Scalar precision : precisions) {
+        for (const Problem& problem :
+             {problem_of({1, n}, Type::c2c, precision),
+              problem_of({1, n}, Type::c2c, precision, Direction::inverse),
+              problem_of({1, n}, Type::r2c, precision), problem_of({1, n}, Type::c2r, precision)}) {
+          const double spent = seconds_since(start) / limits_.wisdom_seconds;
+          if (spent >= 1) continue;
+          report(0.02 + 0.38 * spent, "finding FFTW's best plans");
+          build(problem, measuring, {}, {RouteKind::cpu});
+        }
+      }
+    }
+    profile_.wisdom = host_backend().wisdom();
+  }
+
+  /// Adds a series for each entry, over as many of the shapes as are quick and fit in memory.
+  void time_series(Series::Key key, const Shapes& shapes, Entries entries, double longest_seconds) {
+    std::vector<std::size_t> places;
+    for (const auto& [choice, sites] : entries) {
+      places.push_back(profile_.series.size());
+      profile_.series.push_back(
+          {{key.family, key.type, key.precision, choice.kind, choice.threads, choice.chunk_bytes},
+           {},
+           {}});
+    }
+    for (const Dims& shape : shapes) {
+      const Problem problem = problem_of(shape, key.type, key.precision);
+      const Index bytes = problem.batch() * problem.item_bytes();
+      const bool is_first = &shape == shapes.data();
+      if (entries.empty() || (!is_first && bytes > limits_.most_bytes)) return;
+      std::vector<double> seconds;
+      try {
+        seconds = rehearsal_.time(problem, entries,
+                                  {.seconds = limits_.race_seconds,
+                                   .least_rounds = 3,
+                                   .most_rounds = 9,
+                                   .sample_seconds = limits_.race_seconds / 160});
+      } catch (const Error& error) {
+        if (is_first || error.code() != Errc::out_of_memory) throw;
+        return;
+      }
+      for (std::size_t i = entries.size(); i-- > 0;) {
+        Series& series = profile_.series[places[i]];
+        if (std::isfinite(seconds[i])) {
+          series.bytes.push_back(bytes);
+          series.seconds.push_back(seconds[i]);
+        } else if (is_first) {
+          core::fail(Errc::backend_failure, "tuning cannot run the route ",
+                     name_of(series.key.route), "; is the GPU full?");
+        }
+        if (seconds[i] <= longest_seconds) continue;
+        entries.erase(entries.begin() + static_cast<Index>(i));
+        places.erase(places.begin() + static_cast<Index>(i));
+      }
+    }
+  }
+
+  void time_singles() {
+    for (std::size_t i = 0; i < single_families; ++i) {
+      const auto family = static_cast<Family>(i);
+      report(0.4 + 0.35 * static_cast<double>(i) / single_families,
+             "timing single transforms on the CPU");
+      for (const Type type : types) {
+        time_series({family, type, Scalar::f32}, singles_of(family), on_cpu_,
+                    longest_single_seconds);
+        time_series({family, type, Scalar::f64}, singles_of(family), {on_cpu_.front()},
+                    longest_single_seconds);
+      }
+    }
+  }
+
+  /// Routes that compete are timed in one race, so that they meet the same noise.
+  void time_batches() {
+    constexpr Index row = 1024;
+    constexpr Index prime_row = 499;
+    const bool has_gpu = !profile_.gpu.empty();
+    const Sites pinned{{Memory::pinned}, {Memory::pinned}};
+    const Rehearsal::Entry mapped{{RouteKind::mapped}, pinned};
+    Entries on_gpu{mapped};
+    for (const Index chunk : {256 * KiB, 1 * MiB, 4 * MiB, 16 * MiB}) {
+      on_gpu.push_back({{RouteKind::pipelined, 1, chunk}, pinned});
+    }
+    for (const Index chunk : {1 * MiB, 2 * MiB, 4 * MiB, 8 * MiB}) {
+      for (const int threads : thread_ladder(profile_.cores)) {
+        on_gpu.push_back({{RouteKind::staged, threads, chunk}, {}});
+      }
+    }
+    Entries all = on_cpu_;
+    if (has_gpu) {
+      all.insert(all.end(), on_gpu.begin(), on_gpu.end());
+      for (const int threads : thread_ladder(profile_.cores)) {
+        all.push_back({{RouteKind::bounced, threads}, {}});
+      }
+    }
+    report(0.75, "timing batches");
+    time_series({Family::rows}, batches_of(row, 2 * KiB, 512 * MiB), all, longest_batch_seconds);
+    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 512 * MiB), on_cpu_,
+                longest_batch_seconds);
+    time_series({Family::prime_rows}, {{Index{128} * profile_.cores, prime_row}}, on_cpu_,
+                longest_batch_seconds);
+    if (!has_gpu) return;
+
+    report(0.9, "timing the GPU");
+    time_series({Family::power}, batches_of(0, 2 * KiB, 128 * MiB), on_gpu, longest_batch_seconds);
+    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 2 * MiB), {mapped},
+                longest_batch_seconds);
+    const Rehearsal::Entry resident{{RouteKind::resident}, {{Memory::device}, {Memory::device}}};
+    for (const Scalar precision : precisions) {
+      time_series({Family::rows, Type::c2c, precision}, batches_of(row, 8 * KiB, 128 * MiB),
+                  {resident}, longest_batch_seconds);
+      time_series({Family::prime_rows, Type::c2c, precision},
+                  batches_of(prime_row, 8 * KiB, 128 * MiB), {resident}, longest_batch_seconds);
+    }
+  }
+
+  const Progress& progress_;
+  TuningLimits limits_;
+  Policy cpu_policy_ = Policy::cpu();
+  Settings settings_;
+  Rehearsal rehearsal_;
+  Entries on_cpu_;
+  Profile profile_;
+};
+
+}  // namespace
+
+Profile measure_machine(const Progress& progress, const TuningLimits& limits) {
+  return Tuner(progress, limits).run();
+}
+
+}  // namespace dispatch
+
+std::string tune(const Progress& progress, const std::string& path) {
+  std::string place = path.empty() ? dispatch::profile_path() : path;
+  if (place.empty()) {
+    core::refuse("there is no place for the profile; set CROSSFFT_PROFILE, XDG_CACHE_HOME or HOME");
+  }
+  dispatch::check_writable(place);
+  write_profile(dispatch::measure_machine(progress, {}), place);
+  return place;
+}
+
+}  // namespace crossfft

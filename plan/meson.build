@@ -1,0 +1,12 @@
+sources += files(
+  'bins.cpp',
+  'many.cpp',
+  'memory.cpp',
+  'one_call.cpp',
+  'operands.cpp',
+  'plan_cache.cpp',
+  'plan_handle.cpp',
+  'plan_state.cpp',
+  'prepare.cpp',
+  'task.cpp',
+)

@@ -1,0 +1,77 @@
+#pragma once
+
+#include <boost/pfr.hpp>
+#include <list>
+#include <mutex>
+#include <unordered_map>
+
+#include "plan/plan_state.hpp"
+
+namespace crossfft::dispatch {
+
+/// The plans of the one-call functions. The least recently used go first.
+class PlanCache {
+ public:
+  static constexpr std::size_t most_entries = 64;
+  static constexpr Index most_bytes = 256 * core::MiB;
+
+  /// Equality and hash come from the fields, so a new one cannot be forgotten.
+  struct Key {
+    core::Scalar in_scalar;
+    core::Parts in_parts, out_parts;
+    Direction direction;
+    std::size_t length, in_count;
+    std::string details{};  ///< of an operation, as bytes
+  };
+
+  struct Found {
+    std::shared_ptr<const detail::PlanState> plan;
+    Index uses = 1;  ///< this one included
+  };
+
+  static PlanCache& instance() { return core::of_this_process<PlanCache>(); }
+
+  Found find(const Key& key);
+  /// A plan that is larger than the whole cache is not kept.
+  void keep(const Key& key, const Found& found, Index bytes);
+  void clear();
+
+ private:
+  struct Entry {
+    Key key;
+    Found found;
+    Index bytes;
+  };
+  struct ByFields {
+    std::size_t operator()(const Key& key) const { return boost::pfr::hash_fields(key); }
+    bool operator()(const Key& a, const Key& b) const { return boost::pfr::eq_fields(a, b); }
+  };
+
+  std::mutex mutex_;
+  std::list<Entry> entries_;
+  std::unordered_map<Key, std::list<Entry>::iterator, ByFields, ByFields> places_;
+  Index bytes_ = 0;
+};
+
+/// Whether a plan that was kept off the GPU has by now been used often enough to move there.
+bool now_repays_gpu(const PlanCache::Found& found);
+
+/// The plan for `key`, which is made if need be. Work that has come some times is expected that
+/// often again.
+template <class MakeSettings, class Describe>
+std::shared_ptr<const detail::PlanState> cached_plan(const PlanCache::Key& key,
+                                                     const MakeSettings& make_settings,
+                                                     const Describe& describe) {
+  PlanCache& cache = PlanCache::instance();
+  PlanCache::Found found = cache.find(key);
+  if (!found.plan || now_repays_gpu(found)) {
+    Settings settings = make_settings();
+    settings.expected_runs = std::max(settings.expected_runs, found.uses);
+    found.plan = std::make_shared<const detail::PlanState>(describe(), settings);
+    cache.keep(key, found,
+               found.plan->prepared(settings.memory).route->held_bytes() + std::ssize(key.details));
+  }
+  return std::move(found.plan);
+}
+
+}  // namespace crossfft::dispatch

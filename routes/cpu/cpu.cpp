@@ -1,0 +1,200 @@
+#include "routes/cpu/cpu.hpp"
+
+#include <algorithm>
+#include <numeric>
+
+#include "core/problem/split.hpp"
+#include "core/problem/tiling.hpp"
+#include "core/system/thread_pool.hpp"
+#include "routes/cpu/cpu_tile.hpp"
+#include "routes/cpu/host_route.hpp"
+#include "routes/cpu/host_scratch.hpp"
+#include "routes/sizes.hpp"
+
+namespace crossfft::routes {
+namespace {
+
+/// A batch that no cache holds is copied through each core's own, in order, which memory does
+/// faster than FFTW's strided reads and writes.
+bool is_streamed(const Problem& problem) {
+  return !problem.in_place && problem.item_bytes() <= tuning::cpu_streamed_item_bytes &&
+         problem.out.bytes() >= tuning::cpu_streaming_bytes;
+}
+
+Index tile_items(const Problem& problem, DirectSides direct, int threads) {
+  const bool one_pass = direct.in && direct.out && problem.scale == 1;
+  if (one_pass && threads == 1) return problem.batch();
+  // Several tiles to a thread where there is enough, so that one slow core holds nobody up.
+  const Index share = core::ceil_div(problem.batch(), threads) * problem.item_bytes();
+  const Index bytes =
+      std::min({tuning::cpu_tile_bytes, share,
+                threads > 1 ? std::max(share / 4, tuning::cpu_least_tile_bytes) : share});
+  return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : tuning::cpu_run_bytes);
+}
+
+class TiledRoute final : public HostRoute {
+ public:
+  TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct, bool streaming)
+      : HostRoute(cpu.platform, problem.out),
+        tiling_(problem, tile_items(problem, direct, cpu.threads)),
+        workers_(static_cast<int>(std::min<Index>(tiling_.count(), cpu.threads))) {
+    if (!tiling_.keeps_alignment(core::HostFft::alignment)) direct = {};
+
+    // Memory that is promised but missing gets the process killed, so arithmetic comes first.
+    const Problem& largest = tiling_.shapes().front();
+    const Index copies = (direct.in ? 0 : 1) + (direct.out ? 0 : 1);
+    tables_bytes_ = cpu.backend.memory_estimate(problem);
+    require_room_for_one(problem);
+    core::require_host_memory(
+        tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(),
+        "this transform", cpu.backend.memory_margin(problem, workers_));
+
+    for (const Problem& shape : tiling_.shapes()) {
+      blocks_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_,
+                           cpu.effort);
+      worker_bytes_ = std::max(worker_bytes_, blocks_.back().scratch_bytes());
+    }
+    scratch_.reserve(workers_ * worker_bytes_, "this transform");
+  }
+
+  void run(Data in, Data out) const override {
+    if (tiling_.count() == 1 && worker_bytes_ == 0) return blocks_.front().run(in, out, nullptr);
+    run_tiles(in, out);
+  }
+
+  Index held_bytes() const override { return tables_bytes_ + scratch_.bytes(); }
+
+ private:
+  [[gnu::noinline]] void run_tiles(Data in, Data out) const {
+    const HostScratch::Lease scratch = scratch_.lease();
+    if (tiling_.count() == 1) return blocks_.front().run(in, out, scratch.get());
+    core::share_out(tiling_.count(), workers_, [&](Index index, Index worker) {
+      const core::Tiling::Tile tile = tiling_[index];
+      blocks_[tile.shape].run(in + tile.in_offset, out + tile.out_offset,
+                              scratch.get() + worker * worker_bytes_);
+    });
+  }
+
+  core::Tiling tiling_;
+  int workers_;
+  std::vector<CpuBlock> blocks_;
+  Index tables_bytes_ = 0;
+  Index worker_bytes_ = 0;
+  HostScratch scratch_;
+};
+
+/// Sets all the input aside first, for in-place layouts in which results land on unread input.
+class SetAsideRoute final : public HostRoute {
+ public:
+  SetAsideRoute(const Cpu& cpu, Problem problem, Sites sites)
+      : HostRoute(cpu.platform, problem.out),
+        threads_(cpu.threads),
+        copy_(problem.in, aside(problem)) {
+    problem.in = aside(problem);
+    problem.in_place = false;
+    problem.may_overwrite_input = true;
+    scratch_.reserve(problem.in.storage_bytes(), "this in-place layout");
+    rest_ = make_cpu_route(cpu, problem, {{}, sites.out});
+  }
+
+  void run(Data in, Data out) const override {
+    const HostScratch::Lease scratch = scratch_.lease();
+    copy_.run(in, {scratch.get()}, threads_);
+    rest_->run({scratch.get()}, out);
+  }
+
+  Index held_bytes() const override { return scratch_.bytes() + rest_->held_bytes(); }
+
+ private:
+  static Layout aside(const Problem& problem) {
+    return packed(problem.read_element(), problem.in.extents);
+  }
+
+  int threads_;
+  core::HostRemap copy_;
+  HostScratch scratch_;
+  std::unique_ptr<Route> rest_;
+};
+
+/// Rows, then columns a cache-sized tile at a time. An estimated FFTW plan walks whole columns, and
+/// takes several times as long once the array outgrows the cache.
+class TwoPassRoute final : public HostRoute {
+ public:
+  TwoPassRoute(Cpu cpu, const Problem& problem, Sites sites)
+      : HostRoute(cpu.platform, problem.out),
+        items_(problem, 1),
+        workers_(problem.batch() >= Index{4} * cpu.threads
+                     ? cpu.threads
+                     : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
+        meets_in_input_(problem.type == core::Type::c2r) {
+    require_room_for_one(problem);
+    if (!items_.keeps_alignment(core::HostFft::alignment)) {
+      sites.in.aligned = sites.out.aligned = false;
+    }
+    const Problem& item = items_.shapes().front();
+    const auto in_place = split_axes_in_place(item, item.rank() - 1);
+    const auto [first, second] = in_place ? *in_place : split_axes(item, item.rank() - 1);
+    const Site between = in_place ? (meets_in_input_ ? sites.in : sites.out) : Site{};
+    if (!in_place) scratch_.reserve(workers_ * first.out.storage_bytes(), "this transform");
+    cpu.threads /= workers_;
+    first_ = make_cpu_route(cpu, first, {sites.in, between});
+    second_ = make_cpu_route(cpu, second, {between, sites.out});
+  }
+
+  void run(Data in, Data out) const override {
+    const HostScratch::Lease scratch = scratch_.lease();
+    core::share_out(items_.count(), workers_, [&](Index index, Index worker) {
+      const core::Tiling::Tile tile = items_[index];
+      const Data source = in + tile.in_offset;
+      const Data target = out + tile.out_offset;
+      const Data between = scratch ? Data{scratch.get() + scratch_.bytes() / workers_ * worker}
+                                   : (meets_in_input_ ? source : target);
+      first_->run(source, between);
+      second_->run(between, target);
+    });
+  }
+
+  Index held_bytes() const override {
+    return scratch_.bytes() + workers_ * (first_->held_bytes() + second_->held_bytes());
+  }
+
+ private:
+  core::Tiling items_;
+  int workers_;
+  bool meets_in_input_;
+  HostScratch scratch_;
+  std::unique_ptr<Route> first_, second_;
+};
+
+}  // namespace
+
+void require_room_for_one(const Problem& problem) {
+  const bool reads_less =
+      problem.in_place || !problem.in_is_native() || problem.in.span() < problem.in.count();
+  core::require_host_capacity(problem.item_bytes() * (reads_less ? 1 : 2), "one such transform");
+}
+
+bool runs_in_two_passes(const Problem& problem) {
+  const auto columns = problem.lengths().first(problem.rank() - 1);
+  if (std::none_of(columns.begin(), columns.end(),
+                   [](Index length) { return length >= tuning::cpu_column_points; })) {
+    return false;
+  }
+  const bool shares_cache_sets = problem.type == core::Type::c2c &&
+                                 problem.shape.back() % (tuning::cpu_column_points / 2) == 0;
+  return problem.item_bytes() >=
+         (shares_cache_sets ? tuning::cpu_whole_bytes / 8 : tuning::cpu_whole_bytes);
+}
+
+std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
+  if (problem.operation) return make_cpu_operation_route(cpu, problem);
+  if (transforms_interfere(problem)) return std::make_unique<SetAsideRoute>(cpu, problem, sites);
+  if (cpu.effort == Effort::quick && runs_in_two_passes(problem)) {
+    return std::make_unique<TwoPassRoute>(cpu, problem, sites);
+  }
+  const bool streaming = is_streamed(problem);
+  return std::make_unique<TiledRoute>(
+      cpu, problem, streaming ? DirectSides{} : CpuBlock::direct_sides(problem, sites), streaming);
+}
+
+}  // namespace crossfft::routes

@@ -1,0 +1,162 @@
+#include "routes/gpu/chunks.hpp"
+
+#include <algorithm>
+
+#include "routes/sizes.hpp"
+#include "routes/steps/compose.hpp"
+
+namespace crossfft::routes {
+namespace {
+
+/// The array as rows for a copy engine; no rows if it is not that simple.
+core::Copy rows_of(const Layout& layout) {
+  const Layout axes = merged(layout);
+  const Index element = bytes_of(layout.element);
+  const Index row_bytes = axes.extents.back() * element;
+  const Index pitch = axes.strides.front() * element;
+  if (axes.strides.back() == 1 && axes.rank() == 1) return {nullptr, nullptr, row_bytes};
+  const bool pitched = axes.strides.back() == 1 && axes.rank() == 2 &&
+                       row_bytes >= tuning::copied_row_bytes && pitch >= row_bytes &&
+                       pitch <= core::Copy::max_pitch;
+  return {nullptr, nullptr, row_bytes, pitched ? axes.extents.front() : 0, row_bytes, pitch};
+}
+
+template <class Shape>
+Passage passage_of(const std::vector<Shape>& shapes, Layout Shape::*side, Memory memory) {
+  if (memory != Memory::pinned) return memory == Memory::host ? Passage::staged : Passage::direct;
+  const bool simple = std::all_of(shapes.begin(), shapes.end(), [&](const Shape& shape) {
+    return rows_of(shape.*side).rows > 0;
+  });
+  return simple ? Passage::copied : Passage::direct;
+}
+
+Index items_per_chunk(const Problem& problem, Index chunk_bytes, Index tile_limit) {
+  if (transforms_interfere(problem)) return problem.batch();
+  const Index wanted = items_per_tile(problem, chunk_bytes, tuning::chunk_run_bytes);
+  return std::min(wanted, tile_limit / problem.item_bytes());
+}
+
+Chunks::Side side_of(const Layout& layout, Passage passage) {
+  return {passage == Passage::direct ? layout : compacted(layout), Packing(layout),
+          rows_of(layout)};
+}
+
+}  // namespace
+
+Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+               Index tile_limit, std::optional<core::Twiddle> twiddle)
+    : device_(device), twiddle_(twiddle) {
+  problem.operation ? cut_operation(problem, sites, chunk_bytes, tile_limit)
+                    : cut_batch(problem, sites, chunk_bytes, tile_limit);
+  const bool is_resident = sites.in.memory == Memory::device && sites.out.memory == Memory::device;
+  lanes_ = std::min(count_, tile_limit < problem.item_bytes()
+                                ? 1
+                                : (is_resident ? tuning::resident_lanes : tuning::lanes));
+}
+
+template <class Shapes, class Make>
+void Chunks::add_shapes(const Shapes& shapes, Sites sites, const Make& make) {
+  using Given = typename Shapes::value_type;
+  in_passage_ = passage_of(shapes, &Given::in, sites.in.memory);
+  out_passage_ = passage_of(shapes, &Given::out, sites.out.memory);
+  for (const Given& given : shapes) {
+    Shape shape{side_of(given.in, in_passage_), side_of(given.out, out_passage_), nullptr};
+    const Layout& in = shape.in.on_device;
+    const Layout& out = shape.out.on_device;
+    shape.step = make(given, in, out);
+    if (in_passage_ != Passage::direct) in_bytes_ = std::max(in_bytes_, in.storage_bytes());
+    if (out_passage_ != Passage::direct) out_bytes_ = std::max(out_bytes_, out.storage_bytes());
+    scratch_bytes_ = std::max(scratch_bytes_,
+                              core::round_up(shape.step->scratch_bytes(), core::storage_alignment));
+    shapes_.push_back(std::move(shape));
+  }
+}
+
+void Chunks::cut_batch(const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit) {
+  const core::Tiling tiling(problem, items_per_chunk(problem, chunk_bytes, tile_limit));
+  tile_at_ = [tiling](Index index) { return tiling[index]; };
+  count_ = tiling.count();
+  items_per_chunk_ = tiling.shapes().front().batch();
+  if (!tiling.keeps_alignment(problem.complex_bytes())) {
+    sites.in.aligned = sites.out.aligned = false;
+  }
+  add_shapes(tiling.shapes(), sites, [&](Problem inner, const Layout& in, const Layout& out) {
+    const bool in_moves = in_passage_ != Passage::direct;
+    const bool out_moves = out_passage_ != Passage::direct;
+    inner.in = in;
+    inner.out = out;
+    inner.in_place = inner.in_place && !in_moves && !out_moves;
+    inner.may_overwrite_input = inner.may_overwrite_input || in_moves;
+    return compose(device_, inner,
+                   {in_moves ? scratch_site : sites.in, out_moves ? scratch_site : sites.out},
+                   tile_limit);
+  });
+}
+
+void Chunks::cut_operation(const Problem& problem, Sites sites, Index chunk_bytes,
+                           Index tile_limit) {
+  // Frames overlap and results shrink, so the transforms hold more than crosses the link.
+  const Index moved = std::max(sites.in.memory == Memory::device ? 0 : problem.in.bytes(),
+                               sites.out.memory == Memory::device ? 0 : problem.out.bytes());
+  const Index bytes =
+      moved == 0
+          ? tuning::gpu_piece_bytes
+          : chunk_bytes * std::clamp<Index>(problem.item_bytes() * problem.batch() / moved, 1, 4);
+  const bool output_is_aligned = sites.out.memory == Memory::host || sites.out == scratch_site;
+  tools_ = make_device_toolkit(device_);
+  const core::Pieces pieces =
+      problem.operation->cut(problem,
+                             {bytes, std::min(tile_limit, tuning::gpu_tile_bytes),
+                              tuning::chunk_run_bytes, output_is_aligned},
+                             *tools_);
+  tile_at_ = pieces.at;
+  count_ = pieces.count;
+  add_shapes(pieces.shapes, sites,
+             [](const core::Pieces::Shape& shape, const Layout& in, const Layout& out) {
+               return shape.make(in, out);
+             });
+}
+
+Chunks::Chunk Chunks::at(Index index, Data in, Data out, std::byte* memory) const {
+  const core::Tiling::Tile tile = tile_at_(index);
+  const Shape& shape = shapes_[tile.shape];
+  std::byte* const lane = memory + index % lanes_ * (in_bytes_ + out_bytes_ + scratch_bytes_);
+  const Data source = in + tile.in_offset;
+  const Data target = out + tile.out_offset;
+  return {
+      shape.in,
+      shape.out,
+      *shape.step,
+      source,
+      target,
+      in_passage_ == Passage::direct ? source : shape.in.on_device.in_storage(lane),
+      out_passage_ == Passage::direct ? target : shape.out.on_device.in_storage(lane + in_bytes_),
+      lane + in_bytes_ + out_bytes_,
+      index * items_per_chunk_};
+}
+
+void Chunks::enqueue(const Chunk& chunk, core::QueueId queue) const {
+  for (int plane = 0;
+       in_passage_ == Passage::copied && plane < planes_of(chunk.in.on_device.element); ++plane) {
+    const core::Copy& rows = chunk.in.rows;
+    device_.copy({chunk.input.plane(plane), chunk.source.plane(plane), rows.row_bytes, rows.rows,
+                  rows.to_pitch, rows.from_pitch},
+                 queue);
+  }
+  chunk.step.enqueue(chunk.input, chunk.output, chunk.scratch, queue);
+  if (twiddle_) {
+    core::Twiddle kernel = *twiddle_;
+    kernel.first_row = chunk.first_item;
+    kernel.rows = chunk.out.on_device.count() / kernel.length;
+    device_.launch(kernel, chunk.output, chunk.output, queue);
+  }
+  for (int plane = 0;
+       out_passage_ == Passage::copied && plane < planes_of(chunk.out.on_device.element); ++plane) {
+    const core::Copy& rows = chunk.out.rows;
+    device_.copy({chunk.target.plane(plane), chunk.output.plane(plane), rows.row_bytes, rows.rows,
+                  rows.from_pitch, rows.to_pitch},
+                 queue);
+  }
+}
+
+}  // namespace crossfft::routes

@@ -1,0 +1,46 @@
+// The routes through a GPU. They are made within a DeviceScope.
+#pragma once
+
+#include "routes/cpu/cpu.hpp"
+#include "routes/gpu/arena.hpp"
+
+namespace crossfft::routes {
+
+struct Gpu {
+  core::Device& device;
+  std::shared_ptr<Arena> arena;
+  Index memory_limit = 0;  ///< 0: what can be allocated
+  Index chunk_bytes = 0;
+  int threads = 1;  ///< that copy pageable data
+};
+
+/// "resident" and "mapped": kernels work on device or pinned memory where it lies.
+std::unique_ptr<Route> make_direct_route(const Gpu& gpu, const Problem& problem, Sites sites);
+
+/// "staged" for small data: the same, through a pinned copy of each pageable side.
+bool can_bounce(const Problem& problem);
+std::unique_ptr<Route> make_bounced_route(const Gpu& gpu, const Problem& problem, Sites sites);
+
+/// "pipelined" and "staged": chunks of the batch go up, are transformed and come down at once.
+/// `twiddle` is applied to each chunk's results, which must be packed rows.
+std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites,
+                                          std::optional<core::Twiddle> twiddle = {});
+
+/// "resident", "pipelined" and "staged" for a problem that has an operation.
+std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Problem& problem,
+                                                Sites sites);
+
+/// "shared": the GPU takes about `gpu_share` of a batch in host or pinned memory, the CPU the rest.
+bool can_share(const Problem& problem);
+std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+                                         Sites sites, double gpu_share);
+
+/// "out_of_core": a transform in host or pinned memory as several passes of smaller ones.
+bool can_split(const Problem& problem);
+std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& problem, Sites sites);
+
+/// "cpu" for data on a GPU, which is fetched and sent back.
+std::unique_ptr<Route> make_fetching_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+                                           Sites sites);
+
+}  // namespace crossfft::routes

@@ -1,0 +1,106 @@
+#include <algorithm>
+#include <cmath>
+
+#include "core/system/thread_pool.hpp"
+#include "routes/gpu/device_route.hpp"
+
+namespace crossfft::routes {
+namespace {
+
+Problem part_of(Problem problem, std::size_t axis, Index extent) {
+  problem.shape[axis] = problem.in.extents[axis] = problem.out.extents[axis] = extent;
+  return canonical(std::move(problem));
+}
+
+/// The slowest batch axis that can be divided finely, so that the two sides share no cache line.
+std::size_t axis_to_cut(const Problem& problem) {
+  constexpr Index fine_enough = 16;
+  const auto batch = std::span(problem.shape).first(problem.batch_rank);
+  return std::max_element(batch.begin(), batch.end(),
+                          [&](Index a, Index b) { return a < std::min(b, fine_enough); }) -
+         batch.begin();
+}
+
+class SharedRoute final : public DeviceRoute {
+ public:
+  SharedRoute(const Gpu& gpu, Cpu cpu, const Problem& problem, Sites sites, double gpu_share)
+      : DeviceRoute(gpu, problem, sites),
+        is_staged_(sites.any(Memory::host)),
+        side_queue_(make_own_queue()),
+        handover_(make_event(device())) {
+    const std::size_t axis = axis_to_cut(problem);
+    const Index extent = problem.shape[axis];
+    const Index granule = extent >= 512 ? 8 : 1;  // keeps the CPU's part aligned
+    const Index granules = extent / granule;
+    const Index items = std::clamp(std::lround(gpu_share * static_cast<double>(granules)) * granule,
+                                   granule, extent - granule);
+    in_offset_ = items * problem.in.strides[axis] * bytes_of(problem.in.element);
+    out_offset_ = items * problem.out.strides[axis] * bytes_of(problem.out.element);
+
+    // One thread drives the GPU; with pageable data half of them copy for it.
+    Gpu driven = gpu;
+    driven.threads = is_staged_ ? std::max(cpu.threads / 2, 1) : 1;
+    cpu.threads = std::max(cpu.threads - driven.threads, 1);
+    is_serial_ = gpu.threads == 1;
+    on_gpu_ = make_chunked_route(driven, part_of(problem, axis, items), sites);
+    sites.in.aligned = sites.in.aligned && in_offset_ % core::HostFft::alignment == 0;
+    sites.out.aligned = sites.out.aligned && out_offset_ % core::HostFft::alignment == 0;
+    on_cpu_ = make_cpu_route(cpu, part_of(problem, axis, extent - items), sites);
+  }
+
+  void throw_queued_error() const override { on_cpu_->throw_queued_error(); }
+  Index alignment() const override { return core::HostFft::alignment; }
+  Index held_bytes() const override { return on_gpu_->held_bytes() + on_cpu_->held_bytes(); }
+
+ private:
+  void run_checked(Array in, Array out) const override {
+    core::parallel_for(2, is_serial_ ? 1 : 2, [&](Index part) {
+      part == 0 ? on_gpu_->run(in.host, out.host)
+                : on_cpu_->run(in.host + in_offset_, out.host + out_offset_);
+    });
+  }
+
+  void enqueue_checked(Array in, Array out, core::QueueId queue,
+                       std::uint64_t capture) const override {
+    if (is_staged_) return DeviceRoute::enqueue_checked(in, out, queue, capture);
+    // A queue that joined a capture would be lost to other callers until the capture ended.
+    const core::QueueId beside = capture != 0 ? queue : side_queue_.get();
+    const std::lock_guard lock(mutex_);
+    const auto order = [&](core::QueueId earlier, core::QueueId later) {
+      if (earlier == later) return;
+      device().record(handover_.get(), earlier, false);
+      device().wait(later, handover_.get(), false);
+    };
+    try {
+      order(queue, beside);
+      on_cpu_->enqueue(in.host + in_offset_, out.host + out_offset_, beside);
+      on_gpu_->enqueue(in.host, out.host, queue);
+      order(beside, queue);
+    } catch (...) {
+      if (capture != 0) throw;
+      for (const core::QueueId used : {beside, queue}) wait_after_failure(device(), used);
+      throw;
+    }
+  }
+
+  bool is_staged_;
+  bool is_serial_ = false;
+  Index in_offset_ = 0, out_offset_ = 0;  // bytes to the CPU's part
+  std::unique_ptr<Route> on_gpu_, on_cpu_;
+  mutable std::mutex mutex_;
+  core::Queue side_queue_;
+  core::Event handover_;
+};
+
+}  // namespace
+
+bool can_share(const Problem& problem) {
+  return !problem.operation && problem.batch() > 1 && !transforms_interfere(problem);
+}
+
+std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+                                         Sites sites, double gpu_share) {
+  return std::make_unique<SharedRoute>(gpu, cpu, problem, sites, gpu_share);
+}
+
+}  // namespace crossfft::routes

@@ -1,0 +1,149 @@
+#include "routes/gpu/staging/staged.hpp"
+
+#include <algorithm>
+
+#include "core/system/thread_pool.hpp"
+#include "routes/gpu/staging/staging_ring.hpp"
+#include "routes/sizes.hpp"
+
+namespace crossfft::routes {
+namespace {
+
+using Way = StagingRing::Way;
+
+std::vector<core::Event> ring_events(core::Device& device, Site site, Index piece_bytes) {
+  const Index pieces =
+      std::min(tuning::ring_bytes / tuning::slot_bytes * (tuning::slot_bytes / piece_bytes),
+               tuning::most_ring_pieces);
+  std::vector<core::Event> events(site.memory == Memory::host ? pieces : 0);
+  for (core::Event& event : events) event = make_event(device);
+  return events;
+}
+
+}  // namespace
+
+class Staging::Run {
+ public:
+  Run(const Staging& staging, const StagingPool::Lease& lease, const Chunks& chunks, Data in,
+      Data out, std::byte* memory, const std::vector<core::Queue>& lanes)
+      : up_(Way::up, staging.piece_bytes_, staging.streams_input_, staging.up_events_, lease, 0),
+        down_(Way::down, staging.piece_bytes_, staging.streams_output_, staging.down_events_, lease,
+              staging.slots_for(staging.up_events_)),
+        device_(staging.device_),
+        chunks_(chunks),
+        lanes_(lanes),
+        in_(in),
+        out_(out),
+        memory_(memory) {}
+
+  bool is_finished() const {
+    return retired_ == chunks_.count() && up_.closed() == up_.opened() &&
+           down_.closed() == down_.opened();
+  }
+
+  /// Does all that can be done without waiting.
+  void advance() {
+    upload();
+    transform();
+    download();
+  }
+
+  /// Results first: they free the slots that hold everything else up.
+  bool copy_slice() { return down_.copy_slice() || up_.copy_slice(); }
+
+ private:
+  Chunks::Chunk chunk(Index index) const { return chunks_.at(index, in_, out_, memory_); }
+  core::QueueId lane(Index index) const { return lanes_[index % chunks_.lanes()].get(); }
+
+  /// Whether the lane's previous chunk is wholly enqueued.
+  bool has_lane(Index index) const { return index < retired_ + chunks_.lanes(); }
+
+  void upload() {
+    for (; sent_ < up_.opened() && up_[sent_].is_copied() && has_lane(up_[sent_].chunk); ++sent_) {
+      const StagingRing::Piece& piece = up_[sent_];
+      device_.copy({piece.on_device, piece.slot, piece.bytes()}, lane(piece.chunk));
+      device_.record(piece.event, lane(piece.chunk), false);
+      if (piece.ends_chunk) ++uploaded_;
+    }
+    while (up_.closed() < sent_ && device_.is_done(up_[up_.closed()].event)) up_.close();
+    while (up_.has_free_slot() && up_.next_chunk() < chunks_.count()) {
+      up_.open(chunk(up_.next_chunk()));
+      up_.post();
+    }
+  }
+
+  void transform() {
+    const Index ready = chunks_.in_passage() == Passage::staged ? uploaded_ : chunks_.count();
+    for (; transformed_ < ready && has_lane(transformed_); ++transformed_) {
+      chunks_.enqueue(chunk(transformed_), lane(transformed_));
+      if (chunks_.out_passage() != Passage::staged) ++retired_;
+    }
+  }
+
+  void download() {
+    while (down_.closed() < down_.posted() && down_[down_.closed()].is_copied()) down_.close();
+    while (down_.has_free_slot() && down_.next_chunk() < transformed_) {
+      const StagingRing::Piece& piece = down_.open(chunk(down_.next_chunk()));
+      device_.copy({piece.slot, piece.on_device, piece.bytes()}, lane(piece.chunk));
+      device_.record(piece.event, lane(piece.chunk), false);
+      if (piece.ends_chunk) ++retired_;
+    }
+    while (down_.posted() < down_.opened() && device_.is_done(down_[down_.posted()].event)) {
+      down_.post();
+    }
+  }
+
+  StagingRing up_, down_;
+  core::Device& device_;
+  const Chunks& chunks_;
+  const std::vector<core::Queue>& lanes_;
+  Data in_, out_;
+  std::byte* memory_;
+  Index sent_ = 0;                                      // pieces
+  Index uploaded_ = 0, transformed_ = 0, retired_ = 0;  // chunks enqueued that far
+};
+
+Staging::Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+                 int threads)
+    : device_(device),
+      threads_(threads),
+      piece_bytes_(
+          core::round_up(std::min({chunk_bytes, std::max(problem.in.bytes(), problem.out.bytes()),
+                                   tuning::slot_bytes}),
+                         core::storage_alignment)),
+      streams_input_(problem.in.bytes() < tuning::cached_input_bytes),
+      streams_output_(problem.out.bytes() >= tuning::streaming_bytes),
+      up_events_(ring_events(device, sites.in, piece_bytes_)),
+      down_events_(ring_events(device, sites.out, piece_bytes_)) {
+  StagingPool::instance().reserve(device, slots_for(up_events_) + slots_for(down_events_));
+}
+
+Index Staging::slots_for(const std::vector<core::Event>& ring) const {
+  return core::ceil_div(std::ssize(ring), tuning::slot_bytes / piece_bytes_);
+}
+
+void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory,
+                  const std::vector<core::Queue>& lanes) const {
+  const StagingPool::Lease lease(device_, slots_for(up_events_) + slots_for(down_events_));
+  Run run(*this, lease, chunks, in, out, memory, lanes);
+  std::atomic<bool> stop{false};
+  const auto copy_or_wait = [&](core::Backoff& backoff) {
+    run.copy_slice() ? backoff.reset() : backoff.pause();
+  };
+  auto help = [&] {
+    for (core::Backoff backoff; !stop.load(std::memory_order_relaxed);) copy_or_wait(backoff);
+  };
+  const core::Team team(threads_ - 1, help);
+  try {
+    for (core::Backoff backoff; !run.is_finished(); copy_or_wait(backoff)) run.advance();
+    stop = true;
+  } catch (...) {
+    stop = true;
+    for (const core::Queue& lane : lanes) {
+      wait_after_failure(device_, lane.get());  // they use the slots
+    }
+    throw;
+  }
+}
+
+}  // namespace crossfft::routes

@@ -1,0 +1,106 @@
+#include "core/system/thread_pool.hpp"
+#include "routes/gpu/device_route.hpp"
+#include "routes/gpu/packing.hpp"
+#include "routes/gpu/staging/staging_pool.hpp"
+#include "routes/sizes.hpp"
+#include "routes/steps/compose.hpp"
+
+namespace crossfft::routes {
+namespace {
+
+constexpr Index least_slice_bytes = 16 * core::KiB;
+
+class BouncedRoute final : public DeviceRoute {
+ public:
+  BouncedRoute(const Gpu& gpu, const Problem& problem, Sites sites)
+      : DeviceRoute(gpu, problem, sites),
+        in_(problem.in, sites.in),
+        out_(problem.out, sites.out),
+        queue_(make_own_queue()) {
+    Problem inner = problem;
+    inner.in = in_.layout;
+    inner.out = out_.layout;
+    inner.in_place = false;
+    inner.may_overwrite_input = in_.bounces || (problem.may_overwrite_input && !problem.in_place);
+    if (in_.bounces && out_.bounces &&
+        in_.layout.storage_bytes() + out_.layout.storage_bytes() > tuning::slot_bytes) {
+      slots_ = 2;
+    }
+    if (in_.bounces && slots_ == 1) result_offset_ = in_.layout.storage_bytes();
+    StagingPool::instance().reserve(device(), slots_);
+    fit(problem, tuning::gpu_call_bytes, [&](Index tile_limit) {
+      step_ = compose(device(), inner, {in_.site, out_.site}, tile_limit);
+      return Needs{step_->scratch_bytes()};
+    });
+  }
+
+  Index alignment() const override {
+    return in_.bounces && out_.bounces ? 1 : DeviceRoute::alignment();
+  }
+
+ private:
+  /// A side as the device sees it.
+  struct Side {
+    Side(const Layout& given, Site given_site)
+        : bounces(given_site.memory == Memory::host),
+          site(bounces ? Site{Memory::pinned} : given_site),
+          layout(bounces ? compacted(given) : given),
+          packing(given) {}
+
+    bool bounces;
+    Site site;
+    Layout layout;
+    Packing packing;
+  };
+
+  /// Calls `copy(plane, first, count, offset in the plane)` on the route's threads.
+  template <class Copy>
+  void for_each_slice(const Side& side, Copy copy) const {
+    if (!side.bounces) return;
+    const Index count = side.packing.count();
+    const Index bytes = side.packing.element_bytes();
+    const Index slice = std::max(least_slice_bytes / bytes, core::ceil_div(count, gpu().threads));
+    core::parallel_for(core::ceil_div(count, slice), gpu().threads, [&](Index index) {
+      const Index first = index * slice;
+      for (int plane = 0; plane < planes_of(side.layout.element); ++plane) {
+        copy(plane, first, std::min(slice, count - first), first * bytes);
+      }
+    });
+  }
+
+  void run_checked(Array in, Array out) const override {
+    const Arena::Turn turn = take_turn();
+    const StagingPool::Lease lease(device(), slots_);
+    const Data source = in_.bounces ? in_.layout.in_storage(lease[0]) : in.device;
+    const Data result =
+        out_.bounces ? out_.layout.in_storage(lease[slots_ - 1] + result_offset_) : out.device;
+    for_each_slice(in_, [&](int plane, Index first, Index count, Index offset) {
+      in_.packing.pack(in.host.plane(plane), first, count, source.plane(plane) + offset, false);
+    });
+    turn.begin(queue_.get(), 0);
+    run_and_wait(device(), queue_.get(),
+                 [&] { step_->enqueue(source, result, turn.memory(), queue_.get()); });
+    for_each_slice(out_, [&](int plane, Index first, Index count, Index offset) {
+      out_.packing.unpack(result.plane(plane) + offset, first, count, out.host.plane(plane), false);
+    });
+  }
+
+  Side in_, out_;
+  Index slots_ = 1;
+  Index result_offset_ = 0;
+  core::Queue queue_;
+  StepPtr step_;
+};
+
+}  // namespace
+
+bool can_bounce(const Problem& problem) {
+  return !problem.operation &&
+         std::max(problem.in.bytes(), problem.out.bytes()) <= tuning::slot_bytes;
+}
+
+std::unique_ptr<Route> make_bounced_route(const Gpu& gpu, const Problem& problem, Sites sites) {
+  return std::make_unique<BouncedRoute>(gpu, problem, sites);
+}
+
+}  // namespace crossfft::routes

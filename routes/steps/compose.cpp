@@ -1,0 +1,62 @@
+#include "routes/steps/compose.hpp"
+
+#include "core/problem/split.hpp"
+#include "routes/sizes.hpp"
+#include "routes/steps/fourier.hpp"
+#include "routes/steps/trigonometric.hpp"
+
+namespace crossfft::routes {
+namespace {
+
+using Place = Chain::Place;
+
+std::size_t most_axes(const Problem& problem) {
+  return problem.type == core::Type::r2r ? 1 : core::Device::max_fft_rank;
+}
+
+StepPtr with_input_set_aside(core::Device& device, Problem problem, Sites sites, Index tile_limit) {
+  auto chain = std::make_unique<Chain>();
+  const Layout aside = packed(problem.read_element(), problem.in.extents);
+  const Place copy = chain->temporary(aside.span_bytes());
+  chain->add(remap_step(device, problem.in, aside), Place::input, copy);
+  problem.in = aside;
+  problem.in_place = false;
+  problem.may_overwrite_input = true;
+  chain->add(compose(device, problem, {scratch_site, sites.out}, tile_limit), copy, Place::output);
+  return chain;
+}
+
+StepPtr in_two_passes(core::Device& device, const Problem& problem, Sites sites, Index tile_limit) {
+  const auto [first, second] = split_axes(problem, most_axes(problem));
+  auto chain = std::make_unique<Chain>();
+  const Place between = chain->temporary(first.out.span_bytes());
+  chain->add(compose(device, first, {sites.in, scratch_site}, tile_limit), Place::input, between);
+  chain->add(compose(device, second, {scratch_site, sites.out}, tile_limit), between,
+             Place::output);
+  return chain;
+}
+
+}  // namespace
+
+StepPtr compose(core::Device& device, const Problem& problem, Sites sites, Index tile_limit) {
+  if (transforms_interfere(problem)) {
+    return with_input_set_aside(device, problem, sites, tile_limit);
+  }
+
+  const bool is_fourier = problem.type != core::Type::r2r && problem.rank() <= most_axes(problem);
+  const Index tile_bytes = std::min(
+      is_fourier ? fourier_tile_bytes(problem, sites) : tuning::gpu_tile_bytes, tile_limit);
+  const Index run_bytes = tile_limit < tuning::gpu_tile_bytes / 8 ? 0 : tuning::gpu_run_bytes;
+  core::Tiling tiling(problem, items_per_tile(problem, tile_bytes, run_bytes));
+  if (!tiling.keeps_alignment(problem.complex_bytes())) {
+    sites.in.aligned = sites.out.aligned = false;
+  }
+
+  return loop_step(std::move(tiling), [&](const Problem& tile) {
+    if (is_fourier) return fourier_step(device, tile, sites);
+    if (tile.rank() == 1) return trigonometric_step(device, tile);
+    return in_two_passes(device, tile, sites, tile_limit);
+  });
+}
+
+}  // namespace crossfft::routes

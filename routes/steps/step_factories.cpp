@@ -1,0 +1,121 @@
+#include "routes/steps/step_factories.hpp"
+
+#include <cstring>
+
+#include "core/kernels/host_kernels.hpp"
+#include "core/kernels/remap.hpp"
+#include "routes/sizes.hpp"
+#include "routes/steps/compose.hpp"
+#include "routes/steps/half_length.hpp"
+
+namespace crossfft::routes {
+namespace {
+
+using core::QueueId;
+
+template <class Work>
+StepPtr step_of(Work work) {
+  class Call final : public core::Step {
+   public:
+    explicit Call(Work given) : work_(std::move(given)) {}
+
+    Index scratch_bytes() const override { return 0; }
+    void enqueue(Data in, Data out, std::byte* /*scratch*/, QueueId queue) const override {
+      work_(in, out, queue);
+    }
+
+   private:
+    Work work_;
+  };
+  return std::make_shared<Call>(std::move(work));
+}
+
+class HostToolkit final : public CachingToolkit {
+ public:
+  explicit HostToolkit(const Cpu& cpu) : cpu_(cpu) {}
+
+  bool is_device() const override { return false; }
+
+  StepPtr kernel(const core::Kernel& kernel) override {
+    return step_of([kernel](Data in, Data out, QueueId) { run_on_host(kernel, in, out); });
+  }
+  StepPtr copy(const Layout& from, const Layout& to) override {
+    return step_of([remap = core::HostRemap(from, to), threads = cpu_.threads](
+                       Data in, Data out, QueueId) { remap.run(in, out, threads); });
+  }
+  StepPtr zero(Index bytes) override {
+    return step_of([bytes](Data, Data out, QueueId) { std::memset(out.re, 0, bytes); });
+  }
+  const std::byte* table(std::span<const std::byte> bytes) override {
+    hold(std::ssize(bytes));
+    return bytes.data();
+  }
+
+ private:
+  StepPtr plan(const Problem& problem) override {
+    if (suits_halving(problem)) {
+      hold(cpu_.backend.memory_estimate(problem) + problem.item_bytes());
+      return halved_step(cpu_, problem);
+    }
+    auto route = make_cpu_route(cpu_, problem, {});
+    hold(route->held_bytes());
+    return step_of([route = std::move(route)](Data in, Data out, QueueId) { route->run(in, out); });
+  }
+
+  Cpu cpu_;
+};
+
+class DeviceToolkit final : public CachingToolkit {
+ public:
+  explicit DeviceToolkit(core::Device& device) : device_(device) {}
+
+  bool is_device() const override { return true; }
+
+  StepPtr kernel(const core::Kernel& kernel) override { return kernel_step(device_, kernel); }
+  StepPtr copy(const Layout& from, const Layout& to) override {
+    return remap_step(device_, from, to);
+  }
+  StepPtr zero(Index bytes) override {
+    return step_of([this, bytes](Data, Data out, QueueId queue) {
+      device_.fill(out.re, bytes, std::byte{0}, queue);
+    });
+  }
+
+  const std::byte* table(std::span<const std::byte> bytes) override {
+    std::byte* const copy =
+        tables_.emplace_back(allocate(device_, std::ssize(bytes), Memory::device)).get();
+    const core::Queue queue = make_queue(device_, false);
+    run_and_wait(device_, queue.get(), [&] {
+      device_.copy({copy, bytes.data(), std::ssize(bytes)}, queue.get());
+    });
+    hold(std::ssize(bytes));
+    return copy;
+  }
+
+ private:
+  StepPtr plan(const Problem& problem) override {
+    return compose(device_, problem, {scratch_site, scratch_site}, tuning::gpu_call_bytes);
+  }
+
+  core::Device& device_;
+  std::vector<core::DeviceMemory> tables_;
+};
+
+}  // namespace
+
+StepPtr CachingToolkit::transform(const Problem& problem) {
+  for (const auto& [known, step] : transforms_) {
+    if (known == problem) return step;
+  }
+  return transforms_.emplace_back(problem, plan(canonical(problem))).second;
+}
+
+std::unique_ptr<CachingToolkit> make_host_toolkit(const Cpu& cpu) {
+  return std::make_unique<HostToolkit>(cpu);
+}
+
+std::unique_ptr<CachingToolkit> make_device_toolkit(core::Device& device) {
+  return std::make_unique<DeviceToolkit>(device);
+}
+
+}  // namespace crossfft::routes

@@ -1,0 +1,32 @@
+// The steps of an operation, on either backend.
+#pragma once
+
+#include "core/operation.hpp"
+#include "routes/cpu/cpu.hpp"
+
+namespace crossfft::routes {
+
+/// What the two toolkits share: pieces of several shapes have one plan for a transform.
+class CachingToolkit : public core::Toolkit {
+ public:
+  core::StepPtr transform(const Problem& problem) final;
+
+  /// In tables and plans.
+  Index held_bytes() const { return held_bytes_; }
+
+ protected:
+  virtual core::StepPtr plan(const Problem& problem) = 0;
+  void hold(Index bytes) { held_bytes_ += bytes; }
+
+ private:
+  std::vector<std::pair<Problem, core::StepPtr>> transforms_;
+  Index held_bytes_ = 0;
+};
+
+/// Its steps have run by the time that `enqueue` returns, and any number of threads may use one.
+std::unique_ptr<CachingToolkit> make_host_toolkit(const Cpu& cpu);
+
+/// Made and used within a DeviceScope.
+std::unique_ptr<CachingToolkit> make_device_toolkit(core::Device& device);
+
+}  // namespace crossfft::routes

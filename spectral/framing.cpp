@@ -1,0 +1,225 @@
+#include "spectral/framing.hpp"
+
+#include <algorithm>
+#include <map>
+
+#include "core/problem/records.hpp"
+
+namespace crossfft::spectral {
+namespace {
+
+using Place = Chain::Place;
+
+/// Channels that must go together for the memory that they share to be read in long runs.
+Index interleaved_channels(const Layout& side, Index run_bytes) {
+  const Index step = side.strides[0] * core::bytes_of(side.element);
+  return step > 0 && side.strides[0] < side.strides[1] ? core::ceil_div(run_bytes, step) : 1;
+}
+
+/// A sweep as a grid of pieces: a row for each group of channels.
+class Grid {
+ public:
+  /// What tells one shape of piece from another.
+  struct Key {
+    Index channels, units, missing, inputs, outputs;
+
+    friend auto operator<=>(const Key&, const Key&) = default;
+  };
+
+  Grid(const Sweep& sweep, const Problem& problem, const core::Operation::Cut& cut,
+       bool takes_turns)
+      : sweep_(sweep), in_(problem.in), out_(problem.out), takes_turns_(takes_turns) {
+    const Index most = std::max<Index>(cut.most_bytes / problem.item_bytes(), 1);
+    const Index wanted = std::clamp<Index>(cut.bytes / problem.item_bytes(), 1, most);
+    const Index together =
+        std::max(interleaved_channels(in_, cut.run_bytes),
+                 sweep.strands > 0 ? 1 : interleaved_channels(out_, cut.run_bytes));
+    channels_ = std::min({in_.extents[0], std::max(together, wanted / sweep.units), most});
+    units_ = std::min(std::max(wanted / channels_, sweep.least_units), sweep.units);
+  }
+
+  Index rows() const { return core::ceil_div(in_.extents[0], channels_); }
+  Index row_length() const { return core::ceil_div(sweep_.units, units_); }
+
+  Index run_length() const {
+    return sweep_.strands > 0 && !takes_turns_ ? core::ceil_div(row_length(), sweep_.strands) : 1;
+  }
+
+  std::pair<Key, core::Tiling::Tile> at(Index row, Index along) const {
+    const Index channel = row * channels_;
+    const Index unit = along * units_;
+    const Index units = std::min(units_, sweep_.units - unit);
+    const Index wanted = sweep_.start + unit * sweep_.in_step;
+    const Index input = std::clamp<Index>(wanted, 0, in_.extents[1] - 1);
+    const Index inputs =
+        std::clamp<Index>(wanted + sweep_.inputs_for(units) - input, 1, in_.extents[1] - input);
+    const Index output =
+        (sweep_.strands > 0 ? along / run_length() % sweep_.strands : unit) * sweep_.out_step;
+    const Index outputs =
+        std::min((sweep_.strands > 0 ? 1 : units) * sweep_.out_step, out_.extents[1] - output);
+    const auto offset = [&](const Layout& side, Index place) {
+      return (channel * side.strides[0] + place * side.strides[1]) * core::bytes_of(side.element);
+    };
+    return {{std::min(channels_, in_.extents[0] - channel), units, input - wanted, inputs, outputs},
+            {offset(in_, input), offset(out_, output)}};
+  }
+
+  /// Only pieces near an end differ from those in the middle.
+  std::map<Key, std::size_t> shapes() const {
+    std::map<Key, std::size_t> found;
+    for (const Index row : {Index{0}, rows() - 1}) {
+      const auto is_inner = [&](Index along) {
+        const Key key = at(row, along).first;
+        found.emplace(key, found.size());
+        return key.missing == 0 && key.inputs == sweep_.inputs_for(units_) &&
+               (sweep_.strands > 0 || key.outputs == units_ * sweep_.out_step) &&
+               key.units == units_;
+      };
+      for (Index along = 0; along < row_length() && !is_inner(along);) ++along;
+      for (Index along = row_length() - 1; along > 0 && !is_inner(along);) --along;
+    }
+    return found;
+  }
+
+ private:
+  Sweep sweep_;
+  Layout in_, out_;
+  bool takes_turns_;        // whether neighbours have different sums
+  Index channels_, units_;  // of a whole piece
+};
+
+Layout part_of(Layout side, Index channels, Index along) {
+  side.extents[0] = channels;
+  side.extents[1] = along;
+  return side;
+}
+
+template <class T>
+std::vector<std::byte> table_in(std::span<const double> values, double scale, int repeats) {
+  std::vector<std::byte> table(values.size() * repeats * sizeof(T));
+  T* next = reinterpret_cast<T*>(table.data());
+  for (const double value : values) {
+    next = std::fill_n(next, repeats, static_cast<T>(value * scale));
+  }
+  return table;
+}
+
+}  // namespace
+
+core::Pieces SweepingOperation::cut(const Problem& problem, const Cut& cut,
+                                    core::Toolkit& tools) const {
+  const Grid grid(sweep_, problem, cut, tools.is_device());
+  const auto shapes = grid.shapes();
+  const std::byte* const table = tools.table(table_);
+  core::Pieces pieces{std::vector<core::Pieces::Shape>(shapes.size()),
+                      grid.rows() * grid.row_length(),
+                      {},
+                      grid.row_length(),
+                      grid.run_length()};
+  for (const auto& [key, number] : shapes) {
+    pieces.shapes[number] = {
+        part_of(problem.in, key.channels, key.inputs),
+        part_of(problem.out, key.channels, key.outputs),
+        [this, key = key, table, &tools, aligned = cut.output_is_aligned](const Layout& in,
+                                                                          const Layout& out) {
+          return step({key.units, key.missing, in, out, aligned}, tools, table);
+        }};
+  }
+  // Through this the pieces keep the operation, and its table, alive.
+  pieces.at = [grid, shapes, operation = problem.operation](Index index) {
+    auto [key, tile] = grid.at(index / grid.row_length(), index % grid.row_length());
+    tile.shape = shapes.at(key);
+    return tile;
+  };
+  return pieces;
+}
+
+Placed SweepingOperation::whole_input(const Piece& piece, bool suits, core::Toolkit& tools,
+                                      Chain& chain) const {
+  const Layout& in = piece.in;
+  const Index inputs = sweep_.inputs_for(piece.units);
+  if (suits && piece.missing == 0 && in.extents[1] == inputs) return {Place::input, in};
+
+  const Layout whole = core::packed({precision_of(in.element), in.element.parts},
+                                    part_of(in, piece.channels(), inputs).extents);
+  const Place copy = chain.temporary(whole.span_bytes());
+  if (piece.missing != 0) chain.add(tools.zero(whole.span_bytes()), copy, copy);
+  if (piece.missing >= 0 && piece.missing < inputs) {
+    chain.add(tools.copy(in, part_of(whole, piece.channels(), inputs - piece.missing)),
+              Place::input, copy, 0,
+              piece.missing * whole.strides[1] * core::bytes_of(whole.element));
+  }
+  return {copy, whole};
+}
+
+void add_packed_output(StepPtr step, Place from, const Layout& out, core::Toolkit& tools,
+                       Chain& chain) {
+  const Layout rows = core::packed(out.element, out.extents);
+  if (out.same_places(rows)) return chain.add(std::move(step), from, Place::output);
+  const Place results = chain.temporary(rows.span_bytes());
+  chain.add(std::move(step), from, results);
+  chain.add(tools.copy(rows, out), results, Place::output);
+}
+
+Problem transforms_of(core::Type type, bool inverse, Scalar precision, const Dims& shape,
+                      bool in_place) {
+  Problem problem;
+  problem.type = type;
+  problem.inverse = inverse;
+  problem.shape = shape;
+  problem.batch_rank = 2;
+  problem.out = {{precision}, type == core::Type::r2c ? core::halve_last(shape) : shape, {}};
+  return packed_problem(problem, in_place);
+}
+
+Workbench::Workbench(const Problem& transforms, const core::Toolkit& tools, Chain& chain)
+    : problem(packed_problem(transforms, tools.is_device())),
+      in(chain.temporary(problem.batch() * problem.item_bytes())),
+      out(problem.in_place ? in : chain.temporary(problem.batch() * problem.item_bytes())) {}
+
+Arrays read_arrays(const detail::SamplesRecord& given) {
+  const auto record = core::upgraded(given);
+  return {core::list(record.shape), core::list(record.in_strides), core::list(record.out_strides)};
+}
+
+Index channels_of(const Dims& shape, std::size_t rank) {
+  if (shape.size() != rank && shape.size() != rank + 1) {
+    core::refuse("shape ", shape, " has rank ", shape.size(), ", but must be ",
+                 rank == 1 ? "{samples}" : "{rows, columns}",
+                 ", with or without a first axis of channels");
+  }
+  core::checked_count(shape, "shape");
+  if (core::product(std::span(shape).last(rank)) == 0) {
+    core::refuse("the signal of shape ", shape, " is empty, but needs at least 1 sample");
+  }
+  return shape.size() > rank ? shape.front() : 1;
+}
+
+Dims with_extents(const Dims& shape, std::size_t rank, const Dims& extents) {
+  Dims result = extents;
+  if (shape.size() > rank) result.insert(result.begin(), shape.front());
+  return result;
+}
+
+core::Description describe(core::Side in, core::Side out, bool has_channels, Problem transforms,
+                           std::shared_ptr<const core::Operation> operation) {
+  transforms.in = in.layout();
+  transforms.out = out.layout();
+  for (Layout* side : {&transforms.in, &transforms.out}) {
+    if (has_channels) continue;
+    const Index span = side->span();
+    side->strides.insert(side->strides.begin(), span);
+    side->extents.insert(side->extents.begin(), 1);
+  }
+  transforms.may_overwrite_input = false;
+  transforms.operation = std::move(operation);
+  return {{}, std::move(in), std::move(out), std::move(transforms)};
+}
+
+std::vector<std::byte> table_of(std::span<const double> values, double scale, int repeats,
+                                Scalar precision) {
+  return precision == Scalar::f32 ? table_in<float>(values, scale, repeats)
+                                  : table_in<double>(values, scale, repeats);
+}
+
+}  // namespace crossfft::spectral

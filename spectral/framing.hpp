@@ -1,0 +1,119 @@
+// What the spectral operations share: each sweeps along axis 1 of arrays whose axis 0 is channels.
+#pragma once
+
+#include <crossfft/detail/spectral_plan.hpp>
+
+#include "core/problem/validate.hpp"
+#include "routes/steps/steps.hpp"
+
+namespace crossfft::spectral {
+
+using core::Data;
+using core::Dims;
+using core::Element;
+using core::Index;
+using core::Layout;
+using core::Parts;
+using core::Problem;
+using core::Scalar;
+using core::StepPtr;
+using routes::Chain;
+
+/// Unit u reads `reach` inputs from `start + u * in_step`, and writes `out_step` outputs from
+/// `u * out_step`. Either stretch may go past its array.
+struct Sweep {
+  Index units = 1;
+  Index start = 0;
+  Index in_step = 1;
+  Index reach = 1;
+  Index out_step = 1;
+  Index least_units = 1;  ///< in a piece, where neighbours repeat each other's work
+  Index strands = 0;      ///< if not 0, pieces share that many stretches of the output
+
+  Index inputs_for(Index count) const { return (count - 1) * in_step + reach; }
+};
+
+/// Some channels and units. Its arrays are cut to what there is.
+struct Piece {
+  Index units;
+  Index missing;  ///< inputs before the array's start; below 0 if all lie past its end
+  Layout in, out;
+  bool output_is_aligned;
+
+  Index channels() const { return in.extents[0]; }
+};
+
+/// A step's array: one of a chain's places, and how the elements lie in it.
+struct Placed {
+  Chain::Place place;
+  Layout layout;
+};
+
+class SweepingOperation : public core::Operation {
+ public:
+  core::Pieces cut(const Problem& problem, const Cut& cut, core::Toolkit& tools) const final;
+
+ protected:
+  /// `table` is the one array of constants that the steps need.
+  SweepingOperation(const Sweep& sweep, std::vector<std::byte> table)
+      : sweep_(sweep), table_(std::move(table)) {}
+
+  const Sweep& sweep() const { return sweep_; }
+  const std::vector<std::byte>& table() const { return table_; }
+
+  virtual StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* table) const = 0;
+
+  /// All the inputs that the piece's units read: where they lie if they are all there and `suits`,
+  /// or else a packed copy with zeros for the rest.
+  Placed whole_input(const Piece& piece, bool suits, core::Toolkit& tools, Chain& chain) const;
+
+ private:
+  Sweep sweep_;
+  std::vector<std::byte> table_;
+};
+
+/// Adds a step that writes packed results, and a copy if the output is not packed.
+void add_packed_output(StepPtr step, Chain::Place from, const Layout& out, core::Toolkit& tools,
+                       Chain& chain);
+
+/// A batch of unscaled transforms, and room in a chain for both its sides.
+struct Workbench {
+  /// In place on a device, whose cache then holds twice as much. FFTW is faster out of place.
+  Workbench(const Problem& transforms, const core::Toolkit& tools, Chain& chain);
+  Workbench(Problem transforms, Chain::Place from, Chain::Place to)
+      : problem(std::move(transforms)), in(from), out(to) {}
+
+  Problem problem;
+  Chain::Place in, out;
+};
+
+/// `shape` is {channels, units, lengths...}.
+Problem transforms_of(core::Type type, bool inverse, Scalar precision, const Dims& shape,
+                      bool in_place);
+
+/// The arrays of a plan as its caller describes them.
+struct Arrays {
+  Dims shape, in_strides, out_strides;
+};
+Arrays read_arrays(const detail::SamplesRecord& given);
+
+/// How many channels a signal of `rank` axes has; refuses any other rank and empty signals.
+Index channels_of(const Dims& shape, std::size_t rank);
+
+/// The caller's shape with other extents after its channels, if it has any.
+Dims with_extents(const Dims& shape, std::size_t rank, const Dims& extents);
+
+/// A plan's description, from its sides and the transforms at its heart.
+core::Description describe(core::Side in, core::Side out, bool has_channels, Problem transforms,
+                           std::shared_ptr<const core::Operation> operation);
+
+constexpr Scalar precision_of(Element element) {
+  return element.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+}
+constexpr int width_of(Element element) { return element.parts == Parts::real ? 1 : 2; }
+
+/// Each value times `scale`, `repeats` times over, in that precision.
+std::vector<std::byte> table_of(std::span<const double> values, double scale, int repeats,
+                                Scalar precision);
+
+}  // namespace crossfft::spectral

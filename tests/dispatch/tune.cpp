@@ -1,0 +1,179 @@
+// Measuring this machine, or the simulated one. What is fastest is the benchmarks' business.
+#include "dispatch/profile/tune.hpp"
+
+#include <fftw3.h>
+
+#include <algorithm>
+
+#include "backends/fftw/engine.hpp"
+#include "dispatch/cost/cost_model.hpp"
+#include "spectral/operations.hpp"
+#include "tests/support/checked_plan.hpp"
+#include "tests/support/files.hpp"
+
+using namespace testing;
+using cf::Memory;
+
+namespace {
+
+bool says(const cf::Decision& decision, const std::string& words) {
+  return decision.reason.find(words) != std::string::npos;
+}
+
+/// That the plan took its fastest candidate, among some on both backends, and computes rightly.
+void check_weighed(const cf::Policy& policy, Memory memory, const std::string& basis) {
+  Case c = case_of<float, c64>({.shape = {40, 500}, .axes = {1}}, {{}, memory, memory});
+  c.policy = policy;
+  c.asserts_route = false;
+  const Trial trial(c);
+  const cf::Decision& decision = trial.decision();
+  INFO(decision.reason);
+  CHECK(says(decision, basis));
+  REQUIRE(decision.candidates.size() >= 2);
+  CHECK(decision.candidates.front().route == decision.route);
+  CHECK(decision.candidates.front().threads == decision.threads);
+  for (const cf::Backend backend : {cf::Backend::cpu, cf::Backend::gpu}) {
+    CHECK(std::any_of(
+        decision.candidates.begin(), decision.candidates.end(), [&](const cf::Candidate& other) {
+          return other.backend == backend && other.seconds >= decision.candidates.front().seconds &&
+                 other.seconds > 0;
+        }));
+  }
+  trial.verify();
+}
+
+}  // namespace
+
+TEST_CASE("the cost model counts what a spectral plan moves, not what it transforms" *
+          doctest::test_suite("once")) {
+  using namespace cf::spectral;
+  const cf::dispatch::CostModel model(
+      cf::dispatch::read_profile(source_path("tests/data/h100.json")));
+  const Arrays signal{{1 << 26}, {}, {}};
+  const Segments segments = read_segments(cf::detail::record(cf::StftSettings{.segment = 4096}));
+  const auto seconds = [&](const cf::core::Description& d, cf::Backend backend = cf::Backend::gpu) {
+    return fastest(model.estimate(d.problem, Memory::host, 16), backend)->seconds;
+  };
+  const auto welch = describe_welch({Scalar::f32}, Scalar::f32, signal, segments);
+  // Timed on that machine: 5.8 to 6.6 ms, and on its CPU about four times that.
+  CHECK(seconds(welch) == doctest::Approx(6e-3).scale(0).epsilon(0.4));
+  CHECK(seconds(welch, cf::Backend::cpu) > 2 * seconds(welch));
+  CHECK(seconds(describe_welch({Scalar::i16}, Scalar::f32, signal, segments)) <
+        0.7 * seconds(welch));
+  CHECK(seconds(describe_stft({Scalar::f32}, {Scalar::f32, Parts::interleaved}, signal, segments)) >
+        1.7 * seconds(welch));
+}
+
+TEST_SUITE_BEGIN("device");
+
+TEST_CASE("a spectral plan is measured on both backends too") {
+  for (const Memory memory : {Memory::host, Memory::pinned}) {
+    const cf::Convolver<float> plan({{5000}}, std::vector<float>{1, 2}, {},
+                                    {.policy = cf::Policy::measure(), .memory = memory});
+    const auto& timed = plan.decision().candidates;
+    for (const cf::Backend backend : {cf::Backend::cpu, cf::Backend::gpu}) {
+      CHECK(std::any_of(timed.begin(), timed.end(),
+                        [&](const cf::Candidate& c) { return c.backend == backend; }));
+    }
+    cf::Buffer<float> sums(5001, memory);
+    plan.execute(placed(std::vector<float>(5000, 1), memory), sums);
+    CHECK(sums[4999] == doctest::Approx(3));
+  }
+}
+
+TEST_CASE("Policy::measure() keeps the fastest of the routes that it timed") {
+  for (const Memory memory : {Memory::host, Memory::pinned}) {
+    check_weighed(cf::Policy::measure(), memory, "as measured");
+  }
+  CHECK(cf::Plan<c64>({.shape = {8}}, {.policy = cf::Policy::measure(), .memory = Memory::device})
+            .decision()
+            .route == "resident");
+  const Environment policy("CROSSFFT_POLICY", "measure");
+  check_weighed(cf::Policy::automatic(), Memory::host, "as measured");
+}
+
+TEST_CASE("a tuned machine decides by its profile, until its hardware changes") {
+  const Folder folder;
+  const std::string path = folder / "profile.json";
+  const Environment place("CROSSFFT_PROFILE", path);
+  std::vector<double> progress;
+  cf::dispatch::Profile profile = cf::dispatch::measure_machine(
+      [&](double done, const std::string& /*doing*/) { progress.push_back(done); },
+      {.most_bytes = 16 << 10, .wisdom_seconds = 0.1, .race_seconds = 0.001});
+  CHECK(std::is_sorted(progress.begin(), progress.end()));
+  CHECK(progress.back() == 1);
+  CHECK(profile.wisdom.front().find("fftwf_codelet") != std::string::npos);
+  write_profile(profile, path);
+  CHECK(folder.file_count() == 1);
+  CHECK(cf::system_info().no_profile_reason.empty());
+  for (const Memory memory : {Memory::host, Memory::pinned}) {
+    check_weighed(cf::Policy::automatic(), memory, "profile");
+  }
+
+  std::string misspelt = contents_of(path);
+  folder.write("profile.json", misspelt.insert(misspelt.find("_codelet"), "s"));
+  CHECK(cf::system_info().no_profile_reason.find("wisdom has changed") != std::string::npos);
+
+  cf::dispatch::Profile damaged = profile;
+  std::string& wisdom = damaged.wisdom.front();
+  wisdom.insert(wisdom.find("#x", wisdom.find('\n')) + 2, "fff");
+  write_profile(damaged, path);
+  CHECK(cf::system_info().no_profile_reason.find("wisdom") != std::string::npos);
+  CHECK(says(cf::Plan<c64>({.shape = {64}}, {.policy = cf::Policy::cpu()}).decision(), "wisdom"));
+
+  const cf::Transform large{.shape = {1 << 20}};
+  for (const std::string gpu : {"another GPU", ""}) {
+    profile.gpu = gpu;
+    write_profile(profile, path);
+    CHECK(says(cf::decide<c64>(large), "other hardware"));
+    CHECK(cf::decide<c64>(large).backend == cf::Backend::gpu);
+  }
+}
+
+TEST_SUITE_END();
+
+TEST_CASE("a profile's wisdom reaches FFTW with the next plan, and no sooner" *
+          doctest::test_suite("once")) {
+  const auto plan_on_cpu = [] { cf::Plan<c64>({.shape = {8}}, {.policy = cf::Policy::cpu()}); };
+  const auto can_plan = [](unsigned flags) {
+    std::vector<c64> data(77);
+    auto* const raw = reinterpret_cast<fftwf_complex*>(data.data());
+    fftwf_plan plan = fftwf_plan_dft_1d(77, raw, raw, FFTW_FORWARD, flags | FFTW_UNALIGNED);
+    fftwf_destroy_plan(plan);
+    return plan != nullptr;
+  };
+  plan_on_cpu();
+  REQUIRE(can_plan(FFTW_MEASURE));
+  const std::unique_ptr<char, void (*)(void*)> text(fftwf_export_wisdom_to_string(), std::free);
+  fftwf_forget_wisdom();
+
+  cf::fftw::backend().adopt_wisdom({text.get(), ""});
+  CHECK(!can_plan(FFTW_WISDOM_ONLY));
+  plan_on_cpu();
+  CHECK(can_plan(FFTW_WISDOM_ONLY));
+}
+
+TEST_CASE("wisdom with any one character added, changed or lost never ends the process" *
+          doctest::test_suite("once")) {
+  const cf::Options measuring{.policy = cf::Policy::cpu(), .effort = cf::Effort::measure};
+  const auto plan = [&] { cf::Plan<c64>({.shape = {48}}, measuring); };
+  plan();
+  const std::string whole = cf::fftw::backend().wisdom().front();
+  CHECK(cf::fftw::backend().adopt_wisdom({whole, ""}));
+
+  // The heading and two entries.
+  const std::string text = whole.substr(0, whole.find(")\n", whole.find(")\n") + 1)) + ")\n)\n";
+  int refused = 0;
+  for (std::size_t at = 0; at < text.size(); ++at) {
+    for (const char* other : {"f", "fff", "-", "", " "}) {
+      for (const std::size_t lost : {0, 1}) {
+        refused +=
+            cf::fftw::backend().adopt_wisdom({std::string(text).replace(at, lost, other), ""}) ? 0
+                                                                                               : 1;
+        cf::fftw::backend().wisdom();  // imports it
+      }
+    }
+  }
+  CHECK(refused > std::ssize(text));
+  CHECK_NOTHROW(plan());
+}

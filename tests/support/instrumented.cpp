@@ -1,0 +1,217 @@
+#include "tests/support/instrumented.hpp"
+
+#include <deque>
+#include <map>
+#include <mutex>
+
+#include "backends/fftw/engine.hpp"
+#include "core/system/failure.hpp"
+#include "core/system/fork.hpp"
+#include "dispatch/backends.hpp"
+
+namespace testing {
+namespace {
+
+using namespace crossfft::core;
+using crossfft::Errc;
+using crossfft::Memory;
+
+void may_fail(Errc code = Errc::backend_failure) {
+  if (watch().calls_until_failure > 0 && watch().calls_until_failure.fetch_sub(1) == 1) {
+    fail(code, "injected failure");
+  }
+}
+
+template <class T>
+T counted(T handle) {
+  ++watch().held;
+  ++watch().made;
+  return handle;
+}
+
+class WatchedStep final : public Step {
+ public:
+  explicit WatchedStep(std::unique_ptr<Step> step) : step_(counted(std::move(step))) {}
+  ~WatchedStep() override { --watch().held; }
+
+  Index scratch_bytes() const override { return step_->scratch_bytes(); }
+  void enqueue(Data in, Data out, std::byte* scratch, QueueId queue) const override {
+    may_fail();
+    step_->enqueue(in, out, scratch, queue);
+  }
+
+ private:
+  std::unique_ptr<Step> step_;
+};
+
+class WatchedDevice final : public Device {
+ public:
+  explicit WatchedDevice(Device& device) : device_(device) {}
+
+  int index() const override { return device_.index(); }
+  ThreadState enter() override { return fallible().enter(); }
+  void leave(ThreadState before) noexcept override { device_.leave(before); }
+
+  std::byte* allocate(Index bytes, Memory memory) override {
+    may_fail(Errc::out_of_memory);
+    const bool capped = memory == Memory::device && watch().device_capacity > 0;
+    if (capped && watch().device_bytes + bytes > watch().device_capacity) {
+      fail(Errc::out_of_memory, "the GPU is full");
+    }
+    std::byte* const address = device_.allocate(bytes, memory);
+    const std::lock_guard lock(mutex_);
+    sizes_[address] = bytes;
+    count(memory, bytes, 1);
+    ++watch().made;
+    return address;
+  }
+  void release(std::byte* address, Memory memory) noexcept override {
+    {
+      const std::lock_guard lock(mutex_);
+      count(memory, sizes_.extract(address).mapped(), -1);
+    }
+    device_.release(address, memory);
+  }
+  bool pin(std::byte* address, Index bytes) override {
+    return fallible().pin(address, bytes) && counted(true);
+  }
+  void unpin(std::byte* address) noexcept override {
+    --watch().held;
+    device_.unpin(address);
+  }
+  Index free_memory() override { return fallible().free_memory(); }
+  Location locate(const std::byte* address) override { return fallible().locate(address); }
+
+  QueueId create_queue(bool follows_default) override {
+    return counted(fallible().create_queue(follows_default));
+  }
+  void release(QueueId queue) noexcept override {
+    --watch().held;
+    device_.release(queue);
+  }
+  void synchronize(QueueId queue) override { fallible().synchronize(queue); }
+  std::uint64_t capture_id(QueueId queue) override { return fallible().capture_id(queue); }
+
+  EventId create_event() override { return counted(fallible().create_event()); }
+  void release(EventId event) noexcept override {
+    --watch().held;
+    device_.release(event);
+  }
+  void record(EventId event, QueueId queue, bool outlives) override {
+    fallible().record(event, queue, outlives);
+  }
+  void wait(QueueId queue, EventId event, bool outlives) override {
+    fallible().wait(queue, event, outlives);
+  }
+  bool is_done(EventId event) override { return fallible().is_done(event); }
+
+  void copy(const Copy& copy, QueueId queue) override { fallible().copy(copy, queue); }
+  void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override {
+    fallible().fill(address, bytes, value, queue);
+  }
+  void launch(const Kernel& kernel, Data from, Data to, QueueId queue) override {
+    fallible().launch(kernel, from, to, queue);
+  }
+  void call(void (*function)(void*), void* context, QueueId queue) override {
+    fallible().call(function, context, queue);
+  }
+
+  Planned<Step> plan_fft(const Problem& problem) override {
+    Planned<Step> planned = fallible().plan_fft(problem);
+    if (planned.plan) planned.plan = std::make_unique<WatchedStep>(std::move(planned.plan));
+    return planned;
+  }
+
+ private:
+  Device& fallible() {
+    may_fail();
+    return device_;
+  }
+
+  static void count(Memory memory, Index bytes, int sign) {
+    (memory == Memory::device ? watch().device_bytes : watch().pinned_bytes) += sign * bytes;
+    if (memory == Memory::device) watch().held += sign;
+  }
+
+  Device& device_;
+  ForkSafeMutex mutex_;
+  std::map<std::byte*, Index> sizes_;
+};
+
+class WatchedPlatform final : public Platform {
+ public:
+  explicit WatchedPlatform(Platform& platform) : platform_(platform) {
+    for (int i = 0; i < platform.device_count(); ++i) devices_.emplace_back(platform.device(i));
+  }
+
+  bool started() const override { return platform_.started(); }
+  int device_count() override { return platform_.device_count(); }
+  std::string no_device_reason() override { return platform_.no_device_reason(); }
+  std::string description() override { return platform_.description(); }
+  crossfft::GpuInfo info(int index) override { return platform_.info(index); }
+  Device& device(int index) override { return devices_.at(index); }
+  std::optional<int> holder_of(const std::byte* address) override {
+    return platform_.holder_of(address);
+  }
+  std::optional<int> owner_of(QueueId queue) override { return platform_.owner_of(queue); }
+
+ private:
+  Platform& platform_;
+  std::deque<WatchedDevice> devices_;
+};
+
+class WatchedHostFft final : public HostFft {
+ public:
+  explicit WatchedHostFft(std::unique_ptr<HostFft> fft) : fft_(counted(std::move(fft))) {}
+  ~WatchedHostFft() override { --watch().held; }
+
+  void run(std::byte* in, std::byte* out) const override {
+    if (!is_aligned(in, alignment) || !is_aligned(out, alignment)) {
+      throw std::logic_error("FFTW was given misaligned data");
+    }
+    if (watch().host_fft_fails) fail(Errc::out_of_memory, "injected failure");
+    fft_->run(in, out);
+  }
+
+ private:
+  std::unique_ptr<HostFft> fft_;
+};
+
+class WatchedHost final : public HostBackend {
+ public:
+  std::string description() const override { return fftw_.description(); }
+  Index memory_estimate(const Problem& problem) const override {
+    return fftw_.memory_estimate(problem);
+  }
+  Index memory_margin(const Problem& problem, int threads) const override {
+    return fftw_.memory_margin(problem, threads);
+  }
+  Planned<HostFft> plan_fft(const Problem& problem, int threads, crossfft::Effort effort) override {
+    may_fail(Errc::out_of_memory);
+    Planned<HostFft> planned = fftw_.plan_fft(problem, threads, effort);
+    if (planned.plan) planned.plan = std::make_unique<WatchedHostFft>(std::move(planned.plan));
+    return planned;
+  }
+  std::vector<std::string> wisdom() override { return fftw_.wisdom(); }
+  bool adopt_wisdom(const std::vector<std::string>& texts) override {
+    return fftw_.adopt_wisdom(texts);
+  }
+
+ private:
+  HostBackend& fftw_ = crossfft::fftw::backend();
+};
+
+}  // namespace
+
+Watch& watch() {
+  static constinit Watch counters;
+  return counters;
+}
+
+void watch_backends(Platform& gpus) {
+  static auto* const host = new WatchedHost;
+  static auto* const platform = new WatchedPlatform(gpus);
+  crossfft::dispatch::use_backends(*host, *platform);
+}
+
+}  // namespace testing
