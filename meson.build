@@ -23,6 +23,8 @@ dependencies = [dependency('threads'), boost]
 json = dependency('nlohmann_json', include_type: 'system')
 dependencies += json
 
+internal_code = {'include_directories': includes, 'gnu_symbol_visibility': 'inlineshidden', 'pic': true}
+
 subdir('core')
 subdir('backends/fftw')
 subdir('backends/cuda')
@@ -36,9 +38,8 @@ internals = static_library(
   'crossfft-internals', sources,
   cpp_args: defines + cpp.get_supported_arguments('-fno-semantic-interposition'),
   dependencies: dependencies,
-  include_directories: includes,
-  gnu_symbol_visibility: 'inlineshidden',
-  pic: true,
+  link_whole: support,
+  kwargs: internal_code,
 )
 
 # Tests and benchmarks reach the hooks that the shared library hides.
@@ -69,9 +70,11 @@ drop_in = shared_library(
     '-DCROSSFFT_LIBRARY="libcrossfft.so.@0@"'.format(soversion),
   ],
   include_directories: includes,
+  link_with: support,
   dependencies: [fftw_headers, dependency('dl'), dependency('threads')],
   link_args: own_runtime + ['-Wl,--version-script=' + drop_in_exports, '-Wl,-z,nodelete'],
   link_depends: [drop_in_exports, crossfft],
+  override_options: ['unity=off'],  # one header is compiled in two precisions
   kwargs: installed,
 )
 drop_in_dep = declare_dependency(link_with: drop_in, dependencies: fftw_headers)
@@ -81,6 +84,7 @@ subdir('interop/mpi')
 if mpi.found()
   crossfft_mpi = shared_library(
     'crossfft-mpi', mpi_sources,
+    link_with: support,
     dependencies: [crossfft_dep, mpi_for_cpp, dependency('threads')],
     gnu_symbol_visibility: 'inlineshidden',
     link_args: '-Wl,--version-script=' + exports,

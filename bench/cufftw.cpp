@@ -9,22 +9,22 @@
 using namespace bench;
 
 int main() try {
-  Track track(512 * MiB);
+  Fixture fixture(512 * MiB);
   print_heading("Pageable complex floats",
                 {"Transform", "MiB", "cuFFTW", "crossfft", "Route", "Times faster"});
   std::vector<double> gains;
   for (const Job& job : large_jobs()) {
-    track.prepare(job);
+    fixture.prepare(job);
     const std::vector<int> lengths(job.lengths.begin(), job.lengths.end());
     const auto points = static_cast<int>(job.points());
     fftwf_plan plan = fftwf_plan_many_dft(
         static_cast<int>(lengths.size()), lengths.data(), static_cast<int>(job.batch),
-        static_cast<fftwf_complex*>(track.in(job.memory)), nullptr, 1, points,
-        static_cast<fftwf_complex*>(track.out(job.memory)), nullptr, 1, points, FFTW_FORWARD,
+        static_cast<fftwf_complex*>(fixture.in(job.memory)), nullptr, 1, points,
+        static_cast<fftwf_complex*>(fixture.out(job.memory)), nullptr, 1, points, FFTW_FORWARD,
         FFTW_ESTIMATE);
-    const Contender ours = track.crossfft(job, {});
+    const Contender ours = fixture.crossfft(job, {});
     const auto times =
-        track.race(job, {[&] { fftwf_execute(plan); }, ours.run}, {.least_rounds = 5});
+        fixture.race(job, {[&] { fftwf_execute(plan); }, ours.run}, {.least_rounds = 5});
     fftwf_destroy_plan(plan);
     gains.push_back(times[0] / times[1]);
     print_row({job.name(), std::to_string(job.bytes(true) / MiB), time_text(times[0]),

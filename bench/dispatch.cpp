@@ -40,7 +40,7 @@ std::vector<Choice> every_choice(const Job& job) {
   std::vector<Choice> choices;
   for (const int threads : thread_counts(job)) {
     choices.push_back({RouteKind::cpu, threads});
-    if (!pinned && bytes <= 8 * MiB) choices.push_back({RouteKind::bounced, threads});
+    if (!pinned && bytes <= 8 * MiB) choices.push_back({RouteKind::staged_whole, threads});
   }
   if (pinned) choices.push_back({RouteKind::mapped});
   for (Index chunk = 256 * KiB; chunk <= 64 * MiB; chunk *= 4) {
@@ -64,30 +64,31 @@ std::vector<Choice> every_choice(const Job& job) {
 }
 
 std::string name_of(const Choice& choice) {
-  return cf::core::text(choice.kind == RouteKind::bounced ? "bounced" : name_of(choice.kind), "/",
-                        choice.threads, "/", choice.chunk_bytes / KiB, "/", choice.gpu_share);
+  return cf::core::text(choice.kind == RouteKind::staged_whole ? "bounced" : name_of(choice.kind),
+                        "/", choice.threads, "/", choice.chunk_bytes / KiB, "/", choice.gpu_share);
 }
 
 struct Totals {
   std::vector<double> regrets, gains;
 };
 
-void run_job(Track& track, const Job& job, bool prints_all, Totals& totals) {
-  track.prepare(job);
-  const Contender automatic = track.crossfft(job, {});
+void run_job(Fixture& fixture, const Job& job, bool prints_all, Totals& totals) {
+  fixture.prepare(job);
+  const Contender automatic = fixture.crossfft(job, {});
   const std::vector<Choice> choices = every_choice(job);
   std::vector<Runner> runners{automatic.run};
   for (const Choice& choice : choices) {
-    runners.push_back(track.crossfft(job, {.policy = forced(choice)}).run);
+    runners.push_back(fixture.crossfft(job, {.policy = forced(choice)}).run);
   }
   const auto first_peer = std::ssize(runners);
   if (job.bytes(true) >= 8 * MiB) {
-    runners.push_back(copying_cufft(job, track.in(job.memory), track.out(job.memory)));
+    runners.push_back(copying_cufft(job, fixture.in(job.memory), fixture.out(job.memory)));
     for (const int threads : thread_counts(job)) {
-      runners.push_back(raw_fftw(job, threads, false, track.in(job.memory), track.out(job.memory)));
+      runners.push_back(
+          raw_fftw(job, threads, false, fixture.in(job.memory), fixture.out(job.memory)));
     }
   }
-  const auto times = track.race(
+  const auto times = fixture.race(
       job, runners, {.seconds = 0.1, .least_rounds = 3, .most_rounds = 5, .give_up_ratio = 2});
 
   // The least of many noisy times flatters its route, so the leaders race again, and that counts.
@@ -128,12 +129,12 @@ int main(int argc, char** argv) try {
   const auto jobs = arguments.empty()
                         ? fixed_grid()
                         : random_grid(std::stoull(arguments.at(0)), std::stoi(arguments.at(1)));
-  Track track(520 * MiB);
+  Fixture fixture(520 * MiB);
   print_heading("Routes are route/threads/chunk KiB/GPU share",
                 {"Transform", "Memory", "Chosen", "Time", "Best forced", "Against the best",
                  "Faster than the peers"});
   Totals totals;
-  for (const Job& job : jobs) run_job(track, job, prints_all, totals);
+  for (const Job& job : jobs) run_job(fixture, job, prints_all, totals);
   std::printf("\n%zu problems: %.2f times the best (geometric mean), %.2f at worst\n", jobs.size(),
               geometric_mean(totals.regrets),
               *std::max_element(totals.regrets.begin(), totals.regrets.end()));

@@ -17,17 +17,17 @@ template <class Complex, class Plan, class Planner>
 void race_small(const Job& job, Planner planner, void (*ours)(Plan), const char* library,
                 const char* name) {
   auto* const theirs = reinterpret_cast<void (*)(Plan)>(dlsym(dlopen(library, RTLD_NOW), name));
-  Track track(MiB);
-  Track planning(MiB);  // which FFTW overwrites
-  const auto plan = [&](Track& on, unsigned flags) {
+  Fixture fixture(MiB);
+  Fixture planning(MiB);  // which FFTW overwrites
+  const auto plan = [&](Fixture& on, unsigned flags) {
     return planner(static_cast<int>(job.points()), static_cast<Complex*>(on.in(job.memory)),
                    static_cast<Complex*>(on.out(job.memory)), FFTW_FORWARD, flags);
   };
   plan(planning, FFTW_MEASURE);
-  const Plan measured = plan(track, FFTW_WISDOM_ONLY);
-  track.prepare(job);
-  const auto times = track.race(job, {[=] { theirs(measured); }, [=] { ours(measured); }},
-                                {.least_rounds = 201, .most_rounds = 201});
+  const Plan measured = plan(fixture, FFTW_WISDOM_ONLY);
+  fixture.prepare(job);
+  const auto times = fixture.race(job, {[=] { theirs(measured); }, [=] { ours(measured); }},
+                                  {.least_rounds = 201, .most_rounds = 201});
   print_row(
       {job.name(), time_text(times[0]), time_text(times[1]), ratio_text(times[1] / times[0])});
 }

@@ -19,7 +19,7 @@ using enum Precision;
 
 constexpr cf::core::RaceRules rules{.seconds = 0.5, .least_rounds = 5, .most_rounds = 101};
 
-void compare_with_link(Track& track) {
+void compare_with_link(Fixture& fixture) {
   print_heading("Pinned batches", {"Transform", "MiB", "Link, GB/s each way", "GPU", "Of the link",
                                    "CPU", "automatic", "Its route", "Times faster"});
   std::vector<double> parts;
@@ -32,13 +32,14 @@ void compare_with_link(Track& track) {
                                   {{512, 512}, 128},
                                   {{1 << 20}, 32}}) {
     job.memory = Memory::pinned;
-    track.prepare(job);
+    fixture.prepare(job);
     const Index bytes = std::max(job.bytes(true), job.bytes(false));
-    const Contender automatic = track.crossfft(job, {});
-    std::vector<Runner> runners{track.crossfft(job, {.policy = Policy::gpu()}).run,
-                                track.crossfft(job, {.policy = Policy::cpu()}).run, automatic.run};
-    for (const Runner& run : runners) track.check(job, run);
-    runners.push_back(both_ways(bytes, track.in(job.memory), track.out(job.memory)));
+    const Contender automatic = fixture.crossfft(job, {});
+    std::vector<Runner> runners{fixture.crossfft(job, {.policy = Policy::gpu()}).run,
+                                fixture.crossfft(job, {.policy = Policy::cpu()}).run,
+                                automatic.run};
+    for (const Runner& run : runners) fixture.check(job, run);
+    runners.push_back(both_ways(bytes, fixture.in(job.memory), fixture.out(job.memory)));
     const auto times = race(runners, rules);
     parts.push_back(times[3] / times[0]);
     const bool is_close = times[1] <= 4 * times[0];
@@ -52,20 +53,20 @@ void compare_with_link(Track& track) {
              ratio_text(geometric_mean(gains))});
 }
 
-void compare_out_of_core(Track& track) {
+void compare_out_of_core(Fixture& fixture) {
   print_heading(
       "Pinned, four times device_memory_limit",
       {"Transform", "FFTW, all cores", "FFTW, measured", "crossfft", "Route", "Times faster"});
   for (Job job : std::vector<Job>{{{256, 512, 512}}, {{400, 400, 400}}, {{1 << 26}}}) {
     job.memory = Memory::pinned;
-    track.prepare(job);
-    const Contender ours = track.crossfft(job, {.device_memory_limit = job.bytes(true) / 4});
+    fixture.prepare(job);
+    const Contender ours = fixture.crossfft(job, {.device_memory_limit = job.bytes(true) / 4});
     const auto fftw = [&](bool measured) {
-      return raw_fftw(job, cf::system_info().cores, measured, track.in(job.memory),
-                      track.out(job.memory));
+      return raw_fftw(job, cf::system_info().cores, measured, fixture.in(job.memory),
+                      fixture.out(job.memory));
     };
     const auto times =
-        track.race(job, {fftw(false), fftw(job.lengths.size() > 1), ours.run}, {.seconds = 0.5});
+        fixture.race(job, {fftw(false), fftw(job.lengths.size() > 1), ours.run}, {.seconds = 0.5});
     print_row({job.name(), time_text(times[0]), job.lengths.size() > 1 ? time_text(times[1]) : "",
                time_text(times[2]), ours.decision.route,
                ratio_text(std::min(times[0], times[1]) / times[2])});
@@ -113,9 +114,9 @@ void time_deciding() {
 int main() try {
   time_deciding();
   if (cf::gpu_count() == 0) return 0;
-  Track track(520 * MiB);
-  compare_with_link(track);
-  compare_out_of_core(track);
+  Fixture fixture(520 * MiB);
+  compare_with_link(fixture);
+  compare_out_of_core(fixture);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -10,7 +10,7 @@ peers = shared_library(
   dependencies: [fftw_system, cuda_runtime, cufft],
   link_args: '-Wl,--exclude-libs,ALL',
 )
-fixture = static_library('fixture', 'support/fixture.cpp', 'support/grid.cpp', '../core/system/timing.cpp', include_directories: includes)
+fixture = static_library('fixture', 'support/fixture.cpp', 'support/grid.cpp', include_directories: includes, link_with: support)
 common = {'include_directories': includes, 'link_with': [fixture, peers]}
 
 executable('bench-overhead', 'overhead.cpp', dependencies: crossfft_dep, kwargs: common)

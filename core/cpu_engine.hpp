@@ -33,7 +33,7 @@ class Interface {
 };
 
 /// An unscaled transform on the CPU. Threads may run one at the same time.
-class HostFft : public Interface {
+class CpuFft : public Interface {
  public:
   static constexpr Index alignment = 16;  ///< of both pointers
 
@@ -41,7 +41,7 @@ class HostFft : public Interface {
 };
 
 /// A CPU library. It takes native elements only, and a real inverse destroys its input.
-class HostBackend : public Interface {
+class CpuEngine : public Interface {
  public:
   virtual std::string description() const = 0;
 
@@ -51,7 +51,7 @@ class HostBackend : public Interface {
   /// Address space that must be free beyond that, if a failed allocation would end the process.
   virtual Index memory_margin(const Problem& problem, int threads) const = 0;
 
-  virtual Planned<HostFft> plan_fft(const Problem& problem, int threads, Effort effort) = 0;
+  virtual Planned<CpuFft> plan_fft(const Problem& problem, int threads, Effort effort) = 0;
 
   /// What measuring has found, as texts that a later process can adopt. Adopting ignores a text
   /// from another build of the library, and returns false for a damaged one.

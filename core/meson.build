@@ -1,8 +1,14 @@
-# These two depend on nothing else here, and the libraries in interop/ compile them too.
-affinity_source = files('system/affinity.cpp')
-limits_source = files('system/limits.cpp')
+# These need nothing else of the library, so the drop-in, the MPI library and the command link them too.
+support = static_library(
+  'crossfft-support',
+  'system/affinity.cpp',
+  'system/failure.cpp',
+  'system/limits.cpp',
+  'system/timing.cpp',
+  kwargs: internal_code,
+)
 
-sources += affinity_source + limits_source + files(
+sources += files(
   'kernels/host_kernels.cpp',
   'kernels/nontemporal_copy.cpp',
   'kernels/real_butterflies.cpp',
@@ -13,9 +19,7 @@ sources += affinity_source + limits_source + files(
   'problem/split.cpp',
   'problem/tiling.cpp',
   'problem/validate.cpp',
-  'system/failure.cpp',
   'system/fork.cpp',
   'system/host.cpp',
   'system/thread_pool.cpp',
-  'system/timing.cpp',
 )

@@ -1,5 +1,5 @@
 // Work that has a batch of transforms at its heart, such as a spectrum or a filter. It says how it
-// comes apart into pieces and what steps compute one; the routes move the pieces and run the steps.
+// comes apart into tiles and what steps compute one; the routes move the tiles and run the steps.
 #pragma once
 
 #include <functional>
@@ -13,7 +13,7 @@ namespace crossfft::core {
 using StepPtr = std::shared_ptr<const Step>;
 
 /// Makes steps for the CPU or for a device. It owns their tables, so it must outlive them.
-class Toolkit : public Interface {
+class StepFactory : public Interface {
  public:
   virtual bool is_device() const = 0;
   virtual StepPtr kernel(const Kernel& kernel) = 0;
@@ -25,11 +25,11 @@ class Toolkit : public Interface {
   virtual const std::byte* table(std::span<const std::byte> bytes) = 0;
 };
 
-/// Work cut up. Many pieces share a shape.
-struct Pieces {
+/// Work cut up. Many tiles share a shape.
+struct Tiles {
   struct Shape {
     Layout in, out;
-    /// Makes the step for wherever the piece's arrays lie by then.
+    /// Makes the step for wherever the tile's arrays lie by then.
     std::function<StepPtr(const Layout& in, const Layout& out)> make;
   };
 
@@ -37,15 +37,15 @@ struct Pieces {
   Index count = 0;
   std::function<Tiling::Tile(Index)> at;
   Index row_length = 1;
-  /// Pieces of a row that add to the same sums must run in order. On the CPU they come in runs of
-  /// this many. On a device they are a multiple of `Room::strands` apart.
+  /// Tiles of a row that add to the same sums must run in order. On the CPU they come in runs of
+  /// this many. On a device they are a multiple of `Room::accumulators` apart.
   Index run_length = 1;
 };
 
 class Operation : public Interface {
  public:
   struct Cut {
-    Index bytes;       ///< about what a piece's transforms hold
+    Index bytes;       ///< about what a tile's transforms hold
     Index most_bytes;  ///< but never more than this, or one transform
     Index run_bytes;   ///< where channels interleave, of adjacent memory
     bool output_is_aligned;
@@ -59,8 +59,8 @@ class Operation : public Interface {
 
   /// Where those sums are kept.
   struct Room {
-    Index strands;  ///< pieces that may run at once
-    Index bytes;    ///< for more sums than the fewest
+    Index accumulators;  ///< tiles that may run at once
+    Index bytes;         ///< for more sums than the fewest
     bool on_device;
   };
 
@@ -69,12 +69,12 @@ class Operation : public Interface {
   /// Transforms for each one of the problem's batch.
   virtual int transforms() const { return 1; }
 
-  /// Only for an operation that sums over its pieces.
+  /// Only for an operation that sums over its tiles.
   virtual std::optional<Stages> stages(const Problem& /*problem*/, const Room& /*room*/) const {
     return std::nullopt;
   }
 
-  virtual Pieces cut(const Problem& problem, const Cut& cut, Toolkit& tools) const = 0;
+  virtual Tiles cut(const Problem& problem, const Cut& cut, StepFactory& factory) const = 0;
 };
 
 }  // namespace crossfft::core

@@ -12,17 +12,17 @@ namespace crossfft {
 namespace dispatch {
 namespace {
 
-constinit core::HostBackend* other_host = nullptr;
+constinit core::CpuEngine* other_host = nullptr;
 constinit core::Platform* other_platform = nullptr;
 
 }  // namespace
 
-core::HostBackend& host_backend() { return other_host != nullptr ? *other_host : fftw::backend(); }
+core::CpuEngine& host_backend() { return other_host != nullptr ? *other_host : fftw::engine(); }
 core::Platform& platform() {
-  return other_platform != nullptr ? *other_platform : cufft::platform();
+  return other_platform != nullptr ? *other_platform : cuda::platform();
 }
 
-void use_backends(core::HostBackend& host, core::Platform& gpus) {
+void use_backends(core::CpuEngine& host, core::Platform& gpus) {
   other_host = &host;
   other_platform = &gpus;
 }

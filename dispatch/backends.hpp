@@ -5,11 +5,11 @@
 
 namespace crossfft::dispatch {
 
-core::HostBackend& host_backend();
+core::CpuEngine& host_backend();
 core::Platform& platform();
 
 /// For tests, before the first plan.
-void use_backends(core::HostBackend& host, core::Platform& gpus);
+void use_backends(core::CpuEngine& host, core::Platform& gpus);
 
 /// Why there is no GPU of that number; empty if there is.
 std::string why_no_device(core::Index index);

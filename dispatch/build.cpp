@@ -39,13 +39,13 @@ std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& set
     return make_gpu_operation_route(gpu, problem, sites);
   }
   switch (choice.kind) {
-    case RouteKind::cpu: return make_fetching_route(gpu, cpu, problem, sites);
+    case RouteKind::cpu: return make_cpu_from_device_route(gpu, cpu, problem, sites);
     case RouteKind::resident:
     case RouteKind::mapped:
       if (!sites.any(Memory::host)) return make_direct_route(gpu, problem, sites);
       break;
-    case RouteKind::bounced:
-      if (routes::can_bounce(problem)) return make_bounced_route(gpu, problem, sites);
+    case RouteKind::staged_whole:
+      if (routes::can_stage_whole(problem)) return make_staged_whole_route(gpu, problem, sites);
       break;
     case RouteKind::pipelined:
     case RouteKind::staged: return make_chunked_route(gpu, problem, sites);

@@ -10,8 +10,17 @@ using core::Index;
 using core::Problem;
 using routes::Sites;
 
-/// `bounced` is how small data is staged, and goes by that name.
-enum class RouteKind { cpu, resident, mapped, pipelined, bounced, staged, shared, out_of_core };
+/// `staged_whole` is how small data is staged, and a decision calls it "staged" too.
+enum class RouteKind {
+  cpu,
+  resident,
+  mapped,
+  pipelined,
+  staged_whole,
+  staged,
+  shared,
+  out_of_core
+};
 
 /// A route and its parameters.
 struct Choice {
@@ -36,7 +45,7 @@ constexpr const char* name_of(RouteKind kind) {
     case RouteKind::resident: return "resident";
     case RouteKind::mapped: return "mapped";
     case RouteKind::pipelined: return "pipelined";
-    case RouteKind::bounced:
+    case RouteKind::staged_whole:
     case RouteKind::staged: return "staged";
     case RouteKind::shared: return "shared";
     case RouteKind::out_of_core: return "out_of_core";

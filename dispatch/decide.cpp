@@ -248,10 +248,11 @@ std::optional<Verdict> split_up(const Verdict& wanted, const Problem& problem, S
 }
 
 Verdict fall_back(Verdict wanted, const Error& failure) {
-  if (!wanted.fallback) core::fail(failure.code(), wanted.reason, ", but ", core::cause(failure));
+  if (!wanted.fallback)
+    core::fail(failure.code(), wanted.reason, ", but ", core::cause(failure.what()));
   return {*wanted.fallback,
-          text(wanted.reason, ", but ", core::cause(failure), ", so the CPU runs it"), std::nullopt,
-          0, std::move(wanted.estimates)};
+          text(wanted.reason, ", but ", core::cause(failure.what()), ", so the CPU runs it"),
+          std::nullopt, 0, std::move(wanted.estimates)};
 }
 
 }  // namespace crossfft::dispatch

@@ -38,7 +38,7 @@ core::Device& pinning_device(Index named) {
 void check_side(core::Device& device, const RawView& view, const char* side) {
   const core::Location found = device.locate(bytes_at(view));
   if (view.memory == Memory::device ? found.memory != Memory::device : !found.host_readable) {
-    routes::refuse_claim(side, view.memory, found.memory);
+    routes::refuse_memory(side, view.memory, found.memory);
   }
 }
 

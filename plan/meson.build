@@ -1,5 +1,6 @@
 sources += files(
   'bins.cpp',
+  'error.cpp',
   'many.cpp',
   'memory.cpp',
   'one_call.cpp',

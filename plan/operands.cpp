@@ -16,7 +16,7 @@ std::string need_of(const core::Description& d, bool input) {
   const core::Side& side = input ? d.in : d.out;
   const core::Problem& p = d.problem;
   const char* const verb = input ? " reads " : " writes ";
-  if (p.halved() && side.element.parts != core::Parts::real && side.shape.size() == 1 &&
+  if (p.has_half_spectrum() && side.element.parts != core::Parts::real && side.shape.size() == 1 &&
       side.size == p.shape.back() / 2 + 1) {
     return core::text("a real transform of ", p.shape.back(), " points", verb, side.size,
                       " (n/2 + 1)");

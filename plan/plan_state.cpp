@@ -13,7 +13,7 @@ PlanState::PlanState(core::Description description, dispatch::Settings settings)
 }
 
 void PlanState::check_streams() const {
-  for (const Slot& place : slots_) {
+  for (const Entry& place : entries_) {
     if (const dispatch::Prepared* const ready = place.ready) ready->route->throw_queued_error();
   }
 }
@@ -24,7 +24,7 @@ const dispatch::Prepared& PlanState::prepare(routes::Sites sites) const {
   const dispatch::Prepared* const model = sites == aligned ? nullptr : &prepared(aligned);
 
   const std::lock_guard lock(mutex_);
-  Slot& place = slot(sites);
+  Entry& place = entry(sites);
   if (place.ready == nullptr) {
     const core::Problem& problem = description_.problem;
     dispatch::Settings settings = settings_;

@@ -21,7 +21,7 @@ class PlanState {
   const dispatch::Settings& settings() const { return settings_; }
 
   const dispatch::Prepared& prepared(routes::Sites sites) const {
-    const dispatch::Prepared* const found = slot(sites).ready.load(std::memory_order_acquire);
+    const dispatch::Prepared* const found = entry(sites).ready.load(std::memory_order_acquire);
     return found != nullptr ? *found : prepare(sites);
   }
   const dispatch::Prepared& prepared(Memory memory) const { return prepared({{memory}, {memory}}); }
@@ -51,7 +51,7 @@ class PlanState {
   void check_streams() const;
 
  private:
-  struct Slot {
+  struct Entry {
     std::atomic<const dispatch::Prepared*> ready{nullptr};
     std::unique_ptr<const dispatch::Prepared> owner;
   };
@@ -62,11 +62,11 @@ class PlanState {
             static_cast<std::byte*>(const_cast<void*>(side.im.data))};
   }
 
-  Slot& slot(routes::Sites sites) const {
+  Entry& entry(routes::Sites sites) const {
     const auto number = [](routes::Site site) {
       return static_cast<std::size_t>(site.memory) * 2 + (site.aligned ? 0 : 1);
     };
-    return slots_[number(sites.in) * site_count + number(sites.out)];
+    return entries_[number(sites.in) * site_count + number(sites.out)];
   }
 
   const dispatch::Prepared& prepare(routes::Sites sites) const;
@@ -76,7 +76,7 @@ class PlanState {
   dispatch::OperandCheck check_;
   std::shared_ptr<routes::Arena> arena_;
   mutable core::ForkSafeMutex mutex_;
-  mutable std::array<Slot, site_count * site_count> slots_;
+  mutable std::array<Entry, site_count * site_count> entries_;
 };
 
 }  // namespace crossfft::detail

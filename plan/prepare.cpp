@@ -66,7 +66,7 @@ Verdict measured(const Problem& problem, const Settings& settings, Sites sites,
     }
     return verdict;
   } catch (const Error& failure) {
-    unmeasured.reason += text(" (nothing was measured: ", core::cause(failure), ")");
+    unmeasured.reason += text(" (nothing was measured: ", core::cause(failure.what()), ")");
     return unmeasured;
   }
 }
@@ -124,7 +124,7 @@ Verdict decide_for(const detail::MachineRecord& described, const Problem& proble
     }
   } catch (const Error& failure) {
     core::fail(failure.code(), "the profile ", described.profile,
-               " is of no use: ", core::cause(failure));
+               " is of no use: ", core::cause(failure.what()));
   }
   const Index cores = std::min<Index>(core::not_negative(described.cores, "cores"), 1 << 16);
   const int usual_cores = model ? model->cores() : core::usable_cores();

@@ -27,6 +27,15 @@ struct Sites {
   friend bool operator==(Sites, Sites) = default;
 };
 
+/// An array in a sequence of steps or passes: the input, the output, or an offset into the
+/// temporary memory between them.
+enum class Place : Index { input = -1, output = -2 };
+
+inline Data data_at(Place place, Data in, Data out, std::byte* temporaries) {
+  if (place == Place::input) return in;
+  return place == Place::output ? out : Data{temporaries + static_cast<Index>(place)};
+}
+
 /// One way to compute one problem. Any number of threads may use it at once.
 class Route : public core::Interface {
  public:

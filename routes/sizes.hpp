@@ -3,7 +3,7 @@
 
 #include "core/problem/element.hpp"
 
-namespace crossfft::routes::tuning {
+namespace crossfft::routes::sizes {
 
 using core::GiB;
 using core::Index;
@@ -13,8 +13,8 @@ using core::MiB;
 // A tile and its two scratch copies fit a core's second-level cache.
 constexpr Index cpu_tile_bytes = 128 * KiB;
 constexpr Index cpu_least_tile_bytes = 32 * KiB;
-// Of the transforms in a piece of an operation, which has as much again in its other arrays.
-constexpr Index cpu_piece_bytes = 128 * KiB;
+// Of the transforms in a tile of an operation, which has as much again in its other arrays.
+constexpr Index cpu_operation_tile_bytes = 128 * KiB;
 // From here a batch is streamed through the cores' caches, if its transforms fit them.
 constexpr Index cpu_streaming_bytes = 64 * MiB;
 constexpr Index cpu_streamed_item_bytes = 512 * KiB;
@@ -29,8 +29,8 @@ constexpr Index cpu_strided_bytes = 64 * KiB;
 
 // Bounds the scratch memory of repacking. Smaller tiles lose more to launches than the cache wins.
 constexpr Index gpu_tile_bytes = 128 * MiB;
-// Of an operation on resident data, so that its steps find a piece in the cache.
-constexpr Index gpu_piece_bytes = 16 * MiB;
+// Of an operation on resident data, so that its steps find a tile in the cache.
+constexpr Index gpu_operation_tile_bytes = 16 * MiB;
 // Bounds cuFFT's work area, and keeps its element counts within 32 bits.
 constexpr Index gpu_call_bytes = 1 * GiB;
 constexpr Index gpu_run_bytes = 256;
@@ -52,10 +52,10 @@ constexpr Index resident_lanes = 2;
 constexpr Index copied_row_bytes = 256;
 constexpr Index chunk_run_bytes = 4 * KiB;
 
-// Pinned memory is lent in slots. A ring must be deep, or one slow thread stalls the link.
-constexpr Index slot_bytes = 8 * MiB;
+// Pinned memory is lent in buffers. A ring must be deep, or one slow thread stalls the link.
+constexpr Index staging_buffer_bytes = 8 * MiB;
 constexpr Index ring_bytes = 32 * MiB;
-constexpr Index most_ring_pieces = 16;
+constexpr Index most_ring_slots = 16;
 constexpr Index staging_limit_bytes = 256 * MiB;
 // What one thread copies at a time.
 constexpr Index slice_bytes = 128 * KiB;
@@ -64,4 +64,4 @@ constexpr Index streaming_bytes = 16 * MiB;
 // Inputs this small would be sent from the cores' own caches, which is slower than from memory.
 constexpr Index cached_input_bytes = 48 * MiB;
 
-}  // namespace crossfft::routes::tuning
+}  // namespace crossfft::routes::sizes

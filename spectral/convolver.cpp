@@ -17,7 +17,6 @@ namespace {
 
 using core::refuse;
 using core::Type;
-using Place = Chain::Place;
 
 // A block is at least three quarters new, and long enough to repay a call.
 constexpr Index least_block_per_overlap = 4;
@@ -27,11 +26,11 @@ constexpr Index least_strip_rows = 32;
 /// Real transforms of odd length are slow on both backends.
 Index fast_even_length(Index least) { return 2 * next_fast_length(core::ceil_div(least, 2)); }
 
-class Convolver final : public SweepingOperation {
+class Convolver final : public FramedOperation {
  public:
   /// `first_kept` is a block's first output, along each axis.
-  Convolver(const Sweep& sweep, Dims lengths, Dims first_kept, std::vector<std::byte> spectrum)
-      : SweepingOperation(sweep, std::move(spectrum)),
+  Convolver(const Framing& framing, Dims lengths, Dims first_kept, std::vector<std::byte> spectrum)
+      : FramedOperation(framing, std::move(spectrum)),
         lengths_(std::move(lengths)),
         first_kept_(std::move(first_kept)) {}
 
@@ -39,51 +38,52 @@ class Convolver final : public SweepingOperation {
   int transforms() const override { return 2; }
 
  private:
-  StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* spectrum) const override {
-    const Element element = piece.out.element;
+  StepPtr step(const Tile& tile, core::StepFactory& factory,
+               const std::byte* spectrum) const override {
+    const Element element = tile.out.element;
     const bool is_real = element.parts == Parts::real;
-    Dims shape{piece.channels(), piece.units};
+    Dims shape{tile.channels(), tile.units};
     shape.insert(shape.end(), lengths_.begin(), lengths_.end());
 
     auto chain = std::make_shared<Chain>();
-    const Placed samples = whole_input(piece, true, tools, *chain);
-    const Workbench bench(
-        transforms_of(is_real ? Type::r2c : Type::c2c, false, element.scalar, shape, false), tools,
-        *chain);
-    const Problem& forward = bench.problem;
+    const Placed samples = whole_input(tile, true, factory, *chain);
+    const TransformArrays arrays(
+        transforms_of(is_real ? Type::r2c : Type::c2c, false, element.scalar, shape, false),
+        factory, *chain);
+    const Problem& forward = arrays.problem;
     const Problem inverse = transforms_of(is_real ? Type::c2r : Type::c2c, true, element.scalar,
                                           shape, forward.in_place);
     chain->add(
-        tools.copy(in_blocks(samples.layout, piece.units, lengths_[0]), filled_input(forward)),
-        samples.place, bench.in);
-    chain->add(tools.transform(forward), bench.in, bench.out);
-    chain->add(tools.kernel(core::Multiply{element.scalar, forward.batch(), forward.out.strides[1],
-                                           spectrum}),
-               bench.out, bench.out);
-    chain->add(tools.transform(inverse), bench.out, bench.in);
+        factory.copy(in_blocks(samples.layout, tile.units, lengths_[0]), filled_input(forward)),
+        samples.place, arrays.in);
+    chain->add(factory.transform(forward), arrays.in, arrays.out);
+    chain->add(factory.kernel(core::Multiply{element.scalar, forward.batch(),
+                                             forward.out.strides[1], spectrum}),
+               arrays.out, arrays.out);
+    chain->add(factory.transform(inverse), arrays.out, arrays.in);
 
     // The last block may be cut short.
-    const Index hop = sweep().out_step;
-    const Index whole = piece.out.extents[1] / hop;
+    const Index hop = framing().out_step;
+    const Index whole = tile.out.extents[1] / hop;
     const auto keep = [&](Index first_block, Index blocks, Index length) {
       if (blocks * length == 0) return;
       Index offset = first_block * inverse.out.strides[1];
       for (std::size_t axis = 0; axis < lengths_.size(); ++axis) {
         offset += first_kept_[axis] * inverse.out.strides[axis + 2];
       }
-      const Layout target = in_blocks(piece.out, blocks, length);
-      chain->add(tools.copy({element, target.extents, inverse.out.strides}, target), bench.in,
+      const Layout target = in_blocks(tile.out, blocks, length);
+      chain->add(factory.copy({element, target.extents, inverse.out.strides}, target), arrays.in,
                  Place::output, offset * core::bytes_of(element),
                  first_block * target.strides[1] * core::bytes_of(element));
     };
     keep(0, whole, hop);
-    keep(whole, 1, piece.out.extents[1] % hop);
+    keep(whole, 1, tile.out.extents[1] % hop);
     return chain;
   }
 
   /// Axis 1 as blocks that start a hop apart.
   Layout in_blocks(Layout side, Index blocks, Index length) const {
-    const Index stride = side.strides[1] * sweep().in_step;
+    const Index stride = side.strides[1] * framing().in_step;
     side.extents[1] = length;
     side.extents.insert(side.extents.begin() + 1, blocks);
     side.strides.insert(side.strides.begin() + 1, stride);
@@ -183,13 +183,13 @@ core::Description describe_convolver(Element in, const Arrays& arrays, const Tap
     kept.push_back(across.count);
   }
   const Index hop = lengths[0] - overlap;
-  const Sweep sweep{.units = core::ceil_div(along.count, hop),
-                    .start = along.first - overlap,
-                    .in_step = hop,
-                    .reach = lengths[0],
-                    .out_step = hop};
+  const Framing framing{.units = core::ceil_div(along.count, hop),
+                        .start = along.first - overlap,
+                        .in_step = hop,
+                        .reach = lengths[0],
+                        .out_step = hop};
 
-  Dims shape{channels, sweep.units};
+  Dims shape{channels, framing.units};
   shape.insert(shape.end(), lengths.begin(), lengths.end());
   core::checked_count(shape, "the batch of blocks");
   core::Side source = core::input_side(in, arrays.shape, arrays.in_strides);
@@ -199,7 +199,7 @@ core::Description describe_convolver(Element in, const Arrays& arrays, const Tap
       std::move(source), std::move(result), arrays.shape.size() > rank,
       transforms_of(taps.element.parts == Parts::real ? Type::r2c : Type::c2c, false,
                     taps.element.scalar, shape, false),
-      std::make_shared<Convolver>(sweep, lengths, first_kept, spectrum_of(taps, lengths)));
+      std::make_shared<Convolver>(framing, lengths, first_kept, spectrum_of(taps, lengths)));
 }
 
 }  // namespace crossfft::spectral

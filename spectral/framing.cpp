@@ -8,55 +8,56 @@
 namespace crossfft::spectral {
 namespace {
 
-using Place = Chain::Place;
-
 /// Channels that must go together for the memory that they share to be read in long runs.
 Index interleaved_channels(const Layout& side, Index run_bytes) {
   const Index step = side.strides[0] * core::bytes_of(side.element);
   return step > 0 && side.strides[0] < side.strides[1] ? core::ceil_div(run_bytes, step) : 1;
 }
 
-/// A sweep as a grid of pieces: a row for each group of channels.
+/// A framing as a grid of tiles: a row for each group of channels.
 class Grid {
  public:
-  /// What tells one shape of piece from another.
+  /// What tells one shape of tile from another.
   struct Key {
     Index channels, units, missing, inputs, outputs;
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
-  Grid(const Sweep& sweep, const Problem& problem, const core::Operation::Cut& cut,
+  Grid(const Framing& framing, const Problem& problem, const core::Operation::Cut& cut,
        bool takes_turns)
-      : sweep_(sweep), in_(problem.in), out_(problem.out), takes_turns_(takes_turns) {
+      : framing_(framing), in_(problem.in), out_(problem.out), takes_turns_(takes_turns) {
     const Index most = std::max<Index>(cut.most_bytes / problem.item_bytes(), 1);
     const Index wanted = std::clamp<Index>(cut.bytes / problem.item_bytes(), 1, most);
     const Index together =
         std::max(interleaved_channels(in_, cut.run_bytes),
-                 sweep.strands > 0 ? 1 : interleaved_channels(out_, cut.run_bytes));
-    channels_ = std::min({in_.extents[0], std::max(together, wanted / sweep.units), most});
-    units_ = std::min(std::max(wanted / channels_, sweep.least_units), sweep.units);
+                 framing.accumulators > 0 ? 1 : interleaved_channels(out_, cut.run_bytes));
+    channels_ = std::min({in_.extents[0], std::max(together, wanted / framing.units), most});
+    units_ = std::min(std::max(wanted / channels_, framing.least_units), framing.units);
   }
 
   Index rows() const { return core::ceil_div(in_.extents[0], channels_); }
-  Index row_length() const { return core::ceil_div(sweep_.units, units_); }
+  Index row_length() const { return core::ceil_div(framing_.units, units_); }
 
   Index run_length() const {
-    return sweep_.strands > 0 && !takes_turns_ ? core::ceil_div(row_length(), sweep_.strands) : 1;
+    return framing_.accumulators > 0 && !takes_turns_
+               ? core::ceil_div(row_length(), framing_.accumulators)
+               : 1;
   }
 
   std::pair<Key, core::Tiling::Tile> at(Index row, Index along) const {
     const Index channel = row * channels_;
     const Index unit = along * units_;
-    const Index units = std::min(units_, sweep_.units - unit);
-    const Index wanted = sweep_.start + unit * sweep_.in_step;
+    const Index units = std::min(units_, framing_.units - unit);
+    const Index wanted = framing_.start + unit * framing_.in_step;
     const Index input = std::clamp<Index>(wanted, 0, in_.extents[1] - 1);
     const Index inputs =
-        std::clamp<Index>(wanted + sweep_.inputs_for(units) - input, 1, in_.extents[1] - input);
+        std::clamp<Index>(wanted + framing_.inputs_for(units) - input, 1, in_.extents[1] - input);
     const Index output =
-        (sweep_.strands > 0 ? along / run_length() % sweep_.strands : unit) * sweep_.out_step;
-    const Index outputs =
-        std::min((sweep_.strands > 0 ? 1 : units) * sweep_.out_step, out_.extents[1] - output);
+        (framing_.accumulators > 0 ? along / run_length() % framing_.accumulators : unit) *
+        framing_.out_step;
+    const Index outputs = std::min((framing_.accumulators > 0 ? 1 : units) * framing_.out_step,
+                                   out_.extents[1] - output);
     const auto offset = [&](const Layout& side, Index place) {
       return (channel * side.strides[0] + place * side.strides[1]) * core::bytes_of(side.element);
     };
@@ -64,15 +65,15 @@ class Grid {
             {offset(in_, input), offset(out_, output)}};
   }
 
-  /// Only pieces near an end differ from those in the middle.
+  /// Only tiles near an end differ from those in the middle.
   std::map<Key, std::size_t> shapes() const {
     std::map<Key, std::size_t> found;
     for (const Index row : {Index{0}, rows() - 1}) {
       const auto is_inner = [&](Index along) {
         const Key key = at(row, along).first;
         found.emplace(key, found.size());
-        return key.missing == 0 && key.inputs == sweep_.inputs_for(units_) &&
-               (sweep_.strands > 0 || key.outputs == units_ * sweep_.out_step) &&
+        return key.missing == 0 && key.inputs == framing_.inputs_for(units_) &&
+               (framing_.accumulators > 0 || key.outputs == units_ * framing_.out_step) &&
                key.units == units_;
       };
       for (Index along = 0; along < row_length() && !is_inner(along);) ++along;
@@ -82,10 +83,10 @@ class Grid {
   }
 
  private:
-  Sweep sweep_;
+  Framing framing_;
   Layout in_, out_;
   bool takes_turns_;        // whether neighbours have different sums
-  Index channels_, units_;  // of a whole piece
+  Index channels_, units_;  // of a whole tile
 };
 
 Layout part_of(Layout side, Index channels, Index along) {
@@ -106,59 +107,59 @@ std::vector<std::byte> table_in(std::span<const double> values, double scale, in
 
 }  // namespace
 
-core::Pieces SweepingOperation::cut(const Problem& problem, const Cut& cut,
-                                    core::Toolkit& tools) const {
-  const Grid grid(sweep_, problem, cut, tools.is_device());
+core::Tiles FramedOperation::cut(const Problem& problem, const Cut& cut,
+                                 core::StepFactory& factory) const {
+  const Grid grid(framing_, problem, cut, factory.is_device());
   const auto shapes = grid.shapes();
-  const std::byte* const table = tools.table(table_);
-  core::Pieces pieces{std::vector<core::Pieces::Shape>(shapes.size()),
-                      grid.rows() * grid.row_length(),
-                      {},
-                      grid.row_length(),
-                      grid.run_length()};
+  const std::byte* const table = factory.table(table_);
+  core::Tiles tiles{std::vector<core::Tiles::Shape>(shapes.size()),
+                    grid.rows() * grid.row_length(),
+                    {},
+                    grid.row_length(),
+                    grid.run_length()};
   for (const auto& [key, number] : shapes) {
-    pieces.shapes[number] = {
+    tiles.shapes[number] = {
         part_of(problem.in, key.channels, key.inputs),
         part_of(problem.out, key.channels, key.outputs),
-        [this, key = key, table, &tools, aligned = cut.output_is_aligned](const Layout& in,
-                                                                          const Layout& out) {
-          return step({key.units, key.missing, in, out, aligned}, tools, table);
+        [this, key = key, table, &factory, aligned = cut.output_is_aligned](const Layout& in,
+                                                                            const Layout& out) {
+          return step({key.units, key.missing, in, out, aligned}, factory, table);
         }};
   }
-  // Through this the pieces keep the operation, and its table, alive.
-  pieces.at = [grid, shapes, operation = problem.operation](Index index) {
+  // Through this the tiles keep the operation, and its table, alive.
+  tiles.at = [grid, shapes, operation = problem.operation](Index index) {
     auto [key, tile] = grid.at(index / grid.row_length(), index % grid.row_length());
     tile.shape = shapes.at(key);
     return tile;
   };
-  return pieces;
+  return tiles;
 }
 
-Placed SweepingOperation::whole_input(const Piece& piece, bool suits, core::Toolkit& tools,
-                                      Chain& chain) const {
-  const Layout& in = piece.in;
-  const Index inputs = sweep_.inputs_for(piece.units);
-  if (suits && piece.missing == 0 && in.extents[1] == inputs) return {Place::input, in};
+Placed FramedOperation::whole_input(const Tile& tile, bool suits, core::StepFactory& factory,
+                                    Chain& chain) const {
+  const Layout& in = tile.in;
+  const Index inputs = framing_.inputs_for(tile.units);
+  if (suits && tile.missing == 0 && in.extents[1] == inputs) return {Place::input, in};
 
   const Layout whole = core::packed({precision_of(in.element), in.element.parts},
-                                    part_of(in, piece.channels(), inputs).extents);
+                                    part_of(in, tile.channels(), inputs).extents);
   const Place copy = chain.temporary(whole.span_bytes());
-  if (piece.missing != 0) chain.add(tools.zero(whole.span_bytes()), copy, copy);
-  if (piece.missing >= 0 && piece.missing < inputs) {
-    chain.add(tools.copy(in, part_of(whole, piece.channels(), inputs - piece.missing)),
+  if (tile.missing != 0) chain.add(factory.zero(whole.span_bytes()), copy, copy);
+  if (tile.missing >= 0 && tile.missing < inputs) {
+    chain.add(factory.copy(in, part_of(whole, tile.channels(), inputs - tile.missing)),
               Place::input, copy, 0,
-              piece.missing * whole.strides[1] * core::bytes_of(whole.element));
+              tile.missing * whole.strides[1] * core::bytes_of(whole.element));
   }
   return {copy, whole};
 }
 
-void add_packed_output(StepPtr step, Place from, const Layout& out, core::Toolkit& tools,
+void add_packed_output(StepPtr step, Place from, const Layout& out, core::StepFactory& factory,
                        Chain& chain) {
   const Layout rows = core::packed(out.element, out.extents);
   if (out.same_places(rows)) return chain.add(std::move(step), from, Place::output);
   const Place results = chain.temporary(rows.span_bytes());
   chain.add(std::move(step), from, results);
-  chain.add(tools.copy(rows, out), results, Place::output);
+  chain.add(factory.copy(rows, out), results, Place::output);
 }
 
 Problem transforms_of(core::Type type, bool inverse, Scalar precision, const Dims& shape,
@@ -172,8 +173,9 @@ Problem transforms_of(core::Type type, bool inverse, Scalar precision, const Dim
   return packed_problem(problem, in_place);
 }
 
-Workbench::Workbench(const Problem& transforms, const core::Toolkit& tools, Chain& chain)
-    : problem(packed_problem(transforms, tools.is_device())),
+TransformArrays::TransformArrays(const Problem& transforms, const core::StepFactory& factory,
+                                 Chain& chain)
+    : problem(packed_problem(transforms, factory.is_device())),
       in(chain.temporary(problem.batch() * problem.item_bytes())),
       out(problem.in_place ? in : chain.temporary(problem.batch() * problem.item_bytes())) {}
 

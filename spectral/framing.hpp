@@ -1,4 +1,5 @@
-// What the spectral operations share: each sweeps along axis 1 of arrays whose axis 0 is channels.
+// What the spectral operations share: each moves in frames along axis 1 of arrays whose axis 0 is
+// channels.
 #pragma once
 
 #include <crossfft/detail/spectral_plan.hpp>
@@ -18,23 +19,24 @@ using core::Problem;
 using core::Scalar;
 using core::StepPtr;
 using routes::Chain;
+using routes::Place;
 
 /// Unit u reads `reach` inputs from `start + u * in_step`, and writes `out_step` outputs from
 /// `u * out_step`. Either stretch may go past its array.
-struct Sweep {
+struct Framing {
   Index units = 1;
   Index start = 0;
   Index in_step = 1;
   Index reach = 1;
   Index out_step = 1;
-  Index least_units = 1;  ///< in a piece, where neighbours repeat each other's work
-  Index strands = 0;      ///< if not 0, pieces share that many stretches of the output
+  Index least_units = 1;   ///< in a tile, where neighbours repeat each other's work
+  Index accumulators = 0;  ///< if not 0, tiles share that many stretches of the output
 
   Index inputs_for(Index count) const { return (count - 1) * in_step + reach; }
 };
 
 /// Some channels and units. Its arrays are cut to what there is.
-struct Piece {
+struct Tile {
   Index units;
   Index missing;  ///< inputs before the array's start; below 0 if all lie past its end
   Layout in, out;
@@ -45,46 +47,47 @@ struct Piece {
 
 /// A step's array: one of a chain's places, and how the elements lie in it.
 struct Placed {
-  Chain::Place place;
+  Place place;
   Layout layout;
 };
 
-class SweepingOperation : public core::Operation {
+class FramedOperation : public core::Operation {
  public:
-  core::Pieces cut(const Problem& problem, const Cut& cut, core::Toolkit& tools) const final;
+  core::Tiles cut(const Problem& problem, const Cut& cut, core::StepFactory& factory) const final;
 
  protected:
   /// `table` is the one array of constants that the steps need.
-  SweepingOperation(const Sweep& sweep, std::vector<std::byte> table)
-      : sweep_(sweep), table_(std::move(table)) {}
+  FramedOperation(const Framing& framing, std::vector<std::byte> table)
+      : framing_(framing), table_(std::move(table)) {}
 
-  const Sweep& sweep() const { return sweep_; }
+  const Framing& framing() const { return framing_; }
   const std::vector<std::byte>& table() const { return table_; }
 
-  virtual StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* table) const = 0;
+  virtual StepPtr step(const Tile& tile, core::StepFactory& factory,
+                       const std::byte* table) const = 0;
 
-  /// All the inputs that the piece's units read: where they lie if they are all there and `suits`,
+  /// All the inputs that the tile's units read: where they lie if they are all there and `suits`,
   /// or else a packed copy with zeros for the rest.
-  Placed whole_input(const Piece& piece, bool suits, core::Toolkit& tools, Chain& chain) const;
+  Placed whole_input(const Tile& tile, bool suits, core::StepFactory& factory, Chain& chain) const;
 
  private:
-  Sweep sweep_;
+  Framing framing_;
   std::vector<std::byte> table_;
 };
 
 /// Adds a step that writes packed results, and a copy if the output is not packed.
-void add_packed_output(StepPtr step, Chain::Place from, const Layout& out, core::Toolkit& tools,
+void add_packed_output(StepPtr step, Place from, const Layout& out, core::StepFactory& factory,
                        Chain& chain);
 
 /// A batch of unscaled transforms, and room in a chain for both its sides.
-struct Workbench {
+struct TransformArrays {
   /// In place on a device, whose cache then holds twice as much. FFTW is faster out of place.
-  Workbench(const Problem& transforms, const core::Toolkit& tools, Chain& chain);
-  Workbench(Problem transforms, Chain::Place from, Chain::Place to)
+  TransformArrays(const Problem& transforms, const core::StepFactory& factory, Chain& chain);
+  TransformArrays(Problem transforms, Place from, Place to)
       : problem(std::move(transforms)), in(from), out(to) {}
 
   Problem problem;
-  Chain::Place in, out;
+  Place in, out;
 };
 
 /// `shape` is {channels, units, lengths...}.

@@ -1,4 +1,4 @@
-// The inverse STFT, by weighted overlap-add. A piece writes a stretch of the signal from all the
+// The inverse STFT, by weighted overlap-add. A tile writes a stretch of the signal from all the
 // segments that cover it, so neighbours both transform the few that they share.
 #include <algorithm>
 
@@ -8,17 +8,15 @@
 namespace crossfft::spectral {
 namespace {
 
-using Place = Chain::Place;
-
 Index floor_div(Index value, Index divisor) {
   return value / divisor - (value % divisor < 0 ? 1 : 0);
 }
 
-class InverseStft final : public SweepingOperation {
+class InverseStft final : public FramedOperation {
  public:
-  InverseStft(Segments segments, const Sweep& sweep, Index first, std::vector<std::byte> window,
+  InverseStft(Segments segments, const Framing& framing, Index first, std::vector<std::byte> window,
               double scale)
-      : SweepingOperation(sweep, std::move(window)),
+      : FramedOperation(framing, std::move(window)),
         segments_(std::move(segments)),
         first_(first),
         scale_(scale) {}
@@ -30,28 +28,29 @@ class InverseStft final : public SweepingOperation {
   }
 
  private:
-  StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* window) const override {
-    const Element element = piece.out.element;
-    const Index count = piece.in.extents[1];
+  StepPtr step(const Tile& tile, core::StepFactory& factory,
+               const std::byte* window) const override {
+    const Element element = tile.out.element;
+    const Index count = tile.in.extents[1];
     auto chain = std::make_shared<Chain>();
-    const Workbench bench(segment_transforms(segments_, element, true, piece.channels(), count),
-                          tools, *chain);
-    chain->add(tools.copy(piece.in, bench.problem.in), Place::input, bench.in);
-    chain->add(tools.transform(bench.problem), bench.in, bench.out);
+    const TransformArrays arrays(
+        segment_transforms(segments_, element, true, tile.channels(), count), factory, *chain);
+    chain->add(factory.copy(tile.in, arrays.problem.in), Place::input, arrays.in);
+    chain->add(factory.transform(arrays.problem), arrays.in, arrays.out);
 
     const int width = width_of(element);
-    const Index first = first_ - (sweep().start + piece.missing) * segments_.hop();
+    const Index first = first_ - (framing().start + tile.missing) * segments_.hop();
     const core::OverlapAdd join{element.scalar,
-                                piece.channels(),
+                                tile.channels(),
                                 count,
                                 width * segments_.length,
-                                width * bench.problem.out.strides[1],
+                                width * arrays.problem.out.strides[1],
                                 width * segments_.hop(),
                                 width * first,
-                                width * piece.out.extents[1],
+                                width * tile.out.extents[1],
                                 scale_,
                                 window};
-    add_packed_output(tools.kernel(join), bench.out, piece.out, tools, *chain);
+    add_packed_output(factory.kernel(join), arrays.out, tile.out, factory, *chain);
     return chain;
   }
 
@@ -122,16 +121,16 @@ core::Description describe_inverse_stft(Element out, Arrays arrays, const Segmen
   // A unit is a hop's worth of samples.
   const Index start = floor_div(first - segments.length, hop) + 1;
   const Index reach = (first + hop - 1) / hop + 1 - start;
-  const Sweep sweep{.units = core::ceil_div(samples, hop),
-                    .start = start,
-                    .reach = reach,
-                    .out_step = hop,
-                    .least_units = reach};
+  const Framing framing{.units = core::ceil_div(samples, hop),
+                        .start = start,
+                        .reach = reach,
+                        .out_step = hop,
+                        .least_units = reach};
   const std::vector<double> window = segments.window();
   return describe(std::move(source), std::move(result), arrays.shape.size() > 1,
                   std::move(transforms),
                   std::make_shared<InverseStft>(
-                      segments, sweep, first, table_of(window, 1, width_of(out), out.scalar),
+                      segments, framing, first, table_of(window, 1, width_of(out), out.scalar),
                       segments.gain(window) / static_cast<double>(segments.points())));
 }
 

@@ -133,30 +133,30 @@ Problem segment_transforms(const Segments& segments, Element signal, bool invers
   return transforms_of(type, inverse, precision_of(signal), shape, false);
 }
 
-Placed SegmentingOperation::add_spectra(const Piece& piece, bool into_output, core::Toolkit& tools,
-                                        const std::byte* window, Chain& chain) const {
-  const Placed samples = whole_input(piece, piece.in.strides[1] == 1, tools, chain);
+Placed SegmentingOperation::add_spectra(const Tile& tile, bool into_output,
+                                        core::StepFactory& factory, const std::byte* window,
+                                        Chain& chain) const {
+  const Placed samples = whole_input(tile, tile.in.strides[1] == 1, factory, chain);
   const Element element = samples.layout.element;
-  const Problem apart =
-      segment_transforms(segments_, element, false, piece.channels(), piece.units);
-  const Workbench bench =
-      into_output ? Workbench(apart, chain.temporary(apart.in.span_bytes()), Chain::Place::output)
-                  : Workbench(apart, tools, chain);
+  const Problem apart = segment_transforms(segments_, element, false, tile.channels(), tile.units);
+  const TransformArrays arrays =
+      into_output ? TransformArrays(apart, chain.temporary(apart.in.span_bytes()), Place::output)
+                  : TransformArrays(apart, factory, chain);
   const int width = width_of(element);
   const core::Frames frames{element.scalar,
                             width,
                             segments_.detrends,
-                            piece.channels(),
-                            piece.units,
+                            tile.channels(),
+                            tile.units,
                             width * segments_.length,
-                            width * filled_input(bench.problem).extents.back(),
+                            width * filled_input(arrays.problem).extents.back(),
                             width * segments_.hop(),
                             width * samples.layout.strides[0],
-                            width * bench.problem.in.strides[1],
+                            width * arrays.problem.in.strides[1],
                             window};
-  chain.add(tools.kernel(frames), samples.place, bench.in);
-  chain.add(tools.transform(bench.problem), bench.in, bench.out);
-  return {bench.out, bench.problem.out};
+  chain.add(factory.kernel(frames), samples.place, arrays.in);
+  chain.add(factory.transform(arrays.problem), arrays.in, arrays.out);
+  return {arrays.out, arrays.problem.out};
 }
 
 }  // namespace crossfft::spectral

@@ -57,16 +57,16 @@ struct Segments {
 Segments read_segments(const detail::SegmentsRecord& given);
 
 /// An operation that begins by transforming windowed segments.
-class SegmentingOperation : public SweepingOperation {
+class SegmentingOperation : public FramedOperation {
  public:
   const Segments& segments() const { return segments_; }
 
  protected:
-  SegmentingOperation(Segments segments, const Sweep& sweep, std::vector<std::byte> window)
-      : SweepingOperation(sweep, std::move(window)), segments_(std::move(segments)) {}
+  SegmentingOperation(Segments segments, const Framing& framing, std::vector<std::byte> window)
+      : FramedOperation(framing, std::move(window)), segments_(std::move(segments)) {}
 
-  /// Adds the steps that give the piece's packed bins, in the chain's output if `into_output`.
-  Placed add_spectra(const Piece& piece, bool into_output, core::Toolkit& tools,
+  /// Adds the steps that give the tile's packed bins, in the chain's output if `into_output`.
+  Placed add_spectra(const Tile& tile, bool into_output, core::StepFactory& factory,
                      const std::byte* window, Chain& chain) const;
 
  private:

@@ -5,8 +5,6 @@
 namespace crossfft::spectral {
 namespace {
 
-using Place = Chain::Place;
-
 core::Levels::Form form_of(Output output) {
   using Form = core::Levels::Form;
   return output == Output::magnitude ? Form::magnitude
@@ -15,26 +13,27 @@ core::Levels::Form form_of(Output output) {
 
 class Stft final : public SegmentingOperation {
  public:
-  Stft(const Segments& segments, const Sweep& sweep, std::vector<std::byte> window)
-      : SegmentingOperation(segments, sweep, std::move(window)) {}
+  Stft(const Segments& segments, const Framing& framing, std::vector<std::byte> window)
+      : SegmentingOperation(segments, framing, std::move(window)) {}
 
   const char* name() const override { return "an STFT"; }
 
  private:
-  StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* window) const override {
-    const Layout& out = piece.out;
+  StepPtr step(const Tile& tile, core::StepFactory& factory,
+               const std::byte* window) const override {
+    const Layout& out = tile.out;
     const bool is_complex = out.element.parts != Parts::real;
-    const bool is_direct = is_complex && piece.output_is_aligned &&
+    const bool is_direct = is_complex && tile.output_is_aligned &&
                            out.same_places(core::packed(out.element, out.extents));
     auto chain = std::make_shared<Chain>();
-    const Placed bins = add_spectra(piece, is_direct, tools, window, *chain);
+    const Placed bins = add_spectra(tile, is_direct, factory, window, *chain);
     if (!is_complex) {
       const core::Levels levels{out.element.scalar, form_of(segments().output),
-                                piece.channels() * piece.units, out.extents[2],
-                                segments().mirrored(piece.in.element)};
-      add_packed_output(tools.kernel(levels), bins.place, out, tools, *chain);
+                                tile.channels() * tile.units, out.extents[2],
+                                segments().mirrored(tile.in.element)};
+      add_packed_output(factory.kernel(levels), bins.place, out, factory, *chain);
     } else if (!is_direct) {
-      chain->add(tools.copy(bins.layout, out), bins.place, Place::output);
+      chain->add(factory.copy(bins.layout, out), bins.place, Place::output);
     }
     return chain;
   }
@@ -64,14 +63,15 @@ core::Description describe_stft(Element in, Element out, const Arrays& arrays,
       out, with_extents(arrays.shape, 1, {count, segments.bins(in)}), arrays.out_strides);
 
   const std::vector<double> window = segments.window();
-  const Sweep sweep{.units = count,
-                    .start = -segments.margin(),
-                    .in_step = segments.hop(),
-                    .reach = segments.length};
-  return describe(
-      std::move(source), std::move(result), arrays.shape.size() > 1, std::move(transforms),
-      std::make_shared<Stft>(
-          segments, sweep, table_of(window, 1 / segments.gain(window), width_of(in), out.scalar)));
+  const Framing framing{.units = count,
+                        .start = -segments.margin(),
+                        .in_step = segments.hop(),
+                        .reach = segments.length};
+  return describe(std::move(source), std::move(result), arrays.shape.size() > 1,
+                  std::move(transforms),
+                  std::make_shared<Stft>(
+                      segments, framing,
+                      table_of(window, 1 / segments.gain(window), width_of(in), out.scalar)));
 }
 
 }  // namespace crossfft::spectral

@@ -1,4 +1,4 @@
-// Welch's method: pieces add their segments' powers to a few sums, which are then averaged.
+// Welch's method: tiles add their segments' powers to a few sums, which are then averaged.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
@@ -8,8 +8,6 @@
 
 namespace crossfft::spectral {
 namespace {
-
-using Place = Chain::Place;
 
 constexpr Index sum_bytes = sizeof(double);
 
@@ -22,12 +20,13 @@ class Averaging final : public core::Operation {
 
   const char* name() const override { return "an average"; }
 
-  core::Pieces cut(const Problem& problem, const Cut& /*cut*/,
-                   core::Toolkit& tools) const override {
-    const auto make = [kernel = kernel_, &tools](const Layout& /*in*/, const Layout& out) mutable {
+  core::Tiles cut(const Problem& problem, const Cut& /*cut*/,
+                  core::StepFactory& factory) const override {
+    const auto make = [kernel = kernel_, &factory](const Layout& /*in*/,
+                                                   const Layout& out) mutable {
       kernel.channel_stride = out.strides[0];
       kernel.bin_stride = out.strides[1];
-      return tools.kernel(kernel);
+      return factory.kernel(kernel);
     };
     return {{{problem.in, problem.out, make}}, 1, [](Index) { return core::Tiling::Tile{}; }};
   }
@@ -39,23 +38,25 @@ class Averaging final : public core::Operation {
 class Welch final : public SegmentingOperation {
  public:
   /// The window has unit energy, so that the bins are about as large as the samples.
-  Welch(const Segments& segments, const Sweep& sweep, std::vector<std::byte> window, double scale)
-      : SegmentingOperation(segments, sweep, std::move(window)), scale_(scale) {}
+  Welch(const Segments& segments, const Framing& framing, std::vector<std::byte> window,
+        double scale)
+      : SegmentingOperation(segments, framing, std::move(window)), scale_(scale) {}
 
   const char* name() const override { return "Welch's spectrum"; }
 
   std::optional<Stages> stages(const Problem& problem, const Room& room) const override {
-    const auto [strands, most_sums_bytes, on_device] = room;
+    const auto [accumulators, most_sums_bytes, on_device] = room;
     const Index channels = problem.out.extents[0];
     const Index bins = problem.out.extents[1];
     const Index most_rows =
         std::clamp<Index>(most_sums_bytes / (channels * bins * sum_bytes), 1,
-                          core::ceil_div(sweep().units, least_segments_per_sum));
-    Sweep summing = sweep();
-    summing.strands = on_device ? strands : std::min(strands, most_rows);
+                          core::ceil_div(framing().units, least_segments_per_sum));
+    Framing summing = framing();
+    summing.accumulators = on_device ? accumulators : std::min(accumulators, most_rows);
     summing.out_step =
-        on_device ? std::max<Index>(std::min(most_rows / strands, busy_gpu_threads / bins), 1) : 1;
-    const Index rows = summing.strands * summing.out_step;
+        on_device ? std::max<Index>(std::min(most_rows / accumulators, busy_gpu_threads / bins), 1)
+                  : 1;
+    const Index rows = summing.accumulators * summing.out_step;
 
     Stages stages{problem, transforms_of(core::Type::c2c, false, Scalar::f64, {1, 1, 1}, false)};
     stages.summing.out = core::packed({Scalar::f64}, {channels, rows, bins});
@@ -65,19 +66,20 @@ class Welch final : public SegmentingOperation {
     const core::Mirrored mirrored = segments().mirrored(problem.read_element());
     stages.finishing.operation = std::make_shared<Averaging>(
         core::Average{problem.out.element.scalar, channels, rows, bins, mirrored,
-                      scale_ / static_cast<double>(sweep().units)});
+                      scale_ / static_cast<double>(framing().units)});
     return stages;
   }
 
  private:
-  StepPtr step(const Piece& piece, core::Toolkit& tools, const std::byte* window) const override {
+  StepPtr step(const Tile& tile, core::StepFactory& factory,
+               const std::byte* window) const override {
     auto chain = std::make_shared<Chain>();
-    const Placed bins = add_spectra(piece, false, tools, window, *chain);
+    const Placed bins = add_spectra(tile, false, factory, window, *chain);
     const Index parts =
-        std::min(piece.out.extents[1], core::ceil_div(piece.units, least_segments_per_sum));
+        std::min(tile.out.extents[1], core::ceil_div(tile.units, least_segments_per_sum));
     chain->add(
-        tools.kernel(core::SumPowers{bins.layout.element.scalar, piece.channels(), piece.units,
-                                     piece.out.extents[2], parts, piece.out.strides[0]}),
+        factory.kernel(core::SumPowers{bins.layout.element.scalar, tile.channels(), tile.units,
+                                       tile.out.extents[2], parts, tile.out.strides[0]}),
         bins.place, Place::output);
     return chain;
   }
@@ -111,11 +113,11 @@ core::Description describe_welch(Element in, Scalar results, const Arrays& array
   const double gain = segments.gain(window);
   const double norm =
       std::sqrt(std::inner_product(window.begin(), window.end(), window.begin(), 0.0));
-  const Sweep sweep{.units = count, .in_step = segments.hop(), .reach = segments.length};
+  const Framing framing{.units = count, .in_step = segments.hop(), .reach = segments.length};
   return describe(std::move(source), std::move(result), arrays.shape.size() > 1,
                   std::move(transforms),
                   std::make_shared<Welch>(
-                      segments, sweep, table_of(window, 1 / norm, width_of(in), precision_of(in)),
+                      segments, framing, table_of(window, 1 / norm, width_of(in), precision_of(in)),
                       std::pow(norm / gain, 2)));
 }
 

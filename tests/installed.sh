@@ -61,7 +61,7 @@ check_contents() {
     grep -q crossfft::detail:: names
     expect_none "these are not the public interface" < <(
       grep -vE '^(crossfft_|(.* for )?crossfft::)' names
-      grep -E '^crossfft::(core|routes|dispatch|spectral|interop|fftw|cufft|mpi)::' names
+      grep -E '^crossfft::(core|routes|dispatch|plan|spectral|interop|fftw|cuda|mpi)::' names
     )
   done
   # The drop-in has the names of FFTW 3.3.11, whichever is installed.

@@ -2,10 +2,11 @@
 quickly = ['optimization=0']
 harness = static_library('harness', 'support/check.cpp', include_directories: includes, override_options: quickly)
 reference = static_library(
-  'reference', 'support/reference.cpp', 'support/spectral_reference.cpp', 'support/checked_plan.cpp',
+  'reference', 'support/reference.cpp', 'support/spectral_reference.cpp',
   include_directories: includes,
   override_options: ['optimization=1'],
 )
+checked_plan = static_library('checked-plan', 'support/checked_plan.cpp', include_directories: includes, override_options: ['optimization=1'])
 
 # No test reads the user's settings.
 settings = {
@@ -62,7 +63,7 @@ routes = executable(
   'support/targets.cpp',
   'support/instrumented.cpp',
   has_cuda ? 'cuda/status.cpp' : [],
-  link_with: [harness, reference, simulated],
+  link_with: [harness, checked_plan, reference, simulated],
   dependencies: internals_dep,
   override_options: quickly,
 )

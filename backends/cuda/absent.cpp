@@ -2,7 +2,7 @@
 #include "backends/cuda/platform.hpp"
 #include "core/system/failure.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 class Absent final : public core::Platform {
@@ -24,4 +24,4 @@ core::Platform& platform() {
   return *absent;
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

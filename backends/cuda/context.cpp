@@ -6,7 +6,7 @@
 #include "backends/cuda/status.hpp"
 #include "core/system/failure.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 std::atomic<bool> exiting{false};
@@ -69,4 +69,4 @@ void Context::leave(ThreadState before) const noexcept {
   if (before.context != context_) libraries_.set_context(static_cast<CUcontext>(before.context));
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -8,7 +8,7 @@
 #include "core/device.hpp"
 #include "core/system/fork.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 
 /// A GPU's primary context, which the host program shares, and whether it can still be called.
 class Context {
@@ -50,4 +50,4 @@ class Context {
   std::atomic<CUcontext> context_{nullptr};
 };
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -6,15 +6,15 @@
 #include "core/system/failure.hpp"
 #include "core/system/host.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 using core::EventId;
 using core::Index;
 using core::QueueId;
 
-cudaStream_t cuda(QueueId queue) { return reinterpret_cast<cudaStream_t>(queue); }
-cudaEvent_t cuda(EventId event) { return reinterpret_cast<cudaEvent_t>(event); }
+cudaStream_t native(QueueId queue) { return reinterpret_cast<cudaStream_t>(queue); }
+cudaEvent_t native(EventId event) { return reinterpret_cast<cudaEvent_t>(event); }
 
 class CudaDevice final : public core::Device {
  public:
@@ -84,16 +84,16 @@ class CudaDevice final : public core::Device {
     return reinterpret_cast<QueueId>(stream);
   }
   void release(QueueId queue) noexcept override {
-    context_.release([&] { cudaStreamDestroy(cuda(queue)); });
+    context_.release([&] { cudaStreamDestroy(native(queue)); });
   }
   void synchronize(QueueId queue) override {
-    check(cudaStreamSynchronize(cuda(queue)), "work on the GPU");
+    check(cudaStreamSynchronize(native(queue)), "work on the GPU");
   }
 
   std::uint64_t capture_id(QueueId queue) override {
     auto status = cudaStreamCaptureStatusNone;
     unsigned long long id = 0;
-    check(cudaStreamGetCaptureInfo(cuda(queue), &status, &id), "asking about a stream");
+    check(cudaStreamGetCaptureInfo(native(queue), &status, &id), "asking about a stream");
     return status == cudaStreamCaptureStatusNone ? 0 : id + 1;
   }
 
@@ -103,45 +103,45 @@ class CudaDevice final : public core::Device {
     return reinterpret_cast<EventId>(event);
   }
   void release(EventId event) noexcept override {
-    context_.release([&] { cudaEventDestroy(cuda(event)); });
+    context_.release([&] { cudaEventDestroy(native(event)); });
   }
   void record(EventId event, QueueId queue, bool outlives_capture) override {
     check(cudaEventRecordWithFlags(
-              cuda(event), cuda(queue),
+              native(event), native(queue),
               outlives_capture ? cudaEventRecordExternal : cudaEventRecordDefault),
           "recording an event");
   }
   void wait(QueueId queue, EventId event, bool outlives_capture) override {
-    check(cudaStreamWaitEvent(cuda(queue), cuda(event),
+    check(cudaStreamWaitEvent(native(queue), native(event),
                               outlives_capture ? cudaEventWaitExternal : cudaEventWaitDefault),
           "ordering two streams");
   }
   bool is_done(EventId event) override {
-    const cudaError_t status = cudaEventQuery(cuda(event));
+    const cudaError_t status = cudaEventQuery(native(event));
     if (status == cudaErrorNotReady) return false;
     check(status, "work on the GPU");
     return true;
   }
 
   void copy(const core::Copy& c, QueueId queue) override {
-    check(c.rows == 1 ? cudaMemcpyAsync(c.to, c.from, c.row_bytes, cudaMemcpyDefault, cuda(queue))
+    check(c.rows == 1 ? cudaMemcpyAsync(c.to, c.from, c.row_bytes, cudaMemcpyDefault, native(queue))
                       : cudaMemcpy2DAsync(c.to, c.to_pitch, c.from, c.from_pitch, c.row_bytes,
-                                          c.rows, cudaMemcpyDefault, cuda(queue)),
+                                          c.rows, cudaMemcpyDefault, native(queue)),
           "copying to or from the GPU");
   }
   void fill(std::byte* address, Index bytes, std::byte value, QueueId queue) override {
-    check(cudaMemsetAsync(address, std::to_integer<int>(value), bytes, cuda(queue)),
+    check(cudaMemsetAsync(address, std::to_integer<int>(value), bytes, native(queue)),
           "filling GPU memory");
   }
   void launch(const core::Kernel& kernel, core::Data from, core::Data to, QueueId queue) override {
-    check(launch_kernel(kernel, from, to, cuda(queue)), "launching a kernel");
+    check(launch_kernel(kernel, from, to, native(queue)), "launching a kernel");
   }
   void call(void (*function)(void*), void* context, QueueId queue) override {
-    check(cudaLaunchHostFunc(cuda(queue), function, context), "queueing CPU work on a stream");
+    check(cudaLaunchHostFunc(native(queue), function, context), "queueing CPU work on a stream");
   }
 
   core::Planned<core::Step> plan_fft(const core::Problem& problem) override {
-    return cufft::plan_fft(context_, problem);
+    return cuda::plan_fft(context_, problem);
   }
 
  private:
@@ -154,4 +154,4 @@ std::unique_ptr<core::Device> make_device(Context& context) {
   return std::make_unique<CudaDevice>(context);
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -2,8 +2,8 @@
 
 #include "backends/cuda/context.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 
 std::unique_ptr<core::Device> make_device(Context& context);
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -5,7 +5,7 @@
 #include "backends/cuda/status.hpp"
 #include "core/system/failure.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 using core::Index;
@@ -111,8 +111,8 @@ core::Planned<core::Step> plan_fft(const Context& context, const Problem& proble
     return fft;
   } catch (const Error& error) {
     if (!is_nearly_full()) throw;
-    core::fail(Errc::out_of_memory, "the GPU is full: ", core::cause(error));
+    core::fail(Errc::out_of_memory, "the GPU is full: ", core::cause(error.what()));
   }
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

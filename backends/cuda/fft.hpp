@@ -2,9 +2,9 @@
 
 #include "backends/cuda/context.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 
 /// See `Device::plan_fft`.
 core::Planned<core::Step> plan_fft(const Context& context, const core::Problem& problem);
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -4,7 +4,7 @@
 
 #include "backends/cuda/kernels.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 using core::Frames;
@@ -85,4 +85,4 @@ cudaError_t launch_frames(const Frames& kernel, core::Data from, core::Data to,
   return cudaGetLastError();
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -12,7 +12,7 @@
 #define CROSSFFT_GRID_CONSTANT __grid_constant__
 #endif
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 
 /// Fails if the build holds no code that the current GPU can run.
 cudaError_t find_kernels();
@@ -24,4 +24,4 @@ cudaError_t launch_frames(const core::Frames& kernel, core::Data from, core::Dat
 cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to,
                           cudaStream_t stream);
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -4,7 +4,7 @@
 
 #include "core/system/failure.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 
 std::string Libraries::open() {
   constexpr int mode = RTLD_NOW | RTLD_LOCAL;
@@ -41,4 +41,4 @@ std::string Libraries::open() {
   return missing;
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

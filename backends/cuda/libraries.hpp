@@ -6,7 +6,7 @@
 
 #include <string>
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 
 struct Libraries {
   /// Returns why not, or nothing.
@@ -31,4 +31,4 @@ struct Libraries {
   decltype(&cufftXtExec) execute = nullptr;
 };
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

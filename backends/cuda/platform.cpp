@@ -10,7 +10,7 @@
 #include "backends/cuda/status.hpp"
 #include "core/system/failure.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 std::string version_text(int version) {
@@ -140,4 +140,4 @@ core::Platform& platform() {
   return *cuda;
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

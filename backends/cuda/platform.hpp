@@ -2,9 +2,9 @@
 
 #include "core/device.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 
 /// NVIDIA's GPUs. The build links either platform.cpp or absent.cpp.
 core::Platform& platform();
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

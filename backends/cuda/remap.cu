@@ -6,7 +6,7 @@
 #include "backends/cuda/kernels.hpp"
 #include "core/kernels/row_kernels.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 using core::Index;
@@ -197,4 +197,4 @@ cudaError_t launch_remap(const Remap& kernel, core::Data from, core::Data to, cu
   return cudaGetLastError();
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

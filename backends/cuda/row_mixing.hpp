@@ -7,7 +7,7 @@
 namespace crossfft::routes {
 
 inline bool may_mix_rows(const Problem& problem) {
-  return problem.halved() && problem.shape.back() % 2 == 1 && problem.batch() > 1;
+  return problem.has_half_spectrum() && problem.shape.back() % 2 == 1 && problem.batch() > 1;
 }
 
 /// Whether it is known, or too dear to find out.

@@ -2,7 +2,7 @@
 #include "backends/cuda/kernels.hpp"
 #include "core/kernels/spectral_rows.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 using core::Index;
@@ -73,4 +73,4 @@ cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Dat
   return std::visit([&](const auto& k) { return launch(k, from, to, stream); }, kernel);
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -2,7 +2,7 @@
 
 #include "core/system/failure.hpp"
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 namespace {
 
 /// Faults after which every CUDA call of the process fails.
@@ -69,4 +69,4 @@ void report(cufftResult status, const char* doing) {
              " failed: ", name_of(status));
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -6,7 +6,7 @@
 
 #include <string>
 
-namespace crossfft::cufft {
+namespace crossfft::cuda {
 
 std::string name_of(cufftResult status);
 
@@ -18,4 +18,4 @@ void check(Status status, const char* doing) {
   if (static_cast<int>(status) != 0) report(status, doing);
 }
 
-}  // namespace crossfft::cufft
+}  // namespace crossfft::cuda

@@ -26,7 +26,7 @@ struct Arrays {
 };
 
 template <class T>
-class Fft final : public core::HostFft, Arrays<T> {
+class Fft final : public core::CpuFft, Arrays<T> {
  public:
   using Arrays<T>::reals;
   using Arrays<T>::bins;
@@ -106,7 +106,7 @@ std::byte* unread_array(std::uintptr_t side) {
 }
 
 template <class T>
-core::Planned<core::HostFft> plan_in(const Problem& problem, int threads, Effort effort) {
+core::Planned<core::CpuFft> plan_in(const Problem& problem, int threads, Effort effort) {
   std::byte* in = unread_array(1);
   std::byte* out = unread_array(2);
   core::HostMemory arrays;  // measuring overwrites them
@@ -124,7 +124,7 @@ core::Planned<core::HostFft> plan_in(const Problem& problem, int threads, Effort
   return fft;
 }
 
-class Fftw final : public core::HostBackend {
+class Fftw final : public core::CpuEngine {
  public:
   std::string description() const override {
     return core::text(static_cast<const char*>(fftw_version),
@@ -151,8 +151,8 @@ class Fftw final : public core::HostBackend {
     return 2 * core::MiB + (threads - 1) * (9 * core::MiB + memory_estimate(problem) / 2);
   }
 
-  core::Planned<core::HostFft> plan_fft(const Problem& problem, int threads,
-                                        Effort effort) override {
+  core::Planned<core::CpuFft> plan_fft(const Problem& problem, int threads,
+                                       Effort effort) override {
     if (problem.precision() == core::Scalar::f32) return plan_in<float>(problem, threads, effort);
     return plan_in<double>(problem, threads, effort);
   }
@@ -172,7 +172,7 @@ class Fftw final : public core::HostBackend {
 
 }  // namespace
 
-core::HostBackend& backend() {
+core::CpuEngine& engine() {
   static auto* const fftw = new Fftw;
   return *fftw;
 }

@@ -4,6 +4,6 @@
 
 namespace crossfft::fftw {
 
-core::HostBackend& backend();
+core::CpuEngine& engine();
 
 }  // namespace crossfft::fftw

@@ -51,7 +51,7 @@ double direct_sum(const Job& job, const T* in) {
 
 }  // namespace
 
-Track::Track(Index bytes) {
+Fixture::Fixture(Index bytes) {
   // From 0.5 to 1 in size, so that a pair of them is a modest double too.
   std::mt19937 random(1);
   std::vector<float> noise(1000003);
@@ -69,12 +69,12 @@ Track::Track(Index bytes) {
   }
 }
 
-cf::View<std::byte> Track::side(std::size_t output, Memory memory) {
+cf::View<std::byte> Fixture::side(std::size_t output, Memory memory) {
   if (memory == Memory::host) return pageable_[output];
   return memory == Memory::pinned ? pinned_[output] : on_device_[output];
 }
 
-void Track::prepare(const Job& job) {
+void Fixture::prepare(const Job& job) {
   std::byte* const input = pageable_[0].data();
   const Index bin_bytes = 2 * job.scalar_bytes();
   // Raw cuFFT needs Hermitian input; without DC and Nyquist bins any is.
@@ -105,7 +105,7 @@ void Track::prepare(const Job& job) {
   }
 }
 
-Contender Track::crossfft(const Job& job, cf::Options options) {
+Contender Fixture::crossfft(const Job& job, cf::Options options) {
   cf::Transform transform{
       .shape = job.lengths,
       .direction = job.is_inverse() ? cf::Direction::inverse : cf::Direction::forward};
@@ -119,7 +119,7 @@ Contender Track::crossfft(const Job& job, cf::Options options) {
   return {[=] { plan->run(from, to, nullptr); }, plan->decision()};
 }
 
-void Track::check(const Job& job, const Runner& run) {
+void Fixture::check(const Job& job, const Runner& run) {
   const auto at = [&](const Probe& probe) {
     return side(1, job.memory).subview(probe.offset, job.scalar_bytes());
   };
@@ -140,8 +140,8 @@ void Track::check(const Job& job, const Runner& run) {
   }
 }
 
-std::vector<double> Track::race(const Job& job, const std::vector<Runner>& runners,
-                                const cf::core::RaceRules& rules) {
+std::vector<double> Fixture::race(const Job& job, const std::vector<Runner>& runners,
+                                  const cf::core::RaceRules& rules) {
   return cf::core::race(runners, rules, [&](const Runner& run) { check(job, run); });
 }
 

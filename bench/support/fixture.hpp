@@ -15,10 +15,10 @@ struct Contender {
   cf::Decision decision{};
 };
 
-class Track {
+class Fixture {
  public:
   /// Noise in each kind of memory that the machine has, `bytes` to a side.
-  explicit Track(Index bytes);
+  explicit Fixture(Index bytes);
 
   void* in(cf::Memory memory) { return side(0, memory).data(); }
   void* out(cf::Memory memory) { return side(1, memory).data(); }

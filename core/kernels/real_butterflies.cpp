@@ -38,8 +38,8 @@ V load(const T* from) {
 
 /// The bins that start `at` numbers in, and their mirror images.
 template <class V, class T>
-void untangle(const T* from, T* to, Index at, Index last, T scale, const T* cosines,
-              const T* sines) {
+void butterfly(const T* from, T* to, Index at, Index last, T scale, const T* cosines,
+               const T* sines) {
   const Index opposite = last - at - (Index{sizeof(V) / sizeof(T)} - 2);
   const V z = load<V>(from + at);
   const V mirror = conjugate(reversed(load<V>(from + opposite)));
@@ -56,7 +56,8 @@ void untangle(const T* from, T* to, Index at, Index last, T scale, const T* cosi
 }  // namespace
 
 template <class T>
-Untangling<T>::Untangling(Index length, bool inverse) : half_(length / 2), inverse_(inverse) {
+RealButterflies<T>::RealButterflies(Index length, bool inverse)
+    : half_(length / 2), inverse_(inverse) {
   // The twiddle is -i/2 * exp(-i * angle), or for an inverse twice its conjugate.
   for (Index bin = 0; bin <= half_ / 2; ++bin) {
     const double angle = std::numbers::pi * static_cast<double>(bin) / static_cast<double>(half_);
@@ -68,7 +69,7 @@ Untangling<T>::Untangling(Index length, bool inverse) : half_(length / 2), inver
 }
 
 template <class T>
-void Untangling<T>::run(std::byte* from, std::byte* to) const {
+void RealButterflies<T>::run(std::byte* from, std::byte* to) const {
   constexpr bool is_single = std::is_same_v<T, float>;
   using Wide = std::conditional_t<is_single, TwoFloats, OneDouble>;
   using One = std::conditional_t<is_single, OneFloat, OneDouble>;
@@ -86,12 +87,12 @@ void Untangling<T>::run(std::byte* from, std::byte* to) const {
   }
   Index at = 0;
   for (; 2 * (at + step) <= last; at += step) {
-    untangle<Wide>(source, target, at, last, scale, cosines, sines);
+    butterfly<Wide>(source, target, at, last, scale, cosines, sines);
   }
-  for (; 2 * at <= last; at += 2) untangle<One>(source, target, at, last, scale, cosines, sines);
+  for (; 2 * at <= last; at += 2) butterfly<One>(source, target, at, last, scale, cosines, sines);
 }
 
-template class Untangling<float>;
-template class Untangling<double>;
+template class RealButterflies<float>;
+template class RealButterflies<double>;
 
 }  // namespace crossfft::core

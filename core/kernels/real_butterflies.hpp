@@ -11,9 +11,9 @@ namespace crossfft::core {
 /// Turns the transform of a signal whose samples were taken in pairs as complex numbers into the
 /// signal's own bins, or for an inverse the other way round.
 template <class T>
-class Untangling {
+class RealButterflies {
  public:
-  Untangling(Index length, bool inverse);
+  RealButterflies(Index length, bool inverse);
 
   /// Both arrays have room for length / 2 + 1 bins, and `from` is overwritten.
   void run(std::byte* from, std::byte* to) const;
@@ -25,7 +25,7 @@ class Untangling {
       sines_;  // of each bin's twiddle, laid out for multiplying (re, im) and (im, re)
 };
 
-extern template class Untangling<float>;
-extern template class Untangling<double>;
+extern template class RealButterflies<float>;
+extern template class RealButterflies<double>;
 
 }  // namespace crossfft::core

@@ -10,11 +10,11 @@
 namespace crossfft::core {
 namespace {
 
-using Patch = HostRemap::Patch;
+using Tile = HostRemap::Tile;
 
-constexpr Index patch_elements = 4096;  // both sides fit the first two levels of cache
-constexpr Index patches_per_job = 8;
-// Rows a power of two apart share a cache set, so a transposing patch reads only this many.
+constexpr Index tile_elements = 4096;  // both sides fit the first two levels of cache
+constexpr Index tiles_per_job = 8;
+// Rows a power of two apart share a cache set, so a transposing tile reads only this many.
 constexpr Index transposed_columns = 16;
 
 template <class S, class D>
@@ -62,18 +62,18 @@ template <class S, Parts SP, class D, Parts DP>
 }
 
 template <class S, Parts SP, class D, Parts DP>
-void copy_patch(const Patch& patch, Data from, Data to) {
-  const auto scale = static_cast<D>(patch.scale);
-  const Remap::Axis columns = patch.columns;
-  for (Index row = 0; row < patch.rows.extent; ++row) {
-    const Row<D, DP> target(to, row * patch.rows.to_stride);
-    const Index filled = row < patch.rows.filled ? columns.filled : 0;
+void copy_tile(const Tile& tile, Data from, Data to) {
+  const auto scale = static_cast<D>(tile.scale);
+  const Remap::Axis columns = tile.columns;
+  for (Index row = 0; row < tile.rows.extent; ++row) {
+    const Row<D, DP> target(to, row * tile.rows.to_stride);
+    const Index filled = row < tile.rows.filled ? columns.filled : 0;
     if (filled > 0) {
-      const Row<S, SP> source(from, row * patch.rows.from_stride);
+      const Row<S, SP> source(from, row * tile.rows.from_stride);
       if (columns.from_stride != 1 || columns.to_stride != 1) {
         convert_row(source, columns.from_stride, target, columns.to_stride, filled, scale);
       } else if constexpr (SP == DP && SP != Parts::split) {
-        convert_run(source.re, target.re, filled * source.width, scale, patch.streaming);
+        convert_run(source.re, target.re, filled * source.width, scale, tile.streaming);
       } else {
         convert_row(source, 1, target, 1, filled, scale);
       }
@@ -88,14 +88,14 @@ void copy_patch(const Patch& patch, Data from, Data to) {
 /// For a source that is dense along rows and a destination dense along columns. Each cache line is
 /// moved whole, since lines a power of two apart would evict each other between visits.
 template <class T, Parts P>
-void transpose_patch(const Patch& patch, Data from, Data to) {
+void transpose_tile(const Tile& tile, Data from, Data to) {
   using Value = std::array<T, Row<T, P>::width>;
   constexpr Index side = line_bytes / sizeof(Value);
-  const Index columns = std::max<Index>(patch.columns.filled, 0) / side * side;
-  const Index rows = std::max<Index>(patch.rows.filled, 0) / side * side;
-  const Index from_stride = patch.columns.from_stride;
-  const Index to_stride = patch.rows.to_stride;
-  const auto scale = static_cast<T>(patch.scale);
+  const Index columns = std::max<Index>(tile.columns.filled, 0) / side * side;
+  const Index rows = std::max<Index>(tile.rows.filled, 0) / side * side;
+  const Index from_stride = tile.columns.from_stride;
+  const Index to_stride = tile.rows.to_stride;
+  const auto scale = static_cast<T>(tile.scale);
   const auto move_square = [&](Index column, Index row, Index ahead_from, Index ahead_to) {
     const auto* source = reinterpret_cast<const Value*>(from.re) + column * from_stride + row;
     auto* target = reinterpret_cast<Value*>(to.re) + row * to_stride + column;
@@ -126,34 +126,34 @@ void transpose_patch(const Patch& patch, Data from, Data to) {
   }
 
   const auto copy_rest = [&](Index column, Index row, Index end_row) {
-    Patch rest = patch;
+    Tile rest = tile;
     rest.columns.extent -= column;
     rest.columns.filled -= column;
     rest.rows.extent = end_row - row;
     rest.rows.filled -= row;
     const auto bytes = Index{sizeof(Value)};
     if (rest.columns.extent > 0) {
-      copy_patch<T, P, T, P>(rest, from + (column * from_stride + row) * bytes,
-                             to + (row * to_stride + column) * bytes);
+      copy_tile<T, P, T, P>(rest, from + (column * from_stride + row) * bytes,
+                            to + (row * to_stride + column) * bytes);
     }
   };
   copy_rest(columns, 0, rows);
-  copy_rest(0, rows, patch.rows.extent);
+  copy_rest(0, rows, tile.rows.extent);
 }
 
 auto select_transpose(Element element) {
   const bool real = element.parts == Parts::real;
   if (element.scalar == Scalar::f32) {
-    return real ? transpose_patch<float, Parts::real> : transpose_patch<float, Parts::interleaved>;
+    return real ? transpose_tile<float, Parts::real> : transpose_tile<float, Parts::interleaved>;
   }
-  return real ? transpose_patch<double, Parts::real> : transpose_patch<double, Parts::interleaved>;
+  return real ? transpose_tile<double, Parts::real> : transpose_tile<double, Parts::interleaved>;
 }
 
 template <class S, class D, Parts SP>
 auto select_copy(Parts to) {
-  if (to == Parts::real) return copy_patch<S, SP, D, Parts::real>;
-  if (to == Parts::split) return copy_patch<S, SP, D, Parts::split>;
-  return copy_patch<S, SP, D, Parts::interleaved>;
+  if (to == Parts::real) return copy_tile<S, SP, D, Parts::real>;
+  if (to == Parts::split) return copy_tile<S, SP, D, Parts::split>;
+  return copy_tile<S, SP, D, Parts::interleaved>;
 }
 
 template <class S, class D>
@@ -210,38 +210,37 @@ HostRemap::HostRemap(const Layout& from, const Layout& to, double scale, bool st
   const bool narrow = axes[0].extent < 8 && axes[1].extent > axes[0].extent;
   if (narrow) std::swap(axes[0], axes[1]);
   const bool far_columns = remap_.transposes && !narrow && axes[1].extent >= 8;
-  const Index columns = narrow || remap_.transposes ? patch_elements / 8 : patch_elements;
-  patch_columns_ = std::min(axes[0].extent, far_columns ? transposed_columns : columns);
+  const Index columns = narrow || remap_.transposes ? tile_elements / 8 : tile_elements;
+  tile_columns_ = std::min(axes[0].extent, far_columns ? transposed_columns : columns);
   if (far_columns && from.element == to.element && planes_of(to.element) == 1 &&
       axes[0].to_stride == 1 && axes[1].from_stride == 1) {
     copy_ = select_transpose(to.element);
     constexpr Index square_side = 64;
-    patch_columns_ = std::min(
-        axes[0].extent,
-        std::max(square_side, patch_elements / axes[1].extent / square_side * square_side));
+    tile_columns_ = std::min(axes[0].extent, std::max(square_side, tile_elements / axes[1].extent /
+                                                                       square_side * square_side));
   }
-  patch_rows_ = std::min(axes[1].extent, patch_elements / patch_columns_);
-  patches_ = ceil_div(axes[0].extent, patch_columns_) * ceil_div(axes[1].extent, patch_rows_);
-  for (int i = 2; i < remap_.rank; ++i) patches_ *= axes[i].extent;
+  tile_rows_ = std::min(axes[1].extent, tile_elements / tile_columns_);
+  tiles_ = ceil_div(axes[0].extent, tile_columns_) * ceil_div(axes[1].extent, tile_rows_);
+  for (int i = 2; i < remap_.rank; ++i) tiles_ *= axes[i].extent;
   whole_ = {axes[0], axes[1], scale, streaming};
 }
 
 void HostRemap::run(Data from, Data to, int threads) const {
-  if (patches_ == 1) return copy_(whole_, from, to);
-  parallel_for(ceil_div(patches_, patches_per_job), threads, [&](Index job) {
-    const Index end = std::min((job + 1) * patches_per_job, patches_);
-    for (Index index = job * patches_per_job; index < end; ++index) run_patch(index, from, to);
+  if (tiles_ == 1) return copy_(whole_, from, to);
+  parallel_for(ceil_div(tiles_, tiles_per_job), threads, [&](Index job) {
+    const Index end = std::min((job + 1) * tiles_per_job, tiles_);
+    for (Index index = job * tiles_per_job; index < end; ++index) run_tile(index, from, to);
   });
 }
 
-void HostRemap::run_patch(Index index, Data from, Data to) const {
-  Patch patch = whole_;
+void HostRemap::run_tile(Index index, Data from, Data to) const {
+  Tile tile = whole_;
   Index from_offset = 0;
   Index to_offset = 0;
   bool filled = true;
   for (int i = 0; i < remap_.rank; ++i) {
     const Remap::Axis& axis = remap_.axes[i];
-    const Index step = i == 0 ? patch_columns_ : (i == 1 ? patch_rows_ : 1);
+    const Index step = i == 0 ? tile_columns_ : (i == 1 ? tile_rows_ : 1);
     const Index steps = ceil_div(axis.extent, step);
     const Index start = index % steps * step;
     index /= steps;
@@ -249,12 +248,12 @@ void HostRemap::run_patch(Index index, Data from, Data to) const {
     to_offset += start * axis.to_stride;
     filled = filled && start < axis.filled;
     if (i >= 2) continue;
-    Remap::Axis& part = i == 0 ? patch.columns : patch.rows;
+    Remap::Axis& part = i == 0 ? tile.columns : tile.rows;
     part.extent = std::min(step, axis.extent - start);
     part.filled = std::min(step, axis.filled - start);
   }
-  if (!filled) patch.rows.filled = from_offset = 0;
-  copy_(patch, from + from_offset * bytes_of(remap_.from), to + to_offset * bytes_of(remap_.to));
+  if (!filled) tile.rows.filled = from_offset = 0;
+  copy_(tile, from + from_offset * bytes_of(remap_.from), to + to_offset * bytes_of(remap_.to));
 }
 
 }  // namespace crossfft::core

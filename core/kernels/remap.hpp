@@ -17,21 +17,21 @@ class HostRemap {
   void run(Data from, Data to, int threads) const;
 
   /// A rectangle of the first two axes.
-  struct Patch {
+  struct Tile {
     Remap::Axis columns, rows;
     double scale;
     bool streaming;
   };
 
  private:
-  void run_patch(Index index, Data from, Data to) const;
+  void run_tile(Index index, Data from, Data to) const;
 
   Remap remap_;
-  void (*copy_)(const Patch&, Data, Data);
-  Patch whole_;
-  Index patch_columns_ = 0;
-  Index patch_rows_ = 0;
-  Index patches_ = 1;
+  void (*copy_)(const Tile&, Data, Data);
+  Tile whole_;
+  Index tile_columns_ = 0;
+  Index tile_rows_ = 0;
+  Index tiles_ = 1;
 };
 
 }  // namespace crossfft::core

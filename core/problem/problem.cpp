@@ -30,7 +30,8 @@ Dims Problem::read_extents() const { return type == Type::c2r ? halve_last(shape
 
 Index Problem::item_bytes() const {
   const Index length = shape.back();
-  const Index scalars = type == Type::c2c ? 2 * length : (halved() ? length / 2 * 2 + 2 : length);
+  const Index scalars =
+      type == Type::c2c ? 2 * length : (has_half_spectrum() ? length / 2 * 2 + 2 : length);
   return points() / length * scalars * bytes_of(precision());
 }
 
@@ -48,7 +49,7 @@ Problem canonical(Problem problem) {
     if (axis >= problem.batch_rank) {
       // A DCT of one point still scales it.
       const bool idle = single && problem.type != Type::r2r;
-      if (!idle && !(problem.halved() && axis == last)) transformed.push_back(axis);
+      if (!idle && !(problem.has_half_spectrum() && axis == last)) transformed.push_back(axis);
     } else if (!single) {
       const auto continues = [&](const Layout& side) {
         return side.strides[batch.back()] == side.strides[axis] * side.extents[axis];
@@ -61,7 +62,7 @@ Problem canonical(Problem problem) {
       batch.push_back(axis);
     }
   }
-  if (problem.halved() || transformed.empty()) transformed.push_back(last);
+  if (problem.has_half_spectrum() || transformed.empty()) transformed.push_back(last);
   problem.batch_rank = batch.size();
   batch.insert(batch.end(), transformed.begin(), transformed.end());
   select_axes(problem, batch);
@@ -73,7 +74,7 @@ Problem packed_problem(Problem problem, bool in_place) {
   problem.out = packed(problem.written_element(), problem.out.extents);
   problem.in_place = in_place;
   problem.may_overwrite_input = true;
-  if (in_place && problem.halved()) {
+  if (in_place && problem.has_half_spectrum()) {
     Dims room = halve_last(problem.shape);
     room.back() *= 2;
     Layout& real = problem.type == Type::r2c ? problem.in : problem.out;
@@ -103,9 +104,9 @@ Problem copy_problem(Layout from, Layout to) {
   return canonical(std::move(problem));
 }
 
-bool is_vendor_in_place(const Problem& problem) {
+bool is_standard_in_place(const Problem& problem) {
   if (!problem.in_is_native() || !problem.out_is_native()) return false;
-  if (!problem.halved()) return problem.in.same_places(problem.out);
+  if (!problem.has_half_spectrum()) return problem.in.same_places(problem.out);
   const Layout& real = problem.type == Type::r2c ? problem.in : problem.out;
   const Layout& bins = problem.type == Type::r2c ? problem.out : problem.in;
   for (std::size_t i = 0; i + 1 < real.rank(); ++i) {
@@ -118,7 +119,7 @@ bool transforms_interfere(const Problem& problem) {
   if (!problem.in_place || problem.batch() <= 1) return false;
   const Layout& in = problem.in;
   const Layout& out = problem.out;
-  if (in.same_places(out) || is_vendor_in_place(problem)) return false;
+  if (in.same_places(out) || is_standard_in_place(problem)) return false;
   if (planes_of(in.element) != planes_of(out.element)) return true;
 
   // Otherwise each transform must keep to a stretch of bytes of its own.
@@ -136,9 +137,10 @@ bool transforms_interfere(const Problem& problem) {
 std::string describe(const Problem& problem) {
   constexpr std::array kinds{"",      "DCT-I",  "DCT-II",  "DCT-III", "DCT-IV",
                              "DST-I", "DST-II", "DST-III", "DST-IV"};
-  std::string words = problem.type == Type::r2r ? kinds[static_cast<std::size_t>(problem.kind)]
-                                                : text(problem.halved() ? "real" : "complex",
-                                                       problem.inverse ? " inverse" : " forward");
+  std::string words = problem.type == Type::r2r
+                          ? kinds[static_cast<std::size_t>(problem.kind)]
+                          : text(problem.has_half_spectrum() ? "real" : "complex",
+                                 problem.inverse ? " inverse" : " forward");
   words += problem.precision() == Scalar::f32 ? " f32 " : " f64 ";
   for (std::size_t i = 0; i < problem.rank(); ++i) {
     words += text(i > 0 ? "x" : "", problem.lengths()[i]);

@@ -34,7 +34,7 @@ struct Problem {
     if (!operation) return out.element.scalar;
     return in.element.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
   }
-  bool halved() const { return type == Type::r2c || type == Type::c2r; }
+  bool has_half_spectrum() const { return type == Type::r2c || type == Type::c2r; }
 
   /// Of one transform.
   std::size_t rank() const { return shape.size() - batch_rank; }
@@ -78,7 +78,7 @@ Layout filled_input(const Problem& problem);
 Problem copy_problem(Layout from, Layout to);
 
 /// Whether an in-place problem is laid out as both vendors promise to accept.
-bool is_vendor_in_place(const Problem& problem);
+bool is_standard_in_place(const Problem& problem);
 
 /// Whether one transform's output can land on another's input, which forbids splitting the batch.
 bool transforms_interfere(const Problem& problem);

@@ -39,7 +39,7 @@ TwoPasses split_around(const Problem& problem, std::size_t cut, const Layout& be
   inner.batch_rank = cut;
 
   Problem& outer = inner_runs_first(problem) ? second : first;
-  if (problem.halved()) outer.type = Type::c2c;
+  if (problem.has_half_spectrum()) outer.type = Type::c2c;
   outer.shape = outer.out.extents;
   const std::size_t rank = problem.shape.size();
   std::vector<std::size_t> order(rank);

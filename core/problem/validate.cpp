@@ -88,7 +88,8 @@ void check_strides(const Dims& strides, const Dims& shape, const char* field) {
   }
 }
 
-/// `padded_axis` is the halved axis if this is the real side of an in-place transform, else -1.
+/// `padded_axis` is the last transformed axis if this is the real side of an in-place transform,
+/// else -1.
 Side make_side(Element element, const Dims& shape, const Dims& strides, const Transform& t,
                Index padded_axis, const char* field) {
   Side side{element, shape, strides};
@@ -241,9 +242,9 @@ Description validate(Element in, Element out, Transform transform, bool may_over
   t.direction = resolve_direction(t.direction, type);
   check_kind_and_lengths(t, type);
 
-  const Index halved = t.axes.back();
+  const Index real_axis = t.axes.back();
   Dims bins = t.shape;
-  bins[halved] = bins[halved] / 2 + 1;
+  bins[real_axis] = bins[real_axis] / 2 + 1;
   const Dims& needed = type == Type::c2r ? bins : t.shape;
   if (t.in_shape == needed) t.in_shape.clear();
   if (!t.in_shape.empty()) check_in_shape(t);
@@ -251,9 +252,9 @@ Description validate(Element in, Element out, Transform transform, bool may_over
   const bool pads_in = t.in_place && type == Type::r2c && in.scalar != Scalar::i16;
   const bool pads_out = t.in_place && type == Type::c2r;
   d.in = make_side(in, t.in_shape.empty() ? needed : t.in_shape, t.in_strides, t,
-                   pads_in ? halved : -1, "in_strides");
+                   pads_in ? real_axis : -1, "in_strides");
   d.out = make_side(out, type == Type::r2c ? bins : t.shape, t.out_strides, t,
-                    pads_out ? halved : -1, "out_strides");
+                    pads_out ? real_axis : -1, "out_strides");
   if (pads_in) d.in.size = std::max(d.in.size, d.out.size * bytes_of(out) / bytes_of(in));
   if (pads_out) d.out.size = std::max(d.out.size, d.in.size * bytes_of(in) / bytes_of(out));
   check_output_is_disjoint(d.out);

@@ -3,13 +3,6 @@
 #include <array>
 #include <charconv>
 
-namespace crossfft {
-
-Error::Error(Errc code, const std::string& message) : std::runtime_error(message), code_(code) {}
-Error::~Error() = default;
-
-}  // namespace crossfft
-
 namespace crossfft::core {
 namespace {
 
@@ -49,11 +42,9 @@ void append(std::string& to, const std::vector<std::int64_t>& list) {
   to += '}';
 }
 
-std::string_view cause(const Error& error) {
+std::string_view cause(std::string_view message) {
   constexpr std::string_view prefix = "crossfft: ";
-  std::string_view message = error.what();
-  if (message.starts_with(prefix)) message.remove_prefix(prefix.size());
-  return message;
+  return message.substr(message.starts_with(prefix) ? prefix.size() : 0);
 }
 
 }  // namespace crossfft::core

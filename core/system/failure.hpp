@@ -41,6 +41,6 @@ template <class... Parts>
 }
 
 /// An error's message without the library's name, for use inside a reason.
-std::string_view cause(const Error& error);
+std::string_view cause(std::string_view message);
 
 }  // namespace crossfft::core

@@ -1,7 +1,6 @@
 #include "core/system/timing.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <limits>
 
 namespace crossfft::core {
@@ -10,14 +9,10 @@ namespace {
 // A run shorter than this depends on what the last one left in the caches, and on awake threads.
 constexpr double warm_seconds = 3e-3;
 
-double now() {
-  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
-}
-
 double time_of(const Runner& run, int repeats) {
-  const double start = now();
+  const Stopwatch clock;
   for (int i = 0; i < repeats; ++i) run();
-  return (now() - start) / repeats;
+  return clock.seconds() / repeats;
 }
 
 struct Record {
@@ -26,7 +21,7 @@ struct Record {
 
   void add_sample(const Runner& run, double sample_seconds) {
     // Long enough for the last runner's threads to fall asleep, too.
-    for (const double warm = now() + 2 * sample_seconds; least < warm_seconds && now() < warm;) {
+    for (const Stopwatch clock; least < warm_seconds && clock.seconds() < 2 * sample_seconds;) {
       least = std::min(least, time_of(run, 1));
     }
     const double repeats = std::clamp(sample_seconds / least, 1.0, 1e5);
@@ -44,7 +39,7 @@ struct Record {
 
 std::vector<double> race(std::span<const Runner> runners, const RaceRules& rules,
                          const std::function<void(const Runner&)>& check) {
-  const double end = now() + rules.seconds;
+  const Stopwatch clock;
   std::vector<Record> records(runners.size());
   // The first run loads code and touches memory, so it counts only if it is too long to repeat.
   for (std::size_t i = 0; i < runners.size(); ++i) {
@@ -52,7 +47,8 @@ std::vector<double> race(std::span<const Runner> runners, const RaceRules& rules
     check ? check(first) : first();
     if (records[i].least > rules.seconds) records[i].samples.push_back(records[i].least);
   }
-  for (int round = 0; round < rules.most_rounds && (round < rules.least_rounds || now() < end);
+  for (int round = 0;
+       round < rules.most_rounds && (round < rules.least_rounds || clock.seconds() < rules.seconds);
        ++round) {
     double best = std::numeric_limits<double>::infinity();
     for (const Record& record : records) best = std::min(best, record.least);

@@ -1,11 +1,21 @@
-// Times several ways to do one job on a noisy machine.
+// Timing work on a noisy machine.
 #pragma once
 
+#include <chrono>
 #include <functional>
 #include <span>
 #include <vector>
 
 namespace crossfft::core {
+
+class Stopwatch {
+ public:
+  double seconds() const { return std::chrono::duration<double>(Clock::now() - start_).count(); }
+
+ private:
+  using Clock = std::chrono::steady_clock;
+  Clock::time_point start_ = Clock::now();
+};
 
 using Runner = std::function<void()>;
 

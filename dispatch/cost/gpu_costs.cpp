@@ -17,7 +17,7 @@ constexpr double kernel_part = 0.2;
 // A chunk's two copies and its transform, counted in kernels.
 constexpr int kernels_per_chunk = 4;
 // cuFFT reads transforms shorter than this in pieces too small for the link.
-constexpr Index short_row_bytes = 1 * KiB;
+constexpr Index short_mapped_row_bytes = 1 * KiB;
 // Past this, mapping never gains on copying, and how much it loses depends on cuFFT's kernels.
 constexpr Index most_mapped_bytes = 2 * MiB;
 
@@ -36,7 +36,7 @@ GpuCosts::GpuCosts(const Profile& profile)
   const auto timed = [&](Series::Key key) {
     Timed route{{key.route, key.threads, key.chunk_bytes}, {profile, key}, {}};
     key.family = Family::power;
-    if (key.route != RouteKind::bounced) route.whole = {profile, key};
+    if (key.route != RouteKind::staged_whole) route.whole = {profile, key};
     return route;
   };
   mapped_ = timed({.route = RouteKind::mapped});
@@ -49,7 +49,7 @@ GpuCosts::GpuCosts(const Profile& profile)
   for (const Series& series : profile.series) {
     const Series::Key& key = series.key;
     if (key.family != Family::rows) continue;
-    if (key.route == RouteKind::bounced) bounced_.push_back(timed(key));
+    if (key.route == RouteKind::staged_whole) staged_whole_.push_back(timed(key));
     if (key.route == RouteKind::pipelined && key.chunk_bytes > 0) pipelined_.push_back(timed(key));
     if (key.route == RouteKind::staged && key.chunk_bytes > 0) staged_.push_back(timed(key));
   }
@@ -78,9 +78,10 @@ GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch) const {
 }
 
 double GpuCosts::mapped_seconds(const Load& load) const {
-  if (load.item_bytes <= routes::tuning::gpu_single_pass_bytes) {
-    return load.extra_seconds + (load.item_bytes < short_row_bytes ? mapped_short_rows_(load.all)
-                                                                   : mapped_.rows(load.all));
+  if (load.item_bytes <= routes::sizes::gpu_single_pass_bytes) {
+    return load.extra_seconds + (load.item_bytes < short_mapped_row_bytes
+                                     ? mapped_short_rows_(load.all)
+                                     : mapped_.rows(load.all));
   }
   // The measured transforms had a second pass and a scatter already.
   return load.extra_seconds - std::min(load.extra_kernels, 2) * kernel_seconds_ +
@@ -124,9 +125,9 @@ void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
     estimates.push_back({mapped_.choice, mapped});
   }
   if (!work.is_operation && memory == Memory::host &&
-      2 * load.bytes <= routes::tuning::slot_bytes) {
+      2 * load.bytes <= routes::sizes::staging_buffer_bytes) {
     const double beyond_rows = mapped - mapped_.rows(load.all);
-    for (const Timed& route : bounced_) {
+    for (const Timed& route : staged_whole_) {
       if (route.choice.threads <= cores) {
         estimates.push_back({route.choice, route.rows(load.all) + std::max(beyond_rows, 0.0)});
       }

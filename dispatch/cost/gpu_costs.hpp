@@ -31,7 +31,7 @@ class GpuCosts {
   Timed mapped_;
   Curve mapped_short_rows_;
   std::array<std::array<Curve, 2>, 2> resident_;  // by precision, then smooth or rough
-  std::vector<Timed> pipelined_, bounced_, staged_;
+  std::vector<Timed> pipelined_, staged_whole_, staged_;
   double kernel_seconds_;
 };
 

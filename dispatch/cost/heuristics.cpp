@@ -23,8 +23,8 @@ constexpr double batch_seconds_per_thread = 4e-6;
 constexpr double single_seconds_per_thread = 12e-6;
 
 // Kernels on mapped memory save two copies' launches, but use the link less well.
-constexpr Index most_mapped_bytes = 1 * MiB;
-constexpr Index most_bounced_bytes = 4 * MiB;
+constexpr Index usual_mapped_bytes = 1 * MiB;
+constexpr Index most_staged_whole_bytes = 4 * MiB;
 constexpr Index copied_bytes_per_thread = 16 * KiB;
 constexpr Index most_copying_threads = 16;  // more only wait for memory
 
@@ -60,11 +60,12 @@ Choice usual_gpu_choice(const Problem& problem, Sites sites, int cores) {
   if (sites.any(Memory::host)) {
     const auto threads = static_cast<int>(std::clamp<Index>(
         bytes / copied_bytes_per_thread, 1, std::min<Index>(cores, most_copying_threads)));
-    if (bytes <= most_bounced_bytes && !problem.operation) return {RouteKind::bounced, threads};
+    if (bytes <= most_staged_whole_bytes && !problem.operation)
+      return {RouteKind::staged_whole, threads};
     return {RouteKind::staged, threads, usual_chunk_bytes(problem, RouteKind::staged)};
   }
   if (!sites.any(Memory::pinned)) return {RouteKind::resident};
-  if (bytes <= most_mapped_bytes && !problem.operation) return {RouteKind::mapped};
+  if (bytes <= usual_mapped_bytes && !problem.operation) return {RouteKind::mapped};
   return {RouteKind::pipelined, 1, usual_chunk_bytes(problem, RouteKind::pipelined)};
 }
 

@@ -81,11 +81,11 @@ Workload::Workload(const Problem& problem)
   const bool is_odd_real = type != Type::c2c && problem.shape.back() % 2 == 1;
 
   for (const Index& length : problem.lengths()) {
-    const bool is_halved = type != Type::c2c && &length == &problem.shape.back();
+    const bool is_real_axis = type != Type::c2c && &length == &problem.shape.back();
     smooth_weight +=
-        weight_by_twos(length, is_halved, precision) / static_cast<double>(problem.rank());
+        weight_by_twos(length, is_real_axis, precision) / static_cast<double>(problem.rank());
     const auto note = [&](std::uint64_t prime) {
-      const bool is_real = is_halved && length == static_cast<Index>(prime);
+      const bool is_real = is_real_axis && length == static_cast<Index>(prime);
       if (rough_count < rough.size()) {
         rough[rough_count++] = {static_cast<Index>(prime), is_real,
                                 is_real ? 1 : prime_weight(static_cast<Index>(prime))};
@@ -112,7 +112,7 @@ Workload::Workload(const Problem& problem)
   is_scaled = problem.scale != 1;
   const int own_kernels = is_trigonometric ? 2 : (type == Type::c2r || is_scaled ? 1 : 0);
   const int passes = std::max(static_cast<int>(problem.rank()),
-                              item_bytes > routes::tuning::gpu_single_pass_bytes ? 2 : 1);
+                              item_bytes > routes::sizes::gpu_single_pass_bytes ? 2 : 1);
   extra_kernels = own_kernels + repacked_sides + transforms * passes + transforms - 2 +
                   (rough_count > 0 && is_odd_real ? 2 : 0);
 }

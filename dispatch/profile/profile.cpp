@@ -168,7 +168,8 @@ void check_writable(const std::string& path) {
     read_profile(path);
   } catch (const Error& error) {
     if (error.code() == Errc::unsupported) {
-      cannot_write(path, core::text(core::cause(error), "; remove it, or name another file"));
+      cannot_write(path,
+                   core::text(core::cause(error.what()), "; remove it, or name another file"));
     }
   }
   std::error_code error;

@@ -41,8 +41,8 @@ std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int c
   const Index chunk = usual_chunk_bytes(problem, chunked);
   for (const int threads :
        pageable ? around(usual_gpu_choice(problem, sites, cores).threads) : std::vector{1}) {
-    if (routes::can_bounce(problem)) {
-      choices.push_back({pageable ? RouteKind::bounced : RouteKind::mapped, threads});
+    if (routes::can_stage_whole(problem)) {
+      choices.push_back({pageable ? RouteKind::staged_whole : RouteKind::mapped, threads});
     }
     if (bytes >= MiB / 2 || problem.operation) choices.push_back({chunked, threads, chunk});
     if (bytes >= 4 * MiB) choices.push_back({chunked, threads, pageable ? chunk / 2 : chunk * 2});
@@ -52,11 +52,11 @@ std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int c
 
 }  // namespace
 
-Rehearsal::Rehearsal(Settings settings) : settings_(std::move(settings)) {
+RouteTimer::RouteTimer(Settings settings) : settings_(std::move(settings)) {
   settings_.workspace = std::make_shared<routes::Arena>();  // the losers' needs go with it
 }
 
-std::byte* Rehearsal::array(std::size_t side, Memory memory, Index bytes, std::byte fill) {
+std::byte* RouteTimer::array(std::size_t side, Memory memory, Index bytes, std::byte fill) {
   Array& held = arrays_[side][static_cast<std::size_t>(memory)];
   if (held.bytes < bytes) {
     held = {};
@@ -81,8 +81,8 @@ std::byte* Rehearsal::array(std::size_t side, Memory memory, Index bytes, std::b
   return static_cast<std::byte*>(held.memory.get());
 }
 
-std::vector<double> Rehearsal::time(const Problem& problem, const std::vector<Entry>& entries,
-                                    const core::RaceRules& rules) {
+std::vector<double> RouteTimer::time(const Problem& problem, const std::vector<Entry>& entries,
+                                     const core::RaceRules& rules) {
   // An input that is overwritten run after run stays finite and normal only if it is zero.
   const std::byte fill =
       problem.in_place || problem.may_overwrite_input ? std::byte{0} : std::byte{0x3f};
@@ -111,12 +111,12 @@ std::vector<double> Rehearsal::time(const Problem& problem, const std::vector<En
 
 Estimates measure_routes(const Problem& problem, const Settings& settings, Sites sites, int cores,
                          bool has_gpu) {
-  Rehearsal rehearsal(settings);
+  RouteTimer timer(settings);
   const auto time_all = [&](const std::vector<Choice>& choices) {
-    std::vector<Rehearsal::Entry> entries;
+    std::vector<RouteTimer::Entry> entries;
     entries.reserve(choices.size());
     for (const Choice& choice : choices) entries.push_back({choice, sites});
-    const std::vector<double> seconds = rehearsal.time(problem, entries, measure_rules);
+    const std::vector<double> seconds = timer.time(problem, entries, measure_rules);
     Estimates timed;
     for (std::size_t i = 0; i < choices.size(); ++i) {
       if (std::isfinite(seconds[i])) timed.push_back({choices[i], seconds[i]});

@@ -8,9 +8,9 @@
 namespace crossfft::dispatch {
 
 /// Times routes on scratch arrays, which it keeps from one problem to the next.
-class Rehearsal {
+class RouteTimer {
  public:
-  explicit Rehearsal(Settings settings);
+  explicit RouteTimer(Settings settings);
 
   /// A route, and where its data is to lie.
   struct Entry {

@@ -46,7 +46,7 @@ StoredProfile load(const std::string& path) {
       stored.model.emplace(std::move(model));
     }
   } catch (const Error& error) {
-    stored.why_ignored = core::cause(error);
+    stored.why_ignored = core::cause(error.what());
   }
   return stored;
 }

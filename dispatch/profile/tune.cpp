@@ -1,7 +1,6 @@
 #include "dispatch/profile/tune.hpp"
 
 #include <algorithm>
-#include <chrono>
 #include <cmath>
 #include <crossfft/bins.hpp>
 
@@ -25,7 +24,6 @@ using core::KiB;
 using core::MiB;
 using core::Scalar;
 using core::Type;
-using Clock = std::chrono::steady_clock;
 
 constexpr std::array types{Type::c2c, Type::r2c, Type::c2r};
 constexpr std::array precisions{Scalar::f32, Scalar::f64};
@@ -33,10 +31,6 @@ constexpr std::array precisions{Scalar::f32, Scalar::f64};
 // A series ends with the first run this long, which bounds tuning on a slow machine.
 constexpr double longest_single_seconds = 0.008;
 constexpr double longest_batch_seconds = 0.02;
-
-double seconds_since(Clock::time_point start) {
-  return std::chrono::duration<double>(Clock::now() - start).count();
-}
 
 /// A batch, then the lengths.
 using Shapes = std::vector<Dims>;
@@ -105,7 +99,7 @@ class Tuner {
       : progress_(progress),
         limits_(limits),
         settings_{.policy = resolve(&cpu_policy_), .workspace = nullptr},
-        rehearsal_(settings_) {
+        timer_(settings_) {
     profile_.cpu = core::cpu_name();
     profile_.cores = core::usable_cores();
     for (const int threads : thread_ladder(profile_.cores)) {
@@ -123,7 +117,7 @@ class Tuner {
   }
 
  private:
-  using Entries = std::vector<Rehearsal::Entry>;
+  using Entries = std::vector<RouteTimer::Entry>;
 
   void report(double done, const std::string& doing) const {
     if (progress_) progress_(done, doing);
@@ -132,10 +126,10 @@ class Tuner {
   void start_gpu() {
     report(0, "looking for a GPU");
     const bool was_started = platform().started();
-    const auto start = Clock::now();
+    const core::Stopwatch clock;
     if (platform().device_count() == 0) return;
-    build(problem_of({1, 1024}, Type::c2c, Scalar::f32), settings_, {}, {RouteKind::bounced});
-    profile_.gpu_start_seconds = was_started ? usual_start_seconds : seconds_since(start);
+    build(problem_of({1, 1024}, Type::c2c, Scalar::f32), settings_, {}, {RouteKind::staged_whole});
+    profile_.gpu_start_seconds = was_started ? usual_start_seconds : clock.seconds();
     profile_.gpu = platform().info(0).name;
   }
 
@@ -143,14 +137,14 @@ class Tuner {
   void gather_wisdom() {
     Settings measuring = settings_;
     measuring.effort = Effort::measure;
-    const auto start = Clock::now();
+    const core::Stopwatch clock;
     for (Index n = 16; n <= 16 * KiB; n *= 2) {
       for (const Scalar precision : precisions) {
         for (const Problem& problem :
              {problem_of({1, n}, Type::c2c, precision),
               problem_of({1, n}, Type::c2c, precision, Direction::inverse),
               problem_of({1, n}, Type::r2c, precision), problem_of({1, n}, Type::c2r, precision)}) {
-          const double spent = seconds_since(start) / limits_.wisdom_seconds;
+          const double spent = clock.seconds() / limits_.wisdom_seconds;
           if (spent >= 1) continue;
           report(0.02 + 0.38 * spent, "finding FFTW's best plans");
           build(problem, measuring, {}, {RouteKind::cpu});
@@ -177,11 +171,11 @@ class Tuner {
       if (entries.empty() || (!is_first && bytes > limits_.most_bytes)) return;
       std::vector<double> seconds;
       try {
-        seconds = rehearsal_.time(problem, entries,
-                                  {.seconds = limits_.race_seconds,
-                                   .least_rounds = 3,
-                                   .most_rounds = 9,
-                                   .sample_seconds = limits_.race_seconds / 160});
+        seconds = timer_.time(problem, entries,
+                              {.seconds = limits_.race_seconds,
+                               .least_rounds = 3,
+                               .most_rounds = 9,
+                               .sample_seconds = limits_.race_seconds / 160});
       } catch (const Error& error) {
         if (is_first || error.code() != Errc::out_of_memory) throw;
         return;
@@ -222,7 +216,7 @@ class Tuner {
     constexpr Index prime_row = 499;
     const bool has_gpu = !profile_.gpu.empty();
     const Sites pinned{{Memory::pinned}, {Memory::pinned}};
-    const Rehearsal::Entry mapped{{RouteKind::mapped}, pinned};
+    const RouteTimer::Entry mapped{{RouteKind::mapped}, pinned};
     Entries on_gpu{mapped};
     for (const Index chunk : {256 * KiB, 1 * MiB, 4 * MiB, 16 * MiB}) {
       on_gpu.push_back({{RouteKind::pipelined, 1, chunk}, pinned});
@@ -236,7 +230,7 @@ class Tuner {
     if (has_gpu) {
       all.insert(all.end(), on_gpu.begin(), on_gpu.end());
       for (const int threads : thread_ladder(profile_.cores)) {
-        all.push_back({{RouteKind::bounced, threads}, {}});
+        all.push_back({{RouteKind::staged_whole, threads}, {}});
       }
     }
     report(0.75, "timing batches");
@@ -251,7 +245,7 @@ class Tuner {
     time_series({Family::power}, batches_of(0, 2 * KiB, 128 * MiB), on_gpu, longest_batch_seconds);
     time_series({Family::short_rows}, batches_of(16, 2 * KiB, 2 * MiB), {mapped},
                 longest_batch_seconds);
-    const Rehearsal::Entry resident{{RouteKind::resident}, {{Memory::device}, {Memory::device}}};
+    const RouteTimer::Entry resident{{RouteKind::resident}, {{Memory::device}, {Memory::device}}};
     for (const Scalar precision : precisions) {
       time_series({Family::rows, Type::c2c, precision}, batches_of(row, 8 * KiB, 128 * MiB),
                   {resident}, longest_batch_seconds);
@@ -264,7 +258,7 @@ class Tuner {
   TuningLimits limits_;
   Policy cpu_policy_ = Policy::cpu();
   Settings settings_;
-  Rehearsal rehearsal_;
+  RouteTimer timer_;
   Entries on_cpu_;
   Profile profile_;
 };

@@ -34,7 +34,7 @@ struct Call {
 
 /// The arguments are valid, since FFTW has made a plan from them.
 template <class... Axes>
-Plan watched(Plan plan, const Call& call, int rank, const Axes&... axes) try {
+Plan intercepted(Plan plan, const Call& call, int rank, const Axes&... axes) try {
   if (plan == nullptr) return plan;
   Request request{.family = call.family,
                   .is_double = std::is_same_v<R, double>,
@@ -44,7 +44,7 @@ Plan watched(Plan plan, const Call& call, int rank, const Axes&... axes) try {
                   .threads = planner_threads};
   if (call.kinds != nullptr) request.kinds.assign(call.kinds, call.kinds + rank);
   set_axes(request, rank, axes...);
-  watch(plan, std::move(request), call.arrays);
+  intercept(plan, std::move(request), call.arrays);
   return plan;
 } catch (const std::exception&) {
   return plan;  // and FFTW runs it
@@ -52,7 +52,7 @@ Plan watched(Plan plan, const Call& call, int rank, const Axes&... axes) try {
 
 template <class OnFftw>
 void execute(Plan plan, Family family, const Arrays& arrays, const OnFftw& on_fftw) {
-  const Watched* const found = find_watched(plan);
+  const Intercepted* const found = find_intercepted(plan);
   if (found == nullptr || found->work->request().family != family) return on_fftw();
   found->work->run(arrays, on_fftw);
 }
@@ -66,41 +66,41 @@ extern "C" {
 Plan X(plan_many_dft)(int rank, const int* n, int howmany, C* in, const int* inembed, int istride,
                       int idist, C* out, const int* onembed, int ostride, int odist, int sign,
                       unsigned flags) {
-  return watched(REAL(plan_many_dft)(rank, n, howmany, in, inembed, istride, idist, out, onembed,
-                                     ostride, odist, sign, flags),
-                 {Family::c2c, {in, out}, flags, sign}, rank, n, howmany,
-                 Embedding{inembed, istride, idist}, Embedding{onembed, ostride, odist});
+  return intercepted(REAL(plan_many_dft)(rank, n, howmany, in, inembed, istride, idist, out,
+                                         onembed, ostride, odist, sign, flags),
+                     {Family::c2c, {in, out}, flags, sign}, rank, n, howmany,
+                     Embedding{inembed, istride, idist}, Embedding{onembed, ostride, odist});
 }
 
 Plan X(plan_many_dft_r2c)(int rank, const int* n, int howmany, R* in, const int* inembed,
                           int istride, int idist, C* out, const int* onembed, int ostride,
                           int odist, unsigned flags) {
-  return watched(REAL(plan_many_dft_r2c)(rank, n, howmany, in, inembed, istride, idist, out,
-                                         onembed, ostride, odist, flags),
-                 {Family::r2c, {in, out}, flags}, rank, n, howmany,
-                 Embedding{inembed, istride, idist}, Embedding{onembed, ostride, odist});
+  return intercepted(REAL(plan_many_dft_r2c)(rank, n, howmany, in, inembed, istride, idist, out,
+                                             onembed, ostride, odist, flags),
+                     {Family::r2c, {in, out}, flags}, rank, n, howmany,
+                     Embedding{inembed, istride, idist}, Embedding{onembed, ostride, odist});
 }
 
 Plan X(plan_many_dft_c2r)(int rank, const int* n, int howmany, C* in, const int* inembed,
                           int istride, int idist, R* out, const int* onembed, int ostride,
                           int odist, unsigned flags) {
-  return watched(REAL(plan_many_dft_c2r)(rank, n, howmany, in, inembed, istride, idist, out,
-                                         onembed, ostride, odist, flags),
-                 {Family::c2r, {in, out}, flags}, rank, n, howmany,
-                 Embedding{inembed, istride, idist}, Embedding{onembed, ostride, odist});
+  return intercepted(REAL(plan_many_dft_c2r)(rank, n, howmany, in, inembed, istride, idist, out,
+                                             onembed, ostride, odist, flags),
+                     {Family::c2r, {in, out}, flags}, rank, n, howmany,
+                     Embedding{inembed, istride, idist}, Embedding{onembed, ostride, odist});
 }
 
 Plan X(plan_many_r2r)(int rank, const int* n, int howmany, R* in, const int* inembed, int istride,
                       int idist, R* out, const int* onembed, int ostride, int odist,
                       const RealKind* kinds, unsigned flags) {
-  return watched(REAL(plan_many_r2r)(rank, n, howmany, in, inembed, istride, idist, out, onembed,
-                                     ostride, odist, kinds, flags),
-                 {Family::r2r, {in, out}, flags, FFTW_FORWARD, kinds}, rank, n, howmany,
-                 Embedding{inembed, istride, idist}, Embedding{onembed, ostride, odist});
+  return intercepted(REAL(plan_many_r2r)(rank, n, howmany, in, inembed, istride, idist, out,
+                                         onembed, ostride, odist, kinds, flags),
+                     {Family::r2r, {in, out}, flags, FFTW_FORWARD, kinds}, rank, n, howmany,
+                     Embedding{inembed, istride, idist}, Embedding{onembed, ostride, odist});
 }
 
 // The basic interface. FFTW's own versions call the advanced one by its public name, which is
-// ours, so passing these on would have each plan watched twice.
+// ours, so passing these on would have each plan intercepted twice.
 
 #define PACKED(in, out) 1, in, nullptr, 1, 1, out, nullptr, 1, 1
 
@@ -162,34 +162,34 @@ Plan X(plan_r2r_3d)(int n0, int n1, int n2, R* in, R* out, RealKind k0, RealKind
 
 #define AXES rank, dims, batch_rank, batch
 #define AXES_OF(Dim) int rank, const X(Dim) * dims, int batch_rank, const X(Dim) * batch
-#define DEFINE_GURU(guru, Dim)                                                                  \
-  Plan X(guru##_dft)(AXES_OF(Dim), C * in, C * out, int sign, unsigned flags) {                 \
-    return watched(REAL(guru##_dft)(AXES, in, out, sign, flags),                                \
-                   {Family::c2c, {in, out}, flags, sign}, AXES);                                \
-  }                                                                                             \
-  Plan X(guru##_dft_r2c)(AXES_OF(Dim), R * in, C * out, unsigned flags) {                       \
-    return watched(REAL(guru##_dft_r2c)(AXES, in, out, flags), {Family::r2c, {in, out}, flags}, \
-                   AXES);                                                                       \
-  }                                                                                             \
-  Plan X(guru##_dft_c2r)(AXES_OF(Dim), C * in, R * out, unsigned flags) {                       \
-    return watched(REAL(guru##_dft_c2r)(AXES, in, out, flags), {Family::c2r, {in, out}, flags}, \
-                   AXES);                                                                       \
-  }                                                                                             \
-  Plan X(guru##_r2r)(AXES_OF(Dim), R * in, R * out, const RealKind* kinds, unsigned flags) {    \
-    return watched(REAL(guru##_r2r)(AXES, in, out, kinds, flags),                               \
-                   {Family::r2r, {in, out}, flags, FFTW_FORWARD, kinds}, AXES);                 \
-  }                                                                                             \
-  Plan X(guru##_split_dft)(AXES_OF(Dim), R * ri, R * ii, R * ro, R * io, unsigned flags) {      \
-    return watched(REAL(guru##_split_dft)(AXES, ri, ii, ro, io, flags),                         \
-                   {Family::split_c2c, {ri, ro, ii, io}, flags}, AXES);                         \
-  }                                                                                             \
-  Plan X(guru##_split_dft_r2c)(AXES_OF(Dim), R * in, R * ro, R * io, unsigned flags) {          \
-    return watched(REAL(guru##_split_dft_r2c)(AXES, in, ro, io, flags),                         \
-                   {Family::split_r2c, {in, ro, nullptr, io}, flags}, AXES);                    \
-  }                                                                                             \
-  Plan X(guru##_split_dft_c2r)(AXES_OF(Dim), R * ri, R * ii, R * out, unsigned flags) {         \
-    return watched(REAL(guru##_split_dft_c2r)(AXES, ri, ii, out, flags),                        \
-                   {Family::split_c2r, {ri, out, ii}, flags}, AXES);                            \
+#define DEFINE_GURU(guru, Dim)                                                               \
+  Plan X(guru##_dft)(AXES_OF(Dim), C * in, C * out, int sign, unsigned flags) {              \
+    return intercepted(REAL(guru##_dft)(AXES, in, out, sign, flags),                         \
+                       {Family::c2c, {in, out}, flags, sign}, AXES);                         \
+  }                                                                                          \
+  Plan X(guru##_dft_r2c)(AXES_OF(Dim), R * in, C * out, unsigned flags) {                    \
+    return intercepted(REAL(guru##_dft_r2c)(AXES, in, out, flags),                           \
+                       {Family::r2c, {in, out}, flags}, AXES);                               \
+  }                                                                                          \
+  Plan X(guru##_dft_c2r)(AXES_OF(Dim), C * in, R * out, unsigned flags) {                    \
+    return intercepted(REAL(guru##_dft_c2r)(AXES, in, out, flags),                           \
+                       {Family::c2r, {in, out}, flags}, AXES);                               \
+  }                                                                                          \
+  Plan X(guru##_r2r)(AXES_OF(Dim), R * in, R * out, const RealKind* kinds, unsigned flags) { \
+    return intercepted(REAL(guru##_r2r)(AXES, in, out, kinds, flags),                        \
+                       {Family::r2r, {in, out}, flags, FFTW_FORWARD, kinds}, AXES);          \
+  }                                                                                          \
+  Plan X(guru##_split_dft)(AXES_OF(Dim), R * ri, R * ii, R * ro, R * io, unsigned flags) {   \
+    return intercepted(REAL(guru##_split_dft)(AXES, ri, ii, ro, io, flags),                  \
+                       {Family::split_c2c, {ri, ro, ii, io}, flags}, AXES);                  \
+  }                                                                                          \
+  Plan X(guru##_split_dft_r2c)(AXES_OF(Dim), R * in, R * ro, R * io, unsigned flags) {       \
+    return intercepted(REAL(guru##_split_dft_r2c)(AXES, in, ro, io, flags),                  \
+                       {Family::split_r2c, {in, ro, nullptr, io}, flags}, AXES);             \
+  }                                                                                          \
+  Plan X(guru##_split_dft_c2r)(AXES_OF(Dim), R * ri, R * ii, R * out, unsigned flags) {      \
+    return intercepted(REAL(guru##_split_dft_c2r)(AXES, ri, ii, out, flags),                 \
+                       {Family::split_c2r, {ri, out, ii}, flags}, AXES);                     \
   }
 
 DEFINE_GURU(plan_guru, iodim)
@@ -198,7 +198,7 @@ DEFINE_GURU(plan_guru64, iodim64)
 // Executing, copying and destroying
 
 void X(execute)(Plan plan) {
-  const Watched* const found = find_watched(plan);
+  const Intercepted* const found = find_intercepted(plan);
   if (found == nullptr) return REAL(execute)(plan);
   found->work->run(found->arrays, [=] { REAL(execute)(plan); });
 }
@@ -236,7 +236,7 @@ Plan X(copy_plan)(Plan plan) {
 }
 void X(destroy_plan)(Plan plan) {
   if (drop_copy(plan)) return;
-  unwatch(plan);
+  forget(plan);
   REAL(destroy_plan)(plan);
 }
 

@@ -28,7 +28,7 @@ Works& recent() {
 
 constinit std::mutex copies_mutex;
 
-/// Each plan, watched or not, once for every copy of it. Never destroyed either.
+/// Each plan, intercepted or not, once for every copy of it. Never destroyed either.
 std::multiset<const void*>& copies() {
   static auto* const plans = new std::multiset<const void*>;
   return *plans;
@@ -79,11 +79,11 @@ void remember(const std::shared_ptr<Work>& work) {
 }
 
 /// A node that no plan can find yet.
-Watched& claim(std::atomic<Watched*>& bucket) {
-  for (Watched* node = bucket; node != nullptr; node = node->next) {
+Intercepted& claim(std::atomic<Intercepted*>& bucket) {
+  for (Intercepted* node = bucket; node != nullptr; node = node->next) {
     if (const void* none = nullptr; node->plan.compare_exchange_strong(none, node)) return *node;
   }
-  auto* const node = new Watched;
+  auto* const node = new Intercepted;
   node->plan = node;
   node->next = bucket;
   while (!bucket.compare_exchange_weak(node->next, node)) {
@@ -93,8 +93,8 @@ Watched& claim(std::atomic<Watched*>& bucket) {
 
 }  // namespace
 
-void watch(const void* plan, Request request, const Arrays& arrays) {
-  unwatch(plan);  // the address may be that of a plan which FFTW destroyed by itself
+void intercept(const void* plan, Request request, const Arrays& arrays) {
+  forget(plan);  // the address may be that of a plan which FFTW destroyed by itself
   const bool may_move = Work::why_it_stays(request) == nullptr;
   if (is_inside_library() || (!may_move && settings().ledger == nullptr)) return;
   std::shared_ptr<Work> work = may_move ? remembered(request) : nullptr;
@@ -103,14 +103,14 @@ void watch(const void* plan, Request request, const Arrays& arrays) {
     if (may_move) remember(work);
   }
   work->count_plan();
-  Watched& node = claim(bucket_of(plan));
+  Intercepted& node = claim(bucket_of(plan));
   node.work = std::move(work);
   node.arrays = arrays;
   node.plan = plan;
 }
 
-void unwatch(const void* plan) noexcept {
-  Watched* const node = plan != nullptr ? find_watched(plan) : nullptr;
+void forget(const void* plan) noexcept {
+  Intercepted* const node = plan != nullptr ? find_intercepted(plan) : nullptr;
   if (node == nullptr) return;
   const bool has_been_on_gpu = std::exchange(node->work, nullptr)->has_gpu_plan();
   node->plan = nullptr;

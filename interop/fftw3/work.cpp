@@ -35,7 +35,7 @@ Work::Work(Request request)
       entry_(settings().ledger != nullptr ? &settings().ledger->entry(request_.name()) : nullptr),
       arbiter_(2 * request_.bytes(), static_cast<int>(core::process_cores().count())) {
   if (const char* const why = why_it_stays(request_)) {
-    settle(Place::fftw, why);
+    settle(State::fftw, why);
   } else if (settings().rule == Rule::gpu) {
     move_to_gpu("the policy asks for the GPU");
   } else if (settings().rule == Rule::by_size) {
@@ -48,12 +48,12 @@ void Work::count_plan() const {
 }
 
 GpuPlan Work::take_unused_plan() {
-  return place_ == Place::fftw ? std::move(gpu_plan_) : GpuPlan();
+  return state_ == State::fftw ? std::move(gpu_plan_) : GpuPlan();
 }
 
 void Work::consider_moving() noexcept {
   const std::unique_lock lock(judging_, std::try_to_lock);
-  if (!lock || place_ != Place::undecided) return;
+  if (!lock || state_ != State::undecided) return;
   const bool measures = settings().rule == Rule::measure;
   if (!measures && !arbiter_.is_timed() && arbiter_.is_repaid_at_once(butterflies(request_))) {
     move_to_gpu("one run is long enough to repay starting CUDA");
@@ -64,22 +64,22 @@ void Work::consider_moving() noexcept {
 }
 
 void Work::move_to_gpu(std::string_view reason) {
-  const Stopwatch watch;
+  const core::Stopwatch clock;
   const auto [status, cause] = gpu_plan_.make(request_);
   const bool reached_gpu = status == CROSSFFT_OK || status >= CROSSFFT_OUT_OF_MEMORY;
   if (reached_gpu) cuda_started = true;
   if (Ledger* const ledger = settings().ledger; ledger != nullptr && reached_gpu) {
-    ledger->gpu_planning.add(watch.seconds());
+    ledger->gpu_planning.add(clock.seconds());
   }
-  if (status == CROSSFFT_OK) return settle(Place::gpu, reason);
-  settle(Place::fftw, cause);
+  if (status == CROSSFFT_OK) return settle(State::gpu, reason);
+  settle(State::fftw, cause);
   if (status == CROSSFFT_NO_DEVICE && settings().rule == Rule::gpu && !has_warned.exchange(true)) {
     warn("CROSSFFT_POLICY asks for the GPU, but " + cause + "; FFTW runs everything");
   }
 }
 
 bool Work::run_on_gpu(const Arrays& arrays) noexcept {
-  const Stopwatch watch;
+  const core::Stopwatch clock;
   const auto [status, cause] = gpu_plan_.run(arrays);
   // Arrays that do not suit the plan are refused before anything is written. FFTW may take them.
   if (status == CROSSFFT_INVALID_ARGUMENT || status == CROSSFFT_UNSUPPORTED) {
@@ -90,32 +90,32 @@ bool Work::run_on_gpu(const Arrays& arrays) noexcept {
     if (request_.in_place && status != CROSSFFT_NO_DEVICE) {
       give_up("the GPU failed during " + request_.name() + ", whose data is now lost: " + cause);
     }
-    settle(Place::fftw, cause);
+    settle(State::fftw, cause);
     return false;
   }
-  const double seconds = watch.seconds();
+  const double seconds = clock.seconds();
   if (entry_ != nullptr) entry_->gpu.add(seconds);
   const std::unique_lock lock(judging_, std::try_to_lock);
   if (lock && !arbiter_.count_gpu(seconds)) {
-    settle(Place::fftw, "the GPU was tried, and was slower");
+    settle(State::fftw, "the GPU was tried, and was slower");
   }
   return true;
 }
 
 void Work::count_fftw(double seconds) {
   if (entry_ != nullptr) entry_->fftw.add(seconds);
-  if (place_ != Place::undecided) return;
+  if (state_ != State::undecided) return;
   const std::unique_lock lock(judging_, std::try_to_lock);
-  if (!lock || place_ != Place::undecided) return;
+  if (!lock || state_ != State::undecided) return;
   const double saving = arbiter_.count_fftw(seconds);
   if (saving > 0) seconds_lost += saving;
   explain(saving > 0 ? "it did not run long enough to repay moving to the GPU"
                      : "FFTW is faster than moving the data");
 }
 
-void Work::settle(Place place, std::string_view reason) {
+void Work::settle(State state, std::string_view reason) {
   explain(reason);
-  place_ = place;
+  state_ = state;
 }
 
 void Work::explain(std::string_view reason) const {

@@ -12,13 +12,13 @@ const Block& holder_of(const Region& region, const std::vector<Block>& blocks) {
   });
 }
 
-Index bytes_of(const Parcel& parcel, const Side& side) {
+Index bytes_of(const Parcel& parcel, const Endpoint& side) {
   Index count = 0;
   for (const Region& region : parcel) count += count_of(region);
   return count * side.blocks.front().element_bytes;
 }
 
-bool needs_packing(const Side& side, int peer) {
+bool needs_packing(const Endpoint& side, int peer) {
   const Parcel& parcel = side.parcels[peer];
   if (peer == side.own || parcel.empty()) return false;
   const Region& region = parcel.front();
@@ -46,7 +46,7 @@ void copy_region(const Region& region, const Block& from, const Block& to) {
 /// a type that is its whole run, at its address.
 class Runs {
  public:
-  Runs(const Side& side, std::byte* room)
+  Runs(const Endpoint& side, std::byte* room)
       : side_(side), counts_(side.parcels.size()), types_(side.parcels.size(), MPI_BYTE) {
     for (int peer = 0; peer < std::ssize(side.parcels); ++peer) {
       const Parcel& parcel = side.parcels[peer];
@@ -83,11 +83,11 @@ class Runs {
 
  private:
   static MPI_Datatype type_of(const std::byte* start, Index bytes) {
-    constexpr Index piece = Index{1} << 30;
+    constexpr Index most_bytes = Index{1} << 30;
     std::vector<int> lengths;
     std::vector<MPI_Aint> addresses;
-    for (Index done = 0; done < bytes; done += piece) {
-      lengths.push_back(static_cast<int>(std::min(piece, bytes - done)));
+    for (Index done = 0; done < bytes; done += most_bytes) {
+      lengths.push_back(static_cast<int>(std::min(most_bytes, bytes - done)));
       MPI_Get_address(start + done, &addresses.emplace_back());
     }
     MPI_Datatype type = MPI_DATATYPE_NULL;
@@ -97,7 +97,7 @@ class Runs {
     return type;
   }
 
-  const Side& side_;
+  const Endpoint& side_;
   std::vector<int> counts_;
   std::vector<MPI_Datatype> types_;
   std::vector<Block> packed_;
@@ -105,7 +105,7 @@ class Runs {
 
 }  // namespace
 
-Index Side::packing_bytes() const {
+Index Endpoint::packing_bytes() const {
   Index bytes = 0;
   for (int peer = 0; peer < std::ssize(parcels); ++peer) {
     if (needs_packing(*this, peer)) bytes += bytes_of(parcels[peer], *this);
@@ -113,7 +113,7 @@ Index Side::packing_bytes() const {
   return bytes;
 }
 
-void exchange(const Group* peers, const Side& from, const Side& to, std::byte* room) {
+void exchange(const Group* peers, const Endpoint& from, const Endpoint& to, std::byte* room) {
   for (const Region& region : from.parcels[from.own]) {
     copy_region(region, holder_of(region, from.blocks), holder_of(region, to.blocks));
   }

@@ -9,7 +9,7 @@ namespace crossfft::mpi {
 using Parcel = std::vector<Region>;
 
 /// One rank's sending or receiving. Each region lies within one of the blocks.
-struct Side {
+struct Endpoint {
   std::vector<Block> blocks;
   std::vector<Parcel> parcels;  ///< for each peer
   int own = 0;                  ///< this rank's place among them
@@ -20,6 +20,6 @@ struct Side {
 };
 
 /// Collective, unless there are no peers. `room` holds both sides' `packing_bytes`.
-void exchange(const Group* peers, const Side& from, const Side& to, std::byte* room);
+void exchange(const Group* peers, const Endpoint& from, const Endpoint& to, std::byte* room);
 
 }  // namespace crossfft::mpi

@@ -1,6 +1,5 @@
 exchange_sources = files('exchange.cpp', 'group.cpp')
-mpi_sources = exchange_sources + affinity_source + limits_source
-mpi_sources += files('node.cpp', 'plan.cpp', 'problem.cpp', 'program.cpp', 'schedule.cpp')
+mpi_sources = exchange_sources + files('node.cpp', 'plan.cpp', 'problem.cpp', 'program.cpp', 'schedule.cpp')
 
 mpi = dependency('', required: false)
 if get_option('mpi').allowed()

@@ -98,8 +98,8 @@ class DistributedState {
       check();
       check_views(in, out);
       chosen = &program(in.memory, out.memory);
-      if (problem_.side(true, all_.rank()).bytes() > 0) chosen->check_claim(in, "input");
-      if (problem_.side(false, all_.rank()).bytes() > 0) chosen->check_claim(out, "output");
+      if (problem_.side(true, all_.rank()).bytes() > 0) chosen->check_memory(in, "input");
+      if (problem_.side(false, all_.rank()).bytes() > 0) chosen->check_memory(out, "output");
     });
     all_.agree(chosen->run(in, out));
   }

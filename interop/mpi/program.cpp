@@ -20,12 +20,12 @@ Program::Program(const Context& context, Memory in, Memory out)
       out_memory_(out),
       own_memory_(context.uses_gpu || in == Memory::device || out == Memory::device ? Memory::pinned
                                                                                     : Memory::host),
-      sweeps_(schedule(problem_, context.chunk_bytes, in, out)) {
+      phases_(schedule(problem_, context.chunk_bytes, in, out)) {
   allocate();
   Index packing_bytes = 0;
-  for_each_step([&](const Step& step, Round round) {
-    if (!step.line) return plan(step, round);
-    const auto [from, to] = sides_of(step, round);
+  for_each_action([&](const Action& action, Round round) {
+    if (!action.line) return plan(action, round);
+    const auto [from, to] = endpoints_of(action, round);
     packing_bytes = std::max(packing_bytes, from.packing_bytes() + to.packing_bytes());
   });
   packing_ = Buffer<std::byte>(packing_bytes);
@@ -40,7 +40,7 @@ Program::Program(const Context& context, Memory in, Memory out)
   for (const Memory memory : {in, out}) probe_.decision(memory, Memory::pinned);
 }
 
-void Program::check_claim(const detail::RawView& view, const std::string& name) const try {
+void Program::check_memory(const detail::RawView& view, const std::string& name) const try {
   if (probe_) probe_.run({view}, {{probed_.data(), 1, Memory::pinned}}, nullptr);
 } catch (const Error& error) {
   std::string_view cause = interop::cause_of(error);
@@ -50,12 +50,12 @@ void Program::check_claim(const detail::RawView& view, const std::string& name) 
 
 void Program::allocate() {
   std::map<Store, Index> needs;
-  for (const Sweep& sweep : sweeps_) {
-    for (const auto& [from, to, axes, line] : sweep.steps) {
+  for (const Phase& phase : phases_) {
+    for (const auto& [from, to, axes, line] : phase.actions) {
       if (is_callers(to.store)) continue;
       Index& bytes = needs[is_chunk(to.store) ? to.store : Store::scratch];
       bytes =
-          std::max(bytes, blocks(to, {0, sweep.rounds}).back().bytes());  // the first is largest
+          std::max(bytes, blocks(to, {0, phase.rounds}).back().bytes());  // the first is largest
     }
   }
   for (const auto& [store, bytes] : needs) {
@@ -66,7 +66,7 @@ void Program::allocate() {
   }
 }
 
-std::vector<Block> Program::blocks(const Place& place, Round round) const {
+std::vector<Block> Program::blocks(const Placement& place, Round round) const {
   const auto at = [&](Block block, Store store) {
     if (const auto found = addresses_.find(store); found != addresses_.end()) {
       block.data = found->second;
@@ -90,38 +90,38 @@ Memory Program::memory_of(Store store) const {
   return store == Store::input ? in_memory_ : out_memory_;
 }
 
-Program::Key Program::key_of(const Step& step, Round round) const {
-  const Region region = problem_.region(step.from.spread, context_.rank, round);
-  return {&step, {region[0].size, region[1].size, region[2].size}};
+Program::Key Program::key_of(const Action& action, Round round) const {
+  const Region region = problem_.region(action.from.spread, context_.rank, round);
+  return {&action, {region[0].size, region[1].size, region[2].size}};
 }
 
-void Program::plan(const Step& step, Round round) {
-  const Key key = key_of(step, round);
+void Program::plan(const Action& action, Round round) {
+  const Key key = key_of(action, round);
   const Triple& extents = key.second;
   if (plans_.contains(key) || extents[0] * extents[1] * extents[2] == 0) return;
 
   const Transform& whole = problem_.transform;
-  const bool takes_rows = !step.axes.empty() && step.axes.back() == 2;
+  const bool takes_rows = !action.axes.empty() && action.axes.back() == 2;
   Transform local{
       .shape = extents,
-      .axes = step.axes,
+      .axes = action.axes,
       .direction = whole.direction,
       .norm = whole.norm,
-      .in_strides = element_strides(blocks(step.from, round).front()),
-      .out_strides = element_strides(blocks(step.to, round).front()),
-      .in_place = step.from.store == step.to.store ||
-                  (whole.in_place && is_callers(step.from.store) && is_callers(step.to.store)),
+      .in_strides = element_strides(blocks(action.from, round).front()),
+      .out_strides = element_strides(blocks(action.to, round).front()),
+      .in_place = action.from.store == action.to.store ||
+                  (whole.in_place && is_callers(action.from.store) && is_callers(action.to.store)),
       .kind = whole.kind};
   if (takes_rows) local.shape.back() = whole.shape.back();
 
-  const Memory from = memory_of(step.from.store);
-  const Memory to = memory_of(step.to.store);
+  const Memory from = memory_of(action.from.store);
+  const Memory to = memory_of(action.to.store);
   Options options = context_.options;
   options.memory =
       from == Memory::device || to == Memory::device ? Memory::device : std::min(from, to);
   options.expected_runs = std::min<Index>(options.expected_runs, 1 << 30) * round.count;
-  options.may_overwrite_input |= step.from.store != Store::input;
-  if (step.axes.empty()) {
+  options.may_overwrite_input |= action.from.store != Store::input;
+  if (action.axes.empty()) {
     // A transform of one point copies it. Unlike cf::copy it leaves the other GPUs alone.
     const bool is_real = problem_.element().parts == interop::Parts::real;
     local = {.shape = {extents[0] * extents[1] * extents[2], 1},
@@ -134,30 +134,31 @@ void Program::plan(const Step& step, Round round) {
       plans_[key] = {takes_rows ? problem_.in : problem_.element(),
                      takes_rows ? problem_.out : problem_.element(), local, options};
   const Decision& decision = made.decision(from, to);
-  if (round.number == 0 && !step.axes.empty()) decisions_.push_back(&decision);
+  if (round.number == 0 && !action.axes.empty()) decisions_.push_back(&decision);
 }
 
-void Program::transform(const Step& step, Round round) const {
-  const auto found = plans_.find(key_of(step, round));
+void Program::transform(const Action& action, Round round) const {
+  const auto found = plans_.find(key_of(action, round));
   if (found == plans_.end()) return;
   const interop::AnyPlan& local = found->second;
-  const Region region = problem_.region(step.from.spread, context_.rank, round);
-  const auto operand = [&](const Place& place, std::size_t count) {
+  const Region region = problem_.region(action.from.spread, context_.rank, round);
+  const auto operand = [&](const Placement& place, std::size_t count) {
     const Block block = blocks(place, round).front();
     return detail::Operand{{block.data + block.offset_of(region), count, memory_of(place.store)}};
   };
-  local.run(operand(step.from, local.input_size()), operand(step.to, local.output_size()), nullptr);
+  local.run(operand(action.from, local.input_size()), operand(action.to, local.output_size()),
+            nullptr);
 }
 
-std::pair<Side, Side> Program::sides_of(const Step& step, Round round) const {
+std::pair<Endpoint, Endpoint> Program::endpoints_of(const Action& action, Round round) const {
   // Any rank's bins may lie in a split output, so all send a row's last bin after the others.
   const bool splits_rows = problem_.is_c2r() && !problem_.transform.in_place &&
-                           !(is_chunk(step.from.store) && is_chunk(step.to.store));
+                           !(is_chunk(action.from.store) && is_chunk(action.to.store));
   const Index bins = problem_.extents()[2];
   const Index boundary = splits_rows ? bins - 1 : bins;
   const auto parcel = [&](Index sender, Index receiver) {
-    const Region all = problem_.region(step.from.spread, sender, round) &
-                       problem_.region(step.to.spread, receiver, round);
+    const Region all = problem_.region(action.from.spread, sender, round) &
+                       problem_.region(action.to.spread, receiver, round);
     Parcel parts;
     for (const Range range : {Range{0, boundary}, Range{boundary, bins - boundary}}) {
       const Region part{all[0], all[1], all[2] & range};
@@ -166,35 +167,35 @@ std::pair<Side, Side> Program::sides_of(const Step& step, Round round) const {
     return parts;
   };
 
-  const Group* const peers = peers_of(step);
+  const Group* const peers = peers_of(action);
   const int own = peers != nullptr ? peers->rank() : 0;
-  Side from{blocks(step.from, round), {}, own};
-  Side to{blocks(step.to, round), {}, own};
+  Endpoint from{blocks(action.from, round), {}, own};
+  Endpoint to{blocks(action.to, round), {}, own};
   for (int peer = 0; peer < (peers != nullptr ? peers->size() : 1); ++peer) {
     const Index rank =
-        context_.rank + (peer - own) * (step.line == Line::first ? problem_.grid(1) : 1);
+        context_.rank + (peer - own) * (action.line == Line::first ? problem_.grid(1) : 1);
     from.parcels.push_back(parcel(context_.rank, rank));
     to.parcels.push_back(parcel(rank, context_.rank));
   }
   return {std::move(from), std::move(to)};
 }
 
-const Group* Program::peers_of(const Step& step) const {
-  if (step.line == Line::self) return nullptr;
-  return step.line == Line::first ? &context_.first_line : &context_.second_line;
+const Group* Program::peers_of(const Action& action) const {
+  if (action.line == Line::self) return nullptr;
+  return action.line == Line::first ? &context_.first_line : &context_.second_line;
 }
 
 std::exception_ptr Program::run(const detail::RawView& in, const detail::RawView& out) {
   addresses_[Store::input] = static_cast<std::byte*>(const_cast<void*>(in.data));
   addresses_[Store::output] = static_cast<std::byte*>(const_cast<void*>(out.data));
   std::exception_ptr failure;
-  for_each_step([&](const Step& step, Round round) {
-    if (step.line) {
-      const auto [from, to] = sides_of(step, round);
-      return exchange(peers_of(step), from, to, packing_.data());
+  for_each_action([&](const Action& action, Round round) {
+    if (action.line) {
+      const auto [from, to] = endpoints_of(action, round);
+      return exchange(peers_of(action), from, to, packing_.data());
     }
     try {
-      if (!failure) transform(step, round);
+      if (!failure) transform(action, round);
     } catch (...) {
       failure = std::current_exception();
     }

@@ -25,7 +25,7 @@ class Program {
 
   /// Throws if this rank uses a GPU and the view does not lie where it claims. An exchange would
   /// not notice, but crash.
-  void check_claim(const detail::RawView& view, const std::string& name) const;
+  void check_memory(const detail::RawView& view, const std::string& name) const;
 
   /// Collective. A rank whose transform fails still makes every exchange, so that none waits for
   /// it, and returns the failure.
@@ -34,32 +34,32 @@ class Program {
   const std::vector<const Decision*>& decisions() const { return decisions_; }
 
  private:
-  /// A step, and the extents of its chunk.
-  using Key = std::pair<const Step*, Triple>;
+  /// An action, and the extents of its chunk.
+  using Key = std::pair<const Action*, Triple>;
 
   template <class Visit>
-  void for_each_step(const Visit& visit) const {
-    for (const Sweep& sweep : sweeps_) {
-      for (Round round{0, sweep.rounds}; round.number < round.count; ++round.number) {
-        for (const Step& step : sweep.steps) visit(step, round);
+  void for_each_action(const Visit& visit) const {
+    for (const Phase& phase : phases_) {
+      for (Round round{0, phase.rounds}; round.number < round.count; ++round.number) {
+        for (const Action& action : phase.actions) visit(action, round);
       }
     }
   }
 
   void allocate();
-  void plan(const Step& step, Round round);
-  void transform(const Step& step, Round round) const;
-  std::pair<Side, Side> sides_of(const Step& step, Round round) const;
-  const Group* peers_of(const Step& step) const;
+  void plan(const Action& action, Round round);
+  void transform(const Action& action, Round round) const;
+  std::pair<Endpoint, Endpoint> endpoints_of(const Action& action, Round round) const;
+  const Group* peers_of(const Action& action) const;
 
-  std::vector<Block> blocks(const Place& place, Round round) const;
+  std::vector<Block> blocks(const Placement& place, Round round) const;
   Memory memory_of(Store store) const;
-  Key key_of(const Step& step, Round round) const;
+  Key key_of(const Action& action, Round round) const;
 
   const Context& context_;
   const Problem& problem_;
   Memory in_memory_, out_memory_, own_memory_;
-  std::vector<Sweep> sweeps_;
+  std::vector<Phase> phases_;
   std::map<Store, Buffer<std::byte>> buffers_;
   std::map<Store, std::byte*> addresses_;
   Buffer<std::byte> packing_;

@@ -31,7 +31,7 @@ class Scheduler {
         output_{Store::output, problem.spread_of(false)},
         home_{home_store(out), output_.spread} {}
 
-  std::vector<Sweep> sweeps() && {
+  std::vector<Phase> phases() && {
     if (problem_.grid(0) * problem_.grid(1) == 1) {
       add({input_, output_, problem_.is_2d() ? Axes{0, 2} : Axes{0, 1, 2}});
     } else if (problem_.distribution.transposed == Transposed::output) {
@@ -47,13 +47,13 @@ class Scheduler {
       visit_split_axes(home_);
       if (home_.store != Store::output) add({home_, output_});
     }
-    return std::move(sweeps_);
+    return std::move(phases_);
   }
 
  private:
   using Axes = std::vector<int>;
 
-  /// Where the whole array lies between steps, which MPI must be able to reach.
+  /// Where the whole array lies between actions, which MPI must be able to reach.
   Store home_store(Memory out) const {
     const bool is_natural = problem_.distribution.transposed == Transposed::none;
     if (out == Memory::device) return Store::scratch;
@@ -75,18 +75,18 @@ class Scheduler {
     return held[outer].size >= needed ? outer : 2;
   }
 
-  void add(Step step) { sweeps_.push_back({{std::move(step)}}); }
+  void add(Action action) { phases_.push_back({{std::move(action)}}); }
 
   /// `chunks` is a spread whose last cut on `axis` is by round.
-  void add(std::vector<Step> steps, const Spread& chunks, int axis) {
+  void add(std::vector<Action> actions, const Spread& chunks, int axis) {
     const Block all = problem_.block(chunks, 0);
     const Index extent = all.region[axis].size;
     const Index most = axis == 2 ? std::max(all.row_bytes / run_bytes, least_rounds) : extent;
-    sweeps_.push_back({std::move(steps), std::min({rounds_, extent, most})});
+    phases_.push_back({std::move(actions), std::min({rounds_, extent, most})});
   }
 
   /// Fetches whole lines along each split axis, transforms them and sends them home.
-  void visit_split_axes(Place source) {
+  void visit_split_axes(Placement source) {
     for (int axis = 0; axis < (problem_.has_pencils() ? 2 : 1); ++axis, source = home_) {
       const int across =
           axis_to_cut(problem_.region(home_.spread, 0), 1 - axis, problem_.grid(axis));
@@ -94,7 +94,7 @@ class Scheduler {
       lines[axis].clear();
       lines[across].insert(lines[across].end(), {axis == 0 ? Cut::first : Cut::second, Cut::round});
 
-      const Place chunk{Store::chunk, lines};
+      const Placement chunk{Store::chunk, lines};
       const Line line = axis == 0 ? Line::first : Line::second;
       add({{source, chunk, {}, line}, {chunk, chunk, {axis}}, {chunk, home_, {}, line}}, lines,
           across);
@@ -104,7 +104,7 @@ class Scheduler {
   void finish_rows() {
     if (home_.store != Store::split_output) return add({home_, output_, whole_axes()});
     const Spread planes = with(home_.spread, 0, Cut::round);
-    const Place chunk{Store::chunk, planes};
+    const Placement chunk{Store::chunk, planes};
     add({{home_, chunk, {}, Line::self}, {chunk, {Store::output, planes}, whole_axes()}}, planes,
         0);
   }
@@ -114,15 +114,15 @@ class Scheduler {
 
   void to_transposed() {
     const Spread planes = with(input_.spread, 0, Cut::round);
-    Place chunk{Store::chunk, planes};
-    std::vector<Step> steps{{{Store::input, planes}, chunk, whole_axes()}};
+    Placement chunk{Store::chunk, planes};
+    std::vector<Action> actions{{{Store::input, planes}, chunk, whole_axes()}};
     if (problem_.has_pencils()) {
-      const Place turned{Store::other_chunk, with(middle(), 0, Cut::round)};
-      steps.insert(steps.end(), {{chunk, turned, {}, Line::second}, {turned, turned, {1}}});
+      const Placement turned{Store::other_chunk, with(middle(), 0, Cut::round)};
+      actions.insert(actions.end(), {{chunk, turned, {}, Line::second}, {turned, turned, {1}}});
       chunk = turned;
     }
-    steps.push_back({chunk, home_, {}, Line::first});
-    add(std::move(steps), planes, 0);
+    actions.push_back({chunk, home_, {}, Line::first});
+    add(std::move(actions), planes, 0);
     add({home_, output_, {0}});
   }
 
@@ -130,31 +130,31 @@ class Scheduler {
     const Region held = problem_.region(input_.spread, 0);
     const int across = problem_.has_pencils() ? 2 : axis_to_cut(held, 1, 1);
     const Spread lines = with(input_.spread, across, Cut::round);
-    const Place chunk{Store::chunk, lines};
-    std::vector<Step> steps{{{Store::input, lines}, chunk, {0}}};
+    const Placement chunk{Store::chunk, lines};
+    std::vector<Action> actions{{{Store::input, lines}, chunk, {0}}};
     if (problem_.has_pencils()) {
-      const Place turned{Store::other_chunk, with(middle(), 2, Cut::round)};
-      steps.insert(steps.end(), {{chunk, turned, {}, Line::first},
-                                 {turned, turned, {1}},
-                                 {turned, home_, {}, Line::second}});
+      const Placement turned{Store::other_chunk, with(middle(), 2, Cut::round)};
+      actions.insert(actions.end(), {{chunk, turned, {}, Line::first},
+                                     {turned, turned, {1}},
+                                     {turned, home_, {}, Line::second}});
     } else {
-      steps.push_back({chunk, home_, {}, Line::first});
+      actions.push_back({chunk, home_, {}, Line::first});
     }
-    add(std::move(steps), lines, across);
+    add(std::move(actions), lines, across);
     finish_rows();
   }
 
   const Problem& problem_;
   Index rounds_;
   bool input_on_gpu_;
-  Place input_, output_, home_;
-  std::vector<Sweep> sweeps_;
+  Placement input_, output_, home_;
+  std::vector<Phase> phases_;
 };
 
 }  // namespace
 
-std::vector<Sweep> schedule(const Problem& problem, Index chunk_bytes, Memory in, Memory out) {
-  return Scheduler(problem, chunk_bytes, in, out).sweeps();
+std::vector<Phase> schedule(const Problem& problem, Index chunk_bytes, Memory in, Memory out) {
+  return Scheduler(problem, chunk_bytes, in, out).phases();
 }
 
 Index usual_chunk_bytes(const Problem& problem, bool uses_gpu) {

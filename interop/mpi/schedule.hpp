@@ -18,26 +18,26 @@ enum class Store {
 /// The ranks of an exchange: those along a direction of the grid, or this one alone.
 enum class Line { first, second, self };
 
-struct Place {
+struct Placement {
   Store store;
   Spread spread;
 };
 
 /// An exchange along `line`, or else a local transform of `axes`, which if empty is a copy.
-struct Step {
-  Place from, to;
+struct Action {
+  Placement from, to;
   std::vector<int> axes{};
   std::optional<Line> line{};
 };
 
-/// Steps that are repeated for each chunk.
-struct Sweep {
-  std::vector<Step> steps;
+/// Actions that are repeated for each chunk.
+struct Phase {
+  std::vector<Action> actions;
   Index rounds = 1;
 };
 
 /// Ranks make the same exchanges wherever each one's data lies.
-std::vector<Sweep> schedule(const Problem& problem, Index chunk_bytes, Memory in, Memory out);
+std::vector<Phase> schedule(const Problem& problem, Index chunk_bytes, Memory in, Memory out);
 
 /// The chunk that suits the ranks' number and their backend.
 Index usual_chunk_bytes(const Problem& problem, bool uses_gpu);

@@ -17,8 +17,8 @@ namespace {
 /// A batch that no cache holds is copied through each core's own, in order, which memory does
 /// faster than FFTW's strided reads and writes.
 bool is_streamed(const Problem& problem) {
-  return !problem.in_place && problem.item_bytes() <= tuning::cpu_streamed_item_bytes &&
-         problem.out.bytes() >= tuning::cpu_streaming_bytes;
+  return !problem.in_place && problem.item_bytes() <= sizes::cpu_streamed_item_bytes &&
+         problem.out.bytes() >= sizes::cpu_streaming_bytes;
 }
 
 Index tile_items(const Problem& problem, DirectSides direct, int threads) {
@@ -27,9 +27,9 @@ Index tile_items(const Problem& problem, DirectSides direct, int threads) {
   // Several tiles to a thread where there is enough, so that one slow core holds nobody up.
   const Index share = core::ceil_div(problem.batch(), threads) * problem.item_bytes();
   const Index bytes =
-      std::min({tuning::cpu_tile_bytes, share,
-                threads > 1 ? std::max(share / 4, tuning::cpu_least_tile_bytes) : share});
-  return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : tuning::cpu_run_bytes);
+      std::min({sizes::cpu_tile_bytes, share,
+                threads > 1 ? std::max(share / 4, sizes::cpu_least_tile_bytes) : share});
+  return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : sizes::cpu_run_bytes);
 }
 
 class TiledRoute final : public HostRoute {
@@ -38,7 +38,7 @@ class TiledRoute final : public HostRoute {
       : HostRoute(cpu.platform, problem.out),
         tiling_(problem, tile_items(problem, direct, cpu.threads)),
         workers_(static_cast<int>(std::min<Index>(tiling_.count(), cpu.threads))) {
-    if (!tiling_.keeps_alignment(core::HostFft::alignment)) direct = {};
+    if (!tiling_.keeps_alignment(core::CpuFft::alignment)) direct = {};
 
     // Memory that is promised but missing gets the process killed, so arithmetic comes first.
     const Problem& largest = tiling_.shapes().front();
@@ -50,15 +50,15 @@ class TiledRoute final : public HostRoute {
         "this transform", cpu.backend.memory_margin(problem, workers_));
 
     for (const Problem& shape : tiling_.shapes()) {
-      blocks_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_,
-                           cpu.effort);
-      worker_bytes_ = std::max(worker_bytes_, blocks_.back().scratch_bytes());
+      tiles_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_,
+                          cpu.effort);
+      worker_bytes_ = std::max(worker_bytes_, tiles_.back().scratch_bytes());
     }
     scratch_.reserve(workers_ * worker_bytes_, "this transform");
   }
 
   void run(Data in, Data out) const override {
-    if (tiling_.count() == 1 && worker_bytes_ == 0) return blocks_.front().run(in, out, nullptr);
+    if (tiling_.count() == 1 && worker_bytes_ == 0) return tiles_.front().run(in, out, nullptr);
     run_tiles(in, out);
   }
 
@@ -67,17 +67,17 @@ class TiledRoute final : public HostRoute {
  private:
   [[gnu::noinline]] void run_tiles(Data in, Data out) const {
     const HostScratch::Lease scratch = scratch_.lease();
-    if (tiling_.count() == 1) return blocks_.front().run(in, out, scratch.get());
+    if (tiling_.count() == 1) return tiles_.front().run(in, out, scratch.get());
     core::share_out(tiling_.count(), workers_, [&](Index index, Index worker) {
       const core::Tiling::Tile tile = tiling_[index];
-      blocks_[tile.shape].run(in + tile.in_offset, out + tile.out_offset,
-                              scratch.get() + worker * worker_bytes_);
+      tiles_[tile.shape].run(in + tile.in_offset, out + tile.out_offset,
+                             scratch.get() + worker * worker_bytes_);
     });
   }
 
   core::Tiling tiling_;
   int workers_;
-  std::vector<CpuBlock> blocks_;
+  std::vector<CpuTile> tiles_;
   Index tables_bytes_ = 0;
   Index worker_bytes_ = 0;
   HostScratch scratch_;
@@ -128,7 +128,7 @@ class TwoPassRoute final : public HostRoute {
                      : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
         meets_in_input_(problem.type == core::Type::c2r) {
     require_room_for_one(problem);
-    if (!items_.keeps_alignment(core::HostFft::alignment)) {
+    if (!items_.keeps_alignment(core::CpuFft::alignment)) {
       sites.in.aligned = sites.out.aligned = false;
     }
     const Problem& item = items_.shapes().front();
@@ -177,13 +177,13 @@ void require_room_for_one(const Problem& problem) {
 bool runs_in_two_passes(const Problem& problem) {
   const auto columns = problem.lengths().first(problem.rank() - 1);
   if (std::none_of(columns.begin(), columns.end(),
-                   [](Index length) { return length >= tuning::cpu_column_points; })) {
+                   [](Index length) { return length >= sizes::cpu_column_points; })) {
     return false;
   }
-  const bool shares_cache_sets = problem.type == core::Type::c2c &&
-                                 problem.shape.back() % (tuning::cpu_column_points / 2) == 0;
+  const bool shares_cache_sets =
+      problem.type == core::Type::c2c && problem.shape.back() % (sizes::cpu_column_points / 2) == 0;
   return problem.item_bytes() >=
-         (shares_cache_sets ? tuning::cpu_whole_bytes / 8 : tuning::cpu_whole_bytes);
+         (shares_cache_sets ? sizes::cpu_whole_bytes / 8 : sizes::cpu_whole_bytes);
 }
 
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
@@ -194,7 +194,7 @@ std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Si
   }
   const bool streaming = is_streamed(problem);
   return std::make_unique<TiledRoute>(
-      cpu, problem, streaming ? DirectSides{} : CpuBlock::direct_sides(problem, sites), streaming);
+      cpu, problem, streaming ? DirectSides{} : CpuTile::direct_sides(problem, sites), streaming);
 }
 
 }  // namespace crossfft::routes

@@ -5,7 +5,7 @@
 namespace crossfft::routes {
 
 struct Cpu {
-  core::HostBackend& backend;
+  core::CpuEngine& backend;
   core::Platform& platform;  ///< asked only when a caller passes a stream
   int threads = 1;
   Effort effort = Effort::quick;

@@ -1,4 +1,4 @@
-// An operation on the CPU: each core takes pieces that fit its cache through all their steps.
+// An operation on the CPU: each core takes tiles that fit its cache through all their steps.
 #include <cstring>
 
 #include "core/system/thread_pool.hpp"
@@ -10,25 +10,25 @@
 namespace crossfft::routes {
 namespace {
 
-class PiecewiseRoute final : public HostRoute {
+class OperationRoute final : public HostRoute {
  public:
-  PiecewiseRoute(Cpu cpu, const Problem& problem)
+  OperationRoute(Cpu cpu, const Problem& problem)
       : HostRoute(cpu.platform, problem.out),
         workers_(static_cast<int>(std::min<Index>(problem.batch(), cpu.threads))) {
     require_room_for_one(problem);
     const Index share = core::ceil_div(problem.batch(), workers_) * problem.item_bytes();
     cpu.threads /= workers_;
-    tools_ = make_host_toolkit(cpu);
-    const Index bytes = std::min(share, tuning::cpu_piece_bytes);
-    pieces_ = problem.operation->cut(
-        problem, {bytes, std::min(share, 8 * bytes), tuning::cpu_run_bytes, false}, *tools_);
-    for (const auto& shape : pieces_.shapes) {
+    factory_ = make_cpu_factory(cpu);
+    const Index bytes = std::min(share, sizes::cpu_operation_tile_bytes);
+    tiles_ = problem.operation->cut(
+        problem, {bytes, std::min(share, 8 * bytes), sizes::cpu_run_bytes, false}, *factory_);
+    for (const auto& shape : tiles_.shapes) {
       steps_.push_back(shape.make(shape.in, shape.out));
       worker_bytes_ = std::max(
           worker_bytes_, core::round_up(steps_.back()->scratch_bytes(), core::storage_alignment));
     }
-    runs_ = core::ceil_div(pieces_.row_length, pieces_.run_length);
-    tasks_ = pieces_.count / pieces_.row_length * runs_;
+    runs_ = core::ceil_div(tiles_.row_length, tiles_.run_length);
+    tasks_ = tiles_.count / tiles_.row_length * runs_;
     workers_ = static_cast<int>(std::min<Index>(workers_, tasks_));
     scratch_.reserve(workers_ * worker_bytes_, problem.operation->name());
   }
@@ -36,31 +36,31 @@ class PiecewiseRoute final : public HostRoute {
   void run(Data in, Data out) const override {
     const HostScratch::Lease scratch = scratch_.lease();
     core::share_out(tasks_, workers_, [&](Index task, Index worker) {
-      const Index first = task % runs_ * pieces_.run_length;
-      for (Index along = first; along < std::min(first + pieces_.run_length, pieces_.row_length);
+      const Index first = task % runs_ * tiles_.run_length;
+      for (Index along = first; along < std::min(first + tiles_.run_length, tiles_.row_length);
            ++along) {
-        const core::Tiling::Tile piece = pieces_.at(task / runs_ * pieces_.row_length + along);
-        steps_[piece.shape]->enqueue(in + piece.in_offset, out + piece.out_offset,
-                                     scratch.get() + worker * worker_bytes_, nullptr);
+        const core::Tiling::Tile tile = tiles_.at(task / runs_ * tiles_.row_length + along);
+        steps_[tile.shape]->enqueue(in + tile.in_offset, out + tile.out_offset,
+                                    scratch.get() + worker * worker_bytes_, nullptr);
       }
     });
   }
 
-  Index held_bytes() const override { return tools_->held_bytes() + scratch_.bytes(); }
+  Index held_bytes() const override { return factory_->held_bytes() + scratch_.bytes(); }
 
  private:
   int workers_;
-  std::unique_ptr<CachingToolkit> tools_;
-  core::Pieces pieces_;
+  std::unique_ptr<CachingFactory> factory_;
+  core::Tiles tiles_;
   std::vector<core::StepPtr> steps_;
-  Index runs_ = 1;  // in a row of pieces
+  Index runs_ = 1;  // in a row of tiles
   Index tasks_ = 0, worker_bytes_ = 0;
   HostScratch scratch_;
 };
 
-class SummingRoute final : public HostRoute {
+class CpuSummingRoute final : public HostRoute {
  public:
-  SummingRoute(const Cpu& cpu, const core::Operation::Stages& stages)
+  CpuSummingRoute(const Cpu& cpu, const core::Operation::Stages& stages)
       : HostRoute(cpu.platform, stages.finishing.out),
         summing_(cpu, stages.summing),
         finishing_(cpu, stages.finishing) {
@@ -77,7 +77,7 @@ class SummingRoute final : public HostRoute {
   Index held_bytes() const override { return sums_.bytes() + summing_.held_bytes(); }
 
  private:
-  PiecewiseRoute summing_, finishing_;
+  OperationRoute summing_, finishing_;
   HostScratch sums_;
 };
 
@@ -85,12 +85,12 @@ class SummingRoute final : public HostRoute {
 
 std::unique_ptr<Route> make_cpu_operation_route(const Cpu& cpu, const Problem& problem) {
   // Several to a thread, so that one slow core holds nobody up.
-  const Index strands = cpu.threads > 1 ? Index{4} * cpu.threads : 1;
+  const Index accumulators = cpu.threads > 1 ? Index{4} * cpu.threads : 1;
   if (const auto stages =
-          problem.operation->stages(problem, {strands, tuning::sums_bytes, false})) {
-    return std::make_unique<SummingRoute>(cpu, *stages);
+          problem.operation->stages(problem, {accumulators, sizes::sums_bytes, false})) {
+    return std::make_unique<CpuSummingRoute>(cpu, *stages);
   }
-  return std::make_unique<PiecewiseRoute>(cpu, problem);
+  return std::make_unique<OperationRoute>(cpu, problem);
 }
 
 }  // namespace crossfft::routes

@@ -19,21 +19,21 @@ bool weighs_output(const Problem& p) {
 /// Whether each point of a transform would cost a cache miss of its own.
 bool is_scattered(const Problem& problem, const Layout& side) {
   const Layout item = merged(side.axes(problem.batch_rank, side.rank()));
-  return item.strides.back() > 1 && side.span_bytes() > tuning::cpu_strided_bytes;
+  return item.strides.back() > 1 && side.span_bytes() > sizes::cpu_strided_bytes;
 }
 
 }  // namespace
 
-DirectSides CpuBlock::direct_sides(const Problem& p, Sites sites) {
+DirectSides CpuTile::direct_sides(const Problem& p, Sites sites) {
   DirectSides direct{
       sites.in.aligned && may_read_directly(p) && !weighs_input(p) && !is_scattered(p, p.in),
       sites.out.aligned && p.out_is_native() && !is_scattered(p, p.out)};
-  if (p.in_place && direct.out && !is_vendor_in_place(p)) direct.in = false;
+  if (p.in_place && direct.out && !is_standard_in_place(p)) direct.in = false;
   return direct;
 }
 
-CpuBlock::CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSides direct,
-                   bool streaming, int threads, Effort effort)
+CpuTile::CpuTile(core::CpuEngine& backend, const Problem& problem, DirectSides direct,
+                 bool streaming, int threads, Effort effort)
     : threads_(threads) {
   Problem inner = vendor_problem(problem, direct, false);
   auto planned = backend.plan_fft(inner, threads, effort);
@@ -60,8 +60,8 @@ CpuBlock::CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSid
   scratch_bytes_ = result_offset_ + (direct.out ? 0 : inner.out.storage_bytes());
 }
 
-std::vector<CpuBlock::EndWeight> CpuBlock::end_weights(const Problem& problem, const Layout& side,
-                                                       bool input) {
+std::vector<CpuTile::EndWeight> CpuTile::end_weights(const Problem& problem, const Layout& side,
+                                                     bool input) {
   const double weight = input ? std::numbers::sqrt2 : 1 / std::numbers::sqrt2;
   const bool sine = problem.kind >= Kind::dst1;
   std::vector<EndWeight> weights;
@@ -75,7 +75,7 @@ std::vector<CpuBlock::EndWeight> CpuBlock::end_weights(const Problem& problem, c
   return weights;
 }
 
-void CpuBlock::run_composed(Data in, Data out, std::byte* scratch) const {
+void CpuTile::run_composed(Data in, Data out, std::byte* scratch) const {
   const Data source = gather_ ? Data{scratch} : in;
   const Data result = out_is_direct_ ? out : Data{scratch + result_offset_};
   if (gather_) gather_->run(in, source, threads_);

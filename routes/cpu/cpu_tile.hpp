@@ -9,12 +9,12 @@
 namespace crossfft::routes {
 
 /// One tile on the CPU: gather, transform, scale and scatter, each only if needed.
-class CpuBlock {
+class CpuTile {
  public:
   static DirectSides direct_sides(const Problem& problem, Sites sites);
 
-  CpuBlock(core::HostBackend& backend, const Problem& problem, DirectSides direct, bool streaming,
-           int threads, Effort effort);
+  CpuTile(core::CpuEngine& backend, const Problem& problem, DirectSides direct, bool streaming,
+          int threads, Effort effort);
 
   Index scratch_bytes() const { return scratch_bytes_; }
 
@@ -33,7 +33,7 @@ class CpuBlock {
 
   void run_composed(Data in, Data out, std::byte* scratch) const;
 
-  std::unique_ptr<core::HostFft> fft_;
+  std::unique_ptr<core::CpuFft> fft_;
   bool is_plain_ = false;
   bool out_is_direct_ = false;
   int threads_;

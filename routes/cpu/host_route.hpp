@@ -18,7 +18,7 @@ class HostRoute : public Route {
 
   void enqueue(Data in, Data out, core::QueueId queue) const final;
   void throw_queued_error() const final;
-  Index alignment() const final { return core::HostFft::alignment; }
+  Index alignment() const final { return core::CpuFft::alignment; }
 
  private:
   struct Call {

@@ -16,7 +16,7 @@ core::Copy rows_of(const Layout& layout) {
   const Index pitch = axes.strides.front() * element;
   if (axes.strides.back() == 1 && axes.rank() == 1) return {nullptr, nullptr, row_bytes};
   const bool pitched = axes.strides.back() == 1 && axes.rank() == 2 &&
-                       row_bytes >= tuning::copied_row_bytes && pitch >= row_bytes &&
+                       row_bytes >= sizes::copied_row_bytes && pitch >= row_bytes &&
                        pitch <= core::Copy::max_pitch;
   return {nullptr, nullptr, row_bytes, pitched ? axes.extents.front() : 0, row_bytes, pitch};
 }
@@ -32,11 +32,11 @@ Passage passage_of(const std::vector<Shape>& shapes, Layout Shape::*side, Memory
 
 Index items_per_chunk(const Problem& problem, Index chunk_bytes, Index tile_limit) {
   if (transforms_interfere(problem)) return problem.batch();
-  const Index wanted = items_per_tile(problem, chunk_bytes, tuning::chunk_run_bytes);
+  const Index wanted = items_per_tile(problem, chunk_bytes, sizes::chunk_run_bytes);
   return std::min(wanted, tile_limit / problem.item_bytes());
 }
 
-Chunks::Side side_of(const Layout& layout, Passage passage) {
+Chunks::Transfer transfer_of(const Layout& layout, Passage passage) {
   return {passage == Passage::direct ? layout : compacted(layout), Packing(layout),
           rows_of(layout)};
 }
@@ -51,7 +51,7 @@ Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index 
   const bool is_resident = sites.in.memory == Memory::device && sites.out.memory == Memory::device;
   lanes_ = std::min(count_, tile_limit < problem.item_bytes()
                                 ? 1
-                                : (is_resident ? tuning::resident_lanes : tuning::lanes));
+                                : (is_resident ? sizes::resident_lanes : sizes::lanes));
 }
 
 template <class Shapes, class Make>
@@ -60,7 +60,7 @@ void Chunks::add_shapes(const Shapes& shapes, Sites sites, const Make& make) {
   in_passage_ = passage_of(shapes, &Given::in, sites.in.memory);
   out_passage_ = passage_of(shapes, &Given::out, sites.out.memory);
   for (const Given& given : shapes) {
-    Shape shape{side_of(given.in, in_passage_), side_of(given.out, out_passage_), nullptr};
+    Shape shape{transfer_of(given.in, in_passage_), transfer_of(given.out, out_passage_), nullptr};
     const Layout& in = shape.in.on_device;
     const Layout& out = shape.out.on_device;
     shape.step = make(given, in, out);
@@ -100,19 +100,19 @@ void Chunks::cut_operation(const Problem& problem, Sites sites, Index chunk_byte
                                sites.out.memory == Memory::device ? 0 : problem.out.bytes());
   const Index bytes =
       moved == 0
-          ? tuning::gpu_piece_bytes
+          ? sizes::gpu_operation_tile_bytes
           : chunk_bytes * std::clamp<Index>(problem.item_bytes() * problem.batch() / moved, 1, 4);
   const bool output_is_aligned = sites.out.memory == Memory::host || sites.out == scratch_site;
-  tools_ = make_device_toolkit(device_);
-  const core::Pieces pieces =
+  factory_ = make_device_factory(device_);
+  const core::Tiles tiles =
       problem.operation->cut(problem,
-                             {bytes, std::min(tile_limit, tuning::gpu_tile_bytes),
-                              tuning::chunk_run_bytes, output_is_aligned},
-                             *tools_);
-  tile_at_ = pieces.at;
-  count_ = pieces.count;
-  add_shapes(pieces.shapes, sites,
-             [](const core::Pieces::Shape& shape, const Layout& in, const Layout& out) {
+                             {bytes, std::min(tile_limit, sizes::gpu_tile_bytes),
+                              sizes::chunk_run_bytes, output_is_aligned},
+                             *factory_);
+  tile_at_ = tiles.at;
+  count_ = tiles.count;
+  add_shapes(tiles.shapes, sites,
+             [](const core::Tiles::Shape& shape, const Layout& in, const Layout& out) {
                return shape.make(in, out);
              });
 }

@@ -17,7 +17,7 @@ enum class Passage {
 /// device memory.
 class Chunks {
  public:
-  struct Side {
+  struct Transfer {
     Layout on_device;
     Packing packing;
     core::Copy rows;  ///< from a caller's plane to the device's, without the pointers
@@ -25,7 +25,7 @@ class Chunks {
 
   /// One chunk's arrays, on both sides of the link.
   struct Chunk {
-    const Side &in, &out;
+    const Transfer &in, &out;
     const core::Step& step;
     Data source, target;  ///< the caller's
     Data input, output;   ///< the step's
@@ -42,7 +42,7 @@ class Chunks {
   Index lanes() const { return lanes_; }
   Index device_bytes() const { return lanes_ * (in_bytes_ + out_bytes_ + scratch_bytes_); }
   /// Held apart from the lanes.
-  Index table_bytes() const { return tools_ ? tools_->held_bytes() : 0; }
+  Index table_bytes() const { return factory_ ? factory_->held_bytes() : 0; }
   Passage in_passage() const { return in_passage_; }
   Passage out_passage() const { return out_passage_; }
 
@@ -53,7 +53,7 @@ class Chunks {
 
  private:
   struct Shape {
-    Side in, out;
+    Transfer in, out;
     StepPtr step;
   };
 
@@ -66,7 +66,7 @@ class Chunks {
 
   core::Device& device_;
   std::optional<core::Twiddle> twiddle_;
-  std::unique_ptr<CachingToolkit> tools_;
+  std::unique_ptr<CachingFactory> factory_;
   std::function<core::Tiling::Tile(Index)> tile_at_;
   Index count_ = 0, lanes_ = 1, items_per_chunk_ = 0;
   Passage in_passage_{}, out_passage_{};

@@ -4,9 +4,9 @@
 namespace crossfft::routes {
 namespace {
 
-class FetchingRoute final : public DeviceRoute {
+class CpuFromDeviceRoute final : public DeviceRoute {
  public:
-  FetchingRoute(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites)
+  CpuFromDeviceRoute(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites)
       : DeviceRoute(gpu, problem, sites) {
     const Site anywhere{Memory::device, false};  // copies take any alignment
     Problem inner = problem;
@@ -49,9 +49,9 @@ class FetchingRoute final : public DeviceRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_fetching_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
-                                           Sites sites) {
-  return std::make_unique<FetchingRoute>(gpu, cpu, problem, sites);
+std::unique_ptr<Route> make_cpu_from_device_route(const Gpu& gpu, const Cpu& cpu,
+                                                  const Problem& problem, Sites sites) {
+  return std::make_unique<CpuFromDeviceRoute>(gpu, cpu, problem, sites);
 }
 
 }  // namespace crossfft::routes

@@ -15,8 +15,8 @@ DeviceRoute::DeviceRoute(Gpu gpu, const Problem& problem, Sites sites)
 DeviceRoute::Array DeviceRoute::check(Data data, Memory claimed, Index bytes,
                                       const char* side) const {
   return {data,
-          {check_claim(device(), data.re, bytes, claimed, side),
-           data.im == nullptr ? nullptr : check_claim(device(), data.im, bytes, claimed, side)}};
+          {check_memory(device(), data.re, bytes, claimed, side),
+           data.im == nullptr ? nullptr : check_memory(device(), data.im, bytes, claimed, side)}};
 }
 
 void DeviceRoute::run(Data in, Data out) const {

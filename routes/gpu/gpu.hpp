@@ -18,8 +18,8 @@ struct Gpu {
 std::unique_ptr<Route> make_direct_route(const Gpu& gpu, const Problem& problem, Sites sites);
 
 /// "staged" for small data: the same, through a pinned copy of each pageable side.
-bool can_bounce(const Problem& problem);
-std::unique_ptr<Route> make_bounced_route(const Gpu& gpu, const Problem& problem, Sites sites);
+bool can_stage_whole(const Problem& problem);
+std::unique_ptr<Route> make_staged_whole_route(const Gpu& gpu, const Problem& problem, Sites sites);
 
 /// "pipelined" and "staged": chunks of the batch go up, are transformed and come down at once.
 /// `twiddle` is applied to each chunk's results, which must be packed rows.
@@ -40,7 +40,7 @@ bool can_split(const Problem& problem);
 std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& problem, Sites sites);
 
 /// "cpu" for data on a GPU, which is fetched and sent back.
-std::unique_ptr<Route> make_fetching_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
-                                           Sites sites);
+std::unique_ptr<Route> make_cpu_from_device_route(const Gpu& gpu, const Cpu& cpu,
+                                                  const Problem& problem, Sites sites);
 
 }  // namespace crossfft::routes

@@ -1,4 +1,4 @@
-// An operation on a GPU. Its pieces go through the chunk engine, and its sums stay on the device.
+// An operation on a GPU. Its tiles go through the chunk engine, and its sums stay on the device.
 #include "core/system/failure.hpp"
 #include "routes/gpu/device_route.hpp"
 #include "routes/sizes.hpp"
@@ -7,9 +7,10 @@
 namespace crossfft::routes {
 namespace {
 
-class SummingRoute final : public DeviceRoute {
+class GpuSummingRoute final : public DeviceRoute {
  public:
-  SummingRoute(Gpu gpu, const Problem& problem, const core::Operation::Stages& stages, Sites sites)
+  GpuSummingRoute(Gpu gpu, const Problem& problem, const core::Operation::Stages& stages,
+                  Sites sites)
       : DeviceRoute(gpu, problem, sites),
         is_staged_(sites.any(Memory::host)),
         bytes_(stages.summing.out.span_bytes()),
@@ -58,11 +59,11 @@ class SummingRoute final : public DeviceRoute {
 
 std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Problem& problem,
                                                 Sites sites) {
-  const Index room = gpu.memory_limit > 0 ? std::min(gpu.memory_limit / 4, tuning::sums_bytes)
-                                          : tuning::sums_bytes;
-  // Pieces that are a multiple of the lanes apart share a lane, and so run in order.
-  const auto stages = problem.operation->stages(problem, {tuning::lanes, room, true});
-  if (stages) return std::make_unique<SummingRoute>(gpu, problem, *stages, sites);
+  const Index room =
+      gpu.memory_limit > 0 ? std::min(gpu.memory_limit / 4, sizes::sums_bytes) : sizes::sums_bytes;
+  // Tiles that are a multiple of the lanes apart share a lane, and so run in order.
+  const auto stages = problem.operation->stages(problem, {sizes::lanes, room, true});
+  if (stages) return std::make_unique<GpuSummingRoute>(gpu, problem, *stages, sites);
   return make_chunked_route(gpu, problem, sites);
 }
 

@@ -4,17 +4,17 @@
 
 namespace crossfft::routes {
 
-void refuse_claim(const char* side, Memory claimed, Memory found) {
+void refuse_memory(const char* side, Memory claimed, Memory found) {
   core::refuse(side, " is given as ", to_string(claimed), " memory, but lies in ",
                found == Memory::host ? "pageable " : "", to_string(found),
                " memory; pass it as on_", to_string(found), "(pointer, count)");
 }
 
-std::byte* check_claim(core::Device& device, const std::byte* address, Index bytes, Memory claimed,
-                       const char* side) {
+std::byte* check_memory(core::Device& device, const std::byte* address, Index bytes, Memory claimed,
+                        const char* side) {
   const core::Location found = device.locate(address);
   if (claimed == Memory::host ? !found.host_readable : found.memory != claimed) {
-    refuse_claim(side, claimed, found.memory);
+    refuse_memory(side, claimed, found.memory);
   }
   if (found.device != core::Location::any_device && found.device != device.index()) {
     core::refuse(side, " lies on GPU ", found.device, ", but the plan runs on GPU ", device.index(),

@@ -8,7 +8,6 @@ namespace crossfft::routes {
 namespace {
 
 using core::Type;
-using Place = Passes::Place;
 
 /// Keeps only the real part of a complex number, and halves it.
 template <class T>
@@ -45,7 +44,7 @@ class Splitter {
   }
 
   /// Whether every lane has room for a transform, its result and its scratch memory.
-  bool is_small(Index item_bytes) const { return 4 * tuning::lanes * item_bytes <= room_; }
+  bool is_small(Index item_bytes) const { return 4 * sizes::lanes * item_bytes <= room_; }
 
   void add(const Problem& pass, Place from, Place to) {
     // A split along one axis costs another trip across the link, so it is the last resort.

@@ -14,7 +14,7 @@ Site Passes::site_of(Place place) const {
   return place == Place::output ? tile_sites_.out : Site{};
 }
 
-Passes::Place Passes::temporary(const Layout& layout) {
+Place Passes::temporary(const Layout& layout) {
   return Place{std::exchange(temporary_bytes_, temporary_bytes_ + layout.storage_bytes())};
 }
 
@@ -36,12 +36,10 @@ template <class Visit>
 void Passes::for_each_pass(Data in, Data out, std::byte* temporaries, Visit visit) const {
   for (Index index = 0; index < tiling_.count(); ++index) {
     const core::Tiling::Tile offsets = tiling_[index];
-    const auto data_at = [&](Place place) {
-      if (place == Place::input) return in + offsets.in_offset;
-      return place == Place::output ? out + offsets.out_offset
-                                    : Data{temporaries + static_cast<Index>(place)};
+    const auto at = [&](Place place) {
+      return data_at(place, in + offsets.in_offset, out + offsets.out_offset, temporaries);
     };
-    for (const Pass& pass : passes_) visit(pass, data_at(pass.from), data_at(pass.to));
+    for (const Pass& pass : passes_) visit(pass, at(pass.from), at(pass.to));
   }
 }
 

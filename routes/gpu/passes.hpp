@@ -11,9 +11,6 @@ namespace crossfft::routes {
 /// Routes in a row over each tile of a batch, with temporary arrays in pageable memory.
 class Passes final : public DeviceRoute {
  public:
-  /// The tile's input, its output, or an offset into the temporary memory.
-  enum class Place : Index { input = -1, output = -2 };
-
   /// The tiles must have one shape.
   Passes(const Gpu& gpu, const Problem& problem, Sites sites, core::Tiling tiling);
 

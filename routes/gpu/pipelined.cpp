@@ -13,7 +13,7 @@ class ChunkedRoute final : public DeviceRoute {
     if (sites.any(Memory::host)) {
       staging_ = std::make_unique<Staging>(device(), problem, sites, gpu.chunk_bytes, gpu.threads);
     }
-    fit(problem, std::max(tuning::gpu_call_bytes, problem.item_bytes()), [&](Index tile_limit) {
+    fit(problem, std::max(sizes::gpu_call_bytes, problem.item_bytes()), [&](Index tile_limit) {
       chunks_ =
           std::make_unique<Chunks>(device(), problem, sites, gpu.chunk_bytes, tile_limit, twiddle);
       return Needs{chunks_->device_bytes(), chunks_->table_bytes()};

@@ -43,13 +43,13 @@ class SharedRoute final : public DeviceRoute {
     cpu.threads = std::max(cpu.threads - driven.threads, 1);
     is_serial_ = gpu.threads == 1;
     on_gpu_ = make_chunked_route(driven, part_of(problem, axis, items), sites);
-    sites.in.aligned = sites.in.aligned && in_offset_ % core::HostFft::alignment == 0;
-    sites.out.aligned = sites.out.aligned && out_offset_ % core::HostFft::alignment == 0;
+    sites.in.aligned = sites.in.aligned && in_offset_ % core::CpuFft::alignment == 0;
+    sites.out.aligned = sites.out.aligned && out_offset_ % core::CpuFft::alignment == 0;
     on_cpu_ = make_cpu_route(cpu, part_of(problem, axis, extent - items), sites);
   }
 
   void throw_queued_error() const override { on_cpu_->throw_queued_error(); }
-  Index alignment() const override { return core::HostFft::alignment; }
+  Index alignment() const override { return core::CpuFft::alignment; }
   Index held_bytes() const override { return on_gpu_->held_bytes() + on_cpu_->held_bytes(); }
 
  private:

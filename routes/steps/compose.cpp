@@ -8,8 +8,6 @@
 namespace crossfft::routes {
 namespace {
 
-using Place = Chain::Place;
-
 std::size_t most_axes(const Problem& problem) {
   return problem.type == core::Type::r2r ? 1 : core::Device::max_fft_rank;
 }
@@ -44,9 +42,9 @@ StepPtr compose(core::Device& device, const Problem& problem, Sites sites, Index
   }
 
   const bool is_fourier = problem.type != core::Type::r2r && problem.rank() <= most_axes(problem);
-  const Index tile_bytes = std::min(
-      is_fourier ? fourier_tile_bytes(problem, sites) : tuning::gpu_tile_bytes, tile_limit);
-  const Index run_bytes = tile_limit < tuning::gpu_tile_bytes / 8 ? 0 : tuning::gpu_run_bytes;
+  const Index tile_bytes =
+      std::min(is_fourier ? fourier_tile_bytes(problem, sites) : sizes::gpu_tile_bytes, tile_limit);
+  const Index run_bytes = tile_limit < sizes::gpu_tile_bytes / 8 ? 0 : sizes::gpu_run_bytes;
   core::Tiling tiling(problem, items_per_tile(problem, tile_bytes, run_bytes));
   if (!tiling.keeps_alignment(problem.complex_bytes())) {
     sites.in.aligned = sites.out.aligned = false;

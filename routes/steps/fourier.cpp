@@ -10,13 +10,12 @@ namespace crossfft::routes {
 namespace {
 
 using core::Type;
-using Place = Chain::Place;
 
 bool is_strided_well(const Problem& p, const Layout& side, Site site) {
   if (site.memory != Memory::device) return false;
-  const bool short_channels = p.rank() == 1 && p.points() <= tuning::gpu_strided_points &&
+  const bool short_channels = p.rank() == 1 && p.points() <= sizes::gpu_strided_points &&
                               p.batch_rank > 0 && side.strides[p.batch_rank - 1] == 1;
-  return short_channels || side.span_bytes() <= tuning::gpu_strided_bytes;
+  return short_channels || side.span_bytes() <= sizes::gpu_strided_bytes;
 }
 
 /// Real transforms use their arrays as work space, so they get only layouts known to keep gaps.
@@ -29,7 +28,7 @@ bool suits_vendor(const Problem& p, const Layout& side, Site site) {
   const bool real = side.element.parts == core::Parts::real;
   const Problem padded = packed_problem(p, true);
   if (real && side.same_places(p.type == Type::r2c ? padded.in : padded.out)) {
-    return p.in_place && is_vendor_in_place(p);
+    return p.in_place && is_standard_in_place(p);
   }
   return p.type == Type::r2c && many->stride == 1 && p.rank() == 1 &&
          (!real || many->distance % 2 == 0);
@@ -39,7 +38,7 @@ DirectSides direct_sides(const Problem& p, Sites sites) {
   DirectSides direct{may_read_directly(p) && suits_vendor(p, p.in, sites.in),
                      p.out_is_native() && suits_vendor(p, p.out, sites.out)};
   // Across the link, every byte must be read once or written once.
-  const bool single_pass = p.rank() == 1 && p.item_bytes() <= tuning::gpu_single_pass_bytes;
+  const bool single_pass = p.rank() == 1 && p.item_bytes() <= sizes::gpu_single_pass_bytes;
   if (sites.in.memory != Memory::device &&
       (p.type == Type::c2r || (p.rank() > 1 && core::largest_prime_factor(p.points()) > 7))) {
     direct.in = false;
@@ -47,7 +46,7 @@ DirectSides direct_sides(const Problem& p, Sites sites) {
   if (sites.out.memory != Memory::device && (!single_pass || (direct.in && p.scale != 1))) {
     direct.out = false;
   }
-  if (p.in_place && direct.out && !is_vendor_in_place(p)) direct.in = false;
+  if (p.in_place && direct.out && !is_standard_in_place(p)) direct.in = false;
   return direct;
 }
 
@@ -121,14 +120,14 @@ StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sit
 
 Index fourier_tile_bytes(const Problem& problem, Sites sites) {
   const DirectSides direct = direct_sides(problem, sites);
-  if (problem.points() == 1) return tuning::gpu_call_bytes;
-  if (may_mix_rows(problem)) return tuning::gpu_tile_bytes / 2;  // small enough to be tried
-  return direct.in && direct.out ? tuning::gpu_call_bytes : tuning::gpu_tile_bytes;
+  if (problem.points() == 1) return sizes::gpu_call_bytes;
+  if (may_mix_rows(problem)) return sizes::gpu_tile_bytes / 2;  // small enough to be tried
+  return direct.in && direct.out ? sizes::gpu_call_bytes : sizes::gpu_tile_bytes;
 }
 
 StepPtr fourier_step(core::Device& device, const Problem& problem, Sites sites) {
   if (problem.points() == 1) return remap_step(device, problem.in, problem.out, problem.scale);
-  if (problem.halved() && (problem.shape.back() == 1 || surely_mixes_rows(problem))) {
+  if (problem.has_half_spectrum() && (problem.shape.back() == 1 || surely_mixes_rows(problem))) {
     return through_complex(device, problem);
   }
 
@@ -141,7 +140,7 @@ StepPtr fourier_step(core::Device& device, const Problem& problem, Sites sites) 
     if (may_mix_rows(problem) && mixes_rows(device, inner, *planned.plan)) break;
     return around(device, problem, inner, sites, direct, std::move(planned.plan));
   }
-  if (!problem.halved()) core::fail(Errc::unsupported, reason);
+  if (!problem.has_half_spectrum()) core::fail(Errc::unsupported, reason);
   return through_complex(device, problem);
 }
 

@@ -14,14 +14,14 @@ Problem pairs_of(Problem problem) {
 
 /// Every other row of bins is misaligned for FFTW, so the pairs' transform lies in scratch memory.
 template <class T>
-class Halved final : public core::Step {
+class HalfLength final : public core::Step {
  public:
-  Halved(const Cpu& cpu, const Problem& problem)
+  HalfLength(const Cpu& cpu, const Problem& problem)
       : inverse_(problem.inverse),
         rows_(problem.batch()),
         bins_bytes_(problem.item_bytes()),
         pairs_(make_cpu_route(cpu, pairs_of(problem), {})),
-        untangling_(problem.points(), inverse_) {}
+        butterflies_(problem.points(), inverse_) {}
 
   Index scratch_bytes() const override { return bins_bytes_; }
 
@@ -29,11 +29,11 @@ class Halved final : public core::Step {
     const Index signal_bytes = bins_bytes_ - 2 * Index{sizeof(T)};
     for (Index row = 0; row < rows_; ++row) {
       if (inverse_) {
-        untangling_.run(in.re + row * bins_bytes_, scratch);
+        butterflies_.run(in.re + row * bins_bytes_, scratch);
         pairs_->run({scratch}, out + row * signal_bytes);
       } else {
         pairs_->run(in + row * signal_bytes, {scratch});
-        untangling_.run(scratch, out.re + row * bins_bytes_);
+        butterflies_.run(scratch, out.re + row * bins_bytes_);
       }
     }
   }
@@ -42,22 +42,22 @@ class Halved final : public core::Step {
   bool inverse_;
   Index rows_, bins_bytes_;
   std::unique_ptr<Route> pairs_;
-  core::Untangling<T> untangling_;
+  core::RealButterflies<T> butterflies_;
 };
 
 }  // namespace
 
-bool suits_halving(const Problem& problem) {
+bool suits_half_length(const Problem& problem) {
   constexpr Index shortest = 64;
-  return problem.halved() && problem.rank() == 1 && problem.points() >= shortest &&
-         problem.points() * bytes_of(problem.precision()) % core::HostFft::alignment == 0;
+  return problem.has_half_spectrum() && problem.rank() == 1 && problem.points() >= shortest &&
+         problem.points() * bytes_of(problem.precision()) % core::CpuFft::alignment == 0;
 }
 
-core::StepPtr halved_step(const Cpu& cpu, const Problem& problem) {
+core::StepPtr half_length_step(const Cpu& cpu, const Problem& problem) {
   if (problem.precision() == core::Scalar::f32) {
-    return std::make_shared<Halved<float>>(cpu, problem);
+    return std::make_shared<HalfLength<float>>(cpu, problem);
   }
-  return std::make_shared<Halved<double>>(cpu, problem);
+  return std::make_shared<HalfLength<double>>(cpu, problem);
 }
 
 }  // namespace crossfft::routes

@@ -30,9 +30,9 @@ StepPtr step_of(Work work) {
   return std::make_shared<Call>(std::move(work));
 }
 
-class HostToolkit final : public CachingToolkit {
+class CpuFactory final : public CachingFactory {
  public:
-  explicit HostToolkit(const Cpu& cpu) : cpu_(cpu) {}
+  explicit CpuFactory(const Cpu& cpu) : cpu_(cpu) {}
 
   bool is_device() const override { return false; }
 
@@ -53,9 +53,9 @@ class HostToolkit final : public CachingToolkit {
 
  private:
   StepPtr plan(const Problem& problem) override {
-    if (suits_halving(problem)) {
+    if (suits_half_length(problem)) {
       hold(cpu_.backend.memory_estimate(problem) + problem.item_bytes());
-      return halved_step(cpu_, problem);
+      return half_length_step(cpu_, problem);
     }
     auto route = make_cpu_route(cpu_, problem, {});
     hold(route->held_bytes());
@@ -65,9 +65,9 @@ class HostToolkit final : public CachingToolkit {
   Cpu cpu_;
 };
 
-class DeviceToolkit final : public CachingToolkit {
+class DeviceFactory final : public CachingFactory {
  public:
-  explicit DeviceToolkit(core::Device& device) : device_(device) {}
+  explicit DeviceFactory(core::Device& device) : device_(device) {}
 
   bool is_device() const override { return true; }
 
@@ -94,7 +94,7 @@ class DeviceToolkit final : public CachingToolkit {
 
  private:
   StepPtr plan(const Problem& problem) override {
-    return compose(device_, problem, {scratch_site, scratch_site}, tuning::gpu_call_bytes);
+    return compose(device_, problem, {scratch_site, scratch_site}, sizes::gpu_call_bytes);
   }
 
   core::Device& device_;
@@ -103,19 +103,19 @@ class DeviceToolkit final : public CachingToolkit {
 
 }  // namespace
 
-StepPtr CachingToolkit::transform(const Problem& problem) {
+StepPtr CachingFactory::transform(const Problem& problem) {
   for (const auto& [known, step] : transforms_) {
     if (known == problem) return step;
   }
   return transforms_.emplace_back(problem, plan(canonical(problem))).second;
 }
 
-std::unique_ptr<CachingToolkit> make_host_toolkit(const Cpu& cpu) {
-  return std::make_unique<HostToolkit>(cpu);
+std::unique_ptr<CachingFactory> make_cpu_factory(const Cpu& cpu) {
+  return std::make_unique<CpuFactory>(cpu);
 }
 
-std::unique_ptr<CachingToolkit> make_device_toolkit(core::Device& device) {
-  return std::make_unique<DeviceToolkit>(device);
+std::unique_ptr<CachingFactory> make_device_factory(core::Device& device) {
+  return std::make_unique<DeviceFactory>(device);
 }
 
 }  // namespace crossfft::routes

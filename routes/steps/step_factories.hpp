@@ -6,8 +6,8 @@
 
 namespace crossfft::routes {
 
-/// What the two toolkits share: pieces of several shapes have one plan for a transform.
-class CachingToolkit : public core::Toolkit {
+/// What the two toolkits share: tiles of several shapes have one plan for a transform.
+class CachingFactory : public core::StepFactory {
  public:
   core::StepPtr transform(const Problem& problem) final;
 
@@ -24,9 +24,9 @@ class CachingToolkit : public core::Toolkit {
 };
 
 /// Its steps have run by the time that `enqueue` returns, and any number of threads may use one.
-std::unique_ptr<CachingToolkit> make_host_toolkit(const Cpu& cpu);
+std::unique_ptr<CachingFactory> make_cpu_factory(const Cpu& cpu);
 
 /// Made and used within a DeviceScope.
-std::unique_ptr<CachingToolkit> make_device_toolkit(core::Device& device);
+std::unique_ptr<CachingFactory> make_device_factory(core::Device& device);
 
 }  // namespace crossfft::routes

@@ -59,7 +59,7 @@ StepPtr loop_step(core::Tiling tiling, const std::function<StepPtr(const Problem
   return std::make_unique<Loop>(std::move(tiling), std::move(steps));
 }
 
-Chain::Place Chain::temporary(Index bytes) {
+Place Chain::temporary(Index bytes) {
   const Place place{temporary_bytes_};
   temporary_bytes_ += core::round_up(bytes, core::storage_alignment);
   return place;
@@ -71,12 +71,9 @@ void Chain::add(StepPtr step, Place from, Place to, Index from_offset, Index to_
 }
 
 void Chain::enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) const {
-  const auto data_at = [&](Place place) {
-    if (place == Place::input) return in;
-    return place == Place::output ? out : Data{scratch + static_cast<Index>(place)};
-  };
   for (const Link& link : links_) {
-    link.step->enqueue(data_at(link.from) + link.from_offset, data_at(link.to) + link.to_offset,
+    link.step->enqueue(data_at(link.from, in, out, scratch) + link.from_offset,
+                       data_at(link.to, in, out, scratch) + link.to_offset,
                        scratch + temporary_bytes_, queue);
   }
 }

@@ -20,9 +20,6 @@ StepPtr loop_step(core::Tiling tiling, const std::function<StepPtr(const Problem
 /// Steps in a row, with temporary arrays between them.
 class Chain final : public core::Step {
  public:
-  /// The chain's input, its output, or an offset into its scratch memory.
-  enum class Place : Index { input = -1, output = -2 };
-
   Place temporary(Index bytes);
   /// The step reads and writes from those offsets, in bytes, into the places.
   void add(StepPtr step, Place from, Place to, Index from_offset = 0, Index to_offset = 0);

@@ -8,7 +8,6 @@ namespace {
 
 using core::Trigonometric;
 using core::Type;
-using Place = Chain::Place;
 
 /// The distance between rows, if the kernels can work on that side where it lies.
 std::optional<Index> pitch_of(const Problem& problem, const Layout& side) {

@@ -126,7 +126,7 @@ TEST_CASE("a gap that spans many blocks is filled along one line") {
   check_peak(answer(spectrum + " --gaps interpolate"), peak["frequency"], peak["power"]);
 }
 
-TEST_CASE("a SigMF pair is opened by either name, and gives the rate and the tuning") {
+TEST_CASE("a SigMF pair is opened by either name, and gives the rate and the centre frequency") {
   const Folder folder;
   const auto meta = [&](const std::string& global) {
     return "spectrum " +

@@ -83,11 +83,11 @@ TEST_CASE("one-call work moves to the GPU once it has come often enough") {
   cf::clear_plan_cache();
   const cf::Plan<c64> starts_gpu({.shape = {8}}, {.policy = Policy::gpu()});
   const std::vector<c64> ones(16384, 1);
-  const Index on_cpu = watch().held + 1;
+  const Index on_cpu = instruments().held + 1;
   CHECK(cf::fft(ones)[0] == c64(16384));
-  CHECK(watch().held == on_cpu);
+  CHECK(instruments().held == on_cpu);
   for (int call = 0; call < 1100; ++call) CHECK(cf::fft(ones)[0] == c64(16384));
-  CHECK(watch().held > on_cpu);
+  CHECK(instruments().held > on_cpu);
   cf::clear_plan_cache();
 }
 
@@ -103,10 +103,11 @@ TEST_CASE("a kept plan serves only the options that it was made for") {
 TEST_CASE("a toolkit tells transforms of one shape apart" * doctest::test_suite("once")) {
   using cf::core::Scalar;
   using cf::core::Type;
-  const auto tools =
-      cf::routes::make_host_toolkit({cf::dispatch::host_backend(), cf::dispatch::platform()});
+  const auto factory =
+      cf::routes::make_cpu_factory({cf::dispatch::host_backend(), cf::dispatch::platform()});
   const auto step = [&](Type type, Scalar precision) {
-    return tools->transform(cf::spectral::transforms_of(type, false, precision, {1, 2, 16}, false));
+    return factory->transform(
+        cf::spectral::transforms_of(type, false, precision, {1, 2, 16}, false));
   };
   CHECK(step(Type::c2c, Scalar::f32) == step(Type::c2c, Scalar::f32));
   CHECK(step(Type::c2c, Scalar::f32) != step(Type::c2c, Scalar::f64));

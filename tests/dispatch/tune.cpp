@@ -25,8 +25,8 @@ void check_weighed(const cf::Policy& policy, Memory memory, const std::string& b
   Case c = case_of<float, c64>({.shape = {40, 500}, .axes = {1}}, {{}, memory, memory});
   c.policy = policy;
   c.asserts_route = false;
-  const Trial trial(c);
-  const cf::Decision& decision = trial.decision();
+  const CheckedPlan checked(c);
+  const cf::Decision& decision = checked.decision();
   INFO(decision.reason);
   CHECK(says(decision, basis));
   REQUIRE(decision.candidates.size() >= 2);
@@ -39,7 +39,7 @@ void check_weighed(const cf::Policy& policy, Memory memory, const std::string& b
                  other.seconds > 0;
         }));
   }
-  trial.verify();
+  checked.verify();
 }
 
 }  // namespace
@@ -147,7 +147,7 @@ TEST_CASE("a profile's wisdom reaches FFTW with the next plan, and no sooner" *
   const std::unique_ptr<char, void (*)(void*)> text(fftwf_export_wisdom_to_string(), std::free);
   fftwf_forget_wisdom();
 
-  cf::fftw::backend().adopt_wisdom({text.get(), ""});
+  cf::fftw::engine().adopt_wisdom({text.get(), ""});
   CHECK(!can_plan(FFTW_WISDOM_ONLY));
   plan_on_cpu();
   CHECK(can_plan(FFTW_WISDOM_ONLY));
@@ -158,8 +158,8 @@ TEST_CASE("wisdom with any one character added, changed or lost never ends the p
   const cf::Options measuring{.policy = cf::Policy::cpu(), .effort = cf::Effort::measure};
   const auto plan = [&] { cf::Plan<c64>({.shape = {48}}, measuring); };
   plan();
-  const std::string whole = cf::fftw::backend().wisdom().front();
-  CHECK(cf::fftw::backend().adopt_wisdom({whole, ""}));
+  const std::string whole = cf::fftw::engine().wisdom().front();
+  CHECK(cf::fftw::engine().adopt_wisdom({whole, ""}));
 
   // The heading and two entries.
   const std::string text = whole.substr(0, whole.find(")\n", whole.find(")\n") + 1)) + ")\n)\n";
@@ -167,10 +167,10 @@ TEST_CASE("wisdom with any one character added, changed or lost never ends the p
   for (std::size_t at = 0; at < text.size(); ++at) {
     for (const char* other : {"f", "fff", "-", "", " "}) {
       for (const std::size_t lost : {0, 1}) {
-        refused +=
-            cf::fftw::backend().adopt_wisdom({std::string(text).replace(at, lost, other), ""}) ? 0
-                                                                                               : 1;
-        cf::fftw::backend().wisdom();  // imports it
+        refused += cf::fftw::engine().adopt_wisdom({std::string(text).replace(at, lost, other), ""})
+                       ? 0
+                       : 1;
+        cf::fftw::engine().wisdom();  // imports it
       }
     }
   }

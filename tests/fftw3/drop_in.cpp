@@ -128,7 +128,7 @@ TEST_CASE("legacy Fortran programs keep working, and are dispatched where FFTW l
   CHECK(fortran.runs("gpu") == 2 * fortran.report["plans"].get<int>());
 }
 
-TEST_CASE("a plan lives until its last copy is destroyed, whether it is watched or not") {
+TEST_CASE("a plan lives until its last copy is destroyed, whether it is intercepted or not") {
   for (const char* const name : {"fftw-copies-double", "fftw-copies-float"}) {
     const std::string client = clients + name;
     CHECK(std::system(client.c_str()) == 0);

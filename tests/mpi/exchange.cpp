@@ -18,8 +18,8 @@ TEST_CASE("one message may hold more than 2^31 elements") {
   for (Index i = count - 1; i >= 0; i -= step) data[i] = sends ? mark(i) : std::byte{};
 
   const cf::mpi::Region all{{{0, 1}, {0, 1}, {0, count}}};
-  cf::mpi::Side from{{{all, 1, count, data}}, {{}, {}}, own_rank()};
-  cf::mpi::Side to = from;
+  cf::mpi::Endpoint from{{{all, 1, count, data}}, {{}, {}}, own_rank()};
+  cf::mpi::Endpoint to = from;
   (sends ? from.parcels[1] : to.parcels[0]) = {all};
   const auto ranks = cf::mpi::Group::copy_of(MPI_COMM_WORLD);
   exchange(&ranks, from, to, nullptr);

@@ -5,9 +5,9 @@ endif
 
 mpi_tests = executable(
   'test-mpi', 'collective.cpp', 'exchange.cpp', 'fftw_mpi.cpp', 'many_cpus.cpp', 'ranks.cpp', 'transforms.cpp',
-  objects: crossfft_mpi.extract_objects(exchange_sources),
+  exchange_sources,
   include_directories: includes,
-  link_with: [harness, reference],
+  link_with: [harness, reference, support],
   dependencies: [mpi_dep, fftw_mpi, dependency('threads')],
   override_options: quickly,
 )

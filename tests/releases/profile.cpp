@@ -47,7 +47,7 @@ TEST_CASE("all of its wisdom reaches FFTW") {
   if (!fftw_takes_wisdom) return skip("the wisdom is of another FFTW or another kind of CPU");
   const cf::Plan<c64> plan({.shape = {1024}});
   const std::vector<std::string> offered = recorded_wisdom();
-  const std::vector<std::string> adopted = cf::fftw::backend().wisdom();
+  const std::vector<std::string> adopted = cf::fftw::engine().wisdom();
   for (std::size_t precision = 0; precision < 2; ++precision) {
     REQUIRE(offered.at(precision).find("codelet") != std::string::npos);
     std::istringstream lines(offered[precision]);

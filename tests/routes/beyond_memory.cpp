@@ -15,10 +15,10 @@ void verify_within_limit(Case c, RouteKind expected) {
   c.policy = cf::Policy::gpu();
   c.target.choice.kind = expected;
   c.device_memory_limit = limit;
-  const Index before = watch().device_bytes;
-  const Trial trial(c);
-  CHECK(watch().device_bytes - before <= limit);
-  trial.verify();
+  const Index before = instruments().device_bytes;
+  const CheckedPlan checked(c);
+  CHECK(instruments().device_bytes - before <= limit);
+  checked.verify();
 }
 
 }  // namespace
@@ -67,9 +67,9 @@ TEST_CASE("what cannot be split is refused under Policy::gpu(), and otherwise ru
 TEST_CASE("a GPU that turns out too small while planning is used in passes") {
   Case c = case_of<c64>({.shape = {32, 32, 32}}, {{RouteKind::out_of_core}});
   c.policy = cf::Policy::gpu();
-  watch().device_capacity = watch().device_bytes + (200 << 10);
-  CHECK_NOTHROW(Trial(c).verify());
-  watch().device_capacity = 0;
+  instruments().device_capacity = instruments().device_bytes + (200 << 10);
+  CHECK_NOTHROW(CheckedPlan(c).verify());
+  instruments().device_capacity = 0;
 }
 
 TEST_CASE("deciding asks how much memory is free, as planning does") {
@@ -93,10 +93,10 @@ TEST_CASE("a custom policy that chooses both shares a batch") {
                                    {{RouteKind::shared}, memory, memory});
       c.policy = both;
       c.on_stream = batch == 7;
-      const Trial trial(c);
-      trial.verify();
+      const CheckedPlan checked(c);
+      checked.verify();
       const bool repeats_its_bits =
-          trial.compute(trial.noise(1)).values == trial.compute(trial.noise(1)).values;
+          checked.compute(checked.noise(1)).values == checked.compute(checked.noise(1)).values;
       CHECK(repeats_its_bits);
     }
   }

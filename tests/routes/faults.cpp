@@ -10,21 +10,21 @@ using cf::Memory;
 
 namespace {
 
-constexpr Index rows = 24;
-constexpr Index length = 81;  // odd, so that planning on a GPU runs its trial too
+constexpr Index fault_rows = 24;
+constexpr Index odd_length = 81;  // odd, so that planning on a GPU tests whether rows mix too
 
 /// A real inverse of flat spectra, which needs every kind of backend call.
 class Job {
  public:
   explicit Job(const Target& target)
-      : bins_(placed(std::vector<c64>(rows * (length / 2 + 1), 1), target.in)),
-        impulses_(rows * length, target.out) {}
+      : bins_(placed(std::vector<c64>(fault_rows * (odd_length / 2 + 1), 1), target.in)),
+        impulses_(fault_rows * odd_length, target.out) {}
 
   static cf::Plan<c64, float> plan(const cf::Options& options) {
-    return cf::Plan<c64, float>({.shape = {rows, length}, .axes = {1}}, options);
+    return cf::Plan<c64, float>({.shape = {fault_rows, odd_length}, .axes = {1}}, options);
   }
 
-  void clear() { cf::copy(std::vector<float>(rows * length, NAN), impulses_); }
+  void clear() { cf::copy(std::vector<float>(fault_rows * odd_length, NAN), impulses_); }
   void run(const cf::Plan<c64, float>& plan) { plan.execute(bins_, impulses_); }
   void run(const cf::Plan<c64, float>& plan, cf::Stream stream) {
     plan.execute(bins_, impulses_, stream);
@@ -34,7 +34,7 @@ class Job {
     const std::vector<float> found = fetched(impulses_);
     Index j = 0;
     return std::all_of(found.begin(), found.end(), [&](float x) {
-      return std::abs(x - (j++ % length == 0 ? 1.0F : 0.0F)) < 1e-5;
+      return std::abs(x - (j++ % odd_length == 0 ? 1.0F : 0.0F)) < 1e-5;
     });
   }
 
@@ -48,7 +48,7 @@ struct Outcome {
 };
 
 Outcome fail_call(Index number, const std::function<void()>& work) {
-  watch().calls_until_failure = number;
+  instruments().calls_until_failure = number;
   bool threw = false;
   try {
     work();
@@ -56,7 +56,7 @@ Outcome fail_call(Index number, const std::function<void()>& work) {
     threw = true;
     CHECK(std::string(error.what()).find("injected failure") != std::string::npos);
   }
-  return {watch().calls_until_failure.exchange(0) == 0, threw};
+  return {instruments().calls_until_failure.exchange(0) == 0, threw};
 }
 
 }  // namespace
@@ -65,7 +65,7 @@ TEST_CASE("a failure at any backend call leaks nothing and leaves the plan usabl
   on_every_batch_target([](const Target& target) {
     Job job(target);
     const TestStream stream;
-    const Index held = watch().held;
+    const Index held = instruments().held;
     for (const bool on_stream : {false, true}) {
       // A staged run polls, so its calls have no fixed number.
       for (Index number = 1; number < 400; ++number) {
@@ -83,7 +83,7 @@ TEST_CASE("a failure at any backend call leaks nothing and leaves the plan usabl
         stream.wait();
         CHECK(job.is_right());
         plan = {};
-        CHECK(watch().held == held);
+        CHECK(instruments().held == held);
         if (!outcome.injected) break;
       }
     }
@@ -99,7 +99,7 @@ TEST_CASE("so does a failure within a spectrum, whose sums start afresh") {
           {{2000}}, {.segment = 64, .detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum},
           target.options());
     };
-    const Index held = watch().held;
+    const Index held = instruments().held;
     for (Index number = 1; number < 400; number += 1 + number / 100) {
       INFO("call " << number);
       cf::Welch<float> plan;
@@ -108,7 +108,7 @@ TEST_CASE("so does a failure within a spectrum, whose sums start afresh") {
       plan.execute(ones, power);
       CHECK(fetched(power)[0] == doctest::Approx(1));
       plan = {};
-      CHECK(watch().held == held);
+      CHECK(instruments().held == held);
       if (!outcome.injected) break;
     }
   });
@@ -122,12 +122,12 @@ TEST_CASE("a spectrum keeps within device_memory_limit, or goes to the CPU") {
   const cf::WelchSettings settings{
       .segment = 1024, .detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum};
   for (const Index limit : {1 << 20, 8 << 10}) {
-    const Index before = watch().device_bytes;
+    const Index before = instruments().device_bytes;
     const cf::Welch<float> plan({{ones.size()}}, settings,
                                 {.policy = cf::Policy::by_size(), .device_memory_limit = limit});
     plan.execute(ones, power);
     CHECK(power[0] == doctest::Approx(1));
-    CHECK(watch().device_bytes - before <= limit);
+    CHECK(instruments().device_bytes - before <= limit);
     CHECK(plan.backend() == (limit == 1 << 20 ? cf::Backend::gpu : cf::Backend::cpu));
   }
 }
@@ -161,7 +161,7 @@ TEST_CASE("under by_size, a failure while planning for the GPU is overcome or en
 
 TEST_CASE("a full GPU sends host data to the CPU, unless the policy insists") {
   const cf::Transform large{.shape = {1 << 19}};
-  watch().device_capacity = watch().device_bytes + 1;
+  instruments().device_capacity = instruments().device_bytes + 1;
   for (const cf::Policy& policy : {cf::Policy::by_size(), cf::Policy::automatic()}) {
     for (const Memory memory : {Memory::host, Memory::pinned}) {
       const cf::Plan<c64> plan(large, {.policy = policy, .memory = memory});
@@ -171,7 +171,7 @@ TEST_CASE("a full GPU sends host data to the CPU, unless the policy insists") {
   }
   check_error(cf::Errc::out_of_memory, "the GPU is full",
               [&] { cf::Plan<c64>(large, {.policy = cf::Policy::gpu()}); });
-  watch().device_capacity = 0;
+  instruments().device_capacity = 0;
 }
 
 TEST_SUITE_END();

@@ -22,9 +22,9 @@ TEST_CASE("a real inverse ignores the imaginary parts of DC and Nyquist") {
     for (const Index n : {8, 1000, 1024, 8191, 8192, 16384}) {
       Values bins(n / 2 + 1);
       bins[0] = static_cast<long double>(n) * Exact{1, 100};
-      Trial({complex, real, {.shape = {n}}, target}).expect(bins, Values(n, 1));
+      CheckedPlan({complex, real, {.shape = {n}}, target}).expect(bins, Values(n, 1));
     }
-    Trial({complex, real, {.shape = {8}}, target})
+    CheckedPlan({complex, real, {.shape = {8}}, target})
         .expect({0, i, 2.0L * i, 3.0L * i, 4.0L * i},
                 {0, -1.20711, 0.5, -0.20711, 0, 0.20711, -0.5, 1.20711}, five_digits);
   });
@@ -32,10 +32,10 @@ TEST_CASE("a real inverse ignores the imaginary parts of DC and Nyquist") {
 
 TEST_CASE("a 2-D real inverse takes columns that are not Hermitian, and keeps its input") {
   everywhere([](Element real, Element complex, const Target& target) {
-    const Trial trial({complex, real, {.shape = {4, 4}, .norm = Norm::none}, target});
+    const CheckedPlan checked({complex, real, {.shape = {4, 4}, .norm = Norm::none}, target});
     for (int run = 0; run < 2; ++run) {
-      trial.expect({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1},
-                   {58, 2, 10, 2, -24, -8, 0, 8, 6, -10, -10, -10, -24, 8, 0, -8});
+      checked.expect({0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 0, 1},
+                     {58, 2, 10, 2, -24, -8, 0, 8, 6, -10, -10, -10, -24, 8, 0, -8});
     }
   });
 }
@@ -43,19 +43,19 @@ TEST_CASE("a 2-D real inverse takes columns that are not Hermitian, and keeps it
 TEST_CASE("an odd signal comes back at its own length") {
   everywhere([](Element real, Element complex, const Target& target) {
     const Values bins{-5, {-11, 1.73205}};
-    Trial({real, complex, {.shape = {3}}, target}).expect({-9, 1, 3}, bins, five_digits);
-    Trial({complex, real, {.shape = {3}}, target}).expect(bins, {-9, 1, 3}, five_digits);
+    CheckedPlan({real, complex, {.shape = {3}}, target}).expect({-9, 1, 3}, bins, five_digits);
+    CheckedPlan({complex, real, {.shape = {3}}, target}).expect(bins, {-9, 1, 3}, five_digits);
   });
 }
 
 TEST_CASE("out of place, real rows are not padded") {
   everywhere([](Element real, Element complex, const Target& target) {
-    const Trial trial({real, complex, {.shape = {2, 3}, .axes = {1}}, target});
-    CHECK(trial.input_size() == 6);
-    trial.expect({1, 2, 3, 4, 5, 6}, {6, {-1.5, 0.86603}, 15, {-1.5, 0.86603}}, five_digits);
+    const CheckedPlan checked({real, complex, {.shape = {2, 3}, .axes = {1}}, target});
+    CHECK(checked.input_size() == 6);
+    checked.expect({1, 2, 3, 4, 5, 6}, {6, {-1.5, 0.86603}, 15, {-1.5, 0.86603}}, five_digits);
   });
   on_every_target([](Target target) {
-    if (target.choice.kind == cf::dispatch::RouteKind::bounced) return;
+    if (target.choice.kind == cf::dispatch::RouteKind::staged_whole) return;
     target.choice.chunk_bytes *= 256;
     const cf::Plan<float, c64> plan({.shape = {488, 16384}, .axes = {1}}, target.options());
     cf::Buffer<c64> bins(plan.output_size(), target.out);
@@ -67,13 +67,14 @@ TEST_CASE("out of place, real rows are not padded") {
 
 TEST_CASE("in place, real rows have a length apart from their padding") {
   everywhere([](Element real, Element complex, const Target& target) {
-    Trial({real, complex, {.shape = {2, 4}, .in_strides = {6, 1}, .in_place = true}, target})
+    CheckedPlan({real, complex, {.shape = {2, 4}, .in_strides = {6, 1}, .in_place = true}, target})
         .expect({0, 1, 2, 3, 4, 5, 6, 7}, {28, {-4, 4}, -4, -16, 0, 0});
     if (real.scalar == Scalar::f64) return;
-    const Trial forward(
+    const CheckedPlan forward(
         {real, complex, {.shape = {512, 510}, .in_strides = {512, 1}, .in_place = true}, target});
     const Values signal = forward.noise(1);
-    Trial({complex, real, {.shape = {512, 510}, .out_strides = {512, 1}, .in_place = true}, target})
+    CheckedPlan(
+        {complex, real, {.shape = {512, 510}, .out_strides = {512, 1}, .in_place = true}, target})
         .expect(forward.compute(signal).values, signal);
   });
 }
@@ -97,10 +98,10 @@ TEST_CASE("a negative stride is refused") {
   everywhere([](Element real, Element complex, const Target& target) {
     for (const Element in : {real, complex}) {
       check_refused("negative stride -1", [&] {
-        Trial({in, complex, {.shape = {4}, .in_strides = {-1}}, target});
+        CheckedPlan({in, complex, {.shape = {4}, .in_strides = {-1}}, target});
       });
       check_refused("negative stride -1", [&] {
-        Trial({complex, in, {.shape = {4}, .out_strides = {-1}}, target});
+        CheckedPlan({complex, in, {.shape = {4}, .out_strides = {-1}}, target});
       });
     }
   });
@@ -111,15 +112,15 @@ TEST_CASE("a broadcast input is read as often as it is named, and never overwrit
     const Values rows{0, 1, 2, 3, 0, 1, 2, 3, 0, 1, 2, 3};
     const Exact up{-2, 2};
     const Exact down{-2, -2};
-    Trial({complex, complex, {.shape = {3, 4}, .axes = {0}, .in_strides = {0, 1}}, target})
+    CheckedPlan({complex, complex, {.shape = {3, 4}, .axes = {0}, .in_strides = {0, 1}}, target})
         .expect(rows, {0, 3, 6, 9, 0, 0, 0, 0, 0, 0, 0, 0});
-    Trial({complex, complex, {.shape = {3, 4}, .axes = {1}, .in_strides = {0, 1}}, target})
+    CheckedPlan({complex, complex, {.shape = {3, 4}, .axes = {1}, .in_strides = {0, 1}}, target})
         .expect(rows, {6, up, -2, down, 6, up, -2, down, 6, up, -2, down});
-    Trial({.in = complex,
-           .out = real,
-           .transform = {.shape = {6, 64}, .in_strides = {0, 1}},
-           .target = target,
-           .may_overwrite_input = true})
+    CheckedPlan({.in = complex,
+                 .out = real,
+                 .transform = {.shape = {6, 64}, .in_strides = {0, 1}},
+                 .target = target,
+                 .may_overwrite_input = true})
         .verify();
   });
 }
@@ -144,7 +145,8 @@ TEST_CASE("rows of a real inverse stay apart") {
       bins[0] = static_cast<long double>(n) * Exact{0.5, 1};
       Values signals(n, 0.5);
       signals.resize(batch * n);
-      Trial({complex, real, {.shape = {batch, n}, .axes = {1}}, target}).expect(bins, signals);
+      CheckedPlan({complex, real, {.shape = {batch, n}, .axes = {1}}, target})
+          .expect(bins, signals);
     }
   });
 }
@@ -154,11 +156,11 @@ TEST_CASE("a NaN spoils its own transform and no other") {
     const auto check_rows = [](const Case& c, Index spoilt) {
       const std::string description = c.text();
       INFO(description);
-      const Trial trial(c);
+      const CheckedPlan checked(c);
       const Index batch = c.transform.shape[0];
-      Values input = trial.noise(1);
+      Values input = checked.noise(1);
       input[spoilt * std::ssize(input) / batch + 1] = NAN;
-      const Values found = trial.compute(input).values;
+      const Values found = checked.compute(input).values;
       const Index size = std::ssize(found) / batch;
       for (Index row = 0; row < batch; ++row) {
         CHECK(std::all_of(found.begin() + row * size, found.begin() + (row + 1) * size,
@@ -180,10 +182,10 @@ TEST_CASE("a loud row does not drown a quiet one") {
   everywhere([](Element real, Element complex, const Target& target) {
     for (const Index n : {81, 1009, 4099}) {
       const cf::Transform rows{.shape = {2, n}, .axes = {1}};
-      const Trial trial({real, complex, rows, target});
-      Values input = trial.noise(1);
+      const CheckedPlan checked({real, complex, rows, target});
+      Values input = checked.noise(1);
       for (Index j = 0; j < n; ++j) input[j] *= 0x1p40L;
-      trial.expect(input, reference(rows, true, false, {rows.shape, input}).values);
+      checked.expect(input, reference(rows, true, false, {rows.shape, input}).values);
     }
   });
 }
@@ -207,7 +209,7 @@ TEST_CASE("patient planning gives the same answer, and leaves FFTW's wisdom" *
     const auto before = cf::dispatch::host_backend().wisdom();
     Case c = case_of<double, c128>({.shape = {3, 10, 28}, .axes = {1, 2}}, targets().back());
     c.effort = effort;
-    Trial(c).verify();
+    CheckedPlan(c).verify();
     CHECK(cf::dispatch::host_backend().wisdom() != before);
   }
 }
@@ -215,6 +217,6 @@ TEST_CASE("patient planning gives the same answer, and leaves FFTW's wisdom" *
 TEST_CASE("threads that share a transform with padded rows leave its input alone" *
           doctest::test_suite("once")) {
   const Target two{{cf::dispatch::RouteKind::cpu, 2}};
-  Trial(case_of<c128>({.shape = {2, 524288}, .in_strides = {524304, 1}}, two)).verify();
-  Trial(case_of<c64>({.shape = {2, 1048576}, .in_shape = {2, 1048608}}, two)).verify();
+  CheckedPlan(case_of<c128>({.shape = {2, 524288}, .in_strides = {524304, 1}}, two)).verify();
+  CheckedPlan(case_of<c64>({.shape = {2, 1048576}, .in_shape = {2, 1048608}}, two)).verify();
 }

@@ -87,10 +87,10 @@ TEST_CASE("a graph keeps the memory of a workspace that has grown since") {
   cf::Buffer<c64> out(2 * length, Memory::device);
   const TestGraph graph([&](cf::Stream stream) { small.execute(ones, out, stream); });
   const std::size_t size = workspace.size();
-  const auto held = watch().device_bytes.load();
+  const auto held = instruments().device_bytes.load();
   const cf::Plan<c64> large = batch(rows);
   REQUIRE(workspace.size() > size);
-  CHECK(watch().device_bytes - held == workspace.size());
+  CHECK(instruments().device_bytes - held == workspace.size());
   const TestStream stream;
   graph.launch(stream);
   stream.wait();

@@ -16,13 +16,13 @@ bool is_asked() {
   return asked;
 }
 
-cf::Options options() {
+cf::Options huge_options() {
   if (subject() == Subject::cpu) return {.policy = cf::Policy::cpu()};
   return {.policy = cf::Policy::gpu(), .memory = cf::Memory::device};
 }
 
 template <class T>
-cf::Buffer<T> filled(Index count, T value, cf::Memory memory = options().memory) {
+cf::Buffer<T> filled(Index count, T value, cf::Memory memory = huge_options().memory) {
   cf::Buffer<T> buffer(count, memory);
   const auto values = placed(std::vector<T>(block, value), cf::Memory::pinned);
   for (Index start = 0; start < count; start += block) {
@@ -66,20 +66,21 @@ void check_real_round_trip(const cf::Transform& transform, const cf::Options& ch
 TEST_SUITE_BEGIN("hardware");
 
 TEST_CASE("a real round trip of 1292^3 points is scaled to its last element") {
-  if (is_asked()) check_real_round_trip({.shape = {1292, 1292, 1292}, .in_place = true}, options());
+  if (is_asked())
+    check_real_round_trip({.shape = {1292, 1292, 1292}, .in_place = true}, huge_options());
 }
 
 TEST_CASE("a batch of more than 2^32 real samples") {
   if (!is_asked()) return;
   const cf::Transform rows{.shape = {(1 << 22) + 3, 1024}, .axes = {1}, .in_place = true};
-  check_real_round_trip(rows, options());
+  check_real_round_trip(rows, huge_options());
   if (subject() == Subject::gpu) check_real_round_trip(rows, {.policy = cf::Policy::gpu()});
 }
 
 TEST_CASE("a complex round trip of 3 x 900^3 points") {
   if (!is_asked()) return;
   const cf::Plan<c64> plan({.shape = {3, 900, 900, 900}, .axes = {1, 2, 3}, .in_place = true},
-                           options());
+                           huge_options());
   auto data = filled(static_cast<Index>(plan.input_size()), c64(1));
   plan.execute(data);
   plan.inverse().execute(data);
@@ -91,7 +92,7 @@ TEST_CASE("one transform of 2^31 points, or a refusal for lack of memory") {
   constexpr Index n = Index{1} << 31;
   cf::Plan<c64> plan;
   try {
-    plan = cf::Plan<c64>({.shape = {n}, .in_place = true}, options());
+    plan = cf::Plan<c64>({.shape = {n}, .in_place = true}, huge_options());
   } catch (const cf::Error& error) {
     CHECK(error.code() == cf::Errc::out_of_memory);
     return skip(error.what());

@@ -94,7 +94,7 @@ TEST_SUITE_END();
 TEST_CASE("one-call transforms of ever-changing lengths hold no more than the cache may") {
   setenv("CROSSFFT_POLICY", subject() == Subject::cpu ? "cpu" : "gpu", 1);
   cf::clear_plan_cache();
-  const Index held = watch().held;
+  const Index held = instruments().held;
   const Index calls = setting("CROSSFFT_TEST_CALLS", subject() == Subject::gpu ? 100000 : 8000);
   const Index free_before = free_device_memory();
   Index wrong = 0;
@@ -106,14 +106,14 @@ TEST_CASE("one-call transforms of ever-changing lengths hold no more than the ca
   for (Index call = 0; call < calls; ++call) {
     const Index n = 2 + call / calls_per_length + call % 16;
     wrong += std::abs(cf::fft(std::span(impulse).first(n)).back() - 1.0F) < 1e-4 ? 0 : 1;
-    most_held = std::max<Index>(most_held, watch().held - held);
+    most_held = std::max<Index>(most_held, instruments().held - held);
   }
   CHECK(wrong == 0);
   constexpr Index handles_per_plan = 5;  // a transform, its memory, a queue and two events
   CHECK(most_held <= handles_per_plan * Index{cf::dispatch::PlanCache::most_entries + 1});
   if (subject() == Subject::simulated) CHECK(free_device_memory() < free_before);
   cf::clear_plan_cache();
-  CHECK(watch().held == held);
+  CHECK(instruments().held == held);
   // What stays on a real GPU is cuFFT's own: each kernel that it has loaded.
   const Index kept_by_driver = free_before - free_device_memory();
   CHECK(kept_by_driver <= (subject() == Subject::gpu ? 256 << 20 : 0));

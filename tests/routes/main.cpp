@@ -17,7 +17,7 @@ int main(int argc, char** argv) {
   if (given("--backend=gpu")) subject = Subject::gpu;
 
   cf::core::Platform& gpus =
-      subject == Subject::gpu ? cf::cufft::platform() : testing::simulated_platform();
-  testing::watch_backends(gpus);
+      subject == Subject::gpu ? cf::cuda::platform() : testing::simulated_platform();
+  testing::instrument_backends(gpus);
   return testing::run_tests(argc, argv, gpus.no_device_reason());
 }

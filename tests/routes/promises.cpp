@@ -9,14 +9,14 @@ using cf::dispatch::RouteKind;
 
 TEST_CASE("a plan repeats its bits, and makes nothing once it has run") {
   everywhere([](Element real, Element complex, const Target& target) {
-    const Trial trial({complex, real, {.shape = {37, 6, 90}, .axes = {1, 2}}, target});
-    const Values input = trial.noise(1);
-    const Values first = trial.compute(input).values;
+    const CheckedPlan checked({complex, real, {.shape = {37, 6, 90}, .axes = {1, 2}}, target});
+    const Values input = checked.noise(1);
+    const Values first = checked.compute(input).values;
     const Index own_buffers = 2;
-    const Index before = watch().made;
-    const bool same = trial.compute(input).values == first;
+    const Index before = instruments().made;
+    const bool same = checked.compute(input).values == first;
     CHECK(same);
-    CHECK(watch().made - before == (target.in == Memory::host ? 0 : own_buffers));
+    CHECK(instruments().made - before == (target.in == Memory::host ? 0 : own_buffers));
   });
 }
 
@@ -79,10 +79,10 @@ TEST_CASE("a plan keeps within device_memory_limit") {
         Target{{RouteKind::pipelined, 1, 1 << 20}, Memory::pinned, Memory::pinned}}) {
     Case c = case_of<c64, float>({.shape = {200, 256}, .axes = {1}}, target);
     c.device_memory_limit = limit;
-    const Index before = watch().device_bytes;
-    const Trial trial(c);
-    trial.verify();
-    CHECK(watch().device_bytes - before <= limit);
+    const Index before = instruments().device_bytes;
+    const CheckedPlan checked(c);
+    checked.verify();
+    CHECK(instruments().device_bytes - before <= limit);
   }
   check_error(Errc::out_of_memory, "device_memory_limit", [] {
     cf::Plan<c64, float>(
@@ -93,10 +93,11 @@ TEST_CASE("a plan keeps within device_memory_limit") {
 
 TEST_CASE("pinned memory for staging is bounded, however many plans run at once") {
   on_threads(24, [](int /*thread*/) {
-    Trial(case_of<c64>({.shape = {256, 64}, .axes = {1}}, {{RouteKind::staged, 1, 4096}})).verify();
+    CheckedPlan(case_of<c64>({.shape = {256, 64}, .axes = {1}}, {{RouteKind::staged, 1, 4096}}))
+        .verify();
   });
-  CHECK(watch().pinned_bytes <= cf::routes::tuning::staging_limit_bytes);
-  CHECK(cf::routes::tuning::staging_limit_bytes <= 256 << 20);
+  CHECK(instruments().pinned_bytes <= cf::routes::sizes::staging_limit_bytes);
+  CHECK(cf::routes::sizes::staging_limit_bytes <= 256 << 20);
 }
 
 TEST_CASE("each GPU has plans of its own") {

@@ -26,12 +26,12 @@ bool is_tightly_limited(const Case& c) {
 /// on first use, so its refusal comes after planning.
 double verify(Case c, Index seed) {
   try {
-    return Trial(c).verify(seed);
+    return CheckedPlan(c).verify(seed);
   } catch (const cf::Error& error) {
     if (error.code() != cf::Errc::out_of_memory || !is_tightly_limited(c)) throw;
   }
   c.device_memory_limit = 0;
-  return Trial(c).verify(seed);
+  return CheckedPlan(c).verify(seed);
 }
 
 void check_random_cases(Size size, Index usual_count) {
@@ -58,18 +58,18 @@ TEST_CASE("large random problems do so on any number of threads" * doctest::test
 
 TEST_CASE("the large problems lie on both sides of the CPU's thresholds" *
           doctest::test_suite("once")) {
-  namespace tuning = cf::routes::tuning;
+  namespace sizes = cf::routes::sizes;
   std::map<std::string, std::set<bool>> sides;
   for (Index seed = 1; seed <= large_cases; ++seed) {
     const Case c = random_case(seed, Size::large);
     const cf::core::Problem p = c.problem();
     const int threads = c.target.choice.threads;
     sides["threads share a transform"].insert(p.batch() < threads);
-    sides["several transforms in a tile"].insert(2 * p.item_bytes() <= tuning::cpu_tile_bytes);
+    sides["several transforms in a tile"].insert(2 * p.item_bytes() <= sizes::cpu_tile_bytes);
     sides["two passes"].insert(cf::routes::runs_in_two_passes(p));
     sides["set aside"].insert(transforms_interfere(p));
-    sides["streamed"].insert(!p.in_place && p.out.bytes() >= tuning::cpu_streaming_bytes &&
-                             p.item_bytes() <= tuning::cpu_streamed_item_bytes);
+    sides["streamed"].insert(!p.in_place && p.out.bytes() >= sizes::cpu_streaming_bytes &&
+                             p.item_bytes() <= sizes::cpu_streamed_item_bytes);
   }
   for (const auto& side : sides) CHECK_MESSAGE(side.second.size() == 2, side.first);
 }

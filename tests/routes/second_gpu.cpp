@@ -13,7 +13,7 @@ namespace {
 bool starts_only(std::optional<int> expected, const std::function<bool(SimulatedPlatform&)>& work) {
   return succeeds_in_child([&] {
     const auto gpus = make_simulated_platform();
-    cf::dispatch::use_backends(cf::fftw::backend(), *gpus);
+    cf::dispatch::use_backends(cf::fftw::engine(), *gpus);
     return work(*gpus) && !gpus->has_started(0) && gpus->has_started(1) == expected.has_value();
   });
 }

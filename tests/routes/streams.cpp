@@ -39,10 +39,10 @@ TEST_CASE("CPU work that fails on a stream leaves NaN, and its error is never lo
     auto out = placed(std::vector<c64>(plan.output_size(), 7), target.out);
     const TestStream stream;
     const auto fail_on_stream = [&] {
-      watch().host_fft_fails = true;
+      instruments().host_fft_fails = true;
       plan.execute(in, out, stream.get());
       stream.wait();
-      watch().host_fft_fails = false;
+      instruments().host_fft_fails = false;
     };
     fail_on_stream();
     CHECK(std::isnan(out[out.size() - 1].imag()));
@@ -131,12 +131,12 @@ TEST_CASE("plans that share a workspace hold one area, and take turns in it") {
   const cf::Workspace workspace;
   const cf::Options options{
       .policy = cf::Policy::gpu(), .memory = Memory::device, .workspace = workspace};
-  const Index before = watch().device_bytes;
+  const Index before = instruments().device_bytes;
   const cf::Plan<c64> small({.shape = {8, 1031}, .axes = {1}, .in_shape = {8, 1032}}, options);
   const std::size_t first_size = workspace.size();
   const cf::Plan<c64> large({.shape = {40, 1031}, .axes = {1}, .in_strides = {0, 1}}, options);
   CHECK(workspace.size() > first_size);
-  CHECK(watch().device_bytes - before == workspace.size());
+  CHECK(instruments().device_bytes - before == workspace.size());
 
   const auto ones = placed(std::vector<c64>(small.input_size(), 1), Memory::device);
   const auto twos = placed(std::vector<c64>(large.input_size(), 2), Memory::device);

@@ -9,7 +9,7 @@ using cf::Memory;
 
 namespace {
 
-const cf::Transform rows{.shape = {50, 64}, .axes = {1}};
+const cf::Transform short_rows{.shape = {50, 64}, .axes = {1}};
 constexpr Index count = 3200;
 
 bool has_dc_of(const std::vector<c64>& spectra, float level) {
@@ -25,9 +25,9 @@ TEST_CASE("tasks outlive their plan, and each gives its own result") {
     constexpr int many = 20;
     std::vector<cf::Buffer<c64>> arrays;
     std::vector<cf::Task> tasks;
-    const Index held = watch().held;
+    const Index held = instruments().held;
     {
-      const cf::Plan<c64> plan(rows, target.options());
+      const cf::Plan<c64> plan(short_rows, target.options());
       for (int i = 0; i < many; ++i) {
         arrays.push_back(placed(std::vector<c64>(count, static_cast<float>(i)), target.in));
         arrays.emplace_back(count, target.out);
@@ -43,7 +43,7 @@ TEST_CASE("tasks outlive their plan, and each gives its own result") {
       CHECK(has_dc_of(fetched(arrays[2 * i + 1]), static_cast<float>(i)));
     }
     arrays.clear();
-    CHECK(watch().held == held);
+    CHECK(instruments().held == held);
   });
 }
 
@@ -69,7 +69,7 @@ TEST_SUITE_BEGIN("device");
 TEST_CASE("a caller's arrays are pinned for a scope, and no longer") {
   std::vector<c64> both(2 * count, 1);
   const cf::View<c64> all(both);
-  const cf::Plan<c64> plan(rows, {.policy = cf::Policy::gpu(), .memory = Memory::pinned});
+  const cf::Plan<c64> plan(short_rows, {.policy = cf::Policy::gpu(), .memory = Memory::pinned});
   {
     const cf::Pinned in(cf::View<const c64>(all.subview(0, count)));
     const cf::Pinned out(all.subview(count));
@@ -90,7 +90,7 @@ TEST_CASE("an array that cannot be pinned is staged") {
   const cf::Pinned whole(ones);
   CHECK(whole.memory() == Memory::host);
   std::vector<c64> spectra(count);
-  cf::Plan<c64>(rows, {.policy = cf::Policy::gpu()}).execute(whole, spectra);
+  cf::Plan<c64>(short_rows, {.policy = cf::Policy::gpu()}).execute(whole, spectra);
   CHECK(has_dc_of(spectra, 1));
   cf::Buffer<c64> on_device(8, Memory::device);
   check_refused("only host memory can be pinned", [&] { cf::Pinned{on_device}; });

@@ -13,11 +13,11 @@ constexpr std::array norms{Norm::backward, Norm::ortho, Norm::forward, Norm::non
 
 void verify_fourier_types(Element real, Element complex, cf::Transform transform,
                           const Target& target) {
-  Trial({complex, complex, transform, target}).verify();
-  Trial({real, complex, transform, target}).verify();
+  CheckedPlan({complex, complex, transform, target}).verify();
+  CheckedPlan({real, complex, transform, target}).verify();
   transform.direction = Direction::inverse;
-  Trial({complex, complex, transform, target}).verify();
-  Trial({complex, real, transform, target}).verify();
+  CheckedPlan({complex, complex, transform, target}).verify();
+  CheckedPlan({complex, real, transform, target}).verify();
 }
 
 }  // namespace
@@ -64,33 +64,36 @@ TEST_CASE("inputs are zero-padded and cropped") {
 
 TEST_CASE("many long interleaved channels") {
   everywhere([](Element real, Element complex, const Target& target) {
-    if (target.choice.kind == cf::dispatch::RouteKind::bounced || real.scalar == Scalar::f64) {
+    if (target.choice.kind == cf::dispatch::RouteKind::staged_whole || real.scalar == Scalar::f64) {
       return;
     }
-    Trial({complex, complex, {.shape = {2048, 70}, .axes = {0}}, target}).verify();
-    Trial({real, complex, {.shape = {2048, 33}, .axes = {0}}, target}).verify();
+    CheckedPlan({complex, complex, {.shape = {2048, 70}, .axes = {0}}, target}).verify();
+    CheckedPlan({real, complex, {.shape = {2048, 33}, .axes = {0}}, target}).verify();
   });
 }
 
 TEST_CASE("large images, which the CPU takes by rows and then columns" *
           doctest::test_suite("once")) {
   const Target target{{cf::dispatch::RouteKind::cpu, 3}};
-  Trial(case_of<c64>({.shape = {3, 257, 256}, .axes = {1, 2}, .direction = Direction::inverse},
-                     target))
+  CheckedPlan(
+      case_of<c64>({.shape = {3, 257, 256}, .axes = {1, 2}, .direction = Direction::inverse},
+                   target))
       .verify();
-  Trial(case_of<c128>({.shape = {256, 128}, .in_place = true, .in_shape = {200, 100}}, target))
+  CheckedPlan(
+      case_of<c128>({.shape = {256, 128}, .in_place = true, .in_shape = {200, 100}}, target))
       .verify();
-  Trial(case_of<double, c128>({.shape = {1024, 512}, .in_place = true}, target)).verify();
-  Trial(case_of<c128, double>({.shape = {1024, 512}}, target)).verify();
+  CheckedPlan(case_of<double, c128>({.shape = {1024, 512}, .in_place = true}, target)).verify();
+  CheckedPlan(case_of<c128, double>({.shape = {1024, 512}}, target)).verify();
 }
 
 TEST_CASE("real rows that only look padded keep their gaps") {
   on_every_target([](const Target& target) {
     for (const Index n : {6, 7, 10, 20, 21}) {
       const Index pitch = n / 2 * 2 + 2;
-      Trial(case_of<c64, float>({.shape = {24, n}, .axes = {1}, .out_strides = {pitch, 1}}, target))
+      CheckedPlan(
+          case_of<c64, float>({.shape = {24, n}, .axes = {1}, .out_strides = {pitch, 1}}, target))
           .verify();
-      Trial(
+      CheckedPlan(
           case_of<c128, double>(
               {.shape = {24, n}, .axes = {1}, .in_strides = {pitch, 1}, .in_place = true}, target))
           .verify();
@@ -117,14 +120,14 @@ TEST_CASE("every DCT and DST, both ways and under each norm") {
     for (int kind = 1; kind <= 8; ++kind) {
       for (int i = 0; i < 8; ++i) {
         const cf::Extents shape = i % 3 == 0 ? cf::Extents{3, 131 + i} : cf::Extents{2, 5, 2 + i};
-        Trial({real,
-               real,
-               {.shape = shape,
-                .axes = i % 3 == 2 ? cf::Extents{1, 2} : cf::Extents{-1},
-                .direction = i < 4 ? Direction::forward : Direction::inverse,
-                .norm = norms[i % 4],
-                .kind = static_cast<Kind>(kind)},
-               target})
+        CheckedPlan({real,
+                     real,
+                     {.shape = shape,
+                      .axes = i % 3 == 2 ? cf::Extents{1, 2} : cf::Extents{-1},
+                      .direction = i < 4 ? Direction::forward : Direction::inverse,
+                      .norm = norms[i % 4],
+                      .kind = static_cast<Kind>(kind)},
+                     target})
             .verify();
       }
     }
@@ -134,14 +137,14 @@ TEST_CASE("every DCT and DST, both ways and under each norm") {
 TEST_CASE("split arrays and int16 samples") {
   on_every_target([](const Target& target) {
     const cf::Transform frames{.shape = {11, 16}, .axes = {1}};
-    Trial(case_of<cf::Split<std::int16_t>, cf::Split<float>>(frames, target)).verify();
-    Trial(case_of<cf::ComplexInt16, c64>(frames, target)).verify();
-    Trial(case_of<std::int16_t, c64>(frames, target)).verify();
-    Trial(case_of<std::int16_t, c64>({.shape = {3}}, target))
+    CheckedPlan(case_of<cf::Split<std::int16_t>, cf::Split<float>>(frames, target)).verify();
+    CheckedPlan(case_of<cf::ComplexInt16, c64>(frames, target)).verify();
+    CheckedPlan(case_of<std::int16_t, c64>(frames, target)).verify();
+    CheckedPlan(case_of<std::int16_t, c64>({.shape = {3}}, target))
         .expect({-32768, -32768, -32768}, {-98304, 0});
-    Trial(case_of<cf::Split<double>>({.shape = {11, 16}, .in_place = true}, target)).verify();
-    Trial(case_of<double, cf::Split<double>>(frames, target)).verify();
-    Trial(case_of<cf::Split<float>, float>(frames, target)).verify();
+    CheckedPlan(case_of<cf::Split<double>>({.shape = {11, 16}, .in_place = true}, target)).verify();
+    CheckedPlan(case_of<double, cf::Split<double>>(frames, target)).verify();
+    CheckedPlan(case_of<cf::Split<float>, float>(frames, target)).verify();
   });
 }
 
@@ -164,7 +167,7 @@ TEST_CASE("inverse() restores the signal into its own layout") {
 
 TEST_CASE("a tone of a million points lands in its bin, for each kind of length") {
   on_every_target([](Target target) {
-    if (target.choice.kind == cf::dispatch::RouteKind::bounced) return;
+    if (target.choice.kind == cf::dispatch::RouteKind::staged_whole) return;
     target.choice.chunk_bytes *= 256;
     for (const Index n : {1 << 20, 1000000, 262147}) {
       const Index rows = n < 1000000 ? 4 : 1;

@@ -53,7 +53,7 @@ class Kernels {
         gather_(problem.in, packed_.in),
         scatter_(packed_.out, problem.out),
         spoil_(problem.in, problem.in, NAN),
-        fft_(crossfft::fftw::backend().plan_fft(packed_, 1, crossfft::Effort::quick).plan) {}
+        fft_(crossfft::fftw::engine().plan_fft(packed_, 1, crossfft::Effort::quick).plan) {}
 
   Index work_bytes() const { return packed_.in.storage_bytes(); }
 
@@ -76,7 +76,7 @@ class Kernels {
     }
     fft_->run(work, result.get());
     const Index n = given_.shape.back();
-    if (given_.halved() && n % 2 == 1 && (n % 9 == 0 || largest_prime_factor(n) > 127)) {
+    if (given_.has_half_spectrum() && n % 2 == 1 && (n % 9 == 0 || largest_prime_factor(n) > 127)) {
       leak_between_rows(packed_, reinterpret_cast<T*>(result.get()));
     }
     scatter_.run({result.get()}, out, 1);
@@ -92,7 +92,7 @@ class Kernels {
 
   Problem given_, packed_;
   HostRemap gather_, scatter_, spoil_;
-  std::unique_ptr<HostFft> fft_;
+  std::unique_ptr<CpuFft> fft_;
 };
 
 class SimulatedFft final : public Step {
@@ -130,7 +130,7 @@ Planned<Step> plan_simulated_fft(SimulatedQueues& queues, const Problem& problem
                            problem.scale == 1 && problem.in_is_native() &&
                            problem.out_is_native() && as_many(problem.in, problem.batch_rank) &&
                            as_many(problem.out, problem.batch_rank) &&
-                           (!problem.in_place || is_vendor_in_place(problem));
+                           (!problem.in_place || is_standard_in_place(problem));
   const auto lengths = problem.lengths();
   if (!expressible || std::find(lengths.begin(), lengths.end(), 1) != lengths.end()) {
     throw std::logic_error("cuFFT could not be trusted with " + describe(problem));

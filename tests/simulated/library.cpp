@@ -7,7 +7,7 @@
 namespace {
 
 [[gnu::constructor]] void simulate() {
-  crossfft::dispatch::use_backends(crossfft::fftw::backend(), testing::simulated_platform());
+  crossfft::dispatch::use_backends(crossfft::fftw::engine(), testing::simulated_platform());
 }
 
 }  // namespace

@@ -132,7 +132,7 @@ TEST_CASE("an inverse STFT joins any segments as SciPy does, also those of no si
   });
 }
 
-TEST_CASE("a long signal goes in many pieces, and an offset that dwarfs it leaves no trace") {
+TEST_CASE("a long signal goes in many tiles, and an offset that dwarfs it leaves no trace") {
   constexpr Index samples = 1 << 18;
   Values tone(samples);
   for (Index j = 0; j < samples; ++j) {

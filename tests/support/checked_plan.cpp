@@ -26,7 +26,7 @@ std::string name_of(Element element) {
 }
 
 /// Where one side's numbers lie in a block of bytes.
-struct Side {
+struct GuardedArray {
   Element element;
   std::vector<Index> elements;
   Index start, plane_bytes;
@@ -127,11 +127,11 @@ double Case::epsilon() const {
                                    : std::numeric_limits<double>::epsilon();
 }
 
-Trial::Trial(const Case& c)
+CheckedPlan::CheckedPlan(const Case& c)
     : PlanHandle(c.in, c.out, cf::detail::record(c.transform), cf::detail::record(options_of(c))),
       case_(c) {}
 
-Array Trial::compute(const Values& input) const {
+Array CheckedPlan::compute(const Values& input) const {
   const Case& c = case_;
   const bool in_place = c.transform.in_place;
   if (c.asserts_route) {
@@ -142,11 +142,11 @@ Array Trial::compute(const Values& input) const {
   const Index data_bytes = std::max(static_cast<Index>(input_size()) * bytes_of(c.in),
                                     static_cast<Index>(output_size()) * bytes_of(c.out));
   const Index plane_bytes = cf::core::round_up(data_bytes, guard_bytes) + 2 * guard_bytes;
-  const Side to{c.out, offsets_of(output_shape(), output_strides()),
-                guard_bytes + c.out_offset * bytes_of(c.out.scalar), plane_bytes};
-  const Side from{c.in, offsets_of(input_shape(), input_strides()),
-                  in_place ? to.start : guard_bytes + c.in_offset * bytes_of(c.in.scalar),
-                  plane_bytes};
+  const GuardedArray to{c.out, offsets_of(output_shape(), output_strides()),
+                        guard_bytes + c.out_offset * bytes_of(c.out.scalar), plane_bytes};
+  const GuardedArray from{c.in, offsets_of(input_shape(), input_strides()),
+                          in_place ? to.start : guard_bytes + c.in_offset * bytes_of(c.in.scalar),
+                          plane_bytes};
 
   Bytes out_before =
       poison(plane_bytes * (c.in.parts == Parts::split || c.out.parts == Parts::split ? 2 : 1));
@@ -176,7 +176,7 @@ Array Trial::compute(const Values& input) const {
   return {output_shape(), to.read(out_after)};
 }
 
-Values Trial::noise(std::uint64_t seed) const {
+Values CheckedPlan::noise(std::uint64_t seed) const {
   // Drawn by place, so that elements which share one agree. Every type holds the values exactly.
   const long double unit = case_.in.scalar == Scalar::i16 ? 1 : 0x1p-15L;
   std::mt19937_64 random(seed);
@@ -193,7 +193,7 @@ Values Trial::noise(std::uint64_t seed) const {
   return values;
 }
 
-double Trial::verify(std::uint64_t seed) const {
+double CheckedPlan::verify(std::uint64_t seed) const {
   const std::string description = case_.text();
   INFO(description);
   const Values input = noise(seed);
@@ -204,7 +204,7 @@ double Trial::verify(std::uint64_t seed) const {
   return error;
 }
 
-void Trial::expect(const Values& input, const Values& expected, double tolerance) const {
+void CheckedPlan::expect(const Values& input, const Values& expected, double tolerance) const {
   const std::string description = case_.text();
   INFO(description);
   const Array found = compute(input);

@@ -34,9 +34,9 @@ Case case_of(const cf::Transform& transform, const Target& target) {
 }
 
 /// A case, planned.
-class Trial : public cf::detail::PlanHandle {
+class CheckedPlan : public cf::detail::PlanHandle {
  public:
-  explicit Trial(const Case& c);
+  explicit CheckedPlan(const Case& c);
 
   /// Runs it on a row-major input. Checks the route, and that only the output was written.
   Array compute(const Values& input) const;

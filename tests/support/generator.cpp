@@ -169,12 +169,12 @@ class Generator {
     return result;
   }
 
-  bool is_halved() const { return is_real(c_.in) != is_real(c_.out); }
+  bool is_real_axis() const { return is_real(c_.in) != is_real(c_.out); }
 
   Extents shape_of(Element side) const {
     Extents shape = c_.transform.shape;
     Index& last = shape[c_.transform.axes.back()];
-    if (is_halved() && !is_real(side)) last = last / 2 + 1;
+    if (is_real_axis() && !is_real(side)) last = last / 2 + 1;
     return shape;
   }
 
@@ -200,7 +200,8 @@ class Generator {
     }
     if (one_in(2)) t.out_strides = strides(shape_of(c_.out), false);
     if (one_in(2)) t.in_strides = strides(in_shape, true);
-    if (t.in_place && !is_halved() && t.in_shape.empty() && one_in(2)) t.in_strides = t.out_strides;
+    if (t.in_place && !is_real_axis() && t.in_shape.empty() && one_in(2))
+      t.in_strides = t.out_strides;
     for (Index& axis : t.axes) axis -= one_in(4) ? std::ssize(t.shape) : 0;
   }
 
@@ -235,7 +236,7 @@ class Generator {
     cf::dispatch::Choice& choice = c_.target.choice;
     const cf::core::Problem p = c_.problem();
     choice.threads = static_cast<int>(one_in(2) ? Index{2} << below(6) : 2 + below(63));
-    if (choice.kind == RouteKind::bounced && !cf::routes::can_bounce(p)) {
+    if (choice.kind == RouteKind::staged_whole && !cf::routes::can_stage_whole(p)) {
       choice = {RouteKind::staged, choice.threads, 1};
     }
     // Passes are for long transforms, and would take minutes over thousands of short ones.

@@ -17,22 +17,23 @@ using crossfft::Errc;
 using crossfft::Memory;
 
 void may_fail(Errc code = Errc::backend_failure) {
-  if (watch().calls_until_failure > 0 && watch().calls_until_failure.fetch_sub(1) == 1) {
+  if (instruments().calls_until_failure > 0 &&
+      instruments().calls_until_failure.fetch_sub(1) == 1) {
     fail(code, "injected failure");
   }
 }
 
 template <class T>
 T counted(T handle) {
-  ++watch().held;
-  ++watch().made;
+  ++instruments().held;
+  ++instruments().made;
   return handle;
 }
 
-class WatchedStep final : public Step {
+class InstrumentedStep final : public Step {
  public:
-  explicit WatchedStep(std::unique_ptr<Step> step) : step_(counted(std::move(step))) {}
-  ~WatchedStep() override { --watch().held; }
+  explicit InstrumentedStep(std::unique_ptr<Step> step) : step_(counted(std::move(step))) {}
+  ~InstrumentedStep() override { --instruments().held; }
 
   Index scratch_bytes() const override { return step_->scratch_bytes(); }
   void enqueue(Data in, Data out, std::byte* scratch, QueueId queue) const override {
@@ -44,9 +45,9 @@ class WatchedStep final : public Step {
   std::unique_ptr<Step> step_;
 };
 
-class WatchedDevice final : public Device {
+class InstrumentedDevice final : public Device {
  public:
-  explicit WatchedDevice(Device& device) : device_(device) {}
+  explicit InstrumentedDevice(Device& device) : device_(device) {}
 
   int index() const override { return device_.index(); }
   ThreadState enter() override { return fallible().enter(); }
@@ -54,15 +55,15 @@ class WatchedDevice final : public Device {
 
   std::byte* allocate(Index bytes, Memory memory) override {
     may_fail(Errc::out_of_memory);
-    const bool capped = memory == Memory::device && watch().device_capacity > 0;
-    if (capped && watch().device_bytes + bytes > watch().device_capacity) {
+    const bool capped = memory == Memory::device && instruments().device_capacity > 0;
+    if (capped && instruments().device_bytes + bytes > instruments().device_capacity) {
       fail(Errc::out_of_memory, "the GPU is full");
     }
     std::byte* const address = device_.allocate(bytes, memory);
     const std::lock_guard lock(mutex_);
     sizes_[address] = bytes;
     count(memory, bytes, 1);
-    ++watch().made;
+    ++instruments().made;
     return address;
   }
   void release(std::byte* address, Memory memory) noexcept override {
@@ -76,7 +77,7 @@ class WatchedDevice final : public Device {
     return fallible().pin(address, bytes) && counted(true);
   }
   void unpin(std::byte* address) noexcept override {
-    --watch().held;
+    --instruments().held;
     device_.unpin(address);
   }
   Index free_memory() override { return fallible().free_memory(); }
@@ -86,7 +87,7 @@ class WatchedDevice final : public Device {
     return counted(fallible().create_queue(follows_default));
   }
   void release(QueueId queue) noexcept override {
-    --watch().held;
+    --instruments().held;
     device_.release(queue);
   }
   void synchronize(QueueId queue) override { fallible().synchronize(queue); }
@@ -94,7 +95,7 @@ class WatchedDevice final : public Device {
 
   EventId create_event() override { return counted(fallible().create_event()); }
   void release(EventId event) noexcept override {
-    --watch().held;
+    --instruments().held;
     device_.release(event);
   }
   void record(EventId event, QueueId queue, bool outlives) override {
@@ -118,7 +119,7 @@ class WatchedDevice final : public Device {
 
   Planned<Step> plan_fft(const Problem& problem) override {
     Planned<Step> planned = fallible().plan_fft(problem);
-    if (planned.plan) planned.plan = std::make_unique<WatchedStep>(std::move(planned.plan));
+    if (planned.plan) planned.plan = std::make_unique<InstrumentedStep>(std::move(planned.plan));
     return planned;
   }
 
@@ -129,8 +130,9 @@ class WatchedDevice final : public Device {
   }
 
   static void count(Memory memory, Index bytes, int sign) {
-    (memory == Memory::device ? watch().device_bytes : watch().pinned_bytes) += sign * bytes;
-    if (memory == Memory::device) watch().held += sign;
+    (memory == Memory::device ? instruments().device_bytes : instruments().pinned_bytes) +=
+        sign * bytes;
+    if (memory == Memory::device) instruments().held += sign;
   }
 
   Device& device_;
@@ -138,9 +140,9 @@ class WatchedDevice final : public Device {
   std::map<std::byte*, Index> sizes_;
 };
 
-class WatchedPlatform final : public Platform {
+class InstrumentedPlatform final : public Platform {
  public:
-  explicit WatchedPlatform(Platform& platform) : platform_(platform) {
+  explicit InstrumentedPlatform(Platform& platform) : platform_(platform) {
     for (int i = 0; i < platform.device_count(); ++i) devices_.emplace_back(platform.device(i));
   }
 
@@ -157,27 +159,27 @@ class WatchedPlatform final : public Platform {
 
  private:
   Platform& platform_;
-  std::deque<WatchedDevice> devices_;
+  std::deque<InstrumentedDevice> devices_;
 };
 
-class WatchedHostFft final : public HostFft {
+class InstrumentedCpuFft final : public CpuFft {
  public:
-  explicit WatchedHostFft(std::unique_ptr<HostFft> fft) : fft_(counted(std::move(fft))) {}
-  ~WatchedHostFft() override { --watch().held; }
+  explicit InstrumentedCpuFft(std::unique_ptr<CpuFft> fft) : fft_(counted(std::move(fft))) {}
+  ~InstrumentedCpuFft() override { --instruments().held; }
 
   void run(std::byte* in, std::byte* out) const override {
     if (!is_aligned(in, alignment) || !is_aligned(out, alignment)) {
       throw std::logic_error("FFTW was given misaligned data");
     }
-    if (watch().host_fft_fails) fail(Errc::out_of_memory, "injected failure");
+    if (instruments().host_fft_fails) fail(Errc::out_of_memory, "injected failure");
     fft_->run(in, out);
   }
 
  private:
-  std::unique_ptr<HostFft> fft_;
+  std::unique_ptr<CpuFft> fft_;
 };
 
-class WatchedHost final : public HostBackend {
+class InstrumentedEngine final : public CpuEngine {
  public:
   std::string description() const override { return fftw_.description(); }
   Index memory_estimate(const Problem& problem) const override {
@@ -186,10 +188,10 @@ class WatchedHost final : public HostBackend {
   Index memory_margin(const Problem& problem, int threads) const override {
     return fftw_.memory_margin(problem, threads);
   }
-  Planned<HostFft> plan_fft(const Problem& problem, int threads, crossfft::Effort effort) override {
+  Planned<CpuFft> plan_fft(const Problem& problem, int threads, crossfft::Effort effort) override {
     may_fail(Errc::out_of_memory);
-    Planned<HostFft> planned = fftw_.plan_fft(problem, threads, effort);
-    if (planned.plan) planned.plan = std::make_unique<WatchedHostFft>(std::move(planned.plan));
+    Planned<CpuFft> planned = fftw_.plan_fft(problem, threads, effort);
+    if (planned.plan) planned.plan = std::make_unique<InstrumentedCpuFft>(std::move(planned.plan));
     return planned;
   }
   std::vector<std::string> wisdom() override { return fftw_.wisdom(); }
@@ -198,19 +200,19 @@ class WatchedHost final : public HostBackend {
   }
 
  private:
-  HostBackend& fftw_ = crossfft::fftw::backend();
+  CpuEngine& fftw_ = crossfft::fftw::engine();
 };
 
 }  // namespace
 
-Watch& watch() {
-  static constinit Watch counters;
+Instruments& instruments() {
+  static constinit Instruments counters;
   return counters;
 }
 
-void watch_backends(Platform& gpus) {
-  static auto* const host = new WatchedHost;
-  static auto* const platform = new WatchedPlatform(gpus);
+void instrument_backends(Platform& gpus) {
+  static auto* const host = new InstrumentedEngine;
+  static auto* const platform = new InstrumentedPlatform(gpus);
   crossfft::dispatch::use_backends(*host, *platform);
 }
 

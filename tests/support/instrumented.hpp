@@ -7,7 +7,7 @@
 
 namespace testing {
 
-struct Watch {
+struct Instruments {
   using Counter = std::atomic<std::int64_t>;
 
   /// Device memory, queues, events and FFT plans that exist, and how many were ever made.
@@ -23,9 +23,9 @@ struct Watch {
   Counter device_capacity{0};
 };
 
-Watch& watch();
+Instruments& instruments();
 
-/// Makes the library use those GPUs, and FFTW, under the watch.
-void watch_backends(crossfft::core::Platform& gpus);
+/// Makes the library use those GPUs, and FFTW, through the instruments.
+void instrument_backends(crossfft::core::Platform& gpus);
 
 }  // namespace testing

@@ -14,9 +14,10 @@ Subject& subject() {
 }
 
 std::string Target::name() const {
-  return cf::core::text(choice.kind == RouteKind::bounced ? "bounced" : name_of(choice.kind), " (",
-                        to_string(in), " to ", to_string(out), ", threads ", choice.threads,
-                        ", chunks of ", choice.chunk_bytes, ", GPU share ", choice.gpu_share, ")");
+  return cf::core::text(
+      choice.kind == RouteKind::staged_whole ? "staged_whole" : name_of(choice.kind), " (",
+      to_string(in), " to ", to_string(out), ", threads ", choice.threads, ", chunks of ",
+      choice.chunk_bytes, ", GPU share ", choice.gpu_share, ")");
 }
 
 std::vector<Target> targets() {
@@ -25,7 +26,7 @@ std::vector<Target> targets() {
       {{RouteKind::resident}, Memory::device, Memory::device},
       {{RouteKind::mapped}, Memory::pinned, Memory::pinned},
       {{RouteKind::pipelined, 1, 4096}, Memory::pinned, Memory::pinned},
-      {{RouteKind::bounced, 2}},
+      {{RouteKind::staged_whole, 2}},
       {{RouteKind::staged, 3, 4096}},
       {{RouteKind::out_of_core, 2, 4096}, Memory::pinned, Memory::pinned},
       {{RouteKind::cpu, 2}, Memory::device, Memory::device},

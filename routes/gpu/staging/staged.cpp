@@ -11,11 +11,11 @@ namespace {
 
 using Way = StagingRing::Way;
 
-std::vector<core::Event> ring_events(core::Device& device, Site site, Index piece_bytes) {
-  const Index pieces =
-      std::min(tuning::ring_bytes / tuning::slot_bytes * (tuning::slot_bytes / piece_bytes),
-               tuning::most_ring_pieces);
-  std::vector<core::Event> events(site.memory == Memory::host ? pieces : 0);
+std::vector<core::Event> ring_events(core::Device& device, Site site, Index slot_bytes) {
+  const Index slots = std::min(
+      sizes::ring_bytes / sizes::staging_buffer_bytes * (sizes::staging_buffer_bytes / slot_bytes),
+      sizes::most_ring_slots);
+  std::vector<core::Event> events(site.memory == Memory::host ? slots : 0);
   for (core::Event& event : events) event = make_event(device);
   return events;
 }
@@ -26,9 +26,9 @@ class Staging::Run {
  public:
   Run(const Staging& staging, const StagingPool::Lease& lease, const Chunks& chunks, Data in,
       Data out, std::byte* memory, const std::vector<core::Queue>& lanes)
-      : up_(Way::up, staging.piece_bytes_, staging.streams_input_, staging.up_events_, lease, 0),
-        down_(Way::down, staging.piece_bytes_, staging.streams_output_, staging.down_events_, lease,
-              staging.slots_for(staging.up_events_)),
+      : up_(Way::up, staging.slot_bytes_, staging.streams_input_, staging.up_events_, lease, 0),
+        down_(Way::down, staging.slot_bytes_, staging.streams_output_, staging.down_events_, lease,
+              staging.buffers_for(staging.up_events_)),
         device_(staging.device_),
         chunks_(chunks),
         lanes_(lanes),
@@ -48,7 +48,7 @@ class Staging::Run {
     download();
   }
 
-  /// Results first: they free the slots that hold everything else up.
+  /// Results first: they free the buffers that hold everything else up.
   bool copy_slice() { return down_.copy_slice() || up_.copy_slice(); }
 
  private:
@@ -60,10 +60,10 @@ class Staging::Run {
 
   void upload() {
     for (; sent_ < up_.opened() && up_[sent_].is_copied() && has_lane(up_[sent_].chunk); ++sent_) {
-      const StagingRing::Piece& piece = up_[sent_];
-      device_.copy({piece.on_device, piece.slot, piece.bytes()}, lane(piece.chunk));
-      device_.record(piece.event, lane(piece.chunk), false);
-      if (piece.ends_chunk) ++uploaded_;
+      const StagingRing::Slot& slot = up_[sent_];
+      device_.copy({slot.on_device, slot.pinned, slot.bytes()}, lane(slot.chunk));
+      device_.record(slot.event, lane(slot.chunk), false);
+      if (slot.ends_chunk) ++uploaded_;
     }
     while (up_.closed() < sent_ && device_.is_done(up_[up_.closed()].event)) up_.close();
     while (up_.has_free_slot() && up_.next_chunk() < chunks_.count()) {
@@ -83,10 +83,10 @@ class Staging::Run {
   void download() {
     while (down_.closed() < down_.posted() && down_[down_.closed()].is_copied()) down_.close();
     while (down_.has_free_slot() && down_.next_chunk() < transformed_) {
-      const StagingRing::Piece& piece = down_.open(chunk(down_.next_chunk()));
-      device_.copy({piece.slot, piece.on_device, piece.bytes()}, lane(piece.chunk));
-      device_.record(piece.event, lane(piece.chunk), false);
-      if (piece.ends_chunk) ++retired_;
+      const StagingRing::Slot& slot = down_.open(chunk(down_.next_chunk()));
+      device_.copy({slot.pinned, slot.on_device, slot.bytes()}, lane(slot.chunk));
+      device_.record(slot.event, lane(slot.chunk), false);
+      if (slot.ends_chunk) ++retired_;
     }
     while (down_.posted() < down_.opened() && device_.is_done(down_[down_.posted()].event)) {
       down_.post();
@@ -99,7 +99,7 @@ class Staging::Run {
   const std::vector<core::Queue>& lanes_;
   Data in_, out_;
   std::byte* memory_;
-  Index sent_ = 0;                                      // pieces
+  Index sent_ = 0;                                      // slots
   Index uploaded_ = 0, transformed_ = 0, retired_ = 0;  // chunks enqueued that far
 };
 
@@ -107,24 +107,24 @@ Staging::Staging(core::Device& device, const Problem& problem, Sites sites, Inde
                  int threads)
     : device_(device),
       threads_(threads),
-      piece_bytes_(
+      slot_bytes_(
           core::round_up(std::min({chunk_bytes, std::max(problem.in.bytes(), problem.out.bytes()),
-                                   tuning::slot_bytes}),
+                                   sizes::staging_buffer_bytes}),
                          core::storage_alignment)),
-      streams_input_(problem.in.bytes() < tuning::cached_input_bytes),
-      streams_output_(problem.out.bytes() >= tuning::streaming_bytes),
-      up_events_(ring_events(device, sites.in, piece_bytes_)),
-      down_events_(ring_events(device, sites.out, piece_bytes_)) {
-  StagingPool::instance().reserve(device, slots_for(up_events_) + slots_for(down_events_));
+      streams_input_(problem.in.bytes() < sizes::cached_input_bytes),
+      streams_output_(problem.out.bytes() >= sizes::streaming_bytes),
+      up_events_(ring_events(device, sites.in, slot_bytes_)),
+      down_events_(ring_events(device, sites.out, slot_bytes_)) {
+  StagingPool::instance().reserve(device, buffers_for(up_events_) + buffers_for(down_events_));
 }
 
-Index Staging::slots_for(const std::vector<core::Event>& ring) const {
-  return core::ceil_div(std::ssize(ring), tuning::slot_bytes / piece_bytes_);
+Index Staging::buffers_for(const std::vector<core::Event>& ring) const {
+  return core::ceil_div(std::ssize(ring), sizes::staging_buffer_bytes / slot_bytes_);
 }
 
 void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory,
                   const std::vector<core::Queue>& lanes) const {
-  const StagingPool::Lease lease(device_, slots_for(up_events_) + slots_for(down_events_));
+  const StagingPool::Lease lease(device_, buffers_for(up_events_) + buffers_for(down_events_));
   Run run(*this, lease, chunks, in, out, memory, lanes);
   std::atomic<bool> stop{false};
   const auto copy_or_wait = [&](core::Backoff& backoff) {
@@ -140,7 +140,7 @@ void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory,
   } catch (...) {
     stop = true;
     for (const core::Queue& lane : lanes) {
-      wait_after_failure(device_, lane.get());  // they use the slots
+      wait_after_failure(device_, lane.get());  // they use the buffers
     }
     throw;
   }

@@ -5,7 +5,7 @@
 namespace crossfft::routes {
 
 /// Runs chunks whose input or output is pageable. The calling thread makes every device call, and
-/// a team copies between the caller's arrays and pinned slots meanwhile.
+/// a team copies between the caller's arrays and pinned buffers meanwhile.
 class Staging {
  public:
   Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
@@ -19,11 +19,11 @@ class Staging {
  private:
   class Run;
 
-  Index slots_for(const std::vector<core::Event>& ring) const;
+  Index buffers_for(const std::vector<core::Event>& ring) const;
 
   core::Device& device_;
   int threads_;
-  Index piece_bytes_;
+  Index slot_bytes_;
   bool streams_input_, streams_output_;
   std::vector<core::Event> up_events_, down_events_;
 };

@@ -10,9 +10,9 @@ namespace {
 
 constexpr Index least_slice_bytes = 16 * core::KiB;
 
-class BouncedRoute final : public DeviceRoute {
+class StagedWholeRoute final : public DeviceRoute {
  public:
-  BouncedRoute(const Gpu& gpu, const Problem& problem, Sites sites)
+  StagedWholeRoute(const Gpu& gpu, const Problem& problem, Sites sites)
       : DeviceRoute(gpu, problem, sites),
         in_(problem.in, sites.in),
         out_(problem.out, sites.out),
@@ -21,33 +21,33 @@ class BouncedRoute final : public DeviceRoute {
     inner.in = in_.layout;
     inner.out = out_.layout;
     inner.in_place = false;
-    inner.may_overwrite_input = in_.bounces || (problem.may_overwrite_input && !problem.in_place);
-    if (in_.bounces && out_.bounces &&
-        in_.layout.storage_bytes() + out_.layout.storage_bytes() > tuning::slot_bytes) {
-      slots_ = 2;
+    inner.may_overwrite_input = in_.is_staged || (problem.may_overwrite_input && !problem.in_place);
+    if (in_.is_staged && out_.is_staged &&
+        in_.layout.storage_bytes() + out_.layout.storage_bytes() > sizes::staging_buffer_bytes) {
+      buffers_ = 2;
     }
-    if (in_.bounces && slots_ == 1) result_offset_ = in_.layout.storage_bytes();
-    StagingPool::instance().reserve(device(), slots_);
-    fit(problem, tuning::gpu_call_bytes, [&](Index tile_limit) {
+    if (in_.is_staged && buffers_ == 1) result_offset_ = in_.layout.storage_bytes();
+    StagingPool::instance().reserve(device(), buffers_);
+    fit(problem, sizes::gpu_call_bytes, [&](Index tile_limit) {
       step_ = compose(device(), inner, {in_.site, out_.site}, tile_limit);
       return Needs{step_->scratch_bytes()};
     });
   }
 
   Index alignment() const override {
-    return in_.bounces && out_.bounces ? 1 : DeviceRoute::alignment();
+    return in_.is_staged && out_.is_staged ? 1 : DeviceRoute::alignment();
   }
 
  private:
   /// A side as the device sees it.
-  struct Side {
-    Side(const Layout& given, Site given_site)
-        : bounces(given_site.memory == Memory::host),
-          site(bounces ? Site{Memory::pinned} : given_site),
-          layout(bounces ? compacted(given) : given),
+  struct PinnedSide {
+    PinnedSide(const Layout& given, Site given_site)
+        : is_staged(given_site.memory == Memory::host),
+          site(is_staged ? Site{Memory::pinned} : given_site),
+          layout(is_staged ? compacted(given) : given),
           packing(given) {}
 
-    bool bounces;
+    bool is_staged;
     Site site;
     Layout layout;
     Packing packing;
@@ -55,8 +55,8 @@ class BouncedRoute final : public DeviceRoute {
 
   /// Calls `copy(plane, first, count, offset in the plane)` on the route's threads.
   template <class Copy>
-  void for_each_slice(const Side& side, Copy copy) const {
-    if (!side.bounces) return;
+  void for_each_slice(const PinnedSide& side, Copy copy) const {
+    if (!side.is_staged) return;
     const Index count = side.packing.count();
     const Index bytes = side.packing.element_bytes();
     const Index slice = std::max(least_slice_bytes / bytes, core::ceil_div(count, gpu().threads));
@@ -70,10 +70,10 @@ class BouncedRoute final : public DeviceRoute {
 
   void run_checked(Array in, Array out) const override {
     const Arena::Turn turn = take_turn();
-    const StagingPool::Lease lease(device(), slots_);
-    const Data source = in_.bounces ? in_.layout.in_storage(lease[0]) : in.device;
+    const StagingPool::Lease lease(device(), buffers_);
+    const Data source = in_.is_staged ? in_.layout.in_storage(lease[0]) : in.device;
     const Data result =
-        out_.bounces ? out_.layout.in_storage(lease[slots_ - 1] + result_offset_) : out.device;
+        out_.is_staged ? out_.layout.in_storage(lease[buffers_ - 1] + result_offset_) : out.device;
     for_each_slice(in_, [&](int plane, Index first, Index count, Index offset) {
       in_.packing.pack(in.host.plane(plane), first, count, source.plane(plane) + offset, false);
     });
@@ -85,8 +85,8 @@ class BouncedRoute final : public DeviceRoute {
     });
   }
 
-  Side in_, out_;
-  Index slots_ = 1;
+  PinnedSide in_, out_;
+  Index buffers_ = 1;
   Index result_offset_ = 0;
   core::Queue queue_;
   StepPtr step_;
@@ -94,13 +94,14 @@ class BouncedRoute final : public DeviceRoute {
 
 }  // namespace
 
-bool can_bounce(const Problem& problem) {
+bool can_stage_whole(const Problem& problem) {
   return !problem.operation &&
-         std::max(problem.in.bytes(), problem.out.bytes()) <= tuning::slot_bytes;
+         std::max(problem.in.bytes(), problem.out.bytes()) <= sizes::staging_buffer_bytes;
 }
 
-std::unique_ptr<Route> make_bounced_route(const Gpu& gpu, const Problem& problem, Sites sites) {
-  return std::make_unique<BouncedRoute>(gpu, problem, sites);
+std::unique_ptr<Route> make_staged_whole_route(const Gpu& gpu, const Problem& problem,
+                                               Sites sites) {
+  return std::make_unique<StagedWholeRoute>(gpu, problem, sites);
 }
 
 }  // namespace crossfft::routes

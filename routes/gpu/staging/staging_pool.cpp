@@ -6,16 +6,16 @@
 namespace crossfft::routes {
 namespace {
 
-Index most_slots() { return tuning::staging_limit_bytes / tuning::slot_bytes; }
+Index most_buffers() { return sizes::staging_limit_bytes / sizes::staging_buffer_bytes; }
 
 }  // namespace
 
 StagingPool& StagingPool::instance() { return core::of_this_process<StagingPool>(); }
 
 void StagingPool::grow(core::Device& device, Index count) {
-  free_.reserve(most_slots());
-  std::byte* const block = device.allocate(count * tuning::slot_bytes, Memory::pinned);
-  for (Index i = 0; i < count; ++i) free_.push_back(block + i * tuning::slot_bytes);
+  free_.reserve(most_buffers());
+  std::byte* const block = device.allocate(count * sizes::staging_buffer_bytes, Memory::pinned);
+  for (Index i = 0; i < count; ++i) free_.push_back(block + i * sizes::staging_buffer_bytes);
   total_ += count;
 }
 
@@ -26,7 +26,7 @@ void StagingPool::reserve(core::Device& device, Index count) {
 
 Index StagingPool::held_bytes() {
   const std::lock_guard lock(mutex_);
-  return total_ * tuning::slot_bytes;
+  return total_ * sizes::staging_buffer_bytes;
 }
 
 StagingPool::Lease::Lease(core::Device& device, Index count) : pool_(instance()) {
@@ -34,18 +34,18 @@ StagingPool::Lease::Lease(core::Device& device, Index count) : pool_(instance())
   auto& free = pool_.free_;
   const Index missing = count - std::ssize(free);
   try {
-    if (missing > 0 && pool_.total_ + missing <= most_slots()) pool_.grow(device, missing);
+    if (missing > 0 && pool_.total_ + missing <= most_buffers()) pool_.grow(device, missing);
   } catch (const Error& error) {
     if (error.code() != Errc::out_of_memory || pool_.total_ < count) throw;
   }
   pool_.returned_.wait(lock, [&] { return std::ssize(free) >= count; });
-  slots_.assign(free.end() - count, free.end());
+  buffers_.assign(free.end() - count, free.end());
   free.resize(free.size() - count);
 }
 
 StagingPool::Lease::~Lease() {
   const std::lock_guard lock(pool_.mutex_);
-  pool_.free_.insert(pool_.free_.end(), slots_.begin(), slots_.end());
+  pool_.free_.insert(pool_.free_.end(), buffers_.begin(), buffers_.end());
   pool_.returned_.notify_all();
 }
 

@@ -8,13 +8,13 @@
 
 namespace crossfft::routes {
 
-/// The process's pinned memory for staging: slots of one size that every plan borrows from, never
-/// more than tuning::staging_limit_bytes in all. Pinning is slow, so none is given back.
+/// The process's pinned memory for staging: buffers of one size that every plan borrows from, never
+/// more than sizes::staging_limit_bytes in all. Pinning is slow, so none is given back.
 class StagingPool {
  public:
   static StagingPool& instance();
 
-  /// Makes sure that a lease of `count` slots cannot fail.
+  /// Makes sure that a lease of `count` buffers cannot fail.
   void reserve(core::Device& device, Index count);
   Index held_bytes();
 
@@ -26,11 +26,11 @@ class StagingPool {
     Lease& operator=(const Lease&) = delete;
     ~Lease();
 
-    std::byte* operator[](Index index) const { return slots_[index]; }
+    std::byte* operator[](Index index) const { return buffers_[index]; }
 
    private:
     StagingPool& pool_;
-    std::vector<std::byte*> slots_;
+    std::vector<std::byte*> buffers_;
   };
 
  private:
