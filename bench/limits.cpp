@@ -6,8 +6,8 @@
 #include "bench/peers.hpp"
 #include "bench/support/fixture.hpp"
 #include "core/problem/validate.hpp"
+#include "dispatch/decide.hpp"
 #include "dispatch/profile/stored_profile.hpp"
-#include "plan/prepare.hpp"
 
 namespace {
 
@@ -79,21 +79,23 @@ void time_deciding() {
   print_heading("Deciding", {"Shape", "Memory", "The cost model", "With the reason", "cf::decide"});
   const auto stored = stored_profile();
   if (!stored->model) throw std::runtime_error("there is no profile; run crossfft tune");
-  const MachineState machine{.cores = cf::system_info().cores, .model = &*stored->model};
+  const Hardware machine{.cores = cf::system_info().cores, .gpus = 1, .profile = stored};
+  const CostModel& model = *stored->model;
   const Settings settings{.policy = resolve(nullptr), .workspace = nullptr};
   for (const cf::Extents& shape :
        {cf::Extents{1, 1024}, cf::Extents{1, 1000003}, cf::Extents{2048, 8192}}) {
     for (const Memory memory : {Memory::host, Memory::pinned}) {
       const cf::Transform transform{.shape = shape, .axes = {1}};
-      const Problem problem = cf::core::validate(cf::detail::element_of<c64>,
-                                                 cf::detail::element_of<c64>, transform, false)
-                                  .problem;
+      const Computation work = cf::core::validate(cf::detail::element_of<c64>,
+                                                  cf::detail::element_of<c64>, transform, false)
+                                   .work;
       const auto times =
-          race(std::vector<Runner>{[&] { machine.model->estimate(problem, memory, machine.cores); },
-                                   [&] {
-                                     decide(problem, settings, {{memory}, {memory}}, machine);
-                                   },
-                                   [&] { cf::decide<c64>(transform, {.memory = memory}); }},
+          race(std::vector<Runner>{
+                   [&] { model.estimate(work, memory, machine.cores); },
+                   [&] {
+                     decide(work, settings, {{memory}, {memory}}, machine, Purpose::explain);
+                   },
+                   [&] { cf::decide<c64>(transform, {.memory = memory}); }},
                rules);
       print_row({std::to_string(shape[0]) + "x" + std::to_string(shape[1]), to_string(memory),
                  time_text(times[0]), time_text(times[1]), time_text(times[2])});

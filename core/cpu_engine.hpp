@@ -1,62 +1,63 @@
+// All that the routes and the dispatcher know of a CPU's FFT code.
 #pragma once
 
 #include <crossfft/options.hpp>
-#include <memory>
-#include <string>
-#include <utility>
+#include <optional>
 
 #include "core/problem/problem.hpp"
+#include "core/step.hpp"
 
 namespace crossfft::core {
-
-struct Declined {
-  std::string reason;
-};
-
-/// A backend's answer: a plan, or why there is none, in words a user can act on.
-template <class T>
-struct Planned {
-  template <class Derived>
-  Planned(std::unique_ptr<Derived> made) : plan(std::move(made)) {}
-  Planned(Declined declined) : reason(std::move(declined.reason)) {}
-
-  std::unique_ptr<T> plan;
-  std::string reason;
-};
-
-class Interface {
- public:
-  Interface() = default;
-  Interface(const Interface&) = delete;
-  Interface& operator=(const Interface&) = delete;
-  virtual ~Interface() = default;
-};
 
 /// An unscaled transform on the CPU. Threads may run one at the same time.
 class CpuFft : public Interface {
  public:
-  static constexpr Index alignment = 16;  ///< of both pointers
-
   virtual void run(std::byte* in, std::byte* out) const = 0;
 };
 
-/// A CPU library. It takes native elements only, and a real inverse destroys its input.
+/// An engine is given native elements only, and its real inverse may destroy its input.
 class CpuEngine : public Interface {
  public:
-  virtual std::string description() const = 0;
+  /// Rough seconds on one thread, and the part of them that threads can share within a transform.
+  struct Cost {
+    double seconds, divisible_seconds;
+  };
 
-  /// About what a plan holds, and needs while it runs.
-  virtual Index memory_estimate(const Problem& problem) const = 0;
-
-  /// Address space that must be free beyond that, if a failed allocation would end the process.
-  virtual Index memory_margin(const Problem& problem, int threads) const = 0;
-
+  virtual std::string_view name() const = 0;
+  /// Of the pointers that its plans are given: a power of two up to `storage_alignment`.
+  virtual Index alignment() const = 0;
+  /// Nothing if it would decline these lengths in any layout.
+  virtual std::optional<Cost> cost(const Problem& problem) const = 0;
   virtual Planned<CpuFft> plan_fft(const Problem& problem, int threads, Effort effort) = 0;
 
+  // The rest is optional.
+
+  virtual std::string description() const { return std::string(name()); }
+
+  /// About what a plan holds, and needs while it runs.
+  virtual Index memory_estimate(const Problem& /*problem*/) const { return 0; }
+  /// Address space that must be free beyond that, if a failed allocation would end the process.
+  virtual Index memory_margin(const Problem& /*problem*/, int /*threads*/) const { return 0; }
+
+  /// Whether it is faster given the rows, and then the columns a cache-sized tile at a time.
+  virtual bool prefers_two_passes(const Problem& /*problem*/, Effort /*effort*/) const {
+    return false;
+  }
+  /// Whether it is faster given real rows as complex ones of half the length.
+  virtual bool prefers_half_length(const Problem& /*problem*/) const { return false; }
+
+  /// A profile times kind lengths. These say how many times as dear others of their size are.
+  virtual double length_weight(Index /*length*/, bool /*is_real*/, Scalar /*precision*/) const {
+    return 1;
+  }
+  virtual double prime_weight(Index /*prime*/) const { return 1; }
+  /// Of a DCT or DST, against a real transform.
+  virtual double trigonometric_weight() const { return 1; }
+
   /// What measuring has found, as texts that a later process can adopt. Adopting ignores a text
-  /// from another build of the library, and returns false for a damaged one.
-  virtual std::vector<std::string> wisdom() = 0;
-  virtual bool adopt_wisdom(const std::vector<std::string>& texts) = 0;
+  /// from another build of the engine, and returns false for a damaged one.
+  virtual std::vector<std::string> wisdom() { return {}; }
+  virtual bool adopt_wisdom(const std::vector<std::string>& /*texts*/) { return true; }
 };
 
 }  // namespace crossfft::core

@@ -4,27 +4,15 @@
 #include <crossfft/error.hpp>
 #include <crossfft/system.hpp>
 #include <crossfft/view.hpp>
-#include <memory>
 #include <optional>
 
-#include "core/cpu_engine.hpp"
 #include "core/kernels/kernels.hpp"
+#include "core/problem/problem.hpp"
+#include "core/step.hpp"
 
 namespace crossfft::core {
 
-struct QueueTag;
-struct EventTag;
-
-/// A stream. Null is the default one.
-using QueueId = QueueTag*;
-using EventId = EventTag*;
-
-/// Work on memory that the device can reach. One thread at a time enqueues a step.
-class Step : public Interface {
- public:
-  virtual Index scratch_bytes() const = 0;
-  virtual void enqueue(Data in, Data out, std::byte* scratch, QueueId queue) const = 0;
-};
+using EventId = struct EventTag*;
 
 /// Rows of bytes, between any two kinds of memory.
 struct Copy {
@@ -46,6 +34,27 @@ struct Location {
   int device = any_device;
   std::byte* device_address = nullptr;  ///< for kernels; null for pageable memory
   bool host_readable = true;
+};
+
+/// What a platform's FFT library can do and what it costs, which is known without a GPU.
+class GpuLibrary : public Interface {
+ public:
+  struct Figures {
+    const char* runtime;   ///< the name of what must be started
+    double start_seconds;  ///< once in a process
+    double plan_seconds;
+    std::size_t max_rank;     ///< of one transform
+    Index single_pass_bytes;  ///< a transform up to this large takes one kernel
+    Index short_row_bytes;    ///< shorter ones are read in bursts too small for PCIe
+  };
+  virtual Figures figures() const = 0;
+
+  /// Whether it is safe and quick to give it that side where it lies, in device or pinned memory.
+  virtual bool reads_directly(const Problem& problem, Memory memory) const = 0;
+  virtual bool writes_directly(const Problem& problem, Memory memory) const = 0;
+
+  /// The most of a batch that one plan should have.
+  virtual Index most_bytes(const Problem& problem) const = 0;
 };
 
 /// Calls throw Error, are thread safe and, but for releases, are made within a DeviceScope.
@@ -90,16 +99,17 @@ class Device : public Interface {
   /// Runs a host function in the queue's order. It may not call the device.
   virtual void call(void (*function)(void*), void* context, QueueId queue) = 0;
 
-  /// An unscaled Fourier transform of native elements, up to `max_fft_rank` axes, with both sides
-  /// `as_many` and both pointers aligned for a complex element. A real inverse needs Hermitian
-  /// input and destroys it. Real transforms of odd length may mix the rows of a batch.
+  virtual const GpuLibrary& library() const = 0;
+  /// An unscaled Fourier transform of native elements, with both pointers aligned for a complex
+  /// one, and each side packed or as the library takes it directly. A real inverse needs Hermitian
+  /// input and destroys it. A real transform may be declined, and then runs as a complex one.
   virtual Planned<Step> plan_fft(const Problem& problem) = 0;
-  static constexpr std::size_t max_fft_rank = 3;
 };
 
-/// A vendor's GPUs. Only `started` is free: the rest may load the driver.
+/// A vendor's GPUs. Only the first two are free: the rest may load the driver.
 class Platform : public Interface {
  public:
+  virtual const GpuLibrary& library() const = 0;
   virtual bool started() const = 0;
   virtual int device_count() = 0;
   virtual std::string no_device_reason() = 0;

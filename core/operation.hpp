@@ -10,8 +10,6 @@
 
 namespace crossfft::core {
 
-using StepPtr = std::shared_ptr<const Step>;
-
 /// Makes steps for the CPU or for a device. It owns their tables, so it must outlive them.
 class StepFactory : public Interface {
  public:
@@ -54,7 +52,7 @@ class Operation : public Interface {
   /// The first adds to an array of sums that starts as zero, and the second turns that into the
   /// result.
   struct Stages {
-    Problem summing, finishing;
+    Computation summing, finishing;
   };
 
   /// Where those sums are kept.
@@ -66,15 +64,15 @@ class Operation : public Interface {
 
   virtual const char* name() const = 0;
 
-  /// Transforms for each one of the problem's batch.
+  /// Transforms for each one of the batch.
   virtual int transforms() const { return 1; }
 
   /// Only for an operation that sums over its tiles.
-  virtual std::optional<Stages> stages(const Problem& /*problem*/, const Room& /*room*/) const {
+  virtual std::optional<Stages> stages(const Computation& /*work*/, const Room& /*room*/) const {
     return std::nullopt;
   }
 
-  virtual Tiles cut(const Problem& problem, const Cut& cut, StepFactory& factory) const = 0;
+  virtual Tiles cut(const Computation& work, const Cut& cut, StepFactory& factory) const = 0;
 };
 
 }  // namespace crossfft::core

@@ -19,43 +19,45 @@ class EmptyBatch final : public routes::Route {
 
 }  // namespace
 
-std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& settings, Sites sites,
+std::unique_ptr<routes::Route> build(const Computation& work, const Settings& settings, Sites sites,
                                      const Choice& choice) {
-  if (problem.batch() == 0) return std::make_unique<EmptyBatch>();
+  if (work.transforms.batch() == 0) return std::make_unique<EmptyBatch>();
   if (choice.threads > 1) core::claim_cores();
-  const routes::Cpu cpu{host_backend(), platform(), choice.threads, settings.effort};
+  const routes::Cpu cpu{engine_named(choice.engine), general_engine(), platform(), choice.threads,
+                        settings.effort};
   if (choice.kind == RouteKind::cpu && !sites.any(Memory::device)) {
-    return make_cpu_route(cpu, problem, sites);
+    return make_cpu_route(cpu, work, sites);
   }
 
-  core::Device& device = require_device(settings.policy->device(), "this route");
+  core::Device& device = require_device(settings.policy->device(), "this route needs a GPU");
   const core::DeviceScope scope(device);
   const routes::Gpu gpu{
       device, settings.workspace ? settings.workspace : std::make_shared<routes::Arena>(),
       settings.device_memory_limit,
-      choice.chunk_bytes > 0 ? choice.chunk_bytes : usual_chunk_bytes(problem, RouteKind::staged),
+      choice.chunk_bytes > 0 ? choice.chunk_bytes : usual_chunk_bytes(work, RouteKind::staged),
       choice.threads};
-  if (problem.operation && choice.kind != RouteKind::cpu) {
-    return make_gpu_operation_route(gpu, problem, sites);
+  if (work.operation && choice.kind != RouteKind::cpu) {
+    return make_gpu_operation_route(gpu, work, sites);
   }
   switch (choice.kind) {
-    case RouteKind::cpu: return make_cpu_from_device_route(gpu, cpu, problem, sites);
+    case RouteKind::cpu: return make_cpu_from_device_route(gpu, cpu, work, sites);
     case RouteKind::resident:
     case RouteKind::mapped:
-      if (!sites.any(Memory::host)) return make_direct_route(gpu, problem, sites);
+      if (!sites.any(Memory::host)) return make_direct_route(gpu, work.transforms, sites);
       break;
     case RouteKind::staged_whole:
-      if (routes::can_stage_whole(problem)) return make_staged_whole_route(gpu, problem, sites);
+      if (routes::can_stage_whole(work))
+        return make_staged_whole_route(gpu, work.transforms, sites);
       break;
     case RouteKind::pipelined:
-    case RouteKind::staged: return make_chunked_route(gpu, problem, sites);
+    case RouteKind::staged: return make_pipelined_route(gpu, work, sites);
     case RouteKind::shared:
-      if (!sites.any(Memory::device) && routes::can_share(problem)) {
-        return make_shared_route(gpu, cpu, problem, sites, choice.gpu_share);
+      if (!sites.any(Memory::device) && routes::can_share(work)) {
+        return make_shared_route(gpu, cpu, work.transforms, sites, choice.gpu_share);
       }
       break;
     case RouteKind::out_of_core:
-      if (!sites.any(Memory::device)) return make_out_of_core_route(gpu, problem, sites);
+      if (!sites.any(Memory::device)) return make_out_of_core_route(gpu, work.transforms, sites);
       break;
   }
   core::fail(Errc::unsupported, "route ", name_of(choice.kind), " does not suit this data");

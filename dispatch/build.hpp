@@ -5,7 +5,7 @@
 namespace crossfft::dispatch {
 
 /// Exactly that route, or an Error.
-std::unique_ptr<routes::Route> build(const Problem& problem, const Settings& settings, Sites sites,
+std::unique_ptr<routes::Route> build(const Computation& work, const Settings& settings, Sites sites,
                                      const Choice& choice);
 
 }  // namespace crossfft::dispatch

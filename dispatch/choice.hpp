@@ -6,6 +6,7 @@
 
 namespace crossfft::dispatch {
 
+using core::Computation;
 using core::Index;
 using core::Problem;
 using routes::Sites;
@@ -27,7 +28,8 @@ struct Choice {
   RouteKind kind = RouteKind::cpu;
   int threads = 1;
   Index chunk_bytes = 0;
-  double gpu_share = 0;  ///< of the batch, on the shared route
+  double gpu_share = 0;       ///< of the batch, on the shared route
+  std::string_view engine{};  ///< for the CPU's transforms; empty: the general one
 
   friend bool operator==(const Choice&, const Choice&) = default;
 };

@@ -1,52 +1,39 @@
 #pragma once
 
-#include <string>
+#include <crossfft/decision.hpp>
 
-#include "dispatch/cost/cost_model.hpp"
-#include "dispatch/settings.hpp"
+#include "dispatch/hardware.hpp"
 
 namespace crossfft::dispatch {
 
-/// All that a decision knows of a machine.
-struct MachineState {
-  int cores = 1;
-  Index gpu_memory = 0;  ///< free bytes; 0: plenty
-  bool gpu_started = false;
-  bool gpu_seen = false;             ///< if not, there may be none
-  double seconds_lost = 0;           ///< so far, by keeping sporadic work off the GPU
-  const CostModel* model = nullptr;  ///< null: rules of thumb
-};
-
+/// A `Decision` as the library keeps it.
 struct Verdict {
+  Decision decision() const;
+
   Choice choice;
   std::string reason;
-  std::optional<Choice>
-      fallback{};           ///< the CPU's, if it may stand in for a GPU that is absent or full
-  double seconds_lost = 0;  ///< by each run, for not starting the GPU
+  std::optional<Choice> fallback{};  ///< the CPU's, if it may stand in for the GPU
+  double seconds_lost = 0;           ///< by each run, for not starting the GPU
   Estimates estimates{};
+  std::shared_ptr<const routes::Route> route{};
 };
 
-/// A pure function of its arguments, but for calling a custom policy. It assumes a GPU, so that
-/// nobody need look for one unless it is chosen. `measure` counts as `automatic`.
-Verdict decide(const Problem& problem, const Settings& settings, Sites sites,
-               const MachineState& machine);
+/// To explain, a route is built only where that alone can tell whether it fits.
+enum class Purpose { plan, explain };
 
-/// Whether the verdict would change on a GPU that has little memory free.
-bool depends_on_free_memory(const Verdict& verdict, const Problem& problem, Sites sites);
+/// The one function that decides. It takes what the policy prefers, and steps down from what the
+/// machine cannot do: to several passes through the GPU, then to the CPU. Misaligned data starts
+/// from the verdict for `aligned` data instead.
+Verdict decide(const Computation& work, const Settings& settings, Sites sites, Hardware machine,
+               Purpose purpose, const Verdict* aligned = nullptr);
 
-/// The verdict itself if one transform fits in `room` bytes of the GPU; else passes, or the CPU.
-Verdict within_memory(Verdict verdict, const Problem& problem, Sites sites, int cores, Index room);
+/// Its first half, in preference.cpp. It assumes a GPU, so that nobody need look for one unless it
+/// is preferred.
+Verdict preference(const Computation& work, const Settings& settings, Sites sites,
+                   Hardware& machine);
 
-/// The fastest of `estimates`, which must hold one for the CPU. `basis` says where they are from.
-Verdict cheapest(Estimates estimates, std::string_view basis);
-
-/// The same transform in passes, for a GPU on which it does not fit; nothing if that cannot help.
-std::optional<Verdict> split_up(const Verdict& wanted, const Problem& problem, Sites sites,
-                                int cores, Index room);
-
-/// The CPU in place of a GPU that cannot be had. Throws `failure` where the policy forbids that.
-Verdict fall_back(Verdict wanted, const Error& failure);
-
-int cores_for(const Settings& settings, int cores);
+inline bool needs_gpu(const Choice& choice, Sites sites) {
+  return choice.kind != RouteKind::cpu || sites.any(Memory::device);
+}
 
 }  // namespace crossfft::dispatch

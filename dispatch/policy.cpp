@@ -1,6 +1,5 @@
 #include "dispatch/policy.hpp"
 
-#include <cstdlib>
 #include <limits>
 
 #include "core/problem/records.hpp"
@@ -19,15 +18,6 @@ Policy policy_of(PolicyState state) {
 int index_from(core::Index number, const char* field) {
   return static_cast<int>(
       std::min<core::Index>(core::not_negative(number, field), std::numeric_limits<int>::max()));
-}
-
-Rule rule_named(std::string_view name) {
-  if (name.empty() || name == "automatic") return Rule::automatic;
-  if (name == "cpu") return Rule::cpu;
-  if (name == "gpu") return Rule::gpu;
-  if (name == "by_size") return Rule::by_size;
-  if (name == "measure") return Rule::measure;
-  core::refuse("CROSSFFT_POLICY is \"", name, "\", but must be cpu, gpu, by_size or measure");
 }
 
 }  // namespace
@@ -77,8 +67,7 @@ Policy dispatch::forced(const Choice& choice) {
 
 std::shared_ptr<const PolicyState> dispatch::resolve(const Policy* policy) {
   if (policy != nullptr && policy->state()) return policy->state();
-  const char* const name = std::getenv("CROSSFFT_POLICY");
-  const Rule rule = rule_named(name != nullptr ? name : "");
+  const Rule rule = rule_of_environment([](const std::string& why) -> Rule { core::refuse(why); });
   return std::make_shared<const PolicyState>(
       PolicyState{.rule = rule, .from_environment = rule != Rule::automatic});
 }

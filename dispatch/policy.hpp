@@ -3,13 +3,12 @@
 #include <crossfft/policy.hpp>
 
 #include "dispatch/choice.hpp"
+#include "dispatch/rule.hpp"
 
 namespace crossfft::detail {
 
 struct PolicyState {
-  enum class Rule { automatic, cpu, gpu, by_size, measure, custom, forced };
-
-  Rule rule = Rule::automatic;
+  dispatch::Rule rule = dispatch::Rule::automatic;
   std::optional<int> named_device{};
   int worker = 0;
   SizeRule sizes{};
@@ -27,8 +26,6 @@ struct PolicyState {
 }  // namespace crossfft::detail
 
 namespace crossfft::dispatch {
-
-using Rule = detail::PolicyState::Rule;
 
 /// The policy in force: CROSSFFT_POLICY replaces `automatic`.
 std::shared_ptr<const detail::PolicyState> resolve(const Policy* policy);

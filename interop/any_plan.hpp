@@ -2,21 +2,17 @@
 
 #include <crossfft/crossfft.hpp>
 
-#include "interop/errors.hpp"
+#include "core/problem/element.hpp"
+#include "core/problem/records.hpp"
 
 namespace crossfft::interop {
 
-using Index = std::int64_t;
-using detail::Element;
-using detail::Parts;
-using detail::Scalar;
-
-/// Of one element of an array; a split type has two such arrays.
-constexpr std::size_t bytes_of(Element element) {
-  const std::size_t number =
-      element.scalar == Scalar::f64 ? 8 : (element.scalar == Scalar::f32 ? 4 : 2);
-  return element.parts == Parts::interleaved ? 2 * number : number;
-}
+using core::bytes_of;
+using core::Element;
+using core::Index;
+using core::Parts;
+using core::refuse;
+using core::Scalar;
 
 /// A plan whose types are known only at run time.
 class AnyPlan : public detail::PlanHandle {

@@ -32,7 +32,8 @@ std::optional<int> device_for(const RawView& from, const RawView& to, core::Queu
 /// Memory that one GPU pins serves them all, so the default need not start GPU 0.
 core::Device& pinning_device(Index named) {
   return dispatch::require_device(
-      named != 0 ? named : dispatch::platform().owner_of(nullptr).value_or(0), "pinning");
+      named != 0 ? named : dispatch::platform().owner_of(nullptr).value_or(0),
+      "pinning needs a GPU");
 }
 
 void check_side(core::Device& device, const RawView& view, const char* side) {
@@ -40,6 +41,41 @@ void check_side(core::Device& device, const RawView& view, const char* side) {
   if (view.memory == Memory::device ? found.memory != Memory::device : !found.host_readable) {
     routes::refuse_memory(side, view.memory, found.memory);
   }
+}
+
+void copy_view(const RawView& from, const RawView& to, std::size_t element_bytes,
+               const Stream* stream, std::optional<Index> index) {
+  if (to.count < from.count) {
+    refuse("the destination holds ", to.count, " elements, but the source has ", from.count);
+  }
+  if (from.count == 0) return;
+  if (from.data == nullptr || to.data == nullptr) {
+    refuse(from.data == nullptr ? "the source" : "the destination", " is a null pointer");
+  }
+  const Index bytes = core::checked_count({Count(from.count)}, "the source's count") *
+                      static_cast<Index>(element_bytes);
+
+  const bool on_host = from.memory != Memory::device && to.memory != Memory::device;
+  const auto queue = static_cast<core::QueueId>(stream != nullptr ? stream->handle : nullptr);
+  if (!index && (!on_host || stream != nullptr)) index = device_for(from, to, queue);
+  if (on_host && !index) {
+    std::memmove(bytes_at(to), from.data, bytes);
+    return;
+  }
+  core::Device& device =
+      dispatch::require_device(index.value_or(0), "copying device memory needs a GPU");
+  const core::DeviceScope scope(device);
+  check_side(device, from, "the source");
+  check_side(device, to, "the destination");
+  if (from.data == to.data) return;
+  const std::less<> before;
+  if (before(bytes_at(from), bytes_at(to) + bytes) &&
+      before(bytes_at(to), bytes_at(from) + bytes)) {
+    refuse("source and destination overlap, which a copy by the GPU does not allow");
+  }
+  const core::Copy whole{bytes_at(to), bytes_at(from), bytes};
+  if (stream != nullptr) return device.copy(whole, queue);
+  run_and_wait(device, nullptr, [&] { device.copy(whole, nullptr); });
 }
 
 }  // namespace
@@ -79,7 +115,7 @@ std::shared_ptr<void> detail::allocate(std::int64_t count, std::size_t element_b
   }
   core::Device& owner = memory == Memory::pinned
                             ? pinning_device(device)
-                            : dispatch::require_device(device, "a device buffer");
+                            : dispatch::require_device(device, "a device buffer needs a GPU");
   const core::DeviceScope scope(owner);
   return core::allocate(owner, std::max<Index>(bytes, 1), memory);
 }
@@ -114,36 +150,19 @@ std::shared_ptr<void> detail::pin(const RawView& view, std::size_t element_bytes
 
 void detail::copy(const RawView& from, const RawView& to, std::size_t element_bytes,
                   const Stream* stream) {
-  if (to.count < from.count) {
-    refuse("the destination holds ", to.count, " elements, but the source has ", from.count);
-  }
-  if (from.count == 0) return;
-  if (from.data == nullptr || to.data == nullptr) {
-    refuse(from.data == nullptr ? "the source" : "the destination", " is a null pointer");
-  }
-  const Index bytes = core::checked_count({Count(from.count)}, "the source's count") *
-                      static_cast<Index>(element_bytes);
+  copy_view(from, to, element_bytes, stream, std::nullopt);
+}
 
-  const bool on_host = from.memory != Memory::device && to.memory != Memory::device;
-  const auto queue = static_cast<core::QueueId>(stream != nullptr ? stream->handle : nullptr);
-  const auto index = on_host && stream == nullptr ? std::nullopt : device_for(from, to, queue);
-  if (on_host && !index) {
-    std::memmove(bytes_at(to), from.data, bytes);
-    return;
-  }
-  core::Device& device = dispatch::require_device(index.value_or(0), "copying device memory");
-  const core::DeviceScope scope(device);
-  check_side(device, from, "the source");
-  check_side(device, to, "the destination");
-  if (from.data == to.data) return;
-  const std::less<> before;
-  if (before(bytes_at(from), bytes_at(to) + bytes) &&
-      before(bytes_at(to), bytes_at(from) + bytes)) {
-    refuse("source and destination overlap, which a copy by the GPU does not allow");
-  }
-  const core::Copy whole{bytes_at(to), bytes_at(from), bytes};
-  if (stream != nullptr) return device.copy(whole, queue);
-  run_and_wait(device, nullptr, [&] { device.copy(whole, nullptr); });
+void detail::copy_through(std::int64_t device, const RawView& from, const RawView& to,
+                          std::size_t element_bytes) {
+  copy_view(from, to, element_bytes, nullptr, device);
+}
+
+void detail::check_memory(std::int64_t device, const RawView& view, std::size_t element_bytes,
+                          const char* name) {
+  core::Device& gpu = dispatch::require_device(device, "checking an address needs a GPU");
+  const core::DeviceScope scope(gpu);
+  routes::check_memory(gpu, bytes_at(view), Count(view.count * element_bytes), view.memory, name);
 }
 
 }  // namespace crossfft

@@ -1,5 +1,6 @@
 sources += files(
   'bins.cpp',
+  'decision.cpp',
   'error.cpp',
   'many.cpp',
   'memory.cpp',
@@ -8,6 +9,6 @@ sources += files(
   'plan_cache.cpp',
   'plan_handle.cpp',
   'plan_state.cpp',
-  'prepare.cpp',
+  'system.cpp',
   'task.cpp',
 )

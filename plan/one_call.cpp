@@ -27,12 +27,12 @@ void detail::transform_once(Element in_element, Element out_element, Direction d
   const auto settings = [] {
     return dispatch::Settings{.policy = dispatch::resolve(nullptr), .workspace = nullptr};
   };
-  const auto plan = dispatch::cached_plan(
+  const auto plan = plan::cached_plan(
       {in_element.scalar, in_element.parts, out_element.parts, direction, length, in.count},
       settings, describe);
   plan->run({source}, {{out, static_cast<std::size_t>(plan->description().out.size)}}, nullptr);
 }
 
-void clear_plan_cache() { dispatch::PlanCache::instance().clear(); }
+void clear_plan_cache() { plan::PlanCache::instance().clear(); }
 
 }  // namespace crossfft

@@ -3,7 +3,7 @@
 #include "core/problem/overlap.hpp"
 #include "core/system/failure.hpp"
 
-namespace crossfft::dispatch {
+namespace crossfft::plan {
 namespace {
 
 using core::Index;
@@ -14,7 +14,7 @@ using detail::RawView;
 /// Why a side needs as many elements as it does.
 std::string need_of(const core::Description& d, bool input) {
   const core::Side& side = input ? d.in : d.out;
-  const core::Problem& p = d.problem;
+  const core::Problem& p = d.work.transforms;
   const char* const verb = input ? " reads " : " writes ";
   if (p.has_half_spectrum() && side.element.parts != core::Parts::real && side.shape.size() == 1 &&
       side.size == p.shape.back() / 2 + 1) {
@@ -109,4 +109,4 @@ void OperandCheck::examine_placement(const Operand& in, const Operand& out) cons
   }
 }
 
-}  // namespace crossfft::dispatch
+}  // namespace crossfft::plan

@@ -5,7 +5,7 @@
 #include "core/problem/validate.hpp"
 #include "routes/route.hpp"
 
-namespace crossfft::dispatch {
+namespace crossfft::plan {
 
 /// Refuses the views of a call that would not be safe to run.
 class OperandCheck {
@@ -51,4 +51,4 @@ class OperandCheck {
   Needs in_, out_;
 };
 
-}  // namespace crossfft::dispatch
+}  // namespace crossfft::plan

@@ -2,7 +2,7 @@
 
 #include <bit>
 
-namespace crossfft::dispatch {
+namespace crossfft::plan {
 
 PlanCache::Found PlanCache::find(const Key& key) {
   const std::lock_guard lock(mutex_);
@@ -41,12 +41,12 @@ void PlanCache::clear() {
 
 bool now_repays_gpu(const PlanCache::Found& found) {
   if (!std::has_single_bit(static_cast<std::uint64_t>(found.uses))) return false;
-  Settings settings = found.plan->settings();
+  dispatch::Settings settings = found.plan->settings();
   if (found.plan->prepared(settings.memory).nanoseconds_lost == 0) return false;
   settings.expected_runs = found.uses;
-  return decide_here(found.plan->description().problem, settings,
-                     {{settings.memory}, {settings.memory}})
+  return decide(found.plan->description().work, settings, {{settings.memory}, {settings.memory}},
+                dispatch::Hardware::here(), dispatch::Purpose::explain)
              .seconds_lost == 0;
 }
 
-}  // namespace crossfft::dispatch
+}  // namespace crossfft::plan

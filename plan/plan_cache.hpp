@@ -7,7 +7,9 @@
 
 #include "plan/plan_state.hpp"
 
-namespace crossfft::dispatch {
+namespace crossfft::plan {
+
+using core::Index;
 
 /// The plans of the one-call functions. The least recently used go first.
 class PlanCache {
@@ -65,7 +67,7 @@ std::shared_ptr<const detail::PlanState> cached_plan(const PlanCache::Key& key,
   PlanCache& cache = PlanCache::instance();
   PlanCache::Found found = cache.find(key);
   if (!found.plan || now_repays_gpu(found)) {
-    Settings settings = make_settings();
+    dispatch::Settings settings = make_settings();
     settings.expected_runs = std::max(settings.expected_runs, found.uses);
     found.plan = std::make_shared<const detail::PlanState>(describe(), settings);
     cache.keep(key, found,
@@ -74,4 +76,4 @@ std::shared_ptr<const detail::PlanState> cached_plan(const PlanCache::Key& key,
   return std::move(found.plan);
 }
 
-}  // namespace crossfft::dispatch
+}  // namespace crossfft::plan

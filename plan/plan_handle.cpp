@@ -55,7 +55,7 @@ const Decision& PlanHandle::decision(Memory in, Memory out) const {
   const auto site = [](Memory memory) {
     return routes::Site{core::enumerator(code(memory), Memory::device, "memory")};
   };
-  return state().prepared({site(in), site(out)}).decision;
+  return state().prepared({site(in), site(out)}).shown;
 }
 
 void PlanHandle::check() const { state().check_streams(); }
@@ -70,12 +70,12 @@ void PlanHandle::run_in_place(const Operand& data, std::size_t element_bytes,
 }
 
 Task PlanHandle::start(const Operand& in, const Operand& out) const {
-  return dispatch::start_task(
+  return plan::start_task(
       [&plan = state(), keep = state_, in, out] { plan.run(in, out, nullptr); });
 }
 
 Task PlanHandle::start_in_place(const Operand& data, std::size_t element_bytes) const {
-  return dispatch::start_task([&plan = state(), keep = state_, data, element_bytes] {
+  return plan::start_task([&plan = state(), keep = state_, data, element_bytes] {
     run_on_one_array(plan, data, element_bytes, nullptr);
   });
 }

@@ -4,14 +4,20 @@
 #include <atomic>
 
 #include "core/system/fork.hpp"
+#include "dispatch/decide.hpp"
 #include "plan/operands.hpp"
-#include "plan/prepare.hpp"
 
 namespace crossfft::detail {
 
 /// A valid transform, and a route for each kind of data that it has met.
 class PlanState {
  public:
+  struct Prepared : dispatch::Verdict {
+    Decision shown;
+    std::uintptr_t misalignment;  ///< address bits that need another route
+    core::Index nanoseconds_lost;
+  };
+
   PlanState(core::Description description, dispatch::Settings settings);
   PlanState(const PlanState&) = delete;
   PlanState& operator=(const PlanState&) = delete;
@@ -20,16 +26,16 @@ class PlanState {
   const core::Description& description() const { return description_; }
   const dispatch::Settings& settings() const { return settings_; }
 
-  const dispatch::Prepared& prepared(routes::Sites sites) const {
-    const dispatch::Prepared* const found = entry(sites).ready.load(std::memory_order_acquire);
+  const Prepared& prepared(routes::Sites sites) const {
+    const Prepared* const found = entry(sites).ready.load(std::memory_order_acquire);
     return found != nullptr ? *found : prepare(sites);
   }
-  const dispatch::Prepared& prepared(Memory memory) const { return prepared({{memory}, {memory}}); }
+  const Prepared& prepared(Memory memory) const { return prepared({{memory}, {memory}}); }
 
   /// Checks the views, and returns the route for them.
-  const dispatch::Prepared& route_for(const Operand& in, const Operand& out) const {
+  const Prepared& route_for(const Operand& in, const Operand& out) const {
     check_(in, out);
-    const dispatch::Prepared& usual = prepared({{in.re.memory}, {out.re.memory}});
+    const Prepared& usual = prepared({{in.re.memory}, {out.re.memory}});
     const auto fits = [&](const Operand& side) {
       return ((reinterpret_cast<std::uintptr_t>(side.re.data) |
                reinterpret_cast<std::uintptr_t>(side.im.data)) &
@@ -42,7 +48,7 @@ class PlanState {
   }
 
   void run(const Operand& in, const Operand& out, const Stream* stream) const {
-    const dispatch::Prepared& chosen = route_for(in, out);
+    const Prepared& chosen = route_for(in, out);
     if (chosen.nanoseconds_lost > 0) dispatch::count_lost(chosen.nanoseconds_lost);
     if (stream == nullptr) return chosen.route->run(data_of(in), data_of(out));
     chosen.route->enqueue(data_of(in), data_of(out), static_cast<core::QueueId>(stream->handle));
@@ -52,8 +58,8 @@ class PlanState {
 
  private:
   struct Entry {
-    std::atomic<const dispatch::Prepared*> ready{nullptr};
-    std::unique_ptr<const dispatch::Prepared> owner;
+    std::atomic<const Prepared*> ready{nullptr};
+    std::unique_ptr<const Prepared> owner;
   };
   static constexpr std::size_t site_count = 6;
 
@@ -69,11 +75,11 @@ class PlanState {
     return entries_[number(sites.in) * site_count + number(sites.out)];
   }
 
-  const dispatch::Prepared& prepare(routes::Sites sites) const;
+  const Prepared& prepare(routes::Sites sites) const;
 
   core::Description description_;
   dispatch::Settings settings_;
-  dispatch::OperandCheck check_;
+  plan::OperandCheck check_;
   std::shared_ptr<routes::Arena> arena_;
   mutable core::ForkSafeMutex mutex_;
   mutable std::array<Entry, site_count * site_count> entries_;

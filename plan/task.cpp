@@ -84,7 +84,7 @@ class TaskQueue {
 
 }  // namespace
 
-Task dispatch::start_task(std::function<void()> work) {
+Task plan::start_task(std::function<void()> work) {
   auto state = std::make_shared<TaskState>();
   state->work = std::move(work);
   core::of_this_process<TaskQueue>().push(state);

@@ -3,9 +3,9 @@
 #include <crossfft/task.hpp>
 #include <functional>
 
-namespace crossfft::dispatch {
+namespace crossfft::plan {
 
 /// Runs `work` on one of a few threads kept for that.
 Task start_task(std::function<void()> work);
 
-}  // namespace crossfft::dispatch
+}  // namespace crossfft::plan

@@ -5,6 +5,7 @@
 namespace crossfft::routes {
 
 using core::bytes_of;
+using core::Computation;
 using core::Data;
 using core::Index;
 using core::Layout;

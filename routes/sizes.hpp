@@ -18,10 +18,6 @@ constexpr Index cpu_operation_tile_bytes = 128 * KiB;
 // From here a batch is streamed through the cores' caches, if its transforms fit them.
 constexpr Index cpu_streaming_bytes = 64 * MiB;
 constexpr Index cpu_streamed_item_bytes = 512 * KiB;
-// FFTW does best with all the axes of a transform at once until its columns are this long and its
-// array this large; an eighth of that is enough where rows lie a power of two apart.
-constexpr Index cpu_column_points = 256;
-constexpr Index cpu_whole_bytes = 4 * MiB;
 // Interleaved channels are gathered a cache line or more at a time.
 constexpr Index cpu_run_bytes = 128;
 // Strided data that fits the first two levels of cache is not worth repacking.
@@ -31,15 +27,9 @@ constexpr Index cpu_strided_bytes = 64 * KiB;
 constexpr Index gpu_tile_bytes = 128 * MiB;
 // Of an operation on resident data, so that its steps find a tile in the cache.
 constexpr Index gpu_operation_tile_bytes = 16 * MiB;
-// Bounds cuFFT's work area, and keeps its element counts within 32 bits.
-constexpr Index gpu_call_bytes = 1 * GiB;
+// Of a step that repacks nothing, whose library may still need as much scratch memory.
+constexpr Index gpu_step_bytes = 1 * GiB;
 constexpr Index gpu_run_bytes = 256;
-// cuFFT reads short strided transforms coalesced, several at a time. Longer ones are repacked.
-constexpr Index gpu_strided_points = 4096;
-// Below this a kernel launch costs more than strided access.
-constexpr Index gpu_strided_bytes = 1 * MiB;
-// Up to here cuFFT makes one pass, so it can write across the link.
-constexpr Index gpu_single_pass_bytes = 64 * KiB;
 
 // Partial sums of a spectrum let more threads work on it, but must be cleared and added up.
 constexpr Index sums_bytes = 32 * MiB;
@@ -52,7 +42,8 @@ constexpr Index resident_lanes = 2;
 constexpr Index copied_row_bytes = 256;
 constexpr Index chunk_run_bytes = 4 * KiB;
 
-// Pinned memory is lent in buffers. A ring must be deep, or one slow thread stalls the link.
+// Pinned memory is lent in buffers, which a ring divides into slots. A ring must be deep, or one
+// slow thread stalls the link.
 constexpr Index staging_buffer_bytes = 8 * MiB;
 constexpr Index ring_bytes = 32 * MiB;
 constexpr Index most_ring_slots = 16;

@@ -98,7 +98,7 @@ std::vector<std::byte> spectrum_of(const Taps& taps, const Dims& lengths) {
   const Problem problem =
       core::validate({Scalar::f64, taps.element.parts}, {Scalar::f64, Parts::interleaved},
                      {.shape = lengths, .norm = Norm::forward, .in_shape = taps.shape}, false)
-          .problem;
+          .work.transforms;
   core::require_host_memory(2 * problem.out.bytes(), "the kernel's spectrum");
   std::vector<double> spectrum(2 * problem.out.count());
   const routes::Site unaligned{Memory::host, false};

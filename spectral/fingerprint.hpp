@@ -39,6 +39,7 @@ class Fingerprint {
     add(values.size());
     add_bytes(values.data(), values.size());
   }
+  void add(std::string_view name) { add(std::vector(name.begin(), name.end())); }
   void add(const Count& count) { add(core::Index{count}); }
   void add(const std::shared_ptr<const detail::PolicyState>& policy) { add(*policy); }
   void add(const std::shared_ptr<routes::Arena>& workspace) { is_whole_ &= !workspace; }

@@ -24,11 +24,11 @@ class Grid {
     friend auto operator<=>(const Key&, const Key&) = default;
   };
 
-  Grid(const Framing& framing, const Problem& problem, const core::Operation::Cut& cut,
+  Grid(const Framing& framing, const Computation& work, const core::Operation::Cut& cut,
        bool takes_turns)
-      : framing_(framing), in_(problem.in), out_(problem.out), takes_turns_(takes_turns) {
-    const Index most = std::max<Index>(cut.most_bytes / problem.item_bytes(), 1);
-    const Index wanted = std::clamp<Index>(cut.bytes / problem.item_bytes(), 1, most);
+      : framing_(framing), in_(work.in), out_(work.out), takes_turns_(takes_turns) {
+    const Index most = std::max<Index>(cut.most_bytes / work.transforms.item_bytes(), 1);
+    const Index wanted = std::clamp<Index>(cut.bytes / work.transforms.item_bytes(), 1, most);
     const Index together =
         std::max(interleaved_channels(in_, cut.run_bytes),
                  framing.accumulators > 0 ? 1 : interleaved_channels(out_, cut.run_bytes));
@@ -107,9 +107,9 @@ std::vector<std::byte> table_in(std::span<const double> values, double scale, in
 
 }  // namespace
 
-core::Tiles FramedOperation::cut(const Problem& problem, const Cut& cut,
+core::Tiles FramedOperation::cut(const Computation& work, const Cut& cut,
                                  core::StepFactory& factory) const {
-  const Grid grid(framing_, problem, cut, factory.is_device());
+  const Grid grid(framing_, work, cut, factory.is_device());
   const auto shapes = grid.shapes();
   const std::byte* const table = factory.table(table_);
   core::Tiles tiles{std::vector<core::Tiles::Shape>(shapes.size()),
@@ -119,15 +119,14 @@ core::Tiles FramedOperation::cut(const Problem& problem, const Cut& cut,
                     grid.run_length()};
   for (const auto& [key, number] : shapes) {
     tiles.shapes[number] = {
-        part_of(problem.in, key.channels, key.inputs),
-        part_of(problem.out, key.channels, key.outputs),
+        part_of(work.in, key.channels, key.inputs), part_of(work.out, key.channels, key.outputs),
         [this, key = key, table, &factory, aligned = cut.output_is_aligned](const Layout& in,
                                                                             const Layout& out) {
           return step({key.units, key.missing, in, out, aligned}, factory, table);
         }};
   }
   // Through this the tiles keep the operation, and its table, alive.
-  tiles.at = [grid, shapes, operation = problem.operation](Index index) {
+  tiles.at = [grid, shapes, operation = work.operation](Index index) {
     auto [key, tile] = grid.at(index / grid.row_length(), index % grid.row_length());
     tile.shape = shapes.at(key);
     return tile;
@@ -205,17 +204,18 @@ Dims with_extents(const Dims& shape, std::size_t rank, const Dims& extents) {
 
 core::Description describe(core::Side in, core::Side out, bool has_channels, Problem transforms,
                            std::shared_ptr<const core::Operation> operation) {
-  transforms.in = in.layout();
-  transforms.out = out.layout();
-  for (Layout* side : {&transforms.in, &transforms.out}) {
+  transforms.may_overwrite_input = false;
+  Computation work(std::move(transforms));
+  work.in = in.layout();
+  work.out = out.layout();
+  for (Layout* side : {&work.in, &work.out}) {
     if (has_channels) continue;
     const Index span = side->span();
     side->strides.insert(side->strides.begin(), span);
     side->extents.insert(side->extents.begin(), 1);
   }
-  transforms.may_overwrite_input = false;
-  transforms.operation = std::move(operation);
-  return {{}, std::move(in), std::move(out), std::move(transforms)};
+  work.operation = std::move(operation);
+  return {{}, std::move(in), std::move(out), std::move(work)};
 }
 
 std::vector<std::byte> table_of(std::span<const double> values, double scale, int repeats,

@@ -9,6 +9,7 @@
 
 namespace crossfft::spectral {
 
+using core::Computation;
 using core::Data;
 using core::Dims;
 using core::Element;
@@ -53,7 +54,7 @@ struct Placed {
 
 class FramedOperation : public core::Operation {
  public:
-  core::Tiles cut(const Problem& problem, const Cut& cut, core::StepFactory& factory) const final;
+  core::Tiles cut(const Computation& work, const Cut& cut, core::StepFactory& factory) const final;
 
  protected:
   /// `table` is the one array of constants that the steps need.
@@ -81,7 +82,7 @@ void add_packed_output(StepPtr step, Place from, const Layout& out, core::StepFa
 
 /// A batch of unscaled transforms, and room in a chain for both its sides.
 struct TransformArrays {
-  /// In place on a device, whose cache then holds twice as much. FFTW is faster out of place.
+  /// In place on a device, whose cache then holds twice as much. The CPU has room for both.
   TransformArrays(const Problem& transforms, const core::StepFactory& factory, Chain& chain);
   TransformArrays(Problem transforms, Place from, Place to)
       : problem(std::move(transforms)), in(from), out(to) {}

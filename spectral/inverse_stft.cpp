@@ -23,8 +23,8 @@ class InverseStft final : public FramedOperation {
 
   const char* name() const override { return "an inverse STFT"; }
 
-  Dims lost_samples(const Problem& problem) const {
-    return lost_samples_of(segments_, {problem.shape[1], first_}, problem.out.extents[1]);
+  Dims lost_samples(const Computation& work) const {
+    return lost_samples_of(segments_, {work.transforms.shape[1], first_}, work.out.extents[1]);
   }
 
  private:
@@ -99,7 +99,7 @@ Dims lost_samples_of(const Segments& segments, Joined joined, Index samples) {
   return lost;
 }
 
-Dims lost_samples_of(const Problem& inverse_stft) {
+Dims lost_samples_of(const Computation& inverse_stft) {
   return dynamic_cast<const InverseStft&>(*inverse_stft.operation).lost_samples(inverse_stft);
 }
 

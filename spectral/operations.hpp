@@ -33,7 +33,7 @@ core::Description describe_inverse_stft(Element out, Arrays arrays, const Segmen
 
 /// Those of its `samples` that the windows of all their segments leave out.
 Dims lost_samples_of(const Segments& segments, Joined joined, Index samples);
-Dims lost_samples_of(const Problem& inverse_stft);
+Dims lost_samples_of(const Computation& inverse_stft);
 
 /// A caller's kernel, checked. For a correlation it is reversed and conjugated.
 struct Taps {

@@ -18,12 +18,12 @@ PlanHandle plan_of(core::Description description, Settings settings) {
 }
 
 const Segments& segments_of(const PlanState& plan) {
-  return dynamic_cast<const SegmentingOperation&>(*plan.description().problem.operation).segments();
+  return dynamic_cast<const SegmentingOperation&>(*plan.description().work.operation).segments();
 }
 
 Segmentation segmentation_of(const PlanState& plan) {
-  const Problem& problem = plan.description().problem;
-  return segments_of(plan).segmentation(problem.in.element, problem.shape[1]);
+  const Computation& work = plan.description().work;
+  return segments_of(plan).segmentation(work.in.element, work.transforms.shape[1]);
 }
 
 /// `work` is the operation's own settings.
@@ -35,7 +35,7 @@ std::shared_ptr<const PlanState> one_call_plan(Element in, Element out, const Ra
   settings.memory = core::enumerator(code(samples.memory), Memory::device, "the signal's memory");
   Fingerprint details(std::is_same_v<Work, Taps>, out, settings, work);
   if (!details.is_whole()) return std::make_shared<const PlanState>(describe(), settings);
-  return dispatch::cached_plan(
+  return plan::cached_plan(
       {in.scalar, in.parts, out.parts, Direction::natural, 0, samples.count, details.take()},
       [&] { return settings; }, describe);
 }
@@ -80,7 +80,7 @@ std::shared_ptr<const Segmentation> segmentation_of(const PlanHandle& plan) {
 }
 
 std::shared_ptr<const std::vector<std::int64_t>> lost_samples(const PlanHandle& plan) {
-  return std::make_shared<const Dims>(lost_samples_of(plan.state().description().problem));
+  return std::make_shared<const Dims>(lost_samples_of(plan.state().description().work));
 }
 
 std::shared_ptr<const Spectrum> welch(Element in, const RawView& samples,

@@ -20,7 +20,7 @@ class Averaging final : public core::Operation {
 
   const char* name() const override { return "an average"; }
 
-  core::Tiles cut(const Problem& problem, const Cut& /*cut*/,
+  core::Tiles cut(const Computation& work, const Cut& /*cut*/,
                   core::StepFactory& factory) const override {
     const auto make = [kernel = kernel_, &factory](const Layout& /*in*/,
                                                    const Layout& out) mutable {
@@ -28,7 +28,7 @@ class Averaging final : public core::Operation {
       kernel.bin_stride = out.strides[1];
       return factory.kernel(kernel);
     };
-    return {{{problem.in, problem.out, make}}, 1, [](Index) { return core::Tiling::Tile{}; }};
+    return {{{work.in, work.out, make}}, 1, [](Index) { return core::Tiling::Tile{}; }};
   }
 
  private:
@@ -44,10 +44,10 @@ class Welch final : public SegmentingOperation {
 
   const char* name() const override { return "Welch's spectrum"; }
 
-  std::optional<Stages> stages(const Problem& problem, const Room& room) const override {
+  std::optional<Stages> stages(const Computation& work, const Room& room) const override {
     const auto [accumulators, most_sums_bytes, on_device] = room;
-    const Index channels = problem.out.extents[0];
-    const Index bins = problem.out.extents[1];
+    const Index channels = work.out.extents[0];
+    const Index bins = work.out.extents[1];
     const Index most_rows =
         std::clamp<Index>(most_sums_bytes / (channels * bins * sum_bytes), 1,
                           core::ceil_div(framing().units, least_segments_per_sum));
@@ -58,14 +58,14 @@ class Welch final : public SegmentingOperation {
                   : 1;
     const Index rows = summing.accumulators * summing.out_step;
 
-    Stages stages{problem, transforms_of(core::Type::c2c, false, Scalar::f64, {1, 1, 1}, false)};
+    Stages stages{work, transforms_of(core::Type::c2c, false, Scalar::f64, {1, 1, 1}, false)};
     stages.summing.out = core::packed({Scalar::f64}, {channels, rows, bins});
     stages.summing.operation = std::make_shared<Welch>(segments(), summing, table(), scale_);
     stages.finishing.in = stages.summing.out;
-    stages.finishing.out = problem.out;
-    const core::Mirrored mirrored = segments().mirrored(problem.read_element());
+    stages.finishing.out = work.out;
+    const core::Mirrored mirrored = segments().mirrored(work.transforms.read_element());
     stages.finishing.operation = std::make_shared<Averaging>(
-        core::Average{problem.out.element.scalar, channels, rows, bins, mirrored,
+        core::Average{work.out.element.scalar, channels, rows, bins, mirrored,
                       scale_ / static_cast<double>(framing().units)});
     return stages;
   }
@@ -95,7 +95,7 @@ const Decision& add_power(const detail::PlanState& plan, const detail::RawView& 
   const detail::Operand out{{power.data(), power.size()}};
   plan.run({samples}, out, nullptr);
   for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += weight * power[i];
-  return plan.route_for({samples}, out).decision;
+  return plan.route_for({samples}, out).shown;
 }
 
 core::Description describe_welch(Element in, Scalar results, const Arrays& arrays,

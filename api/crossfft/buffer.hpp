@@ -14,6 +14,12 @@ CROSSFFT_API std::shared_ptr<void> allocate(std::int64_t count, std::size_t elem
                                             Memory memory, std::int64_t device);
 CROSSFFT_API void copy(const RawView& from, const RawView& to, std::size_t element_bytes,
                        const Stream* stream);
+// These two call no GPU but `device`.
+CROSSFFT_API void copy_through(std::int64_t device, const RawView& from, const RawView& to,
+                               std::size_t element_bytes);
+/// Throws unless the view lies in the kind of memory that it claims, within that GPU's reach.
+CROSSFFT_API void check_memory(std::int64_t device, const RawView& view, std::size_t element_bytes,
+                               const char* name);
 
 }  // namespace detail
 

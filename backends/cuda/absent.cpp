@@ -1,4 +1,5 @@
 // The platform of a build without CUDA.
+#include "backends/cuda/cufft_habits.hpp"
 #include "backends/cuda/platform.hpp"
 #include "core/system/failure.hpp"
 
@@ -7,6 +8,7 @@ namespace {
 
 class Absent final : public core::Platform {
  public:
+  const core::GpuLibrary& library() const override { return cufft_library(); }
   bool started() const override { return false; }
   int device_count() override { return 0; }
   std::string no_device_reason() override { return "crossfft was built without CUDA"; }

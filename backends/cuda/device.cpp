@@ -1,5 +1,6 @@
 #include "backends/cuda/device.hpp"
 
+#include "backends/cuda/cufft_habits.hpp"
 #include "backends/cuda/fft.hpp"
 #include "backends/cuda/kernels.hpp"
 #include "backends/cuda/status.hpp"
@@ -140,8 +141,9 @@ class CudaDevice final : public core::Device {
     check(cudaLaunchHostFunc(native(queue), function, context), "queueing CPU work on a stream");
   }
 
+  const core::GpuLibrary& library() const override { return cufft_library(); }
   core::Planned<core::Step> plan_fft(const core::Problem& problem) override {
-    return cuda::plan_fft(context_, problem);
+    return plan_safely(*this, problem, [&] { return cuda::plan_fft(context_, problem); });
   }
 
  private:

@@ -23,7 +23,7 @@ if nvcc.found()
   ).allowed()
 endif
 
-sources += files('row_mixing.cpp')
+sources += files('cufft_habits.cpp')
 if not has_cuda
   sources += files('absent.cpp')
   subdir_done()

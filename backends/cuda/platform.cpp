@@ -6,6 +6,7 @@
 #include <mutex>
 #include <vector>
 
+#include "backends/cuda/cufft_habits.hpp"
 #include "backends/cuda/device.hpp"
 #include "backends/cuda/status.hpp"
 #include "core/system/failure.hpp"
@@ -35,6 +36,7 @@ std::string count_devices(int& count) {
 
 class Cuda final : public core::Platform {
  public:
+  const core::GpuLibrary& library() const override { return cufft_library(); }
   bool started() const override {
     return probed_ && !inherited() &&
            std::any_of(contexts_.begin(), contexts_.end(),

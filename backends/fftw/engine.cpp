@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "backends/fftw/api.hpp"
+#include "backends/fftw/habits.hpp"
 #include "backends/fftw/planner.hpp"
 #include "backends/fftw/wisdom.hpp"
 #include "core/problem/primes.hpp"
@@ -124,8 +125,11 @@ core::Planned<core::CpuFft> plan_in(const Problem& problem, int threads, Effort 
   return fft;
 }
 
-class Fftw final : public core::CpuEngine {
+class Fftw final : public Habits {
  public:
+  std::string_view name() const override { return "fftw"; }
+  Index alignment() const override { return 16; }
+
   std::string description() const override {
     return core::text(static_cast<const char*>(fftw_version),
                       is_shared ? ", shared with the program" : ", a private copy");

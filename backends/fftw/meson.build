@@ -32,4 +32,4 @@ else
   dependencies += fftw_system
 endif
 defines += '-DCROSSFFT_SHARED_FFTW=@0@'.format(fftw_is_private ? 0 : 1)
-sources += files('engine.cpp', 'planner.cpp', 'wisdom.cpp')
+sources += files('engine.cpp', 'habits.cpp', 'planner.cpp', 'wisdom.cpp')

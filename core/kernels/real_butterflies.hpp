@@ -1,5 +1,4 @@
-// A real transform of even length from a complex one of half that length, which FFTW runs three
-// times as fast as its own real transform.
+// The last stage of a real transform that runs as a complex one of half its length.
 #pragma once
 
 #include <vector>

@@ -174,7 +174,7 @@ struct FoldRows : TrigonometricRows<T> {
   }
 
   constexpr void store(Index row, Index j, Pair<T> x) const {
-    // cuFFT reads the padding of real rows, though it ignores it.
+    // A library may read the padding of real rows, though it ignores it.
     if (Type <= 2 && j == 0) {
       for (Index end = k.fourier_length(); end < k.work_pitch; ++end) this->real(row, end) = 0;
     }

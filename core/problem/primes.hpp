@@ -14,4 +14,13 @@ constexpr Index largest_prime_factor(Index n) {
   return n > 1 ? n : largest;
 }
 
+/// Divides out each of `Primes`, calling `found` each time. Constant divisors keep this quick.
+template <std::uint64_t... Primes, class Found>
+void divide_out(std::uint64_t& n, Found found) {
+  const auto divide = [&](auto prime) {
+    for (; n % prime == 0; n /= prime) found(prime);
+  };
+  (divide(std::integral_constant<std::uint64_t, Primes>()), ...);
+}
+
 }  // namespace crossfft::core

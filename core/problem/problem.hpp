@@ -8,8 +8,6 @@
 
 namespace crossfft::core {
 
-class Operation;
-
 enum class Type { c2c, r2c, c2r, r2r };
 
 /// A valid transform without its C++ types. Batch axes come first; in a real transform the last
@@ -26,14 +24,8 @@ struct Problem {
   Layout out;
   bool in_place = false;
   bool may_overwrite_input = false;
-  /// If set, the transforms are the heart of this, and `in` and `out` are its arrays, not theirs.
-  std::shared_ptr<const Operation> operation;
 
-  /// Of the transforms. An operation's results may have another.
-  Scalar precision() const {
-    if (!operation) return out.element.scalar;
-    return in.element.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
-  }
+  Scalar precision() const { return out.element.scalar; }
   bool has_half_spectrum() const { return type == Type::r2c || type == Type::c2r; }
 
   /// Of one transform.
@@ -59,6 +51,19 @@ struct Problem {
   friend bool operator==(const Problem&, const Problem&) = default;
 };
 
+class Operation;
+
+/// All that a plan computes from the caller's arrays: a batch of transforms and, for an operation
+/// such as Welch's method, the steps before and after them.
+struct Computation {
+  Computation() = default;
+  Computation(Problem alone) : in(alone.in), out(alone.out), transforms(std::move(alone)) {}
+
+  Layout in, out;
+  Problem transforms;
+  std::shared_ptr<const Operation> operation;
+};
+
 /// The extents of a real signal's bins.
 Dims halve_last(Dims extents);
 
@@ -71,13 +76,13 @@ Problem canonical(Problem problem);
 /// The same transform between packed arrays of the vendor's elements.
 Problem packed_problem(Problem problem, bool in_place);
 
-/// The input of such a problem with the padding of its rows, which cuFFT reads and ignores.
+/// The input of such a problem with the padding of its rows, which a library may read.
 Layout filled_input(const Problem& problem);
 
 /// Moving an array into another layout, as a batch of transforms of one point.
 Problem copy_problem(Layout from, Layout to);
 
-/// Whether an in-place problem is laid out as both vendors promise to accept.
+/// Whether an in-place problem is laid out in the way that every FFT library accepts.
 bool is_standard_in_place(const Problem& problem);
 
 /// Whether one transform's output can land on another's input, which forbids splitting the batch.

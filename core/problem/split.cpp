@@ -74,6 +74,13 @@ std::optional<TwoPasses> split_axes_in_place(const Problem& problem, std::size_t
   return passes;
 }
 
+Problem set_input_aside(Problem problem) {
+  problem.in = packed(problem.read_element(), problem.in.extents);
+  problem.in_place = false;
+  problem.may_overwrite_input = true;
+  return problem;
+}
+
 Index middle_factor(Index n) {
   auto factor = static_cast<Index>(std::sqrt(static_cast<double>(n)));
   while (n % factor != 0) --factor;

@@ -18,6 +18,10 @@ TwoPasses split_axes(const Problem& problem, std::size_t inner_rank);
 /// a real inverse, in the input.
 std::optional<TwoPasses> split_axes_in_place(const Problem& problem, std::size_t inner_rank);
 
+/// What is left of `problem` once its input has been copied to a packed array, the result's `in`.
+/// Its transforms no longer interfere.
+Problem set_input_aside(Problem problem);
+
 /// The largest divisor of `n` up to its square root; 1 for a prime.
 Index middle_factor(Index n);
 

@@ -5,7 +5,6 @@
 #include <numeric>
 
 #include "core/problem/overlap.hpp"
-#include "core/problem/records.hpp"
 #include "core/system/failure.hpp"
 
 namespace crossfft::core {
@@ -171,19 +170,6 @@ Problem make_problem(const Description& d, Type type, const Dims& needed,
 
 }  // namespace
 
-Transform read_transform(const detail::TransformRecord& given) {
-  const auto record = upgraded(given);
-  return {list(record.shape),
-          list(record.axes),
-          enumerator(record.direction, Direction::inverse, "direction"),
-          enumerator(record.norm, Norm::none, "norm"),
-          list(record.in_strides),
-          list(record.out_strides),
-          record.in_place != 0,
-          enumerator(record.kind, Kind::dst4, "kind"),
-          list(record.in_shape)};
-}
-
 Dims resolve_axes(const Dims& axes, std::size_t rank) {
   const auto count = static_cast<Index>(rank);
   Dims resolved;
@@ -259,7 +245,7 @@ Description validate(Element in, Element out, Transform transform, bool may_over
   if (pads_out) d.out.size = std::max(d.out.size, d.in.size * bytes_of(in) / bytes_of(out));
   check_output_is_disjoint(d.out);
 
-  d.problem = make_problem(d, type, needed, may_overwrite_input);
+  d.work = make_problem(d, type, needed, may_overwrite_input);
   return d;
 }
 

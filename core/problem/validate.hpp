@@ -26,10 +26,8 @@ struct Description {
   Transform transform;  ///< with its axes and direction spelt out
   Side in;
   Side out;
-  Problem problem;
+  Computation work;
 };
-
-Transform read_transform(const detail::TransformRecord& given);
 
 /// The axes counted from the front: all of them if `axes` is empty.
 Dims resolve_axes(const Dims& axes, std::size_t rank);

@@ -43,9 +43,9 @@ std::optional<Estimate> CostModel::shared(const GpuCosts& gpu, const Workload& w
                   std::max(cpu_part * shared_cpu_factor, gpu_part.seconds * shared_gpu_factor)};
 }
 
-Estimates CostModel::estimate(const Problem& problem, Memory memory, int cores) const {
+Estimates CostModel::estimate(const Computation& computation, Memory memory, int cores) const {
   constexpr std::size_t usual_count = 32;
-  const Workload work(problem);
+  const Workload work(computation);
   Estimates estimates;
   estimates.reserve(usual_count);
   if (memory != Memory::device) {
@@ -61,7 +61,7 @@ Estimates CostModel::estimate(const Problem& problem, Memory memory, int cores) 
     // From pageable memory the CPU would be copying what it could as well transform.
     const bool may_share = memory == Memory::pinned && top > 0 &&
                            work.batch * work.item_bytes >= least_shared_bytes &&
-                           routes::can_share(problem);
+                           routes::can_share(computation);
     if (const auto both = gpu_ && may_share ? shared(*gpu_, work, one, top, cores) : std::nullopt) {
       estimates.push_back(*both);
     }

@@ -19,7 +19,7 @@ class CostModel {
   double gpu_start_seconds() const { return gpu_start_seconds_; }
 
   /// For a batch that is not empty, on at most `cores` threads.
-  Estimates estimate(const Problem& problem, Memory memory, int cores) const;
+  Estimates estimate(const Computation& computation, Memory memory, int cores) const;
 
  private:
   std::optional<Estimate> shared(const GpuCosts& gpu, const Workload& work,

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "dispatch/backends.hpp"
 #include "dispatch/cost/heuristics.hpp"
 
 namespace crossfft::dispatch {
@@ -11,8 +12,6 @@ namespace {
 using core::Scalar;
 using core::Type;
 
-// Against a real transform: FFTW has no vector kernels for these.
-constexpr double trigonometric_factor = 2;
 // A gather or scatter, against transforming the same bytes in rows of 1024 points.
 constexpr double repack_factor = 2;
 constexpr double framing_factor = 1;  // the same in order, and within the cache
@@ -80,7 +79,8 @@ CpuCosts::Single CpuCosts::single(const Workload& work) const {
                            (work.is_operation ? framing_factor : repack_factor) *
                            row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
   const bool is_prime = work.rough_count == 1 && work.rough.front().prime == work.points;
-  return {(smooth * (work.is_trigonometric ? trigonometric_factor : 1) + rough) * work.transforms +
+  return {(smooth * (work.is_trigonometric ? general_engine().trigonometric_weight() : 1) + rough) *
+                  work.transforms +
               repacking,
           is_prime ? Family::prime : work.family,
           work.type,

@@ -5,7 +5,8 @@
 
 namespace crossfft::dispatch {
 
-/// Predicts the CPU route's time at each thread count that a profile measured.
+/// Predicts the CPU route's time on the general engine, at each thread count that a profile
+/// measured.
 class CpuCosts {
  public:
   explicit CpuCosts(const Profile& profile);

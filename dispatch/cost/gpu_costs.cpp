@@ -3,12 +3,12 @@
 #include <algorithm>
 
 #include "core/system/failure.hpp"
+#include "dispatch/backends.hpp"
 #include "routes/sizes.hpp"
 
 namespace crossfft::dispatch {
 namespace {
 
-using core::KiB;
 using core::MiB;
 using core::Scalar;
 
@@ -16,9 +16,7 @@ using core::Scalar;
 constexpr double kernel_part = 0.2;
 // A chunk's two copies and its transform, counted in kernels.
 constexpr int kernels_per_chunk = 4;
-// cuFFT reads transforms shorter than this in pieces too small for the link.
-constexpr Index short_mapped_row_bytes = 1 * KiB;
-// Past this, mapping never gains on copying, and how much it loses depends on cuFFT's kernels.
+// Past this, mapping never gains on copying, and how much it loses depends on the library.
 constexpr Index most_mapped_bytes = 2 * MiB;
 
 }  // namespace
@@ -78,8 +76,8 @@ GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch) const {
 }
 
 double GpuCosts::mapped_seconds(const Load& load) const {
-  if (load.item_bytes <= routes::sizes::gpu_single_pass_bytes) {
-    return load.extra_seconds + (load.item_bytes < short_mapped_row_bytes
+  if (load.item_bytes <= gpu_figures().single_pass_bytes) {
+    return load.extra_seconds + (load.item_bytes < gpu_figures().short_row_bytes
                                      ? mapped_short_rows_(load.all)
                                      : mapped_.rows(load.all));
   }

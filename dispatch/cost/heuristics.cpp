@@ -4,19 +4,14 @@
 #include <bit>
 #include <cmath>
 
-#include "core/problem/primes.hpp"
+#include "dispatch/backends.hpp"
+#include "routes/gpu/gpu.hpp"
 
 namespace crossfft::dispatch {
 namespace {
 
 using core::KiB;
 using core::MiB;
-
-// FFTW, within the cache, for each byte and each doubling of the length.
-constexpr double seconds_per_byte_and_level = 0.014e-9;
-constexpr double cache_bytes = 128 * KiB;
-constexpr double most_cache_penalty = 12;
-constexpr double prime_penalty = 16;
 
 // A thread must get this much work to repay its hand-over.
 constexpr double batch_seconds_per_thread = 4e-6;
@@ -28,45 +23,50 @@ constexpr Index most_staged_whole_bytes = 4 * MiB;
 constexpr Index copied_bytes_per_thread = 16 * KiB;
 constexpr Index most_copying_threads = 16;  // more only wait for memory
 
-Index moved_bytes(const Problem& problem) {
-  return std::max(problem.in.bytes(), problem.out.bytes());
-}
+Index moved_bytes(const Computation& work) { return std::max(work.in.bytes(), work.out.bytes()); }
 
-double smooth_seconds(const Problem& problem) {
-  const auto item = static_cast<double>(problem.item_bytes());
-  const double levels = std::log2(static_cast<double>(problem.points()) + 1);
-  const double misses = std::clamp(std::sqrt(item / cache_bytes), 1.0, most_cache_penalty);
-  return seconds_per_byte_and_level * item * static_cast<double>(problem.batch()) * levels * misses;
-}
-
-double one_thread_seconds(const Problem& problem) {
-  const auto lengths = problem.lengths();
-  const bool awkward = std::any_of(lengths.begin(), lengths.end(),
-                                   [](Index n) { return core::largest_prime_factor(n) > 64; });
-  return smooth_seconds(problem) * (awkward ? prime_penalty : 1);
+core::CpuEngine::Cost cost_on(std::string_view engine, const Problem& problem) {
+  constexpr double never = std::numeric_limits<double>::infinity();
+  return engine_named(engine).cost(problem).value_or(core::CpuEngine::Cost{never, never});
 }
 
 }  // namespace
 
-Choice usual_cpu_choice(const Problem& problem, int cores) {
-  const double within = smooth_seconds(problem) / single_seconds_per_thread;
-  const double across = std::min(one_thread_seconds(problem) / batch_seconds_per_thread,
-                                 static_cast<double>(problem.batch()));
-  return {RouteKind::cpu, static_cast<int>(std::clamp<double>(std::max(within, across), 1, cores))};
+std::string_view fastest_engine(const Problem& problem) {
+  const auto seconds = [&](const core::CpuEngine* engine) {
+    return cost_on(engine->name(), problem).seconds;
+  };
+  return (*std::ranges::min_element(backends().engines, {}, seconds))->name();
 }
 
-Choice usual_gpu_choice(const Problem& problem, Sites sites, int cores) {
-  const Index bytes = moved_bytes(problem);
+Choice usual_cpu_choice(const Problem& problem, int cores) {
+  const std::string_view engine = fastest_engine(problem);
+  const auto cost = cost_on(engine, problem);
+  const double within = cost.divisible_seconds / single_seconds_per_thread;
+  const double across =
+      std::min(cost.seconds / batch_seconds_per_thread, static_cast<double>(problem.batch()));
+  return {.threads = static_cast<int>(std::clamp<double>(std::max(within, across), 1, cores)),
+          .engine = engine};
+}
+
+Choice usual_gpu_choice(const Computation& work, Sites sites, int cores) {
+  const Index bytes = moved_bytes(work);
   if (sites.any(Memory::host)) {
     const auto threads = static_cast<int>(std::clamp<Index>(
         bytes / copied_bytes_per_thread, 1, std::min<Index>(cores, most_copying_threads)));
-    if (bytes <= most_staged_whole_bytes && !problem.operation)
+    if (bytes <= most_staged_whole_bytes && !work.operation)
       return {RouteKind::staged_whole, threads};
-    return {RouteKind::staged, threads, usual_chunk_bytes(problem, RouteKind::staged)};
+    return {RouteKind::staged, threads, usual_chunk_bytes(work, RouteKind::staged)};
   }
   if (!sites.any(Memory::pinned)) return {RouteKind::resident};
-  if (bytes <= usual_mapped_bytes && !problem.operation) return {RouteKind::mapped};
-  return {RouteKind::pipelined, 1, usual_chunk_bytes(problem, RouteKind::pipelined)};
+  if (bytes <= usual_mapped_bytes && !work.operation) return {RouteKind::mapped};
+  return {RouteKind::pipelined, 1, usual_chunk_bytes(work, RouteKind::pipelined)};
+}
+
+std::optional<Choice> usual_passes(const Computation& work, Sites sites, int cores) {
+  if (sites.any(Memory::device) || !routes::can_split(work)) return std::nullopt;
+  const RouteKind each = sites.any(Memory::host) ? RouteKind::staged : RouteKind::pipelined;
+  return Choice{RouteKind::out_of_core, cores, usual_chunk_bytes(work, each)};
 }
 
 std::vector<int> thread_ladder(int cores) {
@@ -77,14 +77,15 @@ std::vector<int> thread_ladder(int cores) {
 }
 
 double usual_saving_seconds(const Problem& problem, int cores) {
-  return one_thread_seconds(problem) / usual_cpu_choice(problem, cores).threads / 2;
+  const Choice on_cpu = usual_cpu_choice(problem, cores);
+  return cost_on(on_cpu.engine, problem).seconds / on_cpu.threads / 2;
 }
 
-Index usual_chunk_bytes(const Problem& problem, RouteKind kind) {
+Index usual_chunk_bytes(const Computation& work, RouteKind kind) {
   const double launch_bytes =
       kind == RouteKind::staged ? 1 * MiB : 256 * KiB;  // what could move meanwhile
-  const auto balanced = static_cast<std::uint64_t>(
-      std::sqrt(static_cast<double>(moved_bytes(problem)) * launch_bytes));
+  const auto balanced =
+      static_cast<std::uint64_t>(std::sqrt(static_cast<double>(moved_bytes(work)) * launch_bytes));
   return std::clamp(static_cast<Index>(std::bit_floor(balanced)), 256 * KiB,
                     kind == RouteKind::staged ? 8 * MiB : 16 * MiB);
 }

@@ -5,16 +5,22 @@
 
 namespace crossfft::dispatch {
 
-/// Starting CUDA and loading cuFFT; then making each plan.
-constexpr double usual_start_seconds = 0.7;
-constexpr double usual_plan_seconds = 0.003;
-
 /// A link moves a batch about twice as fast as the cores transform it.
 constexpr double usual_gpu_share = 0.7;
 
-/// As many of `cores` as pay.
+/// In less GPU memory than this, passes spend their time launching and the CPU is faster.
+constexpr Index least_room_for_passes = 4 * core::MiB;
+
+/// A transform's two sides, or one and a library's usual work area.
+inline Index gpu_bytes_for_one(const Problem& problem) { return 2 * problem.item_bytes(); }
+
+/// The one that states the lowest cost.
+std::string_view fastest_engine(const Problem& problem);
+/// On as many of `cores` as pay.
 Choice usual_cpu_choice(const Problem& problem, int cores);
-Choice usual_gpu_choice(const Problem& problem, Sites sites, int cores);
+Choice usual_gpu_choice(const Computation& work, Sites sites, int cores);
+/// For a transform that the GPU cannot hold; nothing if it cannot be split.
+std::optional<Choice> usual_passes(const Computation& work, Sites sites, int cores);
 
 /// The thread counts worth timing: powers of two, then all.
 std::vector<int> thread_ladder(int cores);
@@ -23,6 +29,6 @@ std::vector<int> thread_ladder(int cores);
 double usual_saving_seconds(const Problem& problem, int cores);
 
 /// Balances the launches of many chunks against the first and last, which overlap nothing.
-Index usual_chunk_bytes(const Problem& problem, RouteKind kind);
+Index usual_chunk_bytes(const Computation& work, RouteKind kind);
 
 }  // namespace crossfft::dispatch

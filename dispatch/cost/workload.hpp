@@ -4,14 +4,11 @@
 
 namespace crossfft::dispatch {
 
-/// What FFTW spends on a complex transform of this prime length, against a kind one of its size.
-double prime_weight(Index prime);
-
 /// The traits of a problem that decide what it costs.
 struct Workload {
-  explicit Workload(const Problem& problem);
+  explicit Workload(const Computation& work);
 
-  /// A prime factor of a length for which neither library has a ready-made kernel.
+  /// A prime factor of a length too large for a ready-made kernel.
   struct RoughFactor {
     Index prime = 1;
     bool is_real = false;  ///< the whole length of a real axis

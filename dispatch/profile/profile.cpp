@@ -74,7 +74,7 @@ Series series_from(const json& object) {
   return series;
 }
 
-/// FNV-1a. FFTW passes over some damage to wisdom in silence.
+/// FNV-1a. An engine may pass over some damage to wisdom in silence.
 std::uint32_t checksum_of(const std::vector<std::string>& wisdom) {
   std::uint32_t sum = 2166136261;
   for (const std::string& text : wisdom) {

@@ -21,9 +21,9 @@ constexpr core::RaceRules measure_rules{
 
 /// Around the rules of thumb: fewer threads than a quarter of theirs are too slow to be worth a
 /// run.
-std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int cores,
+std::vector<Choice> plausible_choices(const Computation& work, Sites sites, int cores,
                                       bool has_gpu) {
-  const Index bytes = std::max(problem.in.bytes(), problem.out.bytes());
+  const Index bytes = std::max(work.in.bytes(), work.out.bytes());
   const auto around = [&](int usual) {
     std::vector<int> counts = thread_ladder(cores);
     std::erase_if(counts,
@@ -31,20 +31,23 @@ std::vector<Choice> plausible_choices(const Problem& problem, Sites sites, int c
     return counts;
   };
   std::vector<Choice> choices;
-  for (const int threads : around(usual_cpu_choice(problem, cores).threads)) {
-    choices.push_back({RouteKind::cpu, threads});
+  for (const int threads : around(usual_cpu_choice(work.transforms, cores).threads)) {
+    for (const core::CpuEngine* engine : backends().engines) {
+      if (engine->cost(work.transforms))
+        choices.push_back({.threads = threads, .engine = engine->name()});
+    }
   }
   if (!has_gpu) return choices;
 
   const bool pageable = sites.any(Memory::host);
   const RouteKind chunked = pageable ? RouteKind::staged : RouteKind::pipelined;
-  const Index chunk = usual_chunk_bytes(problem, chunked);
+  const Index chunk = usual_chunk_bytes(work, chunked);
   for (const int threads :
-       pageable ? around(usual_gpu_choice(problem, sites, cores).threads) : std::vector{1}) {
-    if (routes::can_stage_whole(problem)) {
+       pageable ? around(usual_gpu_choice(work, sites, cores).threads) : std::vector{1}) {
+    if (routes::can_stage_whole(work)) {
       choices.push_back({pageable ? RouteKind::staged_whole : RouteKind::mapped, threads});
     }
-    if (bytes >= MiB / 2 || problem.operation) choices.push_back({chunked, threads, chunk});
+    if (bytes >= MiB / 2 || work.operation) choices.push_back({chunked, threads, chunk});
     if (bytes >= 4 * MiB) choices.push_back({chunked, threads, pageable ? chunk / 2 : chunk * 2});
   }
   return choices;
@@ -81,24 +84,30 @@ std::byte* RouteTimer::array(std::size_t side, Memory memory, Index bytes, std::
   return static_cast<std::byte*>(held.memory.get());
 }
 
-std::vector<double> RouteTimer::time(const Problem& problem, const std::vector<Entry>& entries,
+std::vector<double> RouteTimer::time(const Computation& work, const std::vector<Entry>& entries,
                                      const core::RaceRules& rules) {
   // An input that is overwritten run after run stays finite and normal only if it is zero.
-  const std::byte fill =
-      problem.in_place || problem.may_overwrite_input ? std::byte{0} : std::byte{0x3f};
+  const std::byte fill = work.transforms.in_place || work.transforms.may_overwrite_input
+                             ? std::byte{0}
+                             : std::byte{0x3f};
   const Index in_bytes =
-      std::max(problem.in.storage_bytes(), problem.in_place ? problem.out.storage_bytes() : 0);
+      std::max(work.in.storage_bytes(), work.transforms.in_place ? work.out.storage_bytes() : 0);
   std::vector<core::Runner> runners;
   std::vector<std::size_t> built;
   for (std::size_t i = 0; i < entries.size(); ++i) {
     const auto& [choice, sites] = entries[i];
     std::byte* const in = array(0, sites.in.memory, in_bytes, fill);
     std::byte* const out =
-        problem.in_place ? in : array(1, sites.out.memory, problem.out.storage_bytes(), fill);
+        work.transforms.in_place ? in : array(1, sites.out.memory, work.out.storage_bytes(), fill);
     try {
-      const std::shared_ptr<const routes::Route> route = build(problem, settings_, sites, choice);
-      runners.emplace_back([route, from = problem.in.in_storage(in),
-                            to = problem.out.in_storage(out)] { route->run(from, to); });
+      std::shared_ptr<const routes::Route> route = build(work, settings_, sites, choice);
+      const Sites found{
+          {sites.in.memory, sites.in.aligned && core::is_aligned(in, route->alignment())},
+          {sites.out.memory, sites.out.aligned && core::is_aligned(out, route->alignment())}};
+      if (found != sites) route = build(work, settings_, found, choice);
+      runners.emplace_back([route, from = work.in.in_storage(in), to = work.out.in_storage(out)] {
+        route->run(from, to);
+      });
       built.push_back(i);
     } catch (const Error&) {  // the others may still suit
     }
@@ -109,35 +118,35 @@ std::vector<double> RouteTimer::time(const Problem& problem, const std::vector<E
   return seconds;
 }
 
-Estimates measure_routes(const Problem& problem, const Settings& settings, Sites sites, int cores,
+Estimates measure_routes(const Computation& work, const Settings& settings, Sites sites, int cores,
                          bool has_gpu) {
   RouteTimer timer(settings);
   const auto time_all = [&](const std::vector<Choice>& choices) {
     std::vector<RouteTimer::Entry> entries;
     entries.reserve(choices.size());
     for (const Choice& choice : choices) entries.push_back({choice, sites});
-    const std::vector<double> seconds = timer.time(problem, entries, measure_rules);
+    const std::vector<double> seconds = timer.time(work, entries, measure_rules);
     Estimates timed;
     for (std::size_t i = 0; i < choices.size(); ++i) {
       if (std::isfinite(seconds[i])) timed.push_back({choices[i], seconds[i]});
     }
     return timed;
   };
-  Estimates timed = time_all(plausible_choices(problem, sites, cores, has_gpu));
+  Estimates timed = time_all(plausible_choices(work, sites, cores, has_gpu));
 
   const Estimate* const cpu = fastest(timed, Backend::cpu);
   const Estimate* const gpu = fastest(timed, Backend::gpu);
-  if (has_gpu && gpu == nullptr && routes::can_split(problem)) {
-    const Choice split{RouteKind::out_of_core, cores,
-                       usual_chunk_bytes(problem, RouteKind::staged)};
+  if (has_gpu && gpu == nullptr && routes::can_split(work)) {
+    const Choice split{RouteKind::out_of_core, cores, usual_chunk_bytes(work, RouteKind::staged)};
     for (const Estimate& estimate : time_all({split})) timed.push_back(estimate);
   } else if (cpu != nullptr && gpu != nullptr && gpu->choice.chunk_bytes > 0 && cores > 1 &&
-             routes::can_share(problem)) {
+             routes::can_share(work)) {
     // The CPU slows down beside the link, so the best share lies a little towards the GPU.
     std::vector<Choice> shares;
     for (const double slowing : {1.1, 1.5}) {
       shares.push_back({RouteKind::shared, cores, gpu->choice.chunk_bytes,
-                        1 - gpu->seconds / (gpu->seconds + slowing * cpu->seconds)});
+                        1 - gpu->seconds / (gpu->seconds + slowing * cpu->seconds),
+                        cpu->choice.engine});
     }
     for (const Estimate& estimate : time_all(shares)) timed.push_back(estimate);
   }

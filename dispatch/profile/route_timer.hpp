@@ -20,7 +20,7 @@ class RouteTimer {
 
   /// The median seconds of each; infinity for one that cannot be built. Throws if the arrays cannot
   /// be had.
-  std::vector<double> time(const Problem& problem, const std::vector<Entry>& entries,
+  std::vector<double> time(const Computation& work, const std::vector<Entry>& entries,
                            const core::RaceRules& rules);
 
  private:
@@ -36,7 +36,7 @@ class RouteTimer {
 };
 
 /// Policy::measure(): every plausible route for data in host or pinned memory, timed.
-Estimates measure_routes(const Problem& problem, const Settings& settings, Sites sites, int cores,
+Estimates measure_routes(const Computation& work, const Settings& settings, Sites sites, int cores,
                          bool has_gpu);
 
 }  // namespace crossfft::dispatch

@@ -40,8 +40,8 @@ StoredProfile load(const std::string& path) {
           core::text(profile.cores, profile.cores == 1 ? " core" : " cores"), core::text(cores));
     } else {
       CostModel model(profile);
-      if (!host_backend().adopt_wisdom(profile.wisdom)) {
-        core::refuse("it is damaged: FFTW cannot have written its wisdom");
+      if (!general_engine().adopt_wisdom(profile.wisdom)) {
+        core::refuse("it is damaged: its wisdom is not well formed");
       }
       stored.model.emplace(std::move(model));
     }

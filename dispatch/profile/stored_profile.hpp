@@ -16,7 +16,7 @@ struct StoredProfile {
 std::string profile_path();
 
 /// Read again, and its wisdom adopted, whenever the file changes. Its GPU is not yet compared with
-/// this machine's, since that would start CUDA.
+/// this machine's, since that would load the driver.
 std::shared_ptr<const StoredProfile> stored_profile();
 
 /// Empty if that GPU is the one that was measured, or if there is no such GPU to be wrong about.

@@ -11,7 +11,6 @@
 #include "dispatch/backends.hpp"
 #include "dispatch/build.hpp"
 #include "dispatch/cost/heuristics.hpp"
-#include "dispatch/cost/workload.hpp"
 #include "dispatch/profile/route_timer.hpp"
 #include "dispatch/profile/stored_profile.hpp"
 
@@ -43,12 +42,12 @@ Problem problem_of(const Dims& shape, Type type, Scalar precision,
     return core::Element{precision, real ? core::Parts::real : core::Parts::interleaved};
   };
   return core::validate(element(type == Type::r2c), element(type == Type::c2r), transform, false)
-      .problem;
+      .work.transforms;
 }
 
-/// The cost model scales from primes that FFTW finds kind to the others.
+/// The cost model scales from primes that the engine finds kind to the others.
 Index prime_from(Index n) {
-  while (core::largest_prime_factor(n) != n || prime_weight(n) > 1.2) ++n;
+  while (core::largest_prime_factor(n) != n || general_engine().prime_weight(n) > 1.2) ++n;
   return n;
 }
 
@@ -129,7 +128,7 @@ class Tuner {
     const core::Stopwatch clock;
     if (platform().device_count() == 0) return;
     build(problem_of({1, 1024}, Type::c2c, Scalar::f32), settings_, {}, {RouteKind::staged_whole});
-    profile_.gpu_start_seconds = was_started ? usual_start_seconds : clock.seconds();
+    profile_.gpu_start_seconds = was_started ? gpu_figures().start_seconds : clock.seconds();
     profile_.gpu = platform().info(0).name;
   }
 
@@ -146,12 +145,12 @@ class Tuner {
               problem_of({1, n}, Type::r2c, precision), problem_of({1, n}, Type::c2r, precision)}) {
           const double spent = clock.seconds() / limits_.wisdom_seconds;
           if (spent >= 1) continue;
-          report(0.02 + 0.38 * spent, "finding FFTW's best plans");
+          report(0.02 + 0.38 * spent, "finding the CPU's best plans");
           build(problem, measuring, {}, {RouteKind::cpu});
         }
       }
     }
-    profile_.wisdom = host_backend().wisdom();
+    profile_.wisdom = general_engine().wisdom();
   }
 
   /// Adds a series for each entry, over as many of the shapes as are quick and fit in memory.

@@ -2,11 +2,11 @@
 
 #include <array>
 #include <cstdio>
-#include <span>
 
 namespace crossfft::interop::c {
 namespace {
 
+using core::enumerator;
 using detail::code;
 
 static_assert(CROSSFFT_BACKEND_FAILURE == code(Errc::backend_failure) &&
@@ -29,31 +29,22 @@ Struct current(const Struct& given, std::size_t first_bytes, const std::string& 
   constexpr std::size_t most_bytes = 4096;  // more is an uninitialised number
   if (given.size < first_bytes || given.size % sizeof(std::size_t) != 0 ||
       given.size > most_bytes) {
-    refuse(name + ".size is " + std::to_string(given.size) + ", but must be sizeof(crossfft_" +
-           name + ")");
+    refuse(name, ".size is ", given.size, ", but must be sizeof(crossfft_", name, ")");
   }
-  return upgraded(given, name);
+  return core::upgraded(given, name);
 }
 
-template <class Enum>
-Enum enumerator(std::int64_t value, Enum last, const char* field) {
-  if (value >= 0 && value <= code(last)) return static_cast<Enum>(value);
-  refuse(std::string(field) + " is " + std::to_string(value) +
-         ", which names none of its constants");
-}
-
-Extents list_from(const crossfft_list& list, const std::string& field) {
+detail::ListRecord list_from(const crossfft_list& list, const std::string& field) {
   constexpr std::size_t most_entries = 64;
-  if (list.count > most_entries) {
-    refuse(field + " has " + std::to_string(list.count) + " entries, but the rank is at most 8");
-  }
+  if (list.count > most_entries)
+    refuse(field, " has ", list.count, " entries, but the rank is at most 8");
   if (list.count > 0) required(list.values, (field + ".values").c_str());
-  return std::span(list.values, list.count);
+  return {list.values, list.count};
 }
 
 Policy policy_from(const crossfft_options& o) {
   const auto only_for = [&](bool is_set, std::int64_t policy, const std::string& words) {
-    if (is_set && o.policy != policy) refuse(words + ", but policy is another");
+    if (is_set && o.policy != policy) refuse(words, ", but policy is another");
   };
   only_for(o.device != 0, CROSSFFT_POLICY_GPU, "device is for CROSSFFT_POLICY_GPU");
   only_for(o.large_points != 0 || o.batched_points != 0, CROSSFFT_POLICY_BY_SIZE,
@@ -96,7 +87,7 @@ crossfft_status status_of_failure() noexcept try { throw; } catch (const Error& 
 
 Element element_from(crossfft_type type) {
   if (type < CROSSFFT_REAL_F32 || type > CROSSFFT_SPLIT_I16) {
-    refuse("a type is " + std::to_string(type) + ", which names no crossfft_type");
+    refuse("a type is ", type, ", which names no crossfft_type");
   }
   const int place = type - CROSSFFT_REAL_F32;
   return {static_cast<Scalar>(place % 3), static_cast<Parts>(place / 3)};
@@ -129,15 +120,11 @@ Transform transform_from(const crossfft_transform* given) {
   const auto t =
       current(required(given, "transform"),
               offsetof(crossfft_transform, in_shape) + sizeof(crossfft_list), "transform");
-  return {list_from(t.shape, "shape"),
-          list_from(t.axes, "axes"),
-          enumerator(t.direction, Direction::inverse, "direction"),
-          enumerator(t.norm, Norm::none, "norm"),
-          list_from(t.in_strides, "in_strides"),
-          list_from(t.out_strides, "out_strides"),
-          t.in_place != 0,
-          enumerator(t.kind, Kind::dst4, "kind"),
-          list_from(t.in_shape, "in_shape")};
+  return core::read_transform({sizeof(detail::TransformRecord), list_from(t.shape, "shape"),
+                               list_from(t.axes, "axes"), t.direction, t.norm,
+                               list_from(t.in_strides, "in_strides"),
+                               list_from(t.out_strides, "out_strides"), t.in_place, t.kind,
+                               list_from(t.in_shape, "in_shape")});
 }
 
 Options options_from(const crossfft_options* given) {

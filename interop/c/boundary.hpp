@@ -24,7 +24,7 @@ crossfft_status guarded(const Work& work) noexcept try {
 
 template <class T>
 T& required(T* pointer, const char* name) {
-  if (pointer == nullptr) refuse(std::string(name) + " is a null pointer");
+  if (pointer == nullptr) refuse(name, " is a null pointer");
   return *pointer;
 }
 

@@ -7,6 +7,8 @@
 #include <climits>
 #include <cstdlib>
 
+#include "core/system/failure.hpp"
+
 namespace crossfft::fftw3 {
 namespace {
 
@@ -68,8 +70,7 @@ const Library& library() {
 
 Outcome outcome_of(crossfft_status status) {
   if (status == CROSSFFT_OK) return {};
-  const std::string_view message = CALL(crossfft_last_error)();
-  return {status, std::string(message.substr(std::string_view("crossfft: ").size()))};
+  return {status, std::string(core::cause(CALL(crossfft_last_error)()))};
 }
 
 }  // namespace

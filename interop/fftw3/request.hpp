@@ -2,13 +2,14 @@
 #pragma once
 
 #include <crossfft/crossfft.h>
-#include <cstdint>
 #include <string>
 #include <vector>
 
+#include "core/problem/element.hpp"
+
 namespace crossfft::fftw3 {
 
-using Index = std::int64_t;
+using core::Index;
 
 /// Each has an execute function of its own.
 enum class Family { c2c, r2c, c2r, r2r, split_c2c, split_r2c, split_c2r };

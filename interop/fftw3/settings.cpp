@@ -13,17 +13,10 @@ namespace crossfft::fftw3 {
 namespace {
 
 Rule read_rule() {
-  const char* const value = std::getenv("CROSSFFT_POLICY");
-  const std::string name = value != nullptr ? value : "";
-  if (name.empty() || name == "automatic") return Rule::automatic;
-  if (name == "gpu") return Rule::gpu;
-  if (name == "by_size") return Rule::by_size;
-  if (name == "measure") return Rule::measure;
-  if (name != "cpu") {
-    warn("CROSSFFT_POLICY is \"" + name +
-         "\", but must be cpu, gpu, by_size or measure; FFTW runs everything");
-  }
-  return Rule::cpu;
+  return dispatch::rule_of_environment([](const std::string& why) {
+    warn(why + "; FFTW runs everything");
+    return Rule::cpu;
+  });
 }
 
 /// A file that is gone is no fault: the program may have outlived the command.

@@ -1,11 +1,12 @@
 // What the environment asks of the drop-in.
 #pragma once
 
+#include "dispatch/rule.hpp"
 #include "interop/fftw3/ledger.hpp"
 
 namespace crossfft::fftw3 {
 
-enum class Rule { automatic, cpu, gpu, by_size, measure };
+using dispatch::Rule;
 
 struct Settings {
   Rule rule = Rule::automatic;

@@ -27,7 +27,7 @@ std::string encoded(const std::exception_ptr& failure) {
   try {
     std::rethrow_exception(failure);
   } catch (const Error& error) {
-    return with(error.code(), interop::cause_of(error));
+    return with(error.code(), core::cause(error.what()));
   } catch (const std::bad_alloc&) {
     return with(Errc::out_of_memory, "there is not enough host memory");
   } catch (const std::exception& error) {
@@ -44,7 +44,7 @@ void check(int status) {
   std::array<char, MPI_MAX_ERROR_STRING> text{};
   int length = 0;
   MPI_Error_string(status, text.data(), &length);
-  refuse(std::string("MPI failed: ") + text.data(), Errc::backend_failure);
+  core::fail(Errc::backend_failure, "MPI failed: ", text.data());
 }
 
 Group::Group(MPI_Comm handle) : handle_(handle) {
@@ -99,7 +99,7 @@ void Group::agree(const std::exception_ptr& failure) const {
   const auto first = static_cast<int>(size_ - most(failure ? size_ - rank_ : 0));
   if (first == size_) return;
   const std::string text = broadcast(first == rank_ ? encoded(failure) : "", first);
-  refuse("on rank " + std::to_string(first) + ", " + text.substr(1), static_cast<Errc>(text[0]));
+  core::fail(static_cast<Errc>(text[0]), "on rank ", first, ", ", text.substr(1));
 }
 
 void Group::require_same(const std::vector<Argument>& arguments) const {
@@ -109,12 +109,8 @@ void Group::require_same(const std::vector<Argument>& arguments) const {
   together([&] {
     for (const auto& [name, value] : arguments) {
       if (std::string theirs; std::getline(first, theirs) && theirs != value) {
-        refuse(std::string(name)
-                   .append(" is ")
-                   .append(value)
-                   .append(", but on rank 0 it is ")
-                   .append(theirs)
-                   .append("; all ranks must give the same"));
+        refuse(name, " is ", value, ", but on rank 0 it is ", theirs,
+               "; all ranks must give the same");
       }
     }
   });

@@ -1,6 +1,5 @@
 // Defines what <crossfft/mpi.hpp> declares.
 #include <algorithm>
-#include <span>
 
 #include "interop/mpi/node.hpp"
 #include "interop/mpi/program.hpp"
@@ -11,29 +10,15 @@ namespace {
 using mpi::Index;
 using mpi::refuse;
 
-Extents list(const ListRecord& record) { return std::span(record.data, record.size); }
-
-Transform transform_from(const TransformRecord& given) {
-  const auto t = interop::upgraded(given, "the transform");
-  return {list(t.shape),
-          list(t.axes),
-          static_cast<Direction>(t.direction),
-          static_cast<Norm>(t.norm),
-          list(t.in_strides),
-          list(t.out_strides),
-          t.in_place != 0,
-          static_cast<Kind>(t.kind),
-          list(t.in_shape)};
-}
-
 mpi::Distribution distribution_from(const DistributionRecord& given) {
-  const auto d = interop::upgraded(given, "the distribution");
-  return {static_cast<mpi::Decomposition>(d.decomposition),
-          static_cast<mpi::Transposed>(d.transposed), list(d.grid), d.chunk_bytes};
+  const auto d = core::upgraded(given, "the distribution");
+  return {core::enumerator(d.decomposition, mpi::Decomposition::pencils, "decomposition"),
+          core::enumerator(d.transposed, mpi::Transposed::input, "transposed"), core::list(d.grid),
+          core::not_negative(d.chunk_bytes, "chunk_bytes")};
 }
 
 Options options_from(const OptionsRecord& given) {
-  const auto o = interop::upgraded(given, "the plan's Options");
+  const auto o = core::upgraded(given, "the plan's Options");
   return {*o.policy,
           static_cast<Memory>(o.memory),
           static_cast<Effort>(o.effort),
@@ -45,18 +30,17 @@ Options options_from(const OptionsRecord& given) {
 }
 
 void check_view(const RawView& view, std::size_t needed, const mpi::Block& block,
-                std::size_t number_bytes, const std::string& name) {
+                Index number_bytes, const std::string& name) {
   if (view.memory < Memory::host || view.memory > Memory::device) {
-    refuse(name + " names no kind of Memory");
+    refuse(name, " names no kind of Memory");
   }
   if (view.count < needed) {
-    refuse(name + " holds " + std::to_string(view.count) + " elements, but this rank needs " +
-           std::to_string(needed));
+    refuse(name, " holds ", view.count, " elements, but this rank needs ", needed);
   }
   if (block.bytes() == 0) return;
-  if (view.data == nullptr) refuse(name + " is a null pointer");
-  if (reinterpret_cast<std::uintptr_t>(view.data) % number_bytes != 0) {
-    refuse(name + " starts at an address that is not a multiple of the size of its numbers");
+  if (view.data == nullptr) refuse(name, " is a null pointer");
+  if (!core::is_aligned(view.data, number_bytes)) {
+    refuse(name, " starts at an address that is not a multiple of the size of its numbers");
   }
 }
 
@@ -98,8 +82,13 @@ class DistributedState {
       check();
       check_views(in, out);
       chosen = &program(in.memory, out.memory);
-      if (problem_.side(true, all_.rank()).bytes() > 0) chosen->check_memory(in, "input");
-      if (problem_.side(false, all_.rank()).bytes() > 0) chosen->check_memory(out, "output");
+      for (const bool input : {true, false}) {
+        const RawView& view = input ? in : out;
+        const auto bytes = static_cast<std::size_t>(problem_.side(input, all_.rank()).bytes());
+        if (bytes == 0 || !chosen->uses_gpu()) continue;
+        check_memory(options().policy.device(), {view.data, bytes, view.memory}, 1,
+                     input ? "input" : "output");
+      }
     });
     all_.agree(chosen->run(in, out));
   }
@@ -121,7 +110,7 @@ class DistributedState {
   void check_views(const RawView& in, const RawView& out) const {
     const mpi::Block source = problem_.side(true, all_.rank());
     const mpi::Block target = problem_.side(false, all_.rank());
-    const std::size_t number_bytes = interop::bytes_of({problem_.in.scalar});
+    const Index number_bytes = interop::bytes_of({problem_.in.scalar});
     check_view(in, problem_.view_size(true, all_.rank()), source, number_bytes, "input");
     check_view(out, problem_.view_size(false, all_.rank()), target, number_bytes, "output");
     const auto distance = static_cast<Index>(reinterpret_cast<std::uintptr_t>(out.data) -
@@ -153,7 +142,7 @@ DistributedHandle::DistributedHandle(MPI_Comm ranks, Element in, Element out,
   mpi::Distribution spread;
   Options own;
   all.together([&] {
-    whole = transform_from(transform);
+    whole = core::read_transform(transform);
     spread = distribution_from(distribution);
     own = options_from(options);
   });
@@ -173,8 +162,7 @@ int DistributedHandle::own_rank() const { return state().all().rank(); }
 
 std::shared_ptr<const mpi::Box> DistributedHandle::box(bool input, std::int64_t rank) const {
   if (rank < 0 || rank >= state().all().size()) {
-    refuse("rank is " + std::to_string(rank) + ", but must be from 0 to " +
-           std::to_string(state().all().size() - 1));
+    refuse("rank is ", rank, ", but must be from 0 to ", state().all().size() - 1);
   }
   const mpi::Block block = state().problem().side(input, rank);
   auto held = std::make_shared<mpi::Box>();
@@ -202,8 +190,7 @@ const Decision& DistributedHandle::decision(Count step) const {
   const auto& steps = state().decisions();
   if (step == 0 && steps.empty()) return idle;
   if (step < 0 || step >= std::ssize(steps)) {
-    refuse("step is " + std::to_string(step) + ", but this rank has " +
-           std::to_string(steps.size()));
+    refuse("step is ", step, ", but this rank has ", steps.size());
   }
   return *steps[step];
 }

@@ -5,18 +5,10 @@
 namespace crossfft::mpi {
 namespace {
 
-using detail::code;
+using core::text;
 
 // Pencils take twice the exchanges, so slabs are kept until they are this much more uneven.
 constexpr double pencil_penalty = 1.5;
-
-std::string text_of(const Extents& list) {
-  std::string text = "{";
-  for (const Index value : list) {
-    text.append(text.size() > 1 ? ", " : "").append(std::to_string(value));
-  }
-  return text + '}';
-}
 
 std::string text_of(Element element) {
   const std::string number = element.scalar == interop::Scalar::f32 ? "float" : "double";
@@ -25,15 +17,7 @@ std::string text_of(Element element) {
 
 template <class Enum>
 std::string text_of(Enum value, std::initializer_list<const char*> names) {
-  const Index place = code(value);
-  return place >= 0 && place < std::ssize(names) ? names.begin()[place] : std::to_string(place);
-}
-
-template <class Enum>
-void check_enumerator(Enum value, Enum last, const std::string& field) {
-  if (code(value) >= 0 && value <= last) return;
-  refuse(field + " is " + std::to_string(code(value)) +
-         ", which names no value of its enumeration");
+  return names.begin()[detail::code(value)];
 }
 
 Direction direction_of(Element in, Element out, Direction given) {
@@ -47,7 +31,7 @@ Direction direction_of(Element in, Element out, Direction given) {
 std::vector<Argument> arguments_of(Element in, Element out, const Transform& t,
                                    const Distribution& d) {
   return {{"the plan's type", text_of(in) + " to " + text_of(out)},
-          {"shape", text_of(t.shape)},
+          {"shape", text(t.shape)},
           {"direction", text_of(direction_of(in, out, t.direction), {"", "forward", "inverse"})},
           {"norm", text_of(t.norm, {"backward", "ortho", "forward", "none"})},
           {"in_place", t.in_place ? "true" : "false"},
@@ -55,8 +39,8 @@ std::vector<Argument> arguments_of(Element in, Element out, const Transform& t,
                                     "dst4"})},
           {"decomposition", text_of(d.decomposition, {"automatic", "slabs", "pencils"})},
           {"transposed", text_of(d.transposed, {"none", "output", "input"})},
-          {"grid", text_of(d.grid)},
-          {"chunk_bytes", std::to_string(d.chunk_bytes)}};
+          {"grid", text(d.grid)},
+          {"chunk_bytes", text(d.chunk_bytes)}};
 }
 
 Problem::Problem(Element in_element, Element out_element, Transform whole, Distribution wanted,
@@ -66,17 +50,10 @@ Problem::Problem(Element in_element, Element out_element, Transform whole, Distr
       transform(std::move(whole)),
       distribution(std::move(wanted)) {
   check_transform();
-  check_enumerator(distribution.decomposition, Decomposition::pencils, "decomposition");
-  check_enumerator(distribution.transposed, Transposed::input, "transposed");
   if (distribution.transposed != Transposed::none && in != out &&
       (distribution.transposed == Transposed::input) != is_c2r()) {
-    refuse(
-        std::string("transposed names the real side, but only the bins can be; use Transposed::") +
-        (is_c2r() ? "input" : "output"));
-  }
-  if (distribution.chunk_bytes < 0) {
-    refuse("chunk_bytes is " + std::to_string(distribution.chunk_bytes) +
-           ", but must be 0 or more");
+    refuse("transposed names the real side, but only the bins can be; use Transposed::",
+           is_c2r() ? "input" : "output");
   }
   settle_grid(ranks);
 }
@@ -85,24 +62,21 @@ void Problem::check_transform() {
   Transform& t = transform;
   const Index rank = std::ssize(t.shape);
   if (rank != 2 && rank != 3) {
-    refuse("shape " + text_of(t.shape) + " has rank " + std::to_string(rank) +
-               ", but a distributed transform has 2 or 3 axes",
-           Errc::unsupported);
+    core::fail(Errc::unsupported, "shape ", t.shape, " has rank ", rank,
+               ", but a distributed transform has 2 or 3 axes");
   }
   if (!t.in_strides.empty() || !t.out_strides.empty() || !t.in_shape.empty()) {
-    refuse(
-        "in_strides, out_strides or in_shape is set, but a rank's array is laid out as its "
-        "box says; leave them empty",
-        Errc::unsupported);
+    core::fail(Errc::unsupported,
+               "in_strides, out_strides or in_shape is set, but a rank's array is laid out as its "
+               "box says; leave them empty");
   }
   const detail::MachineRecord any_machine{sizeof(any_machine)};
   interop::decide(in, out, t, {.policy = Policy::cpu()}, &any_machine);  // throws as a Plan would
   if (!t.axes.empty() &&
       (std::ssize(t.axes) != rank || (in != out && (t.axes.back() + rank) % rank != rank - 1))) {
-    refuse("axes is " + text_of(t.axes) +
+    core::fail(Errc::unsupported, "axes is ", t.axes,
                ", but a distributed transform is along all axes, and "
-               "a real one halves the last; leave it empty",
-           Errc::unsupported);
+               "a real one halves the last; leave it empty");
   }
   t.axes.clear();
   t.direction = direction_of(in, out, t.direction);
@@ -113,11 +87,10 @@ void Problem::settle_grid(Index ranks) {
   const bool only_slabs = is_2d() || distribution.decomposition == Decomposition::slabs;
   if (!grid.empty()) {
     if (grid.size() != 2 || grid[0] < 1 || ranks % grid[0] != 0 || grid[1] != ranks / grid[0]) {
-      refuse("grid is " + text_of(grid) + ", but must be two counts whose product is the " +
-             std::to_string(ranks) + " ranks");
+      refuse("grid is ", grid, ", but must be two counts whose product is the ", ranks, " ranks");
     }
     if (only_slabs && grid[1] > 1) {
-      refuse("grid is " + text_of(grid) + ", but slabs and 2-D arrays split only their first axis");
+      refuse("grid is ", grid, ", but slabs and 2-D arrays split only their first axis");
     }
     return;
   }
@@ -171,7 +144,7 @@ Region Problem::region(const Spread& spread, Index rank, Round round) const {
 
 Block Problem::block(const Spread& spread, Index rank, Round round) const {
   const Region held = region(spread, rank, round);
-  const auto bytes = static_cast<Index>(bytes_of(element()));
+  const Index bytes = bytes_of(element());
   return {held, bytes, held[2].size * bytes};
 }
 

@@ -24,28 +24,12 @@ Program::Program(const Context& context, Memory in, Memory out)
   allocate();
   Index packing_bytes = 0;
   for_each_action([&](const Action& action, Round round) {
-    if (!action.line) return plan(action, round);
+    if (!action.axes.empty()) plan(action, round);
+    if (!action.line) return;
     const auto [from, to] = endpoints_of(action, round);
     packing_bytes = std::max(packing_bytes, from.packing_bytes() + to.packing_bytes());
   });
   packing_ = Buffer<std::byte>(packing_bytes);
-
-  if (own_memory_ == Memory::host) return;
-  const int device = context.options.policy.device();
-  probed_ = Buffer<float>(2, Memory::pinned, device);
-  probe_ = {{interop::Scalar::f32},
-            {interop::Scalar::f32, interop::Parts::interleaved},
-            {.shape = {1}},
-            {.policy = Policy::gpu(device), .memory = Memory::pinned, .threads = 1}};
-  for (const Memory memory : {in, out}) probe_.decision(memory, Memory::pinned);
-}
-
-void Program::check_memory(const detail::RawView& view, const std::string& name) const try {
-  if (probe_) probe_.run({view}, {{probed_.data(), 1, Memory::pinned}}, nullptr);
-} catch (const Error& error) {
-  std::string_view cause = interop::cause_of(error);
-  if (!cause.starts_with("input")) throw;
-  refuse(name + std::string(cause.substr(cause.find(' '))), error.code());
 }
 
 void Program::allocate() {
@@ -101,7 +85,7 @@ void Program::plan(const Action& action, Round round) {
   if (plans_.contains(key) || extents[0] * extents[1] * extents[2] == 0) return;
 
   const Transform& whole = problem_.transform;
-  const bool takes_rows = !action.axes.empty() && action.axes.back() == 2;
+  const bool takes_rows = action.axes.back() == 2;
   Transform local{
       .shape = extents,
       .axes = action.axes,
@@ -121,32 +105,27 @@ void Program::plan(const Action& action, Round round) {
       from == Memory::device || to == Memory::device ? Memory::device : std::min(from, to);
   options.expected_runs = std::min<Index>(options.expected_runs, 1 << 30) * round.count;
   options.may_overwrite_input |= action.from.store != Store::input;
-  if (action.axes.empty()) {
-    // A transform of one point copies it. Unlike cf::copy it leaves the other GPUs alone.
-    const bool is_real = problem_.element().parts == interop::Parts::real;
-    local = {.shape = {extents[0] * extents[1] * extents[2], 1},
-             .axes = {1},
-             .norm = is_real ? Norm::ortho : Norm::none,
-             .kind = is_real ? Kind::dct4 : Kind::none};
-    options.policy = Policy::gpu(options.policy.device());
-  }
   const interop::AnyPlan& made =
       plans_[key] = {takes_rows ? problem_.in : problem_.element(),
                      takes_rows ? problem_.out : problem_.element(), local, options};
   const Decision& decision = made.decision(from, to);
-  if (round.number == 0 && !action.axes.empty()) decisions_.push_back(&decision);
+  if (round.number == 0) decisions_.push_back(&decision);
 }
 
 void Program::transform(const Action& action, Round round) const {
-  const auto found = plans_.find(key_of(action, round));
-  if (found == plans_.end()) return;
-  const interop::AnyPlan& local = found->second;
   const Region region = problem_.region(action.from.spread, context_.rank, round);
-  const auto operand = [&](const Placement& place, std::size_t count) {
+  if (count_of(region) == 0) return;
+  const auto view = [&](const Placement& place, std::size_t count) {
     const Block block = blocks(place, round).front();
-    return detail::Operand{{block.data + block.offset_of(region), count, memory_of(place.store)}};
+    return detail::RawView{block.data + block.offset_of(region), count, memory_of(place.store)};
   };
-  local.run(operand(action.from, local.input_size()), operand(action.to, local.output_size()),
+  if (action.axes.empty()) {
+    return detail::copy_through(context_.options.policy.device(),
+                                view(action.from, count_of(region)),
+                                view(action.to, count_of(region)), bytes_of(problem_.element()));
+  }
+  const interop::AnyPlan& local = plans_.at(key_of(action, round));
+  local.run({view(action.from, local.input_size())}, {view(action.to, local.output_size())},
             nullptr);
 }
 

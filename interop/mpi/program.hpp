@@ -23,9 +23,8 @@ class Program {
   /// Does not communicate.
   Program(const Context& context, Memory in, Memory out);
 
-  /// Throws if this rank uses a GPU and the view does not lie where it claims. An exchange would
-  /// not notice, but crash.
-  void check_memory(const detail::RawView& view, const std::string& name) const;
+  /// Whether a view must be checked for where it lies. An exchange would not notice, but crash.
+  bool uses_gpu() const { return own_memory_ != Memory::host; }
 
   /// Collective. A rank whose transform fails still makes every exchange, so that none waits for
   /// it, and returns the failure.
@@ -65,8 +64,6 @@ class Program {
   Buffer<std::byte> packing_;
   std::map<Key, interop::AnyPlan> plans_;
   std::vector<const Decision*> decisions_;
-  interop::AnyPlan probe_;  // reads one number on the GPU's route, which checks its address
-  mutable Buffer<float> probed_;
 };
 
 }  // namespace crossfft::mpi

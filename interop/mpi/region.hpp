@@ -8,10 +8,9 @@
 
 namespace crossfft::mpi {
 
-using interop::Index;
+using core::ceil_div;
+using core::Index;
 using Triple = std::array<Index, 3>;
-
-constexpr Index ceil_div(Index a, Index b) { return a / b + (a % b > 0 ? 1 : 0); }
 
 struct Range {
   Index start = 0, size = 0;

@@ -3,8 +3,8 @@
 namespace crossfft::mpi {
 namespace {
 
-constexpr Index KiB = 1 << 10;
-constexpr Index MiB = 1 << 20;
+using core::KiB;
+using core::MiB;
 
 // A CPU's chunk stays in the cache; a GPU's is long enough to overlap upload and download.
 constexpr Index cpu_chunk_bytes = 2 * MiB;
@@ -25,7 +25,7 @@ class Scheduler {
  public:
   Scheduler(const Problem& problem, Index chunk_bytes, Memory in, Memory out)
       : problem_(problem),
-        rounds_(ceil_div(problem.largest_share(), chunk_bytes)),
+        rounds_((problem.largest_share() - 1) / chunk_bytes + 1),
         input_on_gpu_(in == Memory::device),
         input_{Store::input, problem.spread_of(true)},
         output_{Store::output, problem.spread_of(false)},

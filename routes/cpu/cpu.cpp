@@ -15,7 +15,7 @@ namespace crossfft::routes {
 namespace {
 
 /// A batch that no cache holds is copied through each core's own, in order, which memory does
-/// faster than FFTW's strided reads and writes.
+/// faster than an engine's strided reads and writes.
 bool is_streamed(const Problem& problem) {
   return !problem.in_place && problem.item_bytes() <= sizes::cpu_streamed_item_bytes &&
          problem.out.bytes() >= sizes::cpu_streaming_bytes;
@@ -35,23 +35,23 @@ Index tile_items(const Problem& problem, DirectSides direct, int threads) {
 class TiledRoute final : public HostRoute {
  public:
   TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct, bool streaming)
-      : HostRoute(cpu.platform, problem.out),
+      : HostRoute(cpu, problem.out),
         tiling_(problem, tile_items(problem, direct, cpu.threads)),
         workers_(static_cast<int>(std::min<Index>(tiling_.count(), cpu.threads))) {
-    if (!tiling_.keeps_alignment(core::CpuFft::alignment)) direct = {};
+    if (!tiling_.keeps_alignment(alignment())) direct = {};
 
     // Memory that is promised but missing gets the process killed, so arithmetic comes first.
     const Problem& largest = tiling_.shapes().front();
     const Index copies = (direct.in ? 0 : 1) + (direct.out ? 0 : 1);
-    tables_bytes_ = cpu.backend.memory_estimate(problem);
+    const core::CpuEngine& engine = cpu.engine_for(problem);
+    tables_bytes_ = engine.memory_estimate(problem);
     require_room_for_one(problem);
     core::require_host_memory(
         tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(),
-        "this transform", cpu.backend.memory_margin(problem, workers_));
+        "this transform", engine.memory_margin(problem, workers_));
 
     for (const Problem& shape : tiling_.shapes()) {
-      tiles_.emplace_back(cpu.backend, shape, direct, streaming, cpu.threads / workers_,
-                          cpu.effort);
+      tiles_.emplace_back(cpu, shape, direct, streaming, cpu.threads / workers_);
       worker_bytes_ = std::max(worker_bytes_, tiles_.back().scratch_bytes());
     }
     scratch_.reserve(workers_ * worker_bytes_, "this transform");
@@ -86,15 +86,10 @@ class TiledRoute final : public HostRoute {
 /// Sets all the input aside first, for in-place layouts in which results land on unread input.
 class SetAsideRoute final : public HostRoute {
  public:
-  SetAsideRoute(const Cpu& cpu, Problem problem, Sites sites)
-      : HostRoute(cpu.platform, problem.out),
-        threads_(cpu.threads),
-        copy_(problem.in, aside(problem)) {
-    problem.in = aside(problem);
-    problem.in_place = false;
-    problem.may_overwrite_input = true;
-    scratch_.reserve(problem.in.storage_bytes(), "this in-place layout");
-    rest_ = make_cpu_route(cpu, problem, {{}, sites.out});
+  SetAsideRoute(const Cpu& cpu, const Layout& in, const Problem& rest, Site out)
+      : HostRoute(cpu, rest.out), threads_(cpu.threads), copy_(in, rest.in) {
+    scratch_.reserve(rest.in.storage_bytes(), "this in-place layout");
+    rest_ = make_cpu_route(cpu, rest, {{}, out});
   }
 
   void run(Data in, Data out) const override {
@@ -106,29 +101,24 @@ class SetAsideRoute final : public HostRoute {
   Index held_bytes() const override { return scratch_.bytes() + rest_->held_bytes(); }
 
  private:
-  static Layout aside(const Problem& problem) {
-    return packed(problem.read_element(), problem.in.extents);
-  }
-
   int threads_;
   core::HostRemap copy_;
   HostScratch scratch_;
   std::unique_ptr<Route> rest_;
 };
 
-/// Rows, then columns a cache-sized tile at a time. An estimated FFTW plan walks whole columns, and
-/// takes several times as long once the array outgrows the cache.
+/// Rows, then columns a cache-sized tile at a time.
 class TwoPassRoute final : public HostRoute {
  public:
   TwoPassRoute(Cpu cpu, const Problem& problem, Sites sites)
-      : HostRoute(cpu.platform, problem.out),
+      : HostRoute(cpu, problem.out),
         items_(problem, 1),
         workers_(problem.batch() >= Index{4} * cpu.threads
                      ? cpu.threads
                      : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
         meets_in_input_(problem.type == core::Type::c2r) {
     require_room_for_one(problem);
-    if (!items_.keeps_alignment(core::CpuFft::alignment)) {
+    if (!items_.keeps_alignment(alignment())) {
       sites.in.aligned = sites.out.aligned = false;
     }
     const Problem& item = items_.shapes().front();
@@ -174,22 +164,11 @@ void require_room_for_one(const Problem& problem) {
   core::require_host_capacity(problem.item_bytes() * (reads_less ? 1 : 2), "one such transform");
 }
 
-bool runs_in_two_passes(const Problem& problem) {
-  const auto columns = problem.lengths().first(problem.rank() - 1);
-  if (std::none_of(columns.begin(), columns.end(),
-                   [](Index length) { return length >= sizes::cpu_column_points; })) {
-    return false;
-  }
-  const bool shares_cache_sets =
-      problem.type == core::Type::c2c && problem.shape.back() % (sizes::cpu_column_points / 2) == 0;
-  return problem.item_bytes() >=
-         (shares_cache_sets ? sizes::cpu_whole_bytes / 8 : sizes::cpu_whole_bytes);
-}
-
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
-  if (problem.operation) return make_cpu_operation_route(cpu, problem);
-  if (transforms_interfere(problem)) return std::make_unique<SetAsideRoute>(cpu, problem, sites);
-  if (cpu.effort == Effort::quick && runs_in_two_passes(problem)) {
+  if (transforms_interfere(problem)) {
+    return std::make_unique<SetAsideRoute>(cpu, problem.in, set_input_aside(problem), sites.out);
+  }
+  if (problem.rank() > 1 && cpu.engine_for(problem).prefers_two_passes(problem, cpu.effort)) {
     return std::make_unique<TwoPassRoute>(cpu, problem, sites);
   }
   const bool streaming = is_streamed(problem);

@@ -1,11 +1,19 @@
 #pragma once
 
+#include "core/cpu_engine.hpp"
 #include "routes/route.hpp"
 
 namespace crossfft::routes {
 
 struct Cpu {
-  core::CpuEngine& backend;
+  core::CpuEngine& engine_for(const Problem& problem) const {
+    return &engine == &general || engine.cost(problem) ? engine : general;
+  }
+  /// Either engine may get a part of a problem.
+  Index alignment() const { return std::max(engine.alignment(), general.alignment()); }
+
+  core::CpuEngine& engine;
+  core::CpuEngine& general;  ///< takes what `engine` declines
   core::Platform& platform;  ///< asked only when a caller passes a stream
   int threads = 1;
   Effort effort = Effort::quick;
@@ -14,13 +22,11 @@ struct Cpu {
 /// Throws out_of_memory if not even one transform's arrays could be in host memory.
 void require_room_for_one(const Problem& problem);
 
-/// Whether a quickly planned transform goes by rows and columns, not in one FFTW call.
-bool runs_in_two_passes(const Problem& problem);
-
 /// For data in host or pinned memory. Threads take tiles of the batch, and share a transform only
 /// where there are too few.
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites);
 
-std::unique_ptr<Route> make_cpu_operation_route(const Cpu& cpu, const Problem& problem);
+/// The same for a plan's whole work, which may be an operation.
+std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Computation& work, Sites sites);
 
 }  // namespace crossfft::routes

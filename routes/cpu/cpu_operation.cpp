@@ -12,16 +12,17 @@ namespace {
 
 class OperationRoute final : public HostRoute {
  public:
-  OperationRoute(Cpu cpu, const Problem& problem)
-      : HostRoute(cpu.platform, problem.out),
-        workers_(static_cast<int>(std::min<Index>(problem.batch(), cpu.threads))) {
-    require_room_for_one(problem);
-    const Index share = core::ceil_div(problem.batch(), workers_) * problem.item_bytes();
+  OperationRoute(Cpu cpu, const Computation& work)
+      : HostRoute(cpu, work.out),
+        workers_(static_cast<int>(std::min<Index>(work.transforms.batch(), cpu.threads))) {
+    require_room_for_one(work.transforms);
+    const Index share =
+        core::ceil_div(work.transforms.batch(), workers_) * work.transforms.item_bytes();
     cpu.threads /= workers_;
     factory_ = make_cpu_factory(cpu);
     const Index bytes = std::min(share, sizes::cpu_operation_tile_bytes);
-    tiles_ = problem.operation->cut(
-        problem, {bytes, std::min(share, 8 * bytes), sizes::cpu_run_bytes, false}, *factory_);
+    tiles_ = work.operation->cut(
+        work, {bytes, std::min(share, 8 * bytes), sizes::cpu_run_bytes, false}, *factory_);
     for (const auto& shape : tiles_.shapes) {
       steps_.push_back(shape.make(shape.in, shape.out));
       worker_bytes_ = std::max(
@@ -30,7 +31,7 @@ class OperationRoute final : public HostRoute {
     runs_ = core::ceil_div(tiles_.row_length, tiles_.run_length);
     tasks_ = tiles_.count / tiles_.row_length * runs_;
     workers_ = static_cast<int>(std::min<Index>(workers_, tasks_));
-    scratch_.reserve(workers_ * worker_bytes_, problem.operation->name());
+    scratch_.reserve(workers_ * worker_bytes_, work.operation->name());
   }
 
   void run(Data in, Data out) const override {
@@ -61,7 +62,7 @@ class OperationRoute final : public HostRoute {
 class CpuSummingRoute final : public HostRoute {
  public:
   CpuSummingRoute(const Cpu& cpu, const core::Operation::Stages& stages)
-      : HostRoute(cpu.platform, stages.finishing.out),
+      : HostRoute(cpu, stages.finishing.out),
         summing_(cpu, stages.summing),
         finishing_(cpu, stages.finishing) {
     sums_.reserve(stages.summing.out.span_bytes(), "the sums of a spectrum");
@@ -83,14 +84,14 @@ class CpuSummingRoute final : public HostRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_cpu_operation_route(const Cpu& cpu, const Problem& problem) {
+std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Computation& work, Sites sites) {
+  if (!work.operation) return make_cpu_route(cpu, work.transforms, sites);
   // Several to a thread, so that one slow core holds nobody up.
   const Index accumulators = cpu.threads > 1 ? Index{4} * cpu.threads : 1;
-  if (const auto stages =
-          problem.operation->stages(problem, {accumulators, sizes::sums_bytes, false})) {
+  if (const auto stages = work.operation->stages(work, {accumulators, sizes::sums_bytes, false})) {
     return std::make_unique<CpuSummingRoute>(cpu, *stages);
   }
-  return std::make_unique<OperationRoute>(cpu, problem);
+  return std::make_unique<OperationRoute>(cpu, work);
 }
 
 }  // namespace crossfft::routes

@@ -32,17 +32,22 @@ DirectSides CpuTile::direct_sides(const Problem& p, Sites sites) {
   return direct;
 }
 
-CpuTile::CpuTile(core::CpuEngine& backend, const Problem& problem, DirectSides direct,
-                 bool streaming, int threads, Effort effort)
+CpuTile::CpuTile(const Cpu& cpu, const Problem& problem, DirectSides direct, bool streaming,
+                 int threads)
     : threads_(threads) {
-  Problem inner = vendor_problem(problem, direct, false);
-  auto planned = backend.plan_fft(inner, threads, effort);
-  if (!planned.plan) {
-    direct = {};
-    inner = vendor_problem(problem, direct, false);
-    planned = backend.plan_fft(inner, threads, effort);
+  Problem inner;
+  const auto plan = [&](core::CpuEngine& engine, DirectSides sides) {
+    direct = sides;
+    inner = vendor_problem(problem, sides, false);
+    return engine.plan_fft(inner, threads, cpu.effort);
+  };
+  const DirectSides wanted = direct;
+  core::Planned<core::CpuFft> planned = core::Declined{};
+  for (core::CpuEngine* engine : {&cpu.engine_for(problem), &cpu.general}) {
+    if (!planned.plan) planned = plan(*engine, wanted);
+    if (!planned.plan && !planned.declined.in_any_layout) planned = plan(*engine, {});
   }
-  if (!planned.plan) core::fail(Errc::unsupported, planned.reason);
+  if (!planned.plan) core::fail(Errc::unsupported, planned.declined.reason);
   fft_ = std::move(planned.plan);
 
   // Scaling rides on a copy where there is one.

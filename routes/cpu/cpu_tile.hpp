@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "core/kernels/remap.hpp"
+#include "routes/cpu/cpu.hpp"
 #include "routes/vendor_problem.hpp"
 
 namespace crossfft::routes {
@@ -13,8 +14,7 @@ class CpuTile {
  public:
   static DirectSides direct_sides(const Problem& problem, Sites sites);
 
-  CpuTile(core::CpuEngine& backend, const Problem& problem, DirectSides direct, bool streaming,
-          int threads, Effort effort);
+  CpuTile(const Cpu& cpu, const Problem& problem, DirectSides direct, bool streaming, int threads);
 
   Index scratch_bytes() const { return scratch_bytes_; }
 

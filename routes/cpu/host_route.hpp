@@ -5,7 +5,7 @@
 
 #include "core/system/float_mode.hpp"
 #include "core/system/fork.hpp"
-#include "routes/route.hpp"
+#include "routes/cpu/cpu.hpp"
 
 namespace crossfft::routes {
 
@@ -13,12 +13,13 @@ namespace crossfft::routes {
 /// queue: it leaves NaN in the output instead, and keeps the error until it is asked.
 class HostRoute : public Route {
  public:
-  HostRoute(core::Platform& platform, Layout out) : platform_(platform), out_(std::move(out)) {}
+  HostRoute(const Cpu& cpu, Layout out)
+      : platform_(cpu.platform), alignment_(cpu.alignment()), out_(std::move(out)) {}
   ~HostRoute() override;
 
   void enqueue(Data in, Data out, core::QueueId queue) const final;
   void throw_queued_error() const final;
-  Index alignment() const final { return core::CpuFft::alignment; }
+  Index alignment() const final { return alignment_; }
 
  private:
   struct Call {
@@ -32,6 +33,7 @@ class HostRoute : public Route {
   void spoil(Data out, std::size_t axis = 0) const;
 
   core::Platform& platform_;
+  Index alignment_;
   Layout out_;
   mutable core::ForkSafeMutex mutex_;
   mutable std::list<Call> calls_;

@@ -43,13 +43,13 @@ Chunks::Transfer transfer_of(const Layout& layout, Passage passage) {
 
 }  // namespace
 
-Chunks::Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+Chunks::Chunks(core::Device& device, const Computation& work, Sites sites, Index chunk_bytes,
                Index tile_limit, std::optional<core::Twiddle> twiddle)
     : device_(device), twiddle_(twiddle) {
-  problem.operation ? cut_operation(problem, sites, chunk_bytes, tile_limit)
-                    : cut_batch(problem, sites, chunk_bytes, tile_limit);
+  work.operation ? cut_operation(work, sites, chunk_bytes, tile_limit)
+                 : cut_batch(work.transforms, sites, chunk_bytes, tile_limit);
   const bool is_resident = sites.in.memory == Memory::device && sites.out.memory == Memory::device;
-  lanes_ = std::min(count_, tile_limit < problem.item_bytes()
+  lanes_ = std::min(count_, tile_limit < work.transforms.item_bytes()
                                 ? 1
                                 : (is_resident ? sizes::resident_lanes : sizes::lanes));
 }
@@ -93,22 +93,22 @@ void Chunks::cut_batch(const Problem& problem, Sites sites, Index chunk_bytes, I
   });
 }
 
-void Chunks::cut_operation(const Problem& problem, Sites sites, Index chunk_bytes,
+void Chunks::cut_operation(const Computation& work, Sites sites, Index chunk_bytes,
                            Index tile_limit) {
   // Frames overlap and results shrink, so the transforms hold more than crosses the link.
-  const Index moved = std::max(sites.in.memory == Memory::device ? 0 : problem.in.bytes(),
-                               sites.out.memory == Memory::device ? 0 : problem.out.bytes());
+  const Index moved = std::max(sites.in.memory == Memory::device ? 0 : work.in.bytes(),
+                               sites.out.memory == Memory::device ? 0 : work.out.bytes());
   const Index bytes =
       moved == 0
           ? sizes::gpu_operation_tile_bytes
-          : chunk_bytes * std::clamp<Index>(problem.item_bytes() * problem.batch() / moved, 1, 4);
+          : chunk_bytes * std::clamp<Index>(
+                              work.transforms.item_bytes() * work.transforms.batch() / moved, 1, 4);
   const bool output_is_aligned = sites.out.memory == Memory::host || sites.out == scratch_site;
   factory_ = make_device_factory(device_);
-  const core::Tiles tiles =
-      problem.operation->cut(problem,
-                             {bytes, std::min(tile_limit, sizes::gpu_tile_bytes),
-                              sizes::chunk_run_bytes, output_is_aligned},
-                             *factory_);
+  const core::Tiles tiles = work.operation->cut(work,
+                                                {bytes, std::min(tile_limit, sizes::gpu_tile_bytes),
+                                                 sizes::chunk_run_bytes, output_is_aligned},
+                                                *factory_);
   tile_at_ = tiles.at;
   count_ = tiles.count;
   add_shapes(tiles.shapes, sites,

@@ -35,7 +35,7 @@ class Chunks {
 
   /// Chunks hold about `chunk_bytes`, or more for long transforms and long runs of memory. To
   /// spare device memory they stay within `tile_limit`, down to one transform in one lane.
-  Chunks(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+  Chunks(core::Device& device, const Computation& work, Sites sites, Index chunk_bytes,
          Index tile_limit, std::optional<core::Twiddle> twiddle);
 
   Index count() const { return count_; }
@@ -58,7 +58,7 @@ class Chunks {
   };
 
   void cut_batch(const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit);
-  void cut_operation(const Problem& problem, Sites sites, Index chunk_bytes, Index tile_limit);
+  void cut_operation(const Computation& work, Sites sites, Index chunk_bytes, Index tile_limit);
 
   /// `make(shape, in, out)` gives the step for a shape whose arrays lie so on the device.
   template <class Shapes, class Make>

@@ -1,3 +1,4 @@
+#include "core/problem/split.hpp"
 #include "routes/cpu/host_scratch.hpp"
 #include "routes/gpu/device_route.hpp"
 
@@ -6,27 +7,30 @@ namespace {
 
 class CpuFromDeviceRoute final : public DeviceRoute {
  public:
-  CpuFromDeviceRoute(const Gpu& gpu, const Cpu& cpu, const Problem& problem, Sites sites)
-      : DeviceRoute(gpu, problem, sites) {
+  CpuFromDeviceRoute(const Gpu& gpu, const Cpu& cpu, Computation work, Sites sites)
+      : DeviceRoute(gpu, work, sites) {
     const Site anywhere{Memory::device, false};  // copies take any alignment
-    Problem inner = problem;
-    inner.in_place = false;
+    Problem& transforms = work.transforms;
+    transforms.in_place = false;
     if (sites.in.memory == Memory::device) {
-      inner.in = packed(problem.read_element(), problem.in.extents);
-      inner.may_overwrite_input = true;
-      fetch_ = make_chunked_route(gpu, copy_problem(problem.in, inner.in), {anywhere, {}});
-      result_offset_ = inner.in.storage_bytes();
+      const Layout copy = packed(transforms.read_element(), work.in.extents);
+      fetch_ = make_pipelined_route(gpu, copy_problem(work.in, copy), {anywhere, {}});
+      result_offset_ = copy.storage_bytes();
+      work.in = copy;
+      if (!work.operation) transforms = set_input_aside(transforms);
       sites.in = {};
     }
     if (sites.out.memory == Memory::device) {
-      inner.out = packed(problem.operation ? problem.out.element : problem.written_element(),
-                         problem.out.extents);
-      send_ = make_chunked_route(gpu, copy_problem(inner.out, problem.out), {{}, anywhere});
+      const Layout copy = packed(work.operation ? work.out.element : transforms.written_element(),
+                                 work.out.extents);
+      send_ = make_pipelined_route(gpu, copy_problem(copy, work.out), {{}, anywhere});
+      work.out = copy;
+      if (!work.operation) transforms.out = copy;
       sites.out = {};
     }
-    scratch_.reserve(result_offset_ + (send_ ? inner.out.storage_bytes() : 0),
+    scratch_.reserve(result_offset_ + (send_ ? work.out.storage_bytes() : 0),
                      "a copy of the GPU's data");
-    transform_ = make_cpu_route(cpu, inner, sites);
+    transform_ = make_cpu_route(cpu, work, sites);
   }
 
   Index alignment() const override { return fetch_ && send_ ? 1 : transform_->alignment(); }
@@ -50,8 +54,8 @@ class CpuFromDeviceRoute final : public DeviceRoute {
 }  // namespace
 
 std::unique_ptr<Route> make_cpu_from_device_route(const Gpu& gpu, const Cpu& cpu,
-                                                  const Problem& problem, Sites sites) {
-  return std::make_unique<CpuFromDeviceRoute>(gpu, cpu, problem, sites);
+                                                  const Computation& work, Sites sites) {
+  return std::make_unique<CpuFromDeviceRoute>(gpu, cpu, work, sites);
 }
 
 }  // namespace crossfft::routes

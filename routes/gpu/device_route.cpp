@@ -5,12 +5,12 @@
 
 namespace crossfft::routes {
 
-DeviceRoute::DeviceRoute(Gpu gpu, const Problem& problem, Sites sites)
+DeviceRoute::DeviceRoute(Gpu gpu, const Computation& work, Sites sites)
     : gpu_(std::move(gpu)),
       sites_(sites),
-      in_bytes_(problem.in.span_bytes()),
-      out_bytes_(problem.out.span_bytes()),
-      alignment_(problem.complex_bytes()) {}
+      in_bytes_(work.in.span_bytes()),
+      out_bytes_(work.out.span_bytes()),
+      alignment_(work.transforms.complex_bytes()) {}
 
 DeviceRoute::Array DeviceRoute::check(Data data, Memory claimed, Index bytes,
                                       const char* side) const {
@@ -43,16 +43,16 @@ void DeviceRoute::enqueue_checked(Array in, Array out, core::QueueId queue,
   run_checked(in, out);
 }
 
-void DeviceRoute::fit(const Problem& problem, Index tile_limit,
+void DeviceRoute::fit(const Problem& transforms, Index tile_limit,
                       const std::function<Needs(Index)>& build) {
-  const Index item = problem.item_bytes();
-  // cuFFT may take long to refuse an absurd size.
+  const Index item = transforms.item_bytes();
+  // A library may take long to refuse an absurd size.
   if (item > core::GiB && item > device().free_memory() + gpu_.arena->size() &&
       !sites_.any(Memory::device)) {
     core::fail(Errc::out_of_memory, "one transform takes ", core::bytes_text(item),
                ", more than is free on the GPU");
   }
-  for (;; tile_limit = std::min(tile_limit, item * problem.batch()) / 4) {
+  for (;; tile_limit = std::min(tile_limit, item * transforms.batch()) / 4) {
     try {
       const Needs needs = build(tile_limit);
       const Index bytes = needs.scratch_bytes + needs.own_bytes;

@@ -10,7 +10,7 @@ namespace crossfft::routes {
 /// where its views claim before anything is written.
 class DeviceRoute : public Route {
  public:
-  DeviceRoute(Gpu gpu, const Problem& problem, Sites sites);
+  DeviceRoute(Gpu gpu, const Computation& work, Sites sites);
 
   void run(Data in, Data out) const final;
   void enqueue(Data in, Data out, core::QueueId queue) const final;
@@ -36,7 +36,7 @@ class DeviceRoute : public Route {
 
   /// Calls `build` with ever smaller limits on a tile's bytes until the device memory that it
   /// needs can be had.
-  void fit(const Problem& problem, Index tile_limit, const std::function<Needs(Index)>& build);
+  void fit(const Problem& transforms, Index tile_limit, const std::function<Needs(Index)>& build);
 
   /// Runs `work(scratch)`, which enqueues on `queue` and may leave it running.
   template <class Work>

@@ -18,29 +18,29 @@ struct Gpu {
 std::unique_ptr<Route> make_direct_route(const Gpu& gpu, const Problem& problem, Sites sites);
 
 /// "staged" for small data: the same, through a pinned copy of each pageable side.
-bool can_stage_whole(const Problem& problem);
+bool can_stage_whole(const Computation& work);
 std::unique_ptr<Route> make_staged_whole_route(const Gpu& gpu, const Problem& problem, Sites sites);
 
 /// "pipelined" and "staged": chunks of the batch go up, are transformed and come down at once.
 /// `twiddle` is applied to each chunk's results, which must be packed rows.
-std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites,
-                                          std::optional<core::Twiddle> twiddle = {});
+std::unique_ptr<Route> make_pipelined_route(const Gpu& gpu, const Computation& work, Sites sites,
+                                            std::optional<core::Twiddle> twiddle = {});
 
-/// "resident", "pipelined" and "staged" for a problem that has an operation.
-std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Problem& problem,
+/// "resident", "pipelined" and "staged" for an operation.
+std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Computation& work,
                                                 Sites sites);
 
 /// "shared": the GPU takes about `gpu_share` of a batch in host or pinned memory, the CPU the rest.
-bool can_share(const Problem& problem);
+bool can_share(const Computation& work);
 std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
                                          Sites sites, double gpu_share);
 
 /// "out_of_core": a transform in host or pinned memory as several passes of smaller ones.
-bool can_split(const Problem& problem);
+bool can_split(const Computation& work);
 std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& problem, Sites sites);
 
 /// "cpu" for data on a GPU, which is fetched and sent back.
 std::unique_ptr<Route> make_cpu_from_device_route(const Gpu& gpu, const Cpu& cpu,
-                                                  const Problem& problem, Sites sites);
+                                                  const Computation& work, Sites sites);
 
 }  // namespace crossfft::routes

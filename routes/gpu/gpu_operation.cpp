@@ -9,9 +9,9 @@ namespace {
 
 class GpuSummingRoute final : public DeviceRoute {
  public:
-  GpuSummingRoute(Gpu gpu, const Problem& problem, const core::Operation::Stages& stages,
+  GpuSummingRoute(Gpu gpu, const Computation& work, const core::Operation::Stages& stages,
                   Sites sites)
-      : DeviceRoute(gpu, problem, sites),
+      : DeviceRoute(gpu, work, sites),
         is_staged_(sites.any(Memory::host)),
         bytes_(stages.summing.out.span_bytes()),
         queue_(make_own_queue()) {
@@ -21,8 +21,8 @@ class GpuSummingRoute final : public DeviceRoute {
     }
     if (gpu.memory_limit > 0) gpu.memory_limit -= bytes_;
     sums_.reserve(device(), bytes_);
-    summing_ = make_chunked_route(gpu, stages.summing, {sites.in, scratch_site});
-    finishing_ = make_chunked_route(gpu, stages.finishing, {scratch_site, sites.out});
+    summing_ = make_pipelined_route(gpu, stages.summing, {sites.in, scratch_site});
+    finishing_ = make_pipelined_route(gpu, stages.finishing, {scratch_site, sites.out});
   }
 
   Index held_bytes() const override { return bytes_ + summing_->held_bytes(); }
@@ -57,14 +57,14 @@ class GpuSummingRoute final : public DeviceRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Problem& problem,
+std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Computation& work,
                                                 Sites sites) {
   const Index room =
       gpu.memory_limit > 0 ? std::min(gpu.memory_limit / 4, sizes::sums_bytes) : sizes::sums_bytes;
   // Tiles that are a multiple of the lanes apart share a lane, and so run in order.
-  const auto stages = problem.operation->stages(problem, {sizes::lanes, room, true});
-  if (stages) return std::make_unique<GpuSummingRoute>(gpu, problem, *stages, sites);
-  return make_chunked_route(gpu, problem, sites);
+  const auto stages = work.operation->stages(work, {sizes::lanes, room, true});
+  if (stages) return std::make_unique<GpuSummingRoute>(gpu, work, *stages, sites);
+  return make_pipelined_route(gpu, work, sites);
 }
 
 }  // namespace crossfft::routes

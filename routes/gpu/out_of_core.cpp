@@ -27,7 +27,10 @@ class Splitter {
                                        core::Tiling(problem, interferes ? problem.batch() : 1));
     const Problem& tile = passes_->tile();
     if (interferes) {
-      set_input_aside(tile);
+      const Problem rest = set_input_aside(tile);
+      const Place copy = passes_->temporary(rest.in);
+      add_copy(tile.in, rest.in, 1, Place::input, copy);
+      add(rest, copy, Place::output);
     } else if (tile.rank() > 1) {
       split_axes(tile);
     } else {
@@ -50,7 +53,7 @@ class Splitter {
     // A split along one axis costs another trip across the link, so it is the last resort.
     const bool fits =
         is_small(pass.item_bytes()) || (pass.rank() == 1 && 3 * pass.item_bytes() <= room_);
-    passes_->add(fits ? make_chunked_route(gpu_, pass, sites_of(from, to))
+    passes_->add(fits ? make_pipelined_route(gpu_, pass, sites_of(from, to))
                       : make_out_of_core_route(gpu_, pass, sites_of(from, to)),
                  from, to);
   }
@@ -59,16 +62,6 @@ class Splitter {
     passes_->add([copy = core::HostRemap(source, target, scale), threads = gpu_.threads](
                      Data in, Data out) { copy.run(in, out, threads); },
                  from, to);
-  }
-
-  void set_input_aside(Problem problem) {
-    const Layout aside = packed(problem.read_element(), problem.in.extents);
-    const Place copy = passes_->temporary(aside);
-    add_copy(problem.in, aside, 1, Place::input, copy);
-    problem.in = aside;
-    problem.in_place = false;
-    problem.may_overwrite_input = true;
-    add(problem, copy, Place::output);
   }
 
   void split_axes(const Problem& problem) {
@@ -123,7 +116,7 @@ class Splitter {
     const auto [first, second] = core::split_length(complex, in_output || crops);
     const core::Twiddle twiddle{problem.precision(), problem.inverse, problem.points(),
                                 first.points()};
-    passes_->add(make_chunked_route(gpu_, first, sites_of(source, between), twiddle), source,
+    passes_->add(make_pipelined_route(gpu_, first, sites_of(source, between), twiddle), source,
                  between);
     add(second, between, crops ? between : Place::output);
     if (crops) add_copy(all, problem.out, 1, between, Place::output);
@@ -136,8 +129,9 @@ class Splitter {
 
 }  // namespace
 
-bool can_split(const Problem& problem) {
-  if (problem.operation) return false;
+bool can_split(const Computation& work) {
+  if (work.operation) return false;
+  const Problem& problem = work.transforms;
   return problem.rank() > 1 || transforms_interfere(problem) ||
          (problem.type != Type::r2r && core::middle_factor(problem.points()) > 1);
 }
@@ -145,7 +139,7 @@ bool can_split(const Problem& problem) {
 std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& problem, Sites sites) {
   require_room_for_one(problem);
   return can_split(problem) ? Splitter(gpu, problem, sites).take()
-                            : make_chunked_route(gpu, problem, sites);
+                            : make_pipelined_route(gpu, problem, sites);
 }
 
 }  // namespace crossfft::routes

@@ -1,3 +1,5 @@
+// Chunks go up, are transformed and come down, all at once on a few lanes. With a pageable side
+// this is the route "staged", and staging/staged.cpp feeds the lanes.
 #include "routes/gpu/device_route.hpp"
 #include "routes/gpu/staging/staged.hpp"
 #include "routes/sizes.hpp"
@@ -5,19 +7,20 @@
 namespace crossfft::routes {
 namespace {
 
-class ChunkedRoute final : public DeviceRoute {
+class PipelinedRoute final : public DeviceRoute {
  public:
-  ChunkedRoute(const Gpu& gpu, const Problem& problem, Sites sites,
-               std::optional<core::Twiddle> twiddle)
-      : DeviceRoute(gpu, problem, sites) {
+  PipelinedRoute(const Gpu& gpu, const Computation& work, Sites sites,
+                 std::optional<core::Twiddle> twiddle)
+      : DeviceRoute(gpu, work, sites) {
     if (sites.any(Memory::host)) {
-      staging_ = std::make_unique<Staging>(device(), problem, sites, gpu.chunk_bytes, gpu.threads);
+      staging_ = std::make_unique<Staging>(device(), work, sites, gpu.chunk_bytes, gpu.threads);
     }
-    fit(problem, std::max(sizes::gpu_call_bytes, problem.item_bytes()), [&](Index tile_limit) {
-      chunks_ =
-          std::make_unique<Chunks>(device(), problem, sites, gpu.chunk_bytes, tile_limit, twiddle);
-      return Needs{chunks_->device_bytes(), chunks_->table_bytes()};
-    });
+    fit(work.transforms, std::max(sizes::gpu_step_bytes, work.transforms.item_bytes()),
+        [&](Index tile_limit) {
+          chunks_ =
+              std::make_unique<Chunks>(device(), work, sites, gpu.chunk_bytes, tile_limit, twiddle);
+          return Needs{chunks_->device_bytes(), chunks_->table_bytes()};
+        });
     for (Index i = 0; i < chunks_->lanes(); ++i) lanes_.push_back(make_own_queue());
     handover_ = make_event(device());
   }
@@ -99,9 +102,9 @@ class ChunkedRoute final : public DeviceRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Problem& problem, Sites sites,
-                                          std::optional<core::Twiddle> twiddle) {
-  return std::make_unique<ChunkedRoute>(gpu, problem, sites, twiddle);
+std::unique_ptr<Route> make_pipelined_route(const Gpu& gpu, const Computation& work, Sites sites,
+                                            std::optional<core::Twiddle> twiddle) {
+  return std::make_unique<PipelinedRoute>(gpu, work, sites, twiddle);
 }
 
 }  // namespace crossfft::routes

@@ -9,7 +9,7 @@ class DirectRoute final : public DeviceRoute {
  public:
   DirectRoute(const Gpu& gpu, const Problem& problem, Sites sites)
       : DeviceRoute(gpu, problem, sites), queue_(make_own_queue()) {
-    fit(problem, sizes::gpu_call_bytes, [&](Index tile_limit) {
+    fit(problem, sizes::gpu_step_bytes, [&](Index tile_limit) {
       step_ = compose(device(), problem, sites, tile_limit);
       return Needs{step_->scratch_bytes()};
     });

@@ -42,14 +42,14 @@ class SharedRoute final : public DeviceRoute {
     driven.threads = is_staged_ ? std::max(cpu.threads / 2, 1) : 1;
     cpu.threads = std::max(cpu.threads - driven.threads, 1);
     is_serial_ = gpu.threads == 1;
-    on_gpu_ = make_chunked_route(driven, part_of(problem, axis, items), sites);
-    sites.in.aligned = sites.in.aligned && in_offset_ % core::CpuFft::alignment == 0;
-    sites.out.aligned = sites.out.aligned && out_offset_ % core::CpuFft::alignment == 0;
+    on_gpu_ = make_pipelined_route(driven, part_of(problem, axis, items), sites);
+    sites.in.aligned = sites.in.aligned && in_offset_ % cpu.alignment() == 0;
+    sites.out.aligned = sites.out.aligned && out_offset_ % cpu.alignment() == 0;
     on_cpu_ = make_cpu_route(cpu, part_of(problem, axis, extent - items), sites);
   }
 
   void throw_queued_error() const override { on_cpu_->throw_queued_error(); }
-  Index alignment() const override { return core::CpuFft::alignment; }
+  Index alignment() const override { return std::max(on_gpu_->alignment(), on_cpu_->alignment()); }
   Index held_bytes() const override { return on_gpu_->held_bytes() + on_cpu_->held_bytes(); }
 
  private:
@@ -94,8 +94,8 @@ class SharedRoute final : public DeviceRoute {
 
 }  // namespace
 
-bool can_share(const Problem& problem) {
-  return !problem.operation && problem.batch() > 1 && !transforms_interfere(problem);
+bool can_share(const Computation& work) {
+  return !work.operation && work.transforms.batch() > 1 && !transforms_interfere(work.transforms);
 }
 
 std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,

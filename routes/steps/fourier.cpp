@@ -1,7 +1,5 @@
 #include "routes/steps/fourier.hpp"
 
-#include "backends/cuda/row_mixing.hpp"
-#include "core/problem/primes.hpp"
 #include "core/system/failure.hpp"
 #include "routes/sizes.hpp"
 #include "routes/vendor_problem.hpp"
@@ -11,41 +9,13 @@ namespace {
 
 using core::Type;
 
-bool is_strided_well(const Problem& p, const Layout& side, Site site) {
-  if (site.memory != Memory::device) return false;
-  const bool short_channels = p.rank() == 1 && p.points() <= sizes::gpu_strided_points &&
-                              p.batch_rank > 0 && side.strides[p.batch_rank - 1] == 1;
-  return short_channels || side.span_bytes() <= sizes::gpu_strided_bytes;
-}
-
-/// Real transforms use their arrays as work space, so they get only layouts known to keep gaps.
-/// cuFFT reads and writes past real rows that lie as in place, whether or not they are.
-bool suits_vendor(const Problem& p, const Layout& side, Site site) {
-  const auto many = as_many(side, p.batch_rank);
-  if (!site.aligned || !many) return false;
-  if (side.same_places(packed(side.element, side.extents))) return true;
-  if (p.type == Type::c2c) return many->stride == 1 || is_strided_well(p, side, site);
-  const bool real = side.element.parts == core::Parts::real;
-  const Problem padded = packed_problem(p, true);
-  if (real && side.same_places(p.type == Type::r2c ? padded.in : padded.out)) {
-    return p.in_place && is_standard_in_place(p);
-  }
-  return p.type == Type::r2c && many->stride == 1 && p.rank() == 1 &&
-         (!real || many->distance % 2 == 0);
-}
-
-DirectSides direct_sides(const Problem& p, Sites sites) {
-  DirectSides direct{may_read_directly(p) && suits_vendor(p, p.in, sites.in),
-                     p.out_is_native() && suits_vendor(p, p.out, sites.out)};
-  // Across the link, every byte must be read once or written once.
-  const bool single_pass = p.rank() == 1 && p.item_bytes() <= sizes::gpu_single_pass_bytes;
-  if (sites.in.memory != Memory::device &&
-      (p.type == Type::c2r || (p.rank() > 1 && core::largest_prime_factor(p.points()) > 7))) {
-    direct.in = false;
-  }
-  if (sites.out.memory != Memory::device && (!single_pass || (direct.in && p.scale != 1))) {
-    direct.out = false;
-  }
+DirectSides direct_sides(const core::GpuLibrary& library, const Problem& p, Sites sites) {
+  DirectSides direct{
+      sites.in.aligned && may_read_directly(p) && library.reads_directly(p, sites.in.memory),
+      sites.out.aligned && p.out_is_native() && library.writes_directly(p, sites.out.memory)};
+  // Making bins Hermitian, or scaling results, where they lie would cross PCIe a second time.
+  if (sites.in.memory != Memory::device && p.type == Type::c2r) direct.in = false;
+  if (sites.out.memory != Memory::device && direct.in && p.scale != 1) direct.out = false;
   if (p.in_place && direct.out && !is_standard_in_place(p)) direct.in = false;
   return direct;
 }
@@ -118,29 +88,24 @@ StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sit
 
 }  // namespace
 
-Index fourier_tile_bytes(const Problem& problem, Sites sites) {
-  const DirectSides direct = direct_sides(problem, sites);
-  if (problem.points() == 1) return sizes::gpu_call_bytes;
-  if (may_mix_rows(problem)) return sizes::gpu_tile_bytes / 2;  // small enough to be tried
-  return direct.in && direct.out ? sizes::gpu_call_bytes : sizes::gpu_tile_bytes;
+Index fourier_tile_bytes(const core::GpuLibrary& library, const Problem& problem, Sites sites) {
+  if (problem.points() == 1) return sizes::gpu_step_bytes;
+  const DirectSides direct = direct_sides(library, problem, sites);
+  return std::min(library.most_bytes(problem),
+                  direct.in && direct.out ? sizes::gpu_step_bytes : sizes::gpu_tile_bytes);
 }
 
 StepPtr fourier_step(core::Device& device, const Problem& problem, Sites sites) {
   if (problem.points() == 1) return remap_step(device, problem.in, problem.out, problem.scale);
-  if (problem.has_half_spectrum() && (problem.shape.back() == 1 || surely_mixes_rows(problem))) {
-    return through_complex(device, problem);
-  }
-
-  std::string reason;
-  for (const DirectSides direct : {direct_sides(problem, sites), DirectSides{}}) {
+  core::Declined declined;
+  for (const DirectSides direct : {direct_sides(device.library(), problem, sites), DirectSides{}}) {
     const Problem inner = vendor_problem(problem, direct, true);
     auto planned = device.plan_fft(inner);
-    reason = planned.reason;
-    if (!planned.plan) continue;
-    if (may_mix_rows(problem) && mixes_rows(device, inner, *planned.plan)) break;
-    return around(device, problem, inner, sites, direct, std::move(planned.plan));
+    if (planned.plan) return around(device, problem, inner, sites, direct, std::move(planned.plan));
+    declined = planned.declined;
+    if (declined.in_any_layout) break;
   }
-  if (!problem.has_half_spectrum()) core::fail(Errc::unsupported, reason);
+  if (!problem.has_half_spectrum()) core::fail(Errc::unsupported, declined.reason);
   return through_complex(device, problem);
 }
 

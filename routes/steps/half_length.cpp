@@ -12,7 +12,7 @@ Problem pairs_of(Problem problem) {
   return packed_problem(problem, false);
 }
 
-/// Every other row of bins is misaligned for FFTW, so the pairs' transform lies in scratch memory.
+/// Every other row of bins is misaligned, so the pairs' transform lies in scratch memory.
 template <class T>
 class HalfLength final : public core::Step {
  public:
@@ -47,10 +47,10 @@ class HalfLength final : public core::Step {
 
 }  // namespace
 
-bool suits_half_length(const Problem& problem) {
-  constexpr Index shortest = 64;
-  return problem.has_half_spectrum() && problem.rank() == 1 && problem.points() >= shortest &&
-         problem.points() * bytes_of(problem.precision()) % core::CpuFft::alignment == 0;
+bool suits_half_length(const Cpu& cpu, const Problem& problem) {
+  const Index row_bytes = problem.points() * bytes_of(problem.precision());
+  return problem.has_half_spectrum() && problem.rank() == 1 && problem.points() % 2 == 0 &&
+         row_bytes % cpu.alignment() == 0 && cpu.engine_for(problem).prefers_half_length(problem);
 }
 
 core::StepPtr half_length_step(const Cpu& cpu, const Problem& problem) {

@@ -53,8 +53,8 @@ class CpuFactory final : public CachingFactory {
 
  private:
   StepPtr plan(const Problem& problem) override {
-    if (suits_half_length(problem)) {
-      hold(cpu_.backend.memory_estimate(problem) + problem.item_bytes());
+    if (suits_half_length(cpu_, problem)) {
+      hold(cpu_.engine_for(problem).memory_estimate(problem) + problem.item_bytes());
       return half_length_step(cpu_, problem);
     }
     auto route = make_cpu_route(cpu_, problem, {});
@@ -94,7 +94,7 @@ class DeviceFactory final : public CachingFactory {
 
  private:
   StepPtr plan(const Problem& problem) override {
-    return compose(device_, problem, {scratch_site, scratch_site}, sizes::gpu_call_bytes);
+    return compose(device_, problem, {scratch_site, scratch_site}, sizes::gpu_step_bytes);
   }
 
   core::Device& device_;

@@ -19,7 +19,7 @@ StreamState::StreamState(Element in, Index channels, Index elements_per_channel,
     refuse("memory is device, but a stream takes blocks in host or pinned memory; use a plan");
   }
   if (settings_.policy->rule == dispatch::Rule::gpu) {
-    dispatch::require_device(settings_.policy->device(), "Policy::gpu()");
+    dispatch::require_device(settings_.policy->device(), "the policy asks for the GPU");
   }
   settings_.memory = Memory::host;  // where blocks are joined
   // The plans take turns, so one area serves them all.
@@ -82,12 +82,12 @@ std::byte* StreamState::run(const PlanState& plan, const RawView& in, std::byte*
   const core::Side& side = plan.description().out;
   const Operand out{{results, static_cast<std::size_t>(side.size)}};
   plan.run({in}, out, nullptr);
-  note(plan, plan.route_for({in}, out).decision);
+  note(plan, plan.route_for({in}, out).shown);
   return results + side.size * core::bytes_of(side.element);
 }
 
 void StreamState::note(const PlanState& plan, const Decision& decision) {
-  const core::Problem& problem = plan.description().problem;
+  const core::Problem& problem = plan.description().work.transforms;
   if (problem.batch() * problem.points() <= most_points_) return;
   most_points_ = problem.batch() * problem.points();
   decision_ = decision;

@@ -100,11 +100,11 @@ TEST_CASE("a kept plan serves only the options that it was made for") {
   cf::clear_plan_cache();
 }
 
-TEST_CASE("a toolkit tells transforms of one shape apart" * doctest::test_suite("once")) {
+TEST_CASE("a step factory tells transforms of one shape apart" * doctest::test_suite("once")) {
   using cf::core::Scalar;
   using cf::core::Type;
-  const auto factory =
-      cf::routes::make_cpu_factory({cf::dispatch::host_backend(), cf::dispatch::platform()});
+  cf::core::CpuEngine& engine = cf::dispatch::general_engine();
+  const auto factory = cf::routes::make_cpu_factory({engine, engine, cf::dispatch::platform()});
   const auto step = [&](Type type, Scalar precision) {
     return factory->transform(
         cf::spectral::transforms_of(type, false, precision, {1, 2, 16}, false));

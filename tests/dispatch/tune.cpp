@@ -52,7 +52,7 @@ TEST_CASE("the cost model counts what a spectral plan moves, not what it transfo
   const Arrays signal{{1 << 26}, {}, {}};
   const Segments segments = read_segments(cf::detail::record(cf::StftSettings{.segment = 4096}));
   const auto seconds = [&](const cf::core::Description& d, cf::Backend backend = cf::Backend::gpu) {
-    return fastest(model.estimate(d.problem, Memory::host, 16), backend)->seconds;
+    return fastest(model.estimate(d.work, Memory::host, 16), backend)->seconds;
   };
   const auto welch = describe_welch({Scalar::f32}, Scalar::f32, signal, segments);
   // Timed on that machine: 5.8 to 6.6 ms, and on its CPU about four times that.

@@ -1,4 +1,5 @@
 // Transforms that the GPU cannot hold, or shares with the CPU, as the policies route them.
+
 #include "dispatch/backends.hpp"
 #include "tests/support/checked_plan.hpp"
 #include "tests/support/instrumented.hpp"
@@ -82,6 +83,35 @@ TEST_CASE("deciding asks how much memory is free, as planning does") {
   CHECK(cf::decide<c64>(cube, on_gpu).route == "out_of_core");
   CHECK(cf::Plan<c64>(cube, on_gpu).decision().route == "out_of_core");
   CHECK(cf::decide<c64>({.shape = {1000003}}, {.policy = cf::Policy::by_size()}).route == "cpu");
+}
+
+TEST_CASE("deciding gives a plan's decision where only building the route shows what fits") {
+  const auto outcome = [](const std::function<cf::Decision()>& decide) -> std::string {
+    try {
+      const cf::Decision decision = decide();
+      return decision.route + ": " + decision.reason;
+    } catch (const cf::Error& error) {
+      return error.what();
+    }
+  };
+  // There is room for the two sides of one, but not for a work area, or for all that interfere.
+  const cf::Transform long_one{.shape = {1200000}, .kind = cf::Kind::dct2};
+  const cf::Transform interfering{.shape = {16384, 256},
+                                  .axes = {1},
+                                  .in_strides = {1, 16384},
+                                  .in_place = true,
+                                  .kind = cf::Kind::dct2};
+  const auto check = [&](const cf::Transform& transform, const cf::Policy& policy,
+                         const char* start) {
+    const cf::Options options{.policy = policy, .device_memory_limit = 10 << 20};
+    const std::string planned =
+        outcome([&] { return cf::Plan<float>(transform, options).decision(); });
+    CHECK(outcome([&] { return cf::decide<float>(transform, options); }) == planned);
+    CHECK_MESSAGE(planned.starts_with(start), planned);
+  };
+  check(long_one, cf::Policy::gpu(), "crossfft: the transform needs");
+  check(long_one, cf::Policy::by_size(), "cpu: ");
+  check(interfering, cf::Policy::gpu(), "out_of_core: ");
 }
 
 TEST_CASE("a custom policy that chooses both shares a batch") {

@@ -3,7 +3,7 @@
 #include <map>
 #include <set>
 
-#include "routes/cpu/cpu.hpp"
+#include "dispatch/backends.hpp"
 #include "routes/sizes.hpp"
 #include "tests/support/generator.hpp"
 
@@ -15,11 +15,13 @@ constexpr Index large_cases = 250;
 
 /// Whether a route may refuse the case's memory limit. It keeps several transforms in flight, and
 /// cuFFT's work area for a prime length is many times the transform. Transforms that interfere
-/// need room for the whole batch.
+/// need room for the whole batch, unless they go out of core.
 bool is_tightly_limited(const Case& c) {
   const cf::core::Problem p = c.problem();
   return c.device_memory_limit > 0 &&
-         (c.device_memory_limit < 64 * p.item_bytes() || transforms_interfere(p));
+         (c.device_memory_limit < 64 * p.item_bytes() ||
+          (transforms_interfere(p) &&
+           c.target.choice.kind != cf::dispatch::RouteKind::out_of_core));
 }
 
 /// A case that is refused for a tight limit runs without it. A route for mixed memory is prepared
@@ -66,7 +68,8 @@ TEST_CASE("the large problems lie on both sides of the CPU's thresholds" *
     const int threads = c.target.choice.threads;
     sides["threads share a transform"].insert(p.batch() < threads);
     sides["several transforms in a tile"].insert(2 * p.item_bytes() <= sizes::cpu_tile_bytes);
-    sides["two passes"].insert(cf::routes::runs_in_two_passes(p));
+    sides["two passes"].insert(
+        cf::dispatch::general_engine().prefers_two_passes(p, cf::Effort::quick));
     sides["set aside"].insert(transforms_interfere(p));
     sides["streamed"].insert(!p.in_place && p.out.bytes() >= sizes::cpu_streaming_bytes &&
                              p.item_bytes() <= sizes::cpu_streamed_item_bytes);

@@ -1,5 +1,4 @@
 // A process that uses GPU 1 alone, as one of several on a machine does.
-#include "backends/fftw/engine.hpp"
 #include "dispatch/backends.hpp"
 #include "tests/simulated/device.hpp"
 #include "tests/support/constants.hpp"
@@ -13,7 +12,7 @@ namespace {
 bool starts_only(std::optional<int> expected, const std::function<bool(SimulatedPlatform&)>& work) {
   return succeeds_in_child([&] {
     const auto gpus = make_simulated_platform();
-    cf::dispatch::use_backends(cf::fftw::engine(), *gpus);
+    cf::dispatch::backends().gpus = gpus.get();
     return work(*gpus) && !gpus->has_started(0) && gpus->has_started(1) == expected.has_value();
   });
 }
@@ -60,7 +59,7 @@ TEST_CASE("CPU work on a stream starts no GPU") {
 TEST_CASE("sporadic work gives no figure for a GPU that was never seen") {
   CHECK(starts_only({}, [](SimulatedPlatform& /*gpus*/) {
     const std::string reason = cf::decide<c64>({.shape = {1 << 16}}, {.expected_runs = 1}).reason;
-    return reason == "over 1 run no GPU would repay starting CUDA, so none was looked for";
+    return reason == "for 1 run, no GPU would repay starting CUDA, so none was looked for";
   }));
 }
 

@@ -4,6 +4,7 @@
 #include <cstring>
 #include <map>
 
+#include "backends/cuda/cufft_habits.hpp"
 #include "core/kernels/host_kernels.hpp"
 #include "core/kernels/remap.hpp"
 #include "core/kernels/spectral_rows.hpp"
@@ -172,8 +173,10 @@ class SimulatedDevice final : public Device {
     queues().push(queue, [=] { function(context); });
   }
 
+  const GpuLibrary& library() const override { return crossfft::cuda::cufft_library(); }
   Planned<Step> plan_fft(const Problem& problem) override {
-    return plan_simulated_fft(queues(), problem);
+    return crossfft::cuda::plan_safely(*this, problem,
+                                       [&] { return plan_simulated_fft(queues(), problem); });
   }
 
  private:
@@ -188,6 +191,7 @@ class SimulatedDevice final : public Device {
 
 class TwoDevices final : public SimulatedPlatform {
  public:
+  const GpuLibrary& library() const override { return crossfft::cuda::cufft_library(); }
   bool started() const override { return has_started(0) || has_started(1); }
   bool has_started(int index) const override {
     return driver_.started.at(index) && !driver_.inherited();

@@ -126,9 +126,9 @@ class SimulatedFft final : public Step {
 }  // namespace
 
 Planned<Step> plan_simulated_fft(SimulatedQueues& queues, const Problem& problem) {
-  const bool expressible = problem.type != Type::r2r && problem.rank() <= Device::max_fft_rank &&
-                           problem.scale == 1 && problem.in_is_native() &&
-                           problem.out_is_native() && as_many(problem.in, problem.batch_rank) &&
+  const bool expressible = problem.type != Type::r2r && problem.rank() <= 3 && problem.scale == 1 &&
+                           problem.in_is_native() && problem.out_is_native() &&
+                           as_many(problem.in, problem.batch_rank) &&
                            as_many(problem.out, problem.batch_rank) &&
                            (!problem.in_place || is_standard_in_place(problem));
   const auto lengths = problem.lengths();

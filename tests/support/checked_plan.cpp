@@ -108,7 +108,7 @@ cf::Options options_of(const Case& c) {
 }  // namespace
 
 cf::core::Problem Case::problem() const {
-  return cf::core::validate(in, out, transform, false).problem;
+  return cf::core::validate(in, out, transform, false).work.transforms;
 }
 
 std::string Case::text() const {

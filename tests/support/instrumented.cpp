@@ -5,6 +5,7 @@
 #include <mutex>
 
 #include "backends/fftw/engine.hpp"
+#include "backends/fftw/habits.hpp"
 #include "core/system/failure.hpp"
 #include "core/system/fork.hpp"
 #include "dispatch/backends.hpp"
@@ -117,6 +118,7 @@ class InstrumentedDevice final : public Device {
     fallible().call(function, context, queue);
   }
 
+  const GpuLibrary& library() const override { return device_.library(); }
   Planned<Step> plan_fft(const Problem& problem) override {
     Planned<Step> planned = fallible().plan_fft(problem);
     if (planned.plan) planned.plan = std::make_unique<InstrumentedStep>(std::move(planned.plan));
@@ -146,6 +148,7 @@ class InstrumentedPlatform final : public Platform {
     for (int i = 0; i < platform.device_count(); ++i) devices_.emplace_back(platform.device(i));
   }
 
+  const GpuLibrary& library() const override { return platform_.library(); }
   bool started() const override { return platform_.started(); }
   int device_count() override { return platform_.device_count(); }
   std::string no_device_reason() override { return platform_.no_device_reason(); }
@@ -168,6 +171,7 @@ class InstrumentedCpuFft final : public CpuFft {
   ~InstrumentedCpuFft() override { --instruments().held; }
 
   void run(std::byte* in, std::byte* out) const override {
+    const Index alignment = crossfft::fftw::engine().alignment();
     if (!is_aligned(in, alignment) || !is_aligned(out, alignment)) {
       throw std::logic_error("FFTW was given misaligned data");
     }
@@ -179,8 +183,10 @@ class InstrumentedCpuFft final : public CpuFft {
   std::unique_ptr<CpuFft> fft_;
 };
 
-class InstrumentedEngine final : public CpuEngine {
+class InstrumentedEngine final : public crossfft::fftw::Habits {
  public:
+  std::string_view name() const override { return fftw_.name(); }
+  Index alignment() const override { return fftw_.alignment(); }
   std::string description() const override { return fftw_.description(); }
   Index memory_estimate(const Problem& problem) const override {
     return fftw_.memory_estimate(problem);
@@ -213,7 +219,7 @@ Instruments& instruments() {
 void instrument_backends(Platform& gpus) {
   static auto* const host = new InstrumentedEngine;
   static auto* const platform = new InstrumentedPlatform(gpus);
-  crossfft::dispatch::use_backends(*host, *platform);
+  crossfft::dispatch::backends() = {{host}, platform};
 }
 
 }  // namespace testing

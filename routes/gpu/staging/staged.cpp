@@ -103,16 +103,15 @@ class Staging::Run {
   Index uploaded_ = 0, transformed_ = 0, retired_ = 0;  // chunks enqueued that far
 };
 
-Staging::Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+Staging::Staging(core::Device& device, const Computation& work, Sites sites, Index chunk_bytes,
                  int threads)
     : device_(device),
       threads_(threads),
-      slot_bytes_(
-          core::round_up(std::min({chunk_bytes, std::max(problem.in.bytes(), problem.out.bytes()),
-                                   sizes::staging_buffer_bytes}),
-                         core::storage_alignment)),
-      streams_input_(problem.in.bytes() < sizes::cached_input_bytes),
-      streams_output_(problem.out.bytes() >= sizes::streaming_bytes),
+      slot_bytes_(core::round_up(std::min({chunk_bytes, std::max(work.in.bytes(), work.out.bytes()),
+                                           sizes::staging_buffer_bytes}),
+                                 core::storage_alignment)),
+      streams_input_(work.in.bytes() < sizes::cached_input_bytes),
+      streams_output_(work.out.bytes() >= sizes::streaming_bytes),
       up_events_(ring_events(device, sites.in, slot_bytes_)),
       down_events_(ring_events(device, sites.out, slot_bytes_)) {
   StagingPool::instance().reserve(device, buffers_for(up_events_) + buffers_for(down_events_));

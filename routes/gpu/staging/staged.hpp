@@ -8,7 +8,7 @@ namespace crossfft::routes {
 /// a team copies between the caller's arrays and pinned buffers meanwhile.
 class Staging {
  public:
-  Staging(core::Device& device, const Problem& problem, Sites sites, Index chunk_bytes,
+  Staging(core::Device& device, const Computation& work, Sites sites, Index chunk_bytes,
           int threads);
 
   /// Returns once the caller's pageable arrays are done with; the lanes may still be busy. If it

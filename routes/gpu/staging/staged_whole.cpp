@@ -28,7 +28,7 @@ class StagedWholeRoute final : public DeviceRoute {
     }
     if (in_.is_staged && buffers_ == 1) result_offset_ = in_.layout.storage_bytes();
     StagingPool::instance().reserve(device(), buffers_);
-    fit(problem, sizes::gpu_call_bytes, [&](Index tile_limit) {
+    fit(problem, sizes::gpu_step_bytes, [&](Index tile_limit) {
       step_ = compose(device(), inner, {in_.site, out_.site}, tile_limit);
       return Needs{step_->scratch_bytes()};
     });
@@ -94,9 +94,9 @@ class StagedWholeRoute final : public DeviceRoute {
 
 }  // namespace
 
-bool can_stage_whole(const Problem& problem) {
-  return !problem.operation &&
-         std::max(problem.in.bytes(), problem.out.bytes()) <= sizes::staging_buffer_bytes;
+bool can_stage_whole(const Computation& work) {
+  return !work.operation &&
+         std::max(work.in.bytes(), work.out.bytes()) <= sizes::staging_buffer_bytes;
 }
 
 std::unique_ptr<Route> make_staged_whole_route(const Gpu& gpu, const Problem& problem,

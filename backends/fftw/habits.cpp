@@ -1,0 +1,77 @@
+#include "backends/fftw/habits.hpp"
+
+#include <algorithm>
+#include <bit>
+#include <cmath>
+
+#include "core/problem/primes.hpp"
+
+namespace crossfft::fftw {
+
+using core::Index;
+using core::Problem;
+
+std::optional<Habits::Cost> Habits::cost(const Problem& problem) const {
+  constexpr double seconds_per_byte_and_level = 0.014e-9;  // within the cache
+  constexpr double cache_bytes = 128 * core::KiB;
+  constexpr double most_cache_penalty = 12;
+  constexpr double prime_penalty = 16;  // which threads do not share
+  const auto item = static_cast<double>(problem.item_bytes());
+  const double levels = std::log2(static_cast<double>(problem.points()) + 1);
+  const double misses = std::clamp(std::sqrt(item / cache_bytes), 1.0, most_cache_penalty);
+  const double smooth =
+      seconds_per_byte_and_level * item * static_cast<double>(problem.batch()) * levels * misses;
+  const bool awkward = std::ranges::any_of(
+      problem.lengths(), [](Index n) { return core::largest_prime_factor(n) > 64; });
+  return Cost{smooth * (awkward ? prime_penalty : 1), smooth};
+}
+
+// An estimated plan walks whole columns, and takes several times as long once they outgrow the
+// cache. That happens sooner where rows lie a power of two apart.
+bool Habits::prefers_two_passes(const Problem& problem, Effort effort) const {
+  constexpr Index long_column = 256;
+  const bool shares_cache_sets =
+      problem.type == core::Type::c2c && problem.shape.back() % (long_column / 2) == 0;
+  return effort == Effort::quick &&
+         problem.item_bytes() >= (shares_cache_sets ? core::MiB / 2 : 4 * core::MiB) &&
+         std::ranges::any_of(problem.lengths().first(problem.rank() - 1),
+                             [](Index n) { return n >= long_column; });
+}
+
+// Its complex transform of half the length runs three times as fast as its real one.
+bool Habits::prefers_half_length(const Problem& problem) const { return problem.points() >= 64; }
+
+// Its vector kernels need factors of two, unless the whole length has a kernel of its own.
+double Habits::length_weight(Index length, bool is_real, core::Scalar precision) const {
+  constexpr Index longest_kernel = 16;
+  constexpr std::array reals{3.3, 1.3, 1.2};
+  constexpr std::array floats{1.9, 1.6, 1.05};
+  constexpr std::array doubles{1.25, 1.1, 1.05};
+  const std::size_t twos = std::countr_zero(static_cast<std::uint64_t>(length));
+  if (length <= longest_kernel || twos >= reals.size()) return 1;
+  return (is_real ? reals : (precision == core::Scalar::f32 ? floats : doubles))[twos];
+}
+
+// It convolves: at length p - 1 if that has no factor above 5 (Rader), and otherwise at the first
+// such length from 2p - 1 (Bluestein), whose factors of two decide how well it vectorises.
+double Habits::prime_weight(Index prime) const {
+  constexpr Index first_convolved = 37;
+  if (prime < first_convolved) return 1;
+  auto rest = static_cast<std::uint64_t>(prime - 1);
+  core::divide_out<2, 3, 5>(rest, [](std::uint64_t) {});
+  if (rest == 1) return 1.6;
+
+  const auto least = static_cast<std::uint64_t>(2 * prime - 1);
+  std::uint64_t length = std::bit_ceil(least);
+  for (std::uint64_t fives = 1; fives < length; fives *= 5) {
+    for (std::uint64_t odd = fives; odd < length; odd *= 3) {
+      const std::uint64_t near = odd
+                                 << std::max(std::countl_zero(odd) - std::countl_zero(least), 0);
+      length = std::min(length, near < least ? 2 * near : near);
+    }
+  }
+  constexpr std::array by_twos{2.1, 2.1, 1.35, 1.35, 1.1, 1.1, 1.0};
+  return by_twos[std::min<std::size_t>(std::countr_zero(length), by_twos.size() - 1)];
+}
+
+}  // namespace crossfft::fftw

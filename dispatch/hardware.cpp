@@ -1,0 +1,82 @@
+#include "dispatch/hardware.hpp"
+
+#include "core/problem/records.hpp"
+#include "core/system/host.hpp"
+#include "dispatch/backends.hpp"
+
+namespace crossfft::dispatch {
+namespace {
+
+constinit std::atomic<Index> nanoseconds_lost{0};
+
+Index limited(Index value, Index limit) { return limit > 0 ? std::min(value, limit) : value; }
+
+}  // namespace
+
+void count_lost(Index nanoseconds) {
+  nanoseconds_lost.fetch_add(nanoseconds, std::memory_order_relaxed);
+}
+
+Hardware Hardware::here() {
+  const auto profile = stored_profile();
+  const bool started = platform().started();
+  return {.cores = core::usable_cores(),
+          .gpu_started = started,
+          .gpu_seen = started || (profile->model && !profile->model->gpu_name().empty()),
+          .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9,
+          .profile = profile};
+}
+
+Hardware Hardware::described(const detail::MachineRecord& record,
+                             const detail::PolicyState& policy) {
+  const auto profile = std::make_shared<StoredProfile>();
+  try {
+    if (record.profile != nullptr && *record.profile != '\0')
+      profile->model.emplace(read_profile(record.profile));
+  } catch (const Error& failure) {
+    core::fail(failure.code(), "the profile ", record.profile,
+               " is of no use: ", core::cause(failure.what()));
+  }
+  const Index cores = std::min<Index>(core::not_negative(record.cores, "cores"), 1 << 16);
+  const int usual_cores = profile->model ? profile->model->cores() : core::usable_cores();
+  Hardware machine{.cores = cores > 0 ? static_cast<int>(cores) : usual_cores,
+                   .gpus = core::not_negative(record.gpus, "gpus"),
+                   .gpu_started = record.gpu_started != 0,
+                   .profile = profile};
+  machine.gpu_memory =
+      limited(machine.gpu_memory, core::not_negative(record.gpu_memory, "gpu_memory"));
+  machine.gpu_seen = machine.why_no_gpu(policy).empty();
+  return machine;
+}
+
+int Hardware::cores_for(const Settings& settings) const {
+  return static_cast<int>(limited(cores, settings.threads));
+}
+
+Index Hardware::room_for(const Settings& settings) const {
+  return limited(gpu_memory, settings.device_memory_limit);
+}
+
+std::string Hardware::why_no_gpu(const detail::PolicyState& policy) const {
+  if (!gpus) return why_no_device(policy.device());
+  return policy.device_among(*gpus) < *gpus ? "" : "the described machine has no such GPU";
+}
+
+bool Hardware::drop_foreign_profile(const detail::PolicyState& policy) {
+  const std::string why =
+      is_here() && profile->model ? why_other_gpu(*profile->model, policy.device()) : "";
+  if (why.empty()) return false;
+  profile = std::make_shared<StoredProfile>(StoredProfile{profile->path, std::nullopt, why});
+  return true;
+}
+
+void Hardware::look_at_gpu_memory(const Settings& settings) try {
+  if (!is_here()) return;
+  core::Device& device = platform().device(settings.policy->device());
+  const core::DeviceScope scope(device);
+  gpu_memory = std::max(device.free_memory(), settings.workspace ? settings.workspace->size() : 0);
+} catch (const Error&) {  // building a route will say why
+  gpu_memory = 0;
+}
+
+}  // namespace crossfft::dispatch

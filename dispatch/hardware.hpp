@@ -1,0 +1,39 @@
+#pragma once
+
+#include "dispatch/profile/stored_profile.hpp"
+#include "dispatch/settings.hpp"
+
+namespace crossfft::dispatch {
+
+/// All that a decision knows of a machine: this one, or one that a caller describes.
+struct Hardware {
+  static Hardware here();
+  static Hardware described(const detail::MachineRecord& record, const detail::PolicyState& policy);
+
+  bool is_here() const { return !gpus; }
+  int cores_for(const Settings& settings) const;
+  /// Bytes of GPU memory that a plan may have, as far as is known.
+  Index room_for(const Settings& settings) const;
+
+  // These load the driver or start the GPU, so they are asked only when their answers matter.
+
+  /// Empty if the policy's GPU is there.
+  std::string why_no_gpu(const detail::PolicyState& policy) const;
+  /// Drops the model, and returns true, if it was measured on another GPU.
+  bool drop_foreign_profile(const detail::PolicyState& policy);
+  /// A GPU that does not start has none free.
+  void look_at_gpu_memory(const Settings& settings);
+
+  int cores = 1;
+  std::optional<Index> gpus{};  ///< of a described machine
+  Index gpu_memory = std::numeric_limits<Index>::max();
+  bool gpu_started = false;
+  bool gpu_seen = false;    ///< if not, there may be none
+  double seconds_lost = 0;  ///< so far, by keeping sporadic work off the GPU
+  std::shared_ptr<const StoredProfile> profile;
+};
+
+/// Counts time that sporadic work has lost on the CPU towards starting the GPU.
+void count_lost(Index nanoseconds);
+
+}  // namespace crossfft::dispatch
