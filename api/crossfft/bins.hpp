@@ -33,7 +33,7 @@ CROSSFFT_API std::int64_t next_fast_length(Count n);
 
 /// The frequency of each bin, for samples `spacing` apart.
 CROSSFFT_API std::vector<double> fftfreq(Count n, double spacing = 1.0);
-CROSSFFT_API std::vector<double> rfftfreq(Count n, double spacing = 1.0);
+CROSSFFT_API std::vector<double> rfftfreq(Count n, double spacing = 1.0);  ///< Those of `rfft`.
 
 /// A copy of a packed array with frequency zero in the middle of `axes` (empty: all).
 template <detail::Contiguous R>

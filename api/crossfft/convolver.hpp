@@ -8,6 +8,7 @@ namespace crossfft {
 /// Every output; as many as the signal has, from the middle; or only those that need no padding.
 enum class Mode { full, same, valid };
 
+/// Which outputs a convolution gives, and the shape of its kernel.
 struct ConvolverSettings {
   Mode mode = Mode::full;
   bool correlate = false;
@@ -85,7 +86,7 @@ class Convolver : public detail::SpectralPlan<In, Out> {
             detail::record(kernel, settings), detail::record(options))) {}
 };
 
-/// The same along one axis, for a signal that comes in blocks. Each output comes with the last
+/// A `Convolver` along one axis, for a signal that comes in blocks. Each output comes with the last
 /// sample that it needs, and its channels are interleaved.
 template <detail::WholeSample In, detail::FilteredFrom<In> Out = detail::Floating<In>>
 class ConvolverStream : public detail::SpectralStream<In, Out> {
@@ -98,13 +99,14 @@ class ConvolverStream : public detail::SpectralStream<In, Out> {
                                      detail::record(kernel, settings), detail::record(options))) {}
 };
 
-/// One signal with one kernel. The plan is kept as `fft` keeps its own.
+/// Convolves one signal with one kernel. The plan is kept as `fft` keeps its own.
 template <detail::Signal R, detail::Signal K>
 auto convolve(const R& signal, const K& taps, Mode mode = Mode::full, const Options& options = {}) {
   return detail::convolve<detail::SampleOf<R>, detail::SampleOf<K>>(signal, taps, {mode, false},
                                                                     options);
 }
 
+/// Correlates one signal with one kernel.
 template <detail::Signal R, detail::Signal K>
 auto correlate(const R& signal, const K& taps, Mode mode = Mode::full,
                const Options& options = {}) {

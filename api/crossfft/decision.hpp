@@ -10,24 +10,24 @@
 
 namespace crossfft {
 
-/// A route that was weighed. Lists of these cross into programs, so it will never gain a field.
+/// A route that was weighed. It will never gain a field, since programs hold lists of these.
 struct Candidate {
   Backend backend = Backend::cpu;
   std::string route{};
   int threads = 1;
   std::int64_t chunk_bytes = 0;
   double gpu_share = 0;
-  double seconds = 0;  ///< of one run: predicted, or under `Policy::measure()` measured
+  double seconds = 0;  ///< time of one run: predicted, or measured by `Policy::measure()`
 };
 
 /// Where a transform runs, how its data travels, and why.
 struct Decision {
   Backend backend = Backend::cpu;
-  std::string route{};
-  std::string reason{};
+  std::string route{};                  ///< how the data travels, such as "staged"
+  std::string reason{};                 ///< why, in words for people
   int threads = 1;                      ///< CPU threads that transform or copy
-  std::int64_t chunk_bytes = 0;         ///< that cross to the GPU at a time; 0: all at once
-  double gpu_share = 0;                 ///< of the batch, on the route "shared"
+  std::int64_t chunk_bytes = 0;         ///< bytes that cross PCIe at a time; 0: all at once
+  double gpu_share = 0;                 ///< the GPU's part of the batch, on the route "shared"
   std::vector<Candidate> candidates{};  ///< fastest first; empty with no profile or measurement
 };
 

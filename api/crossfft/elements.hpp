@@ -4,7 +4,7 @@
 
 namespace crossfft {
 
-/// One I/Q sample as a converter delivers it. An input type only.
+/// One I/Q sample as an ADC delivers it. An input type only.
 struct ComplexInt16 {
   std::int16_t re = 0;
   std::int16_t im = 0;

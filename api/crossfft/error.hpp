@@ -6,6 +6,7 @@
 
 namespace crossfft {
 
+/// Why a call failed.
 enum class Errc { invalid_argument = 1, unsupported, no_device, out_of_memory, backend_failure };
 
 /// What every failure throws. The message names the argument, its value and what would be right.

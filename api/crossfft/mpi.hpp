@@ -20,14 +20,14 @@ struct Distribution {
   Decomposition decomposition = Decomposition::automatic;
   Transposed transposed = Transposed::none;
   Extents grid{};         ///< ranks along the first and second axes; empty: chosen
-  Count chunk_bytes = 0;  ///< that a rank exchanges at a time; 0: chosen
+  Count chunk_bytes = 0;  ///< bytes that a rank exchanges at a time; 0: chosen
 };
 
 /// The part of an array that one rank holds. It may be empty.
 struct Box {
-  Extents start{};
-  Extents shape{};
-  Extents strides{};  ///< in elements: row-major, and packed but for real rows in place
+  Extents start{};    ///< the index of its first element in the whole array
+  Extents shape{};    ///< its extents
+  Extents strides{};  ///< in elements: row-major and packed, but real rows in place are padded
 
   std::int64_t count() const {
     std::int64_t elements = 1;
@@ -66,25 +66,24 @@ class CROSSFFT_API DistributedHandle {
   /// False once moved from or if default-constructed; every other member then throws.
   explicit operator bool() const noexcept { return state_ != nullptr; }
 
-  /// What this rank, or another, holds.
+  /// The part of the array that this rank holds, or that `rank` does.
   mpi::Box input_box() const { return *box(true, own_rank()); }
   mpi::Box output_box() const { return *box(false, own_rank()); }
   mpi::Box input_box(Count rank) const { return *box(true, rank); }
   mpi::Box output_box(Count rank) const { return *box(false, rank); }
 
-  /// Elements that this rank's views must hold.
-  std::size_t input_size() const;
-  std::size_t output_size() const;
+  std::size_t input_size() const;   ///< Elements that this rank's input must hold.
+  std::size_t output_size() const;  ///< Elements that this rank's output must hold.
 
   /// Ranks along the first and second axes.
   const Extents& grid() const;
   /// The GPU on which this rank's device data must lie. This may load the driver.
   int device() const;
 
-  /// This rank's local transforms, for data in `Options::memory`.
-  std::size_t step_count() const;
+  std::size_t step_count() const;  ///< How many local transforms this rank runs in turn.
+  /// Where one of those steps runs and why, for data in `Options::memory`.
   const Decision& decision(Count step = 0) const;
-  Backend backend() const;
+  Backend backend() const;  ///< Where this rank's steps run: `both` if they differ.
 
  protected:
   void run(const RawView& in, const RawView& out) const;

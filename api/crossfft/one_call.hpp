@@ -58,6 +58,7 @@ std::vector<detail::ComplexOf<R>> fft(const R& x) {
   return detail::transform_complex(x, Direction::forward);
 }
 
+/// Undoes `fft`.
 template <detail::Signal R>
 std::vector<detail::ComplexOf<R>> ifft(const R& x) {
   return detail::transform_complex(x, Direction::inverse);

@@ -28,7 +28,7 @@ class Pinned {
   explicit Pinned(R&& array)  // NOLINT(bugprone-forwarding-reference-overload): constrained above
       : array_(array), pin_(detail::pin(detail::raw(array_), sizeof(T))) {}
 
-  /// For a program that has started no GPU yet, and will not use GPU 0.
+  /// Pins with GPU `device`, for a program that has started no GPU yet and will not use GPU 0.
   template <detail::Pinnable<T> R>
   Pinned(R&& array, Count device)
       : array_(array), pin_(detail::pin(detail::raw(array_), sizeof(T), device)) {}

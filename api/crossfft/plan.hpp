@@ -29,18 +29,20 @@ class Plan : public detail::PlanHandle {
                                               : sizeof(T);
 
  public:
-  Plan() = default;
+  Plan() = default;  ///< An empty plan.
 
+  /// Chooses the backend and the route, and prepares them. It throws `Error` if it cannot.
   explicit Plan(const Transform& transform, const Options& options = {})
       : PlanHandle(detail::element_of<In>, detail::element_of<Out>, detail::record(transform),
                    detail::record(options)) {}
 
-  /// Returns when the result is there. Device data is read after the legacy default stream.
+  /// Transforms `in` to `out`, and returns when the result is there. Device data is read after the
+  /// work on the legacy default stream. A `Split` side is passed as two views, `{re, im}`.
   void execute(Read<In> in, Write<Out> out) const {
     run(detail::operand(in), detail::operand(out), nullptr);
   }
 
-  /// Ordered on `stream`. The plan and the data must outlive the work.
+  /// Queues the transform on `stream`. The plan and the data must outlive the work.
   void execute(ReadLater<In> in, Write<Out> out, Stream stream) const {
     run(detail::operand(in), detail::operand(out), &stream);
   }

@@ -11,6 +11,7 @@
 
 namespace crossfft {
 
+/// Who computes a transform. `both` divides a batch between the CPU and the GPU.
 enum class Backend { cpu, gpu, both };
 
 /// "cpu", "gpu" or "both".
@@ -18,7 +19,7 @@ CROSSFFT_API const char* to_string(Backend backend);
 
 /// What a custom policy is asked.
 struct Request {
-  std::int64_t points = 0;  ///< of one transform
+  std::int64_t points = 0;  ///< points in one transform
   std::int64_t batch = 0;   ///< transforms in one call
   Memory memory = Memory::host;
 };
@@ -42,16 +43,18 @@ class CROSSFFT_API Policy {
   /// The cheapest route by this machine's profile (see `tune`), or without one as `by_size`.
   /// Sporadic work stays on the CPU. `CROSSFFT_POLICY` replaces it.
   static Policy automatic() { return {}; }
-  static Policy cpu();
+  static Policy cpu();  ///< The CPU, wherever the data lies.
   /// The GPU, or `Errc::no_device`. Like every policy that names none, it uses GPU 0.
   static Policy gpu();
-  static Policy gpu(Count device);
+  static Policy gpu(Count device);  ///< The GPU of that number.
+  /// The GPU for large transforms and large batches, and otherwise the CPU.
   static Policy by_size(const SizeRule& rule = {}) {
     return from_rule({sizeof(detail::SizeRuleRecord), rule.large_points, rule.batched_points});
   }
   /// Times the routes on scratch data while planning, and keeps the fastest.
   static Policy measure();
-  /// `choose` is asked once for each kind of memory that the plan meets.
+  /// The backend that `choose` returns. It is asked once for each kind of memory that the plan
+  /// meets.
   static Policy custom(std::function<Backend(const Request&)> choose);
 
   /// The same policy for one of several workers, which take the GPUs in turn: it uses GPU `worker`

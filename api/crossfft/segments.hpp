@@ -7,7 +7,7 @@
 
 namespace crossfft {
 
-/// Named windows are periodic, as `scipy.signal.get_window` gives them.
+/// A segment's window. Named ones are periodic, as `scipy.signal.get_window` gives them.
 class Window {
  public:
   enum Name { hann, rectangular, hamming, blackman, flat_top };
@@ -15,7 +15,7 @@ class Window {
   Window(Name name = hann) : code_(name) {}
 
   static Window kaiser(double beta) { return {detail::kaiser_window, beta, {}}; }
-  /// Its length is the segment's, whatever `segment` says.
+  /// A window of these values. Their number is the segment's length, whatever `segment` says.
   static Window custom(std::vector<double> values) {
     return {detail::custom_window, 0, std::move(values)};
   }
@@ -40,10 +40,10 @@ enum class Scaling { density, spectrum };
 /// How a signal is cut. Real samples have one-sided bins, and complex ones the order of `fftfreq`.
 struct Segmentation {
   std::vector<double> frequencies{};
-  std::int64_t segment = 0;   ///< samples in each
-  std::int64_t hop = 0;       ///< samples from one to the next
-  std::int64_t segments = 0;  ///< in each channel; for a stream, so far
-  double first_time = 0;      ///< of the first one's middle
+  std::int64_t segment = 0;   ///< samples in each segment
+  std::int64_t hop = 0;       ///< samples from one segment to the next
+  std::int64_t segments = 0;  ///< segments in each channel; for a stream, so far
+  double first_time = 0;      ///< the time of the first segment's middle
   double time_step = 0;
 };
 

@@ -14,6 +14,7 @@ enum class Edges {
 /// `power` and `decibel` count a one-sided bin for its mirror image too, as Welch's method does.
 enum class Output { natural, complex, magnitude, power, decibel };
 
+/// How the STFT cuts, windows and scales a signal.
 struct StftSettings {
   double sample_rate = 1.0;
   Count segment = 256;
@@ -21,7 +22,7 @@ struct StftSettings {
   Window window = Window::hann;
   Detrend detrend = Detrend::none;
   Scaling scaling = Scaling::spectrum;
-  Count fft_length = 0;  ///< to which segments are zero-padded; 0: not at all
+  Count fft_length = 0;  ///< the length to which segments are zero-padded; 0: not at all
   Edges edges = Edges::zeros;
   Output output = Output::natural;  ///< complex for a complex result, power for a real one
 };
@@ -56,8 +57,8 @@ CROSSFFT_API std::shared_ptr<const std::vector<std::int64_t>> lost_samples(
 
 }  // namespace detail
 
-/// From the bins that an `Stft` with the same shape and settings gives, back to the signal. With
-/// `Edges::none`, that ends where its last segment does.
+/// A plan that undoes an `Stft` of the same shape and settings. With `Edges::none`, the signal
+/// ends where its last segment does.
 template <detail::FloatingSample Out>
 class InverseStft : public detail::SpectralPlan<std::complex<detail::PrecisionOf<Out>>, Out> {
  public:
@@ -72,7 +73,7 @@ class InverseStft : public detail::SpectralPlan<std::complex<detail::PrecisionOf
   std::vector<std::int64_t> lost_samples() const { return *detail::lost_samples(*this); }
 };
 
-/// From {samples} or {channels, samples} to {segments, bins} or {channels, segments, bins}.
+/// A plan for the STFT, from {samples} to {segments, bins}. Both may start with a channel axis.
 template <detail::WholeSample In, detail::BinOf<In> Out = std::complex<detail::PrecisionOf<In>>>
 class Stft : public detail::SpectralPlan<In, Out> {
  public:
@@ -106,8 +107,7 @@ class StftStream : public detail::SpectralStream<In, Out> {
   Segmentation segmentation() const { return *detail::segmentation_of(*this); }
 };
 
-/// Takes the results of an `StftStream`, and gives the signal with the zeros that filled its last
-/// segment.
+/// Undoes an `StftStream`. The signal comes back with the zeros that filled its last segment.
 template <detail::FloatingSample Out>
 class InverseStftStream
     : public detail::SpectralStream<std::complex<detail::PrecisionOf<Out>>, Out> {
@@ -119,7 +119,7 @@ class InverseStftStream
             detail::element_of<Out>, channels, detail::record(settings), detail::record(options))) {
   }
 
-  /// As `InverseStft` has them, if the segments so far were the last.
+  /// The samples that no window would reach, if the segments so far were the last.
   std::vector<std::int64_t> lost_samples() const { return *detail::lost_samples(*this); }
 };
 

@@ -37,14 +37,14 @@ CROSSFFT_API int cpu_count();
 /// Usable GPUs: 0 without a driver, without cuFFT, or in a build without CUDA.
 CROSSFFT_API int gpu_count();
 
-/// Told the part done, from 0 to 1, and what is being measured.
+/// What `tune` calls with the part done, from 0 to 1, and what it is measuring.
 using Progress = std::function<void(double, const std::string&)>;
 
 /// Measures this machine, in under a minute, and stores its profile where plans look for it or
 /// else at `path`. Returns where. The machine should be otherwise idle.
 CROSSFFT_API std::string tune(const Progress& progress = {}, const std::string& path = {});
 
-inline SystemInfo system_info() { return *detail::system_info(); }
+inline SystemInfo system_info() { return *detail::system_info(); }  ///< Describes this machine.
 inline GpuInfo gpu_info(Count device = 0) { return *detail::gpu_info(device); }
 
 }  // namespace crossfft

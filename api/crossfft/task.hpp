@@ -19,14 +19,13 @@ class CROSSFFT_API Task {
   explicit Task(std::shared_ptr<detail::TaskState> state) : state_(std::move(state)) {}
   Task(Task&&) noexcept = default;
 
-  /// Both wait for the work, and drop its error.
-  Task& operator=(Task&& other) noexcept;
-  ~Task();
+  Task& operator=(Task&& other) noexcept;  ///< Waits for its old work, and drops any error.
+  ~Task();                                 ///< Waits for the work, and drops any error.
 
   /// Whether `wait` would return, or throw, at once.
   bool ready() const noexcept;
 
-  /// Throws what `execute` would have thrown.
+  /// Waits for the work, and throws what `execute` would have thrown.
   void wait() const;
 
  private:

@@ -12,6 +12,7 @@
 
 namespace crossfft {
 
+/// Where data lies.
 enum class Memory {
   host,    ///< ordinary, pageable memory
   pinned,  ///< page-locked host memory, which a GPU reads directly
@@ -114,7 +115,7 @@ class View {
     return subview(offset, Count(size_) - offset);
   }
 
-  /// Elements are within reach in host and pinned memory; on a device these throw.
+  /// Like `end` and `[]`, it throws for device memory, which the CPU cannot read.
   T* begin() const {
     if (memory_ == Memory::device) detail::refuse_host_access();
     return data_;
@@ -141,6 +142,7 @@ inline constexpr bool enable_borrowed_range<crossfft::View<T>> = true;
 
 namespace crossfft {
 
+/// A view of `count` elements at `data`. `on_pinned` and `on_device` do the same for their memory.
 template <class T>
 View<T> on_host(T* data, Count count) {
   return {data, count, Memory::host};

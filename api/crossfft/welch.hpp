@@ -6,6 +6,7 @@
 
 namespace crossfft {
 
+/// How Welch's method cuts, windows and scales a signal.
 struct WelchSettings {
   double sample_rate = 1.0;
   Count segment = 256;             ///< samples; a shorter signal is one segment
@@ -13,14 +14,14 @@ struct WelchSettings {
   Window window = Window::hann;
   Detrend detrend = Detrend::constant;
   Scaling scaling = Scaling::density;
-  Count fft_length = 0;  ///< to which segments are zero-padded; 0: not at all
+  Count fft_length = 0;  ///< the length to which segments are zero-padded; 0: not at all
 };
 
-/// One-sided for real samples; for complex ones two-sided, in the order of `fftfreq`.
+/// A power spectrum: one-sided for real samples, and in the order of `fftfreq` for complex ones.
 struct Spectrum {
   std::vector<double> frequencies{};
   std::vector<double> power{};  ///< one channel after another
-  std::int64_t segment = 0;     ///< samples in each
+  std::int64_t segment = 0;     ///< samples in each segment
   std::int64_t segments = 0;    ///< how many were averaged
   Decision decision{};
 };
@@ -39,7 +40,7 @@ CROSSFFT_API std::shared_ptr<const Spectrum> spectrum_of(const StreamHandle& str
 
 }  // namespace detail
 
-/// From {samples} or {channels, samples} to {bins} or {channels, bins}.
+/// A plan for Welch's method, from {samples} or {channels, samples} to {bins} or {channels, bins}.
 template <detail::WholeSample In>
 class Welch : public detail::SpectralPlan<In, detail::PrecisionOf<In>> {
  public:
@@ -53,7 +54,7 @@ class Welch : public detail::SpectralPlan<In, detail::PrecisionOf<In>> {
   Segmentation segmentation() const { return *detail::segmentation_of(*this); }
 };
 
-/// The same for a signal that comes in blocks, in memory that does not grow with its length.
+/// Welch's method for a signal that comes in blocks, in memory that does not grow with its length.
 template <detail::WholeSample In>
 class WelchStream : public detail::StreamHandle {
  public:
@@ -67,10 +68,10 @@ class WelchStream : public detail::StreamHandle {
   /// Takes a block of any size, its channels interleaved.
   void push(View<const In> block) { feed(detail::raw(block), false, nullptr); }
 
-  /// Of all the samples so far. More may follow.
+  /// The spectrum of all the samples so far. More may follow.
   Spectrum spectrum() const { return *detail::spectrum_of(*this); }
 
-  /// Forgets them, and keeps its plans.
+  /// Forgets the samples so far, and keeps its plans.
   void reset() { feed({}, true, nullptr); }
 };
 

@@ -57,24 +57,22 @@ class CROSSFFT_API PlanHandle {
   /// False once moved from or if default-constructed; every other member then throws.
   explicit operator bool() const noexcept { return state_ != nullptr; }
 
-  /// Elements that each view must hold.
-  std::size_t input_size() const;
-  std::size_t output_size() const;
+  std::size_t input_size() const;   ///< Elements that the input must hold.
+  std::size_t output_size() const;  ///< Elements that the output must hold.
 
-  /// The layout in force.
-  const Extents& input_shape() const;
-  const Extents& output_shape() const;
-  const Extents& input_strides() const;
-  const Extents& output_strides() const;
+  const Extents& input_shape() const;     ///< The input's extents.
+  const Extents& output_shape() const;    ///< The output's extents.
+  const Extents& input_strides() const;   ///< In input elements, one per axis.
+  const Extents& output_strides() const;  ///< In output elements, one per axis.
 
-  /// For data in `Options::memory`.
+  /// Where the plan runs and why, for data in `Options::memory`.
   const Decision& decision() const;
-  Backend backend() const { return decision().backend; }
-  /// For data in `memory`; prepares that route if it is new to the plan.
+  Backend backend() const { return decision().backend; }  ///< That decision's backend.
+  /// The decision for data in `memory`. It prepares that route if it is new to the plan.
   const Decision& decision(Memory memory) const;
-  const Decision& decision(Memory in, Memory out) const;
+  const Decision& decision(Memory in, Memory out) const;  ///< For sides in different memory.
 
-  /// After waiting for a stream: throws, once, the error of CPU work that failed on it.
+  /// Throws, once, the error of CPU work that failed on a stream. Wait for the stream first.
   void check() const;
 
   const PlanState& state() const;

@@ -59,10 +59,13 @@ class SpectralPlan : public PlanHandle {
   SpectralPlan() = default;
   explicit SpectralPlan(PlanHandle handle) : PlanHandle(std::move(handle)) {}
 
+  /// Returns when the result is there.
   void execute(View<const In> in, View<Out> out) const { run(operand(in), operand(out), nullptr); }
+  /// Queues the work on `stream`. The plan and the data must outlive the work.
   void execute(LastingView<const In> in, View<Out> out, Stream stream) const {
     run(operand(in), operand(out), &stream);
   }
+  /// Starts the work and returns. The task keeps the plan alive; the data must outlive the task.
   Task submit(LastingView<const In> in, View<Out> out) const {
     return start(operand(in), operand(out));
   }
@@ -78,7 +81,7 @@ class CROSSFFT_API StreamHandle {
   StreamHandle(StreamHandle&&) noexcept = default;
   StreamHandle& operator=(StreamHandle&&) noexcept = default;
 
-  /// For the largest block of work so far. Its route is empty until some has been done.
+  /// The decision for the largest block of work so far. Its route is empty before the first.
   Decision decision() const { return *shared_decision(); }
 
   StreamState& state() const;
