@@ -3,7 +3,11 @@ project(
   version: '0.1.0',
   license: 'MIT',
   meson_version: '>=1.0',
-  default_options: ['cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'pkgconfig.relocatable=true'],
+  default_options: [
+    'cpp_std=c++20', 'c_std=c99', 'buildtype=release', 'pkgconfig.relocatable=true',
+    # Most of a small file's compiling goes on the standard library, so files share that work.
+    'unity=on', 'unity_size=24',
+  ],
 )
 
 cpp = meson.get_compiler('cpp')

@@ -159,24 +159,29 @@ inline DeviceMemory allocate(Device& device, Index bytes, Memory memory) {
   return {device.allocate(bytes, memory), {&device, memory}};
 }
 
-/// Nothing may still touch the caller's memory once the caller has the error.
-inline void wait_after_failure(Device& device, QueueId queue) noexcept {
-  try {
-    device.synchronize(queue);
-  } catch (...) {  // the first failure is the one to report
+/// Runs `work`. If that throws, waits for the queues first, unless a graph is capturing them:
+/// nothing may still touch the caller's memory once the caller has the error.
+template <class Queues = std::initializer_list<QueueId>, class Work>
+void run_or_drain(Device& device, const Queues& queues, const Work& work,
+                  bool captured = false) try {
+  work();
+} catch (...) {
+  for (const auto& queue : queues) {
+    try {
+      if (!captured) device.synchronize(std::to_address(queue));
+    } catch (...) {  // the first failure is the one to report
+    }
   }
+  throw;
 }
 
 /// Runs `work`, which uses `queue`, and waits for the queue even if it throws.
 template <class Work>
 void run_and_wait(Device& device, QueueId queue, const Work& work) {
-  try {
+  run_or_drain(device, {queue}, [&] {
     work();
     device.synchronize(queue);
-  } catch (...) {
-    wait_after_failure(device, queue);
-    throw;
-  }
+  });
 }
 
 }  // namespace crossfft::core

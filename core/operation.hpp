@@ -19,7 +19,7 @@ class StepFactory : public Interface {
   virtual StepPtr zero(Index bytes) = 0;
   /// Between aligned arrays that are laid out as `packed_problem` has them.
   virtual StepPtr transform(const Problem& problem) = 0;
-  /// The same bytes, where kernels can read them. They must last as long as the toolkit.
+  /// The same bytes, where kernels can read them. They must last as long as the factory.
   virtual const std::byte* table(std::span<const std::byte> bytes) = 0;
 };
 

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <crossfft/policy.hpp>
 
 #include "routes/route.hpp"
@@ -42,17 +43,9 @@ struct Estimate {
 using Estimates = std::vector<Estimate>;
 
 constexpr const char* name_of(RouteKind kind) {
-  switch (kind) {
-    case RouteKind::cpu: return "cpu";
-    case RouteKind::resident: return "resident";
-    case RouteKind::mapped: return "mapped";
-    case RouteKind::pipelined: return "pipelined";
-    case RouteKind::staged_whole:
-    case RouteKind::staged: return "staged";
-    case RouteKind::shared: return "shared";
-    case RouteKind::out_of_core: return "out_of_core";
-  }
-  return "";
+  constexpr std::array names{"cpu",    "resident", "mapped", "pipelined",
+                             "staged", "staged",   "shared", "out_of_core"};
+  return names.at(static_cast<std::size_t>(kind));
 }
 
 constexpr Backend backend_of(RouteKind kind) {

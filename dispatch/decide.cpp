@@ -12,87 +12,82 @@ namespace {
 using core::bytes_text;
 using core::text;
 
-/// Throws if the GPU cannot hold one transform. Returns whether the route fits for certain.
-bool check_room(const Problem& problem, const Settings& settings, Hardware& machine) {
-  constexpr Index ample = 32;  // for several lanes, and the work area of a prime length
-  const Index one = gpu_bytes_for_one(problem);
-  const Index together = one * (transforms_interfere(problem) ? problem.batch() : 1);
-  if (std::min(together, machine.room_for(settings)) > least_room_for_passes)
-    machine.look_at_gpu_memory(settings);
-  const Index room = machine.room_for(settings);
-  if (one <= room || room == 0) return together <= room / ample;
-  core::fail(Errc::out_of_memory, "one transform needs ", bytes_text(one),
-             " on the GPU, where it may have ", bytes_text(room));
-}
+/// Holds choices against what the machine can do.
+struct Feasibility {
+  Index room() const { return machine.room_for(settings); }
+  bool is_forced() const { return settings.policy->rule == Rule::forced; }
 
-/// Where the GPU has proved too small, and passes through it are still worth while.
-std::optional<Choice> passes_instead(const Verdict& verdict, const Computation& work,
-                                     const Settings& settings, Sites sites, Hardware& machine) {
-  const RouteKind kind = verdict.choice.kind;
-  if (kind == RouteKind::cpu || kind == RouteKind::out_of_core ||
-      settings.policy->rule == Rule::forced)
-    return std::nullopt;
-  if (machine.room_for(settings) >= least_room_for_passes) machine.look_at_gpu_memory(settings);
-  if (verdict.fallback && machine.room_for(settings) < least_room_for_passes) return std::nullopt;
-  return usual_passes(work, sites, machine.cores_for(settings));
-}
+  /// Throws if the GPU cannot hold one transform. Returns whether the route fits for certain.
+  bool surely_fits() const {
+    constexpr Index ample = 32;  // for several lanes, and the work area of a prime length
+    const Index one = gpu_bytes_for_one(work.transforms);
+    const Index all = one * (transforms_interfere(work.transforms) ? work.transforms.batch() : 1);
+    if (std::min(all, room()) > least_room_for_passes) machine.look_at_gpu_memory(settings);
+    if (one <= room() || room() == 0) return all <= room() / ample;
+    core::fail(Errc::out_of_memory, "one transform needs ", bytes_text(one),
+               " on the GPU, where it may have ", bytes_text(room()));
+  }
 
-/// Throws what stands in the way of a choice. Returns its route, if that had to be built.
-std::unique_ptr<routes::Route> attempt(const Choice& choice, const Computation& work,
-                                       const Settings& settings, Sites sites, Hardware& machine,
-                                       Purpose purpose) {
-  bool is_in_doubt = false;
-  if (needs_gpu(choice, sites)) {
+  /// Throws what stands in the way of a choice. Returns its route, if that had to be built.
+  std::unique_ptr<routes::Route> attempt(const Choice& choice, Purpose purpose) const {
+    const bool plans = purpose == Purpose::plan;
+    if (!needs_gpu(choice, sites)) return plans ? build(work, settings, sites, choice) : nullptr;
     const std::string absent = machine.why_no_gpu(*settings.policy);
     if (!absent.empty()) core::fail(Errc::no_device, absent);
-    is_in_doubt = settings.device_memory_limit > 0 || choice.kind == RouteKind::out_of_core;
-    const bool sends_whole_transforms = choice.chunk_bytes > 0 &&
-                                        choice.kind != RouteKind::out_of_core &&
-                                        !sites.any(Memory::device);
-    if (sends_whole_transforms && settings.policy->rule != Rule::forced) {
-      is_in_doubt |= !check_room(work.transforms, settings, machine);
-    }
+    const bool is_split = choice.kind == RouteKind::out_of_core;
+    const bool sends_whole = choice.chunk_bytes > 0 && !is_split && !sites.any(Memory::device);
+    const bool is_tight = (sends_whole && !is_forced() && !surely_fits()) || is_split ||
+                          settings.device_memory_limit > 0;
+    // Explaining must not make a caller's workspace grow.
+    const bool builds = plans || (is_tight && machine.is_here() && !settings.workspace);
+    return builds ? build(work, settings, sites, choice) : nullptr;
   }
-  // Building would make a caller's workspace grow.
-  const bool builds =
-      purpose == Purpose::plan || (is_in_doubt && machine.is_here() && !settings.workspace);
-  return builds ? build(work, settings, sites, choice) : nullptr;
-}
+
+  /// Passes through a GPU that has proved too small, if they are still worth while.
+  std::optional<Choice> passes_for(const Verdict& verdict, Errc obstacle) const {
+    const RouteKind kind = verdict.choice.kind;
+    const bool is_last = kind == RouteKind::cpu || kind == RouteKind::out_of_core || is_forced();
+    if (obstacle != Errc::out_of_memory || is_last) return std::nullopt;
+    if (room() >= least_room_for_passes) machine.look_at_gpu_memory(settings);
+    if (verdict.fallback && room() < least_room_for_passes) return std::nullopt;
+    return usual_passes(work, sites, machine.cores_for(settings));
+  }
+
+  const Computation& work;
+  const Settings& settings;
+  Sites sites;
+  Hardware& machine;
+};
 
 }  // namespace
 
 Verdict decide(const Computation& work, const Settings& settings, Sites sites, Hardware machine,
                Purpose purpose, const Verdict* aligned) {
   Verdict verdict = aligned != nullptr ? *aligned : preference(work, settings, sites, machine);
-  const std::string wish = verdict.reason;
-  while (true) {
+  const std::string wish =
+      sites.any(Memory::device) ? "the data is to be on a GPU" : verdict.reason;
+  for (Feasibility check{work, settings, sites, machine};;) {
     try {
-      verdict.route = attempt(verdict.choice, work, settings, sites, machine, purpose);
+      verdict.route = check.attempt(verdict.choice, purpose);
       break;
     } catch (const Error& obstacle) {
-      const Errc code = obstacle.code();
       const std::string_view cause = core::cause(obstacle.what());
-      if (const auto passes = code == Errc::out_of_memory
-                                  ? passes_instead(verdict, work, settings, sites, machine)
-                                  : std::nullopt) {
+      if (const auto passes = check.passes_for(verdict, obstacle.code())) {
         verdict.choice = *passes;
         verdict.reason = text(wish, "; it goes in passes, since it does not fit in ",
-                              bytes_text(machine.room_for(settings)), " of GPU memory");
-      } else if (verdict.fallback && code != Errc::invalid_argument) {
+                              bytes_text(check.room()), " of GPU memory");
+      } else if (verdict.fallback && obstacle.code() != Errc::invalid_argument) {
         verdict = {*verdict.fallback, text(wish, ", but ", cause, ", so the CPU runs it"),
                    std::nullopt, 0, std::move(verdict.estimates)};
-      } else if (code == Errc::no_device) {
-        core::fail(code, sites.any(Memory::device) ? "the data is to be on a GPU" : wish, ", but ",
-                   cause);
       } else {
-        throw;
+        if (obstacle.code() != Errc::no_device) throw;
+        core::fail(Errc::no_device, wish, ", but ", cause);
       }
       // What was aligned for one route may not be for the next.
-      if (aligned != nullptr) sites.in.aligned = sites.out.aligned = false;
+      check.sites = sites.aligned_if(aligned == nullptr);
     }
   }
-  if (const StoredProfile& profile = *machine.profile;
-      aligned == nullptr && !profile.why_ignored.empty()) {
+  if (const StoredProfile& profile = *machine.profile; !aligned && !profile.why_ignored.empty()) {
     verdict.reason += text("; the profile ", profile.path, " is ignored, as ", profile.why_ignored);
   }
   return verdict;

@@ -30,9 +30,9 @@ Hardware Hardware::here() {
 Hardware Hardware::described(const detail::MachineRecord& record,
                              const detail::PolicyState& policy) {
   const auto profile = std::make_shared<StoredProfile>();
+  if (record.profile != nullptr) profile->path = record.profile;
   try {
-    if (record.profile != nullptr && *record.profile != '\0')
-      profile->model.emplace(read_profile(record.profile));
+    if (!profile->path.empty()) profile->model.emplace(read_profile(profile->path));
   } catch (const Error& failure) {
     core::fail(failure.code(), "the profile ", record.profile,
                " is of no use: ", core::cause(failure.what()));

@@ -149,7 +149,7 @@ class Preference {
     return unless_sporadic(std::move(verdict), saving, start_seconds_);
   }
 
-  /// Passes cross the link twice, and take the place of every other way through the GPU.
+  /// Passes cross PCIe twice, and take the place of every other way through the GPU.
   void weigh_passes() {
     const Estimate whole = *fastest(estimates_, Backend::gpu);
     std::erase_if(estimates_,

@@ -7,7 +7,7 @@
 #include "core/problem/validate.hpp"
 #include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
-#include "routes/gpu/memory_check.hpp"
+#include "routes/gpu/gpu.hpp"
 
 namespace crossfft {
 namespace {

@@ -1,6 +1,5 @@
 sources += files(
   'bins.cpp',
-  'decision.cpp',
   'error.cpp',
   'many.cpp',
   'memory.cpp',

@@ -42,7 +42,7 @@ namespace {
 
 using detail::TaskState;
 
-// Enough to overlap the CPU and both ways of the link; each task brings its own helpers.
+// Enough to overlap the CPU and both ways of PCIe; each task brings its own helpers.
 constexpr int most_runners = 8;
 
 class TaskQueue {

@@ -25,6 +25,9 @@ struct Sites {
   Site in, out;
 
   bool any(Memory memory) const { return in.memory == memory || out.memory == memory; }
+  Sites aligned_if(bool kept) const {
+    return kept ? *this : Sites{{in.memory, false}, {out.memory, false}};
+  }
   friend bool operator==(Sites, Sites) = default;
 };
 

@@ -43,7 +43,7 @@ constexpr Index copied_row_bytes = 256;
 constexpr Index chunk_run_bytes = 4 * KiB;
 
 // Pinned memory is lent in buffers, which a ring divides into slots. A ring must be deep, or one
-// slow thread stalls the link.
+// slow thread stalls PCIe.
 constexpr Index staging_buffer_bytes = 8 * MiB;
 constexpr Index ring_bytes = 32 * MiB;
 constexpr Index most_ring_slots = 16;

@@ -1,4 +1,4 @@
-# Unoptimised tests compile several times faster; the heavy work is in the reference.
+# Unoptimised tests compile several times faster; the heavy work is in the references and the simulated device.
 quickly = ['optimization=0']
 harness = static_library('harness', 'support/check.cpp', include_directories: includes, override_options: quickly)
 reference = static_library(
@@ -23,7 +23,7 @@ simulated = static_library(
   'simulated', 'simulated/capture.cpp', 'simulated/device.cpp', 'simulated/fft.cpp', 'simulated/queues.cpp',
   include_directories: includes,
   gnu_symbol_visibility: 'inlineshidden',
-  override_options: quickly,
+  override_options: ['optimization=1'],
 )
 simulated_library = shared_library(
   'crossfft-simulated', 'simulated/library.cpp',
@@ -176,3 +176,5 @@ endif
 if mpi.found()
   subdir('mpi')
 endif
+
+subdir('docs')

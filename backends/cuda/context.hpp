@@ -50,4 +50,9 @@ class Context {
   std::atomic<CUcontext> context_{nullptr};
 };
 
+std::unique_ptr<core::Device> make_device(Context& context);
+
+/// See `Device::plan_fft`.
+core::Planned<core::Step> plan_fft(const Context& context, const core::Problem& problem);
+
 }  // namespace crossfft::cuda

@@ -1,7 +1,5 @@
-#include "backends/cuda/device.hpp"
-
+#include "backends/cuda/context.hpp"
 #include "backends/cuda/cufft_habits.hpp"
-#include "backends/cuda/fft.hpp"
 #include "backends/cuda/kernels.hpp"
 #include "backends/cuda/status.hpp"
 #include "core/system/failure.hpp"

@@ -1,7 +1,6 @@
-#include "backends/cuda/fft.hpp"
-
 #include <vector>
 
+#include "backends/cuda/context.hpp"
 #include "backends/cuda/status.hpp"
 #include "core/system/failure.hpp"
 

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <vector>
 
+#include "backends/cuda/context.hpp"
 #include "backends/cuda/cufft_habits.hpp"
-#include "backends/cuda/device.hpp"
 #include "backends/cuda/status.hpp"
 #include "core/system/failure.hpp"
 

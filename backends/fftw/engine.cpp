@@ -6,7 +6,6 @@
 #include "backends/fftw/api.hpp"
 #include "backends/fftw/habits.hpp"
 #include "backends/fftw/planner.hpp"
-#include "backends/fftw/wisdom.hpp"
 #include "core/problem/primes.hpp"
 #include "core/system/failure.hpp"
 #include "core/system/host.hpp"

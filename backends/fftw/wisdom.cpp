@@ -1,7 +1,7 @@
-#include "backends/fftw/wisdom.hpp"
-
 #include <cstdio>
 #include <sstream>
+
+#include "backends/fftw/planner.hpp"
 
 namespace crossfft::fftw {
 namespace {

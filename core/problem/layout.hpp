@@ -58,7 +58,7 @@ Layout compacted(const Layout& layout);
 /// The same elements in as few axes as possible, in memory order.
 Layout merged(const Layout& layout);
 
-/// A batch as `cufftPlanMany` describes one side of it.
+/// A batch as the usual "advanced" interfaces describe one side of it.
 struct ManyLayout {
   Dims embed;
   Index stride = 1;

@@ -6,7 +6,6 @@
 #include <chrono>
 #include <csignal>
 #include <mutex>
-#include <system_error>
 #include <thread>
 
 #include "core/system/float_mode.hpp"

@@ -10,7 +10,7 @@ namespace {
 
 // Between two thread counts that are about as fast, the lower leaves the program more cores.
 constexpr double penalty_per_rung = 0.01;
-// Side by side, the CPU and the link compete for memory, and the CPU is the one that gives way.
+// Side by side, the CPU and PCIe compete for memory, and the CPU is the one that gives way.
 constexpr double shared_cpu_factor = 1.3;
 constexpr double shared_gpu_factor = 1.05;
 // Below this the two sides spend longer meeting than they save.

@@ -17,7 +17,7 @@ using core::MiB;
 constexpr double batch_seconds_per_thread = 4e-6;
 constexpr double single_seconds_per_thread = 12e-6;
 
-// Kernels on mapped memory save two copies' launches, but use the link less well.
+// Kernels on mapped memory save two copies' launches, but use PCIe less well.
 constexpr Index usual_mapped_bytes = 1 * MiB;
 constexpr Index most_staged_whole_bytes = 4 * MiB;
 constexpr Index copied_bytes_per_thread = 16 * KiB;

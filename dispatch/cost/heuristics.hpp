@@ -5,7 +5,7 @@
 
 namespace crossfft::dispatch {
 
-/// A link moves a batch about twice as fast as the cores transform it.
+/// PCIe moves a batch about twice as fast as the cores transform it.
 constexpr double usual_gpu_share = 0.7;
 
 /// In less GPU memory than this, passes spend their time launching and the CPU is faster.

@@ -13,7 +13,7 @@ using core::Type;
 
 double stages_of(std::uint64_t n) { return static_cast<double>(std::bit_width(n)) - 0.5; }
 
-/// What would take as long to move each way. The link is a little faster when it goes one way only.
+/// What would take as long to move each way. PCIe is a little faster when it goes one way only.
 Index both_ways_bytes(const Computation& work) {
   const Index in = work.in.bytes();
   const Index out = work.out.bytes();

@@ -24,7 +24,7 @@ struct Workload {
   double smooth_weight = 0;  ///< their cost, against lengths that are multiples of 8
   Index points, batch;
   Index item_bytes;
-  Index moved_item_bytes;  ///< each way across the link
+  Index moved_item_bytes;  ///< each way across PCIe
   int repacked_sides = 0;
   int extra_kernels = 0;  ///< on a GPU, beyond those of a complex forward transform of one axis
 

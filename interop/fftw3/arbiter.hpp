@@ -56,7 +56,7 @@ class Arbiter {
   static constexpr double butterfly_seconds = 0.5e-9;
   static constexpr double launch_seconds = 20e-6;
   static constexpr double copied_bytes_per_second = 5e9;  // by one core
-  static constexpr int copying_cores = 8;                 // which fill a link
+  static constexpr int copying_cores = 8;                 // which fill PCIe
 
   double guess_;
   double fftw_ = never;

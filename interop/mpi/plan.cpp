@@ -190,7 +190,7 @@ const Decision& DistributedHandle::decision(Count step) const {
   const auto& steps = state().decisions();
   if (step == 0 && steps.empty()) return idle;
   if (step < 0 || step >= std::ssize(steps)) {
-    refuse("step is ", step, ", but this rank has ", steps.size());
+    refuse("step is ", Index{step}, ", but this rank has ", steps.size());
   }
   return *steps[step];
 }

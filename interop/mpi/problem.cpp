@@ -40,7 +40,7 @@ std::vector<Argument> arguments_of(Element in, Element out, const Transform& t,
           {"decomposition", text_of(d.decomposition, {"automatic", "slabs", "pencils"})},
           {"transposed", text_of(d.transposed, {"none", "output", "input"})},
           {"grid", text(d.grid)},
-          {"chunk_bytes", text(d.chunk_bytes)}};
+          {"chunk_bytes", text(Index{d.chunk_bytes})}};
 }
 
 Problem::Problem(Element in_element, Element out_element, Transform whole, Distribution wanted,

@@ -118,9 +118,7 @@ class TwoPassRoute final : public HostRoute {
                      : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
         meets_in_input_(problem.type == core::Type::c2r) {
     require_room_for_one(problem);
-    if (!items_.keeps_alignment(alignment())) {
-      sites.in.aligned = sites.out.aligned = false;
-    }
+    sites = sites.aligned_if(items_.keeps_alignment(alignment()));
     const Problem& item = items_.shapes().front();
     const auto in_place = split_axes_in_place(item, item.rank() - 1);
     const auto [first, second] = in_place ? *in_place : split_axes(item, item.rank() - 1);

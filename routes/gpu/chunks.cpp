@@ -77,9 +77,7 @@ void Chunks::cut_batch(const Problem& problem, Sites sites, Index chunk_bytes, I
   tile_at_ = [tiling](Index index) { return tiling[index]; };
   count_ = tiling.count();
   items_per_chunk_ = tiling.shapes().front().batch();
-  if (!tiling.keeps_alignment(problem.complex_bytes())) {
-    sites.in.aligned = sites.out.aligned = false;
-  }
+  sites = sites.aligned_if(tiling.keeps_alignment(problem.complex_bytes()));
   add_shapes(tiling.shapes(), sites, [&](Problem inner, const Layout& in, const Layout& out) {
     const bool in_moves = in_passage_ != Passage::direct;
     const bool out_moves = out_passage_ != Passage::direct;
@@ -95,7 +93,7 @@ void Chunks::cut_batch(const Problem& problem, Sites sites, Index chunk_bytes, I
 
 void Chunks::cut_operation(const Computation& work, Sites sites, Index chunk_bytes,
                            Index tile_limit) {
-  // Frames overlap and results shrink, so the transforms hold more than crosses the link.
+  // Frames overlap and results shrink, so the transforms hold more than crosses PCIe.
   const Index moved = std::max(sites.in.memory == Memory::device ? 0 : work.in.bytes(),
                                sites.out.memory == Memory::device ? 0 : work.out.bytes());
   const Index bytes =
@@ -136,13 +134,16 @@ Chunks::Chunk Chunks::at(Index index, Data in, Data out, std::byte* memory) cons
 }
 
 void Chunks::enqueue(const Chunk& chunk, core::QueueId queue) const {
-  for (int plane = 0;
-       in_passage_ == Passage::copied && plane < planes_of(chunk.in.on_device.element); ++plane) {
-    const core::Copy& rows = chunk.in.rows;
-    device_.copy({chunk.input.plane(plane), chunk.source.plane(plane), rows.row_bytes, rows.rows,
-                  rows.to_pitch, rows.from_pitch},
-                 queue);
-  }
+  const auto copy = [&](const Transfer& side, Data to, Data from, bool up) {
+    core::Copy rows = side.rows;
+    if (!up) std::swap(rows.to_pitch, rows.from_pitch);
+    for (int plane = 0; plane < planes_of(side.on_device.element); ++plane) {
+      rows.to = to.plane(plane);
+      rows.from = from.plane(plane);
+      device_.copy(rows, queue);
+    }
+  };
+  if (in_passage_ == Passage::copied) copy(chunk.in, chunk.input, chunk.source, true);
   chunk.step.enqueue(chunk.input, chunk.output, chunk.scratch, queue);
   if (twiddle_) {
     core::Twiddle kernel = *twiddle_;
@@ -150,13 +151,7 @@ void Chunks::enqueue(const Chunk& chunk, core::QueueId queue) const {
     kernel.rows = chunk.out.on_device.count() / kernel.length;
     device_.launch(kernel, chunk.output, chunk.output, queue);
   }
-  for (int plane = 0;
-       out_passage_ == Passage::copied && plane < planes_of(chunk.out.on_device.element); ++plane) {
-    const core::Copy& rows = chunk.out.rows;
-    device_.copy({chunk.target.plane(plane), chunk.output.plane(plane), rows.row_bytes, rows.rows,
-                  rows.from_pitch, rows.to_pitch},
-                 queue);
-  }
+  if (out_passage_ == Passage::copied) copy(chunk.out, chunk.target, chunk.output, false);
 }
 
 }  // namespace crossfft::routes

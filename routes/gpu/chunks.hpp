@@ -23,7 +23,7 @@ class Chunks {
     core::Copy rows;  ///< from a caller's plane to the device's, without the pointers
   };
 
-  /// One chunk's arrays, on both sides of the link.
+  /// One chunk's arrays, on both sides of PCIe.
   struct Chunk {
     const Transfer &in, &out;
     const core::Step& step;

@@ -1,7 +1,7 @@
 #include "routes/gpu/device_route.hpp"
 
 #include "core/system/failure.hpp"
-#include "routes/gpu/memory_check.hpp"
+#include "routes/gpu/gpu.hpp"
 
 namespace crossfft::routes {
 

@@ -43,13 +43,11 @@ class DeviceRoute : public Route {
   void take_turn_on(const Arena::Turn& turn, core::QueueId queue, std::uint64_t capture,
                     const Work& work) const {
     turn.begin(queue, capture);
-    try {
+    const auto enqueue = [&] {
       work(turn.memory());
       turn.leave_running(queue, capture);
-    } catch (...) {
-      if (capture == 0) core::wait_after_failure(device(), queue);
-      throw;
-    }
+    };
+    run_or_drain(device(), {queue}, enqueue, capture != 0);
   }
 
   Arena::Turn take_turn() const { return {*gpu_.arena, reserved_ > 0}; }

@@ -43,4 +43,11 @@ std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& pro
 std::unique_ptr<Route> make_cpu_from_device_route(const Gpu& gpu, const Cpu& cpu,
                                                   const Computation& work, Sites sites);
 
+[[noreturn]] void refuse_memory(const char* side, Memory claimed, Memory found);
+
+/// Refuses `bytes` at `address` unless they lie in the memory that their view claims. Returns the
+/// address as the device sees it.
+std::byte* check_memory(core::Device& device, const std::byte* address, Index bytes, Memory claimed,
+                        const char* side);
+
 }  // namespace crossfft::routes

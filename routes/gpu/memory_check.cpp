@@ -1,6 +1,5 @@
-#include "routes/gpu/memory_check.hpp"
-
 #include "core/system/failure.hpp"
+#include "routes/gpu/gpu.hpp"
 
 namespace crossfft::routes {
 

@@ -50,7 +50,7 @@ class Splitter {
   bool is_small(Index item_bytes) const { return 4 * sizes::lanes * item_bytes <= room_; }
 
   void add(const Problem& pass, Place from, Place to) {
-    // A split along one axis costs another trip across the link, so it is the last resort.
+    // A split along one axis costs another trip across PCIe, so it is the last resort.
     const bool fits =
         is_small(pass.item_bytes()) || (pass.rank() == 1 && 3 * pass.item_bytes() <= room_);
     passes_->add(fits ? make_pipelined_route(gpu_, pass, sites_of(from, to))

@@ -23,9 +23,12 @@ void copy_strided(std::byte* to, Index to_step, const std::byte* from, Index fro
 Packing::Packing(const Layout& layout)
     : axes_(merged(layout)), count_(layout.count()), element_bytes_(bytes_of(layout.element)) {}
 
-/// Calls `visit(array offset, packed offset, elements)` for each stretch along the fastest axis.
-template <class Visit>
-void Packing::for_each_run(Index first, Index count, Visit visit) const {
+// A run along the fastest axis at a time.
+void Packing::copy(Way way, std::byte* array, Index first, Index count, std::byte* packed,
+                   bool streaming) const {
+  const Index gap = axes_.strides.back() * element_bytes_;
+  const auto [to_step, from_step] =
+      way == Way::pack ? std::pair(element_bytes_, gap) : std::pair(gap, element_bytes_);
   const std::size_t last = axes_.rank() - 1;
   std::array<Index, core::Remap::max_rank> position{};
   Index offset = 0;
@@ -35,7 +38,11 @@ void Packing::for_each_run(Index first, Index count, Visit visit) const {
   }
   for (Index done = 0; done < count;) {
     Index step = std::min(count - done, axes_.extents[last] - position[last]);
-    visit(offset * element_bytes_, done * element_bytes_, step);
+    std::byte* from = array + offset * element_bytes_;
+    std::byte* to = packed + done * element_bytes_;
+    if (way == Way::unpack) std::swap(from, to);
+    to_step == from_step ? core::copy_bytes(to, from, step * element_bytes_, streaming)
+                         : copy_strided(to, to_step, from, from_step, step, element_bytes_);
     done += step;
     for (std::size_t i = last + 1; i-- > 0; step = 1) {
       position[i] += step;
@@ -45,28 +52,6 @@ void Packing::for_each_run(Index first, Index count, Visit visit) const {
       position[i] = 0;
     }
   }
-}
-
-void Packing::pack(const std::byte* array, Index first, Index count, std::byte* packed,
-                   bool streaming) const {
-  const Index step = axes_.strides.back() * element_bytes_;
-  for_each_run(first, count, [&](Index from, Index to, Index run) {
-    if (step != element_bytes_) {
-      return copy_strided(packed + to, element_bytes_, array + from, step, run, element_bytes_);
-    }
-    core::copy_bytes(packed + to, array + from, run * element_bytes_, streaming);
-  });
-}
-
-void Packing::unpack(const std::byte* packed, Index first, Index count, std::byte* array,
-                     bool streaming) const {
-  const Index step = axes_.strides.back() * element_bytes_;
-  for_each_run(first, count, [&](Index to, Index from, Index run) {
-    if (step != element_bytes_) {
-      return copy_strided(array + to, step, packed + from, element_bytes_, run, element_bytes_);
-    }
-    core::copy_bytes(array + to, packed + from, run * element_bytes_, streaming);
-  });
 }
 
 }  // namespace crossfft::routes

@@ -3,11 +3,9 @@
 namespace crossfft::routes {
 
 Passes::Passes(const Gpu& gpu, const Problem& problem, Sites sites, core::Tiling tiling)
-    : DeviceRoute(gpu, problem, sites), tiling_(std::move(tiling)), tile_sites_(sites) {
-  if (!tiling_.keeps_alignment(problem.complex_bytes())) {
-    tile_sites_.in.aligned = tile_sites_.out.aligned = false;
-  }
-}
+    : DeviceRoute(gpu, problem, sites),
+      tiling_(std::move(tiling)),
+      tile_sites_(sites.aligned_if(tiling_.keeps_alignment(problem.complex_bytes()))) {}
 
 Site Passes::site_of(Place place) const {
   if (place == Place::input) return tile_sites_.in;
@@ -55,14 +53,11 @@ void Passes::enqueue_checked(Array in, Array out, core::QueueId queue,
   if (temporary_bytes_ > 0 || tile_sites_.any(Memory::host)) {
     return DeviceRoute::enqueue_checked(in, out, queue, capture);
   }
-  try {
-    for_each_pass(in.host, out.host, nullptr, [&](const Pass& pass, Data from, Data to) {
-      pass.route->enqueue(from, to, queue);
-    });
-  } catch (...) {
-    if (capture == 0) wait_after_failure(device(), queue);
-    throw;
-  }
+  const auto enqueue = [&](const Pass& pass, Data from, Data to) {
+    pass.route->enqueue(from, to, queue);
+  };
+  run_or_drain(
+      device(), {queue}, [&] { for_each_pass(in.host, out.host, nullptr, enqueue); }, capture != 0);
 }
 
 }  // namespace crossfft::routes

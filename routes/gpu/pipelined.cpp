@@ -50,19 +50,9 @@ class PipelinedRoute final : public DeviceRoute {
                    [&](Index index) { return lanes_[index % chunks_->lanes()].get(); });
   }
 
-  template <class Work>
-  void or_wait_for_lanes(const Work& work) const {
-    try {
-      work();
-    } catch (...) {
-      for (const core::Queue& lane : lanes_) wait_after_failure(device(), lane.get());
-      throw;
-    }
-  }
-
   void run_checked(Array in, Array out) const override {
     const Arena::Turn turn = take_turn();
-    or_wait_for_lanes([&] {
+    run_or_drain(device(), lanes_, [&] {
       for (const core::Queue& lane : lanes_) turn.begin(lane.get(), 0);
       if (staging_) {
         staging_->run(*chunks_, address(in, chunks_->in_passage()),
@@ -82,7 +72,7 @@ class PipelinedRoute final : public DeviceRoute {
       if (capture != 0 || lanes_.size() == 1) {
         return enqueue_chunks(in, out, memory, [&](Index) { return queue; });
       }
-      or_wait_for_lanes([&] {
+      run_or_drain(device(), lanes_, [&] {
         device().record(handover_.get(), queue, false);
         for (const core::Queue& lane : lanes_) device().wait(lane.get(), handover_.get(), false);
         enqueue_on_lanes(in, out, memory);

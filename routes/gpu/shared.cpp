@@ -71,16 +71,13 @@ class SharedRoute final : public DeviceRoute {
       device().record(handover_.get(), earlier, false);
       device().wait(later, handover_.get(), false);
     };
-    try {
+    const auto enqueue = [&] {
       order(queue, beside);
       on_cpu_->enqueue(in.host + in_offset_, out.host + out_offset_, beside);
       on_gpu_->enqueue(in.host, out.host, queue);
       order(beside, queue);
-    } catch (...) {
-      if (capture != 0) throw;
-      for (const core::QueueId used : {beside, queue}) wait_after_failure(device(), used);
-      throw;
-    }
+    };
+    run_or_drain(device(), {beside, queue}, enqueue, capture != 0);
   }
 
   bool is_staged_;

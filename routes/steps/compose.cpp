@@ -2,8 +2,6 @@
 
 #include "core/problem/split.hpp"
 #include "routes/sizes.hpp"
-#include "routes/steps/fourier.hpp"
-#include "routes/steps/trigonometric.hpp"
 
 namespace crossfft::routes {
 namespace {
@@ -45,12 +43,10 @@ StepPtr compose(core::Device& device, const Problem& problem, Sites sites, Index
       is_fourier ? fourier_tile_bytes(device.library(), problem, sites) : sizes::gpu_tile_bytes,
       tile_limit);
   const Index run_bytes = tile_limit < sizes::gpu_tile_bytes / 8 ? 0 : sizes::gpu_run_bytes;
-  core::Tiling tiling(problem, items_per_tile(problem, tile_bytes, run_bytes));
-  if (!tiling.keeps_alignment(problem.complex_bytes())) {
-    sites.in.aligned = sites.out.aligned = false;
-  }
+  const core::Tiling tiling(problem, items_per_tile(problem, tile_bytes, run_bytes));
+  sites = sites.aligned_if(tiling.keeps_alignment(problem.complex_bytes()));
 
-  return loop_step(std::move(tiling), [&](const Problem& tile) {
+  return loop_step(tiling, [&](const Problem& tile) {
     if (is_fourier) return fourier_step(device, tile, sites);
     if (tile.rank() == 1) return trigonometric_step(device, tile);
     return in_two_passes(device, tile, sites, tile_limit);

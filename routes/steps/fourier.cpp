@@ -1,7 +1,6 @@
-#include "routes/steps/fourier.hpp"
-
 #include "core/system/failure.hpp"
 #include "routes/sizes.hpp"
+#include "routes/steps/compose.hpp"
 #include "routes/vendor_problem.hpp"
 
 namespace crossfft::routes {

@@ -1,6 +1,6 @@
-#include "routes/steps/half_length.hpp"
-
 #include "core/kernels/real_butterflies.hpp"
+#include "routes/steps/step_factories.hpp"
+#include "routes/steps/steps.hpp"
 
 namespace crossfft::routes {
 namespace {
@@ -14,36 +14,25 @@ Problem pairs_of(Problem problem) {
 
 /// Every other row of bins is misaligned, so the pairs' transform lies in scratch memory.
 template <class T>
-class HalfLength final : public core::Step {
- public:
-  HalfLength(const Cpu& cpu, const Problem& problem)
-      : inverse_(problem.inverse),
-        rows_(problem.batch()),
-        bins_bytes_(problem.item_bytes()),
-        pairs_(make_cpu_route(cpu, pairs_of(problem), {})),
-        butterflies_(problem.points(), inverse_) {}
-
-  Index scratch_bytes() const override { return bins_bytes_; }
-
-  void enqueue(Data in, Data out, std::byte* scratch, core::QueueId /*queue*/) const override {
-    const Index signal_bytes = bins_bytes_ - 2 * Index{sizeof(T)};
-    for (Index row = 0; row < rows_; ++row) {
-      if (inverse_) {
-        butterflies_.run(in.re + row * bins_bytes_, scratch);
-        pairs_->run({scratch}, out + row * signal_bytes);
+StepPtr half_length_in(const Cpu& cpu, const Problem& problem) {
+  const Index bins_bytes = problem.item_bytes();
+  const Index signal_bytes = bins_bytes - 2 * Index{sizeof(T)};
+  auto run = [=, rows = problem.batch(), inverse = problem.inverse,
+              pairs = std::shared_ptr(make_cpu_route(cpu, pairs_of(problem), {})),
+              butterflies = core::RealButterflies<T>(problem.points(), problem.inverse)](
+                 Data in, Data out, std::byte* scratch, core::QueueId) {
+    for (Index row = 0; row < rows; ++row) {
+      if (inverse) {
+        butterflies.run(in.re + row * bins_bytes, scratch);
+        pairs->run({scratch}, out + row * signal_bytes);
       } else {
-        pairs_->run(in + row * signal_bytes, {scratch});
-        butterflies_.run(scratch, out.re + row * bins_bytes_);
+        pairs->run(in + row * signal_bytes, {scratch});
+        butterflies.run(scratch, out.re + row * bins_bytes);
       }
     }
-  }
-
- private:
-  bool inverse_;
-  Index rows_, bins_bytes_;
-  std::unique_ptr<Route> pairs_;
-  core::RealButterflies<T> butterflies_;
-};
+  };
+  return step_of(std::move(run), bins_bytes);
+}
 
 }  // namespace
 
@@ -54,10 +43,8 @@ bool suits_half_length(const Cpu& cpu, const Problem& problem) {
 }
 
 core::StepPtr half_length_step(const Cpu& cpu, const Problem& problem) {
-  if (problem.precision() == core::Scalar::f32) {
-    return std::make_shared<HalfLength<float>>(cpu, problem);
-  }
-  return std::make_shared<HalfLength<double>>(cpu, problem);
+  const bool is_single = problem.precision() == core::Scalar::f32;
+  return is_single ? half_length_in<float>(cpu, problem) : half_length_in<double>(cpu, problem);
 }
 
 }  // namespace crossfft::routes

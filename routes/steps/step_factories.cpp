@@ -6,29 +6,11 @@
 #include "core/kernels/remap.hpp"
 #include "routes/sizes.hpp"
 #include "routes/steps/compose.hpp"
-#include "routes/steps/half_length.hpp"
 
 namespace crossfft::routes {
 namespace {
 
 using core::QueueId;
-
-template <class Work>
-StepPtr step_of(Work work) {
-  class Call final : public core::Step {
-   public:
-    explicit Call(Work given) : work_(std::move(given)) {}
-
-    Index scratch_bytes() const override { return 0; }
-    void enqueue(Data in, Data out, std::byte* /*scratch*/, QueueId queue) const override {
-      work_(in, out, queue);
-    }
-
-   private:
-    Work work_;
-  };
-  return std::make_shared<Call>(std::move(work));
-}
 
 class CpuFactory final : public CachingFactory {
  public:
@@ -37,14 +19,15 @@ class CpuFactory final : public CachingFactory {
   bool is_device() const override { return false; }
 
   StepPtr kernel(const core::Kernel& kernel) override {
-    return step_of([kernel](Data in, Data out, QueueId) { run_on_host(kernel, in, out); });
+    return step_of(
+        [kernel](Data in, Data out, std::byte*, QueueId) { run_on_host(kernel, in, out); });
   }
   StepPtr copy(const Layout& from, const Layout& to) override {
     return step_of([remap = core::HostRemap(from, to), threads = cpu_.threads](
-                       Data in, Data out, QueueId) { remap.run(in, out, threads); });
+                       Data in, Data out, std::byte*, QueueId) { remap.run(in, out, threads); });
   }
   StepPtr zero(Index bytes) override {
-    return step_of([bytes](Data, Data out, QueueId) { std::memset(out.re, 0, bytes); });
+    return step_of([bytes](Data, Data out, std::byte*, QueueId) { std::memset(out.re, 0, bytes); });
   }
   const std::byte* table(std::span<const std::byte> bytes) override {
     hold(std::ssize(bytes));
@@ -59,7 +42,9 @@ class CpuFactory final : public CachingFactory {
     }
     auto route = make_cpu_route(cpu_, problem, {});
     hold(route->held_bytes());
-    return step_of([route = std::move(route)](Data in, Data out, QueueId) { route->run(in, out); });
+    return step_of([route = std::move(route)](Data in, Data out, std::byte*, QueueId) {
+      route->run(in, out);
+    });
   }
 
   Cpu cpu_;
@@ -76,7 +61,7 @@ class DeviceFactory final : public CachingFactory {
     return remap_step(device_, from, to);
   }
   StepPtr zero(Index bytes) override {
-    return step_of([this, bytes](Data, Data out, QueueId queue) {
+    return step_of([this, bytes](Data, Data out, std::byte*, QueueId queue) {
       device_.fill(out.re, bytes, std::byte{0}, queue);
     });
   }

@@ -11,11 +11,26 @@ namespace crossfft::routes {
 
 using core::StepPtr;
 
+/// The step that calls `work(in, out, scratch, queue)`.
+template <class Work>
+StepPtr step_of(Work work, Index scratch_bytes = 0) {
+  struct Call final : core::Step {
+    Call(Work given, Index bytes) : call(std::move(given)), needed(bytes) {}
+    Index scratch_bytes() const override { return needed; }
+    void enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) const override {
+      call(in, out, scratch, queue);
+    }
+    Work call;
+    Index needed;
+  };
+  return std::make_shared<Call>(std::move(work), scratch_bytes);
+}
+
 StepPtr kernel_step(core::Device& device, const core::Kernel& kernel);
 StepPtr remap_step(core::Device& device, const Layout& from, const Layout& to, double scale = 1);
 
 /// Runs the step that `make` gives for each shape of tile over all the tiles.
-StepPtr loop_step(core::Tiling tiling, const std::function<StepPtr(const Problem&)>& make);
+StepPtr loop_step(const core::Tiling& tiling, const std::function<StepPtr(const Problem&)>& make);
 
 /// Steps in a row, with temporary arrays between them.
 class Chain final : public core::Step {

@@ -1,7 +1,5 @@
-#include "routes/steps/trigonometric.hpp"
 
 #include "routes/steps/compose.hpp"
-#include "routes/steps/fourier.hpp"
 
 namespace crossfft::routes {
 namespace {

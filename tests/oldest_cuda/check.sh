@@ -16,7 +16,7 @@ toolkit=$project/.cache/cuda-12.0
 PATH=$toolkit/bin:$PATH
 cd "$root"
 
-meson setup . "$project" -Dcuda=enabled -Dwerror=true -Doptimization=0 -D{mpi,cli,tests}=disabled | tee log
+meson setup . "$project" -Dcuda=enabled -Dwerror=true -Doptimization=0 -Dunity=off -D{mpi,cli,tests}=disabled | tee log
 grep 'GPU *: cuFFT, CUDA 12\.0' log
 ninja -t targets all | grep -oE '^[^:]*backends[/_]cuda[^:]*\.o' | xargs ninja
 nvcc -std=c++20 -Werror=all-warnings -I"$project/api" -c "$project/tests/oldest_cuda/user.cu"

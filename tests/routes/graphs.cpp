@@ -11,8 +11,8 @@ using cf::dispatch::RouteKind;
 
 namespace {
 
-constexpr std::size_t rows = 24;
-constexpr std::size_t length = 1031;  // has a work area
+constexpr std::size_t graph_rows = 24;
+constexpr std::size_t prime_length = 1031;  // has a work area
 
 bool can_be_captured(const Target& target) {
   return (target.choice.kind == RouteKind::cpu ? Memory::device : Memory::host) != target.in;
@@ -31,12 +31,12 @@ TEST_SUITE_BEGIN("device");
 
 TEST_CASE("a graph replays on new data, and takes turns with other callers of its plan") {
   on_every_captured_target([](const Target& target) {
-    const std::size_t n = target.choice.kind == RouteKind::out_of_core ? 1024 : length;
-    const cf::Plan<c64> plan({.shape = {rows, n}, .axes = {1}}, target.options());
-    const auto sevens = placed(std::vector<c64>(rows * n, 7), target.in);
-    auto in = placed(std::vector<c64>(rows * n), target.in);
+    const std::size_t n = target.choice.kind == RouteKind::out_of_core ? 1024 : prime_length;
+    const cf::Plan<c64> plan({.shape = {graph_rows, n}, .axes = {1}}, target.options());
+    const auto sevens = placed(std::vector<c64>(graph_rows * n, 7), target.in);
+    auto in = placed(std::vector<c64>(graph_rows * n), target.in);
     std::array<cf::Buffer<c64>, 4> out;
-    for (auto& buffer : out) buffer = placed(std::vector<c64>(rows * n, 9), target.out);
+    for (auto& buffer : out) buffer = placed(std::vector<c64>(graph_rows * n, 9), target.out);
     const TestGraph graph([&](cf::Stream stream) {
       plan.execute(in, out[0], stream);
       plan.execute(in, out[1], stream);
@@ -45,7 +45,7 @@ TEST_CASE("a graph replays on new data, and takes turns with other callers of it
     const TestStream own;
     const TestStream other;
     for (const float level : {1.0F, 2.0F, 3.0F}) {
-      cf::copy(std::vector<c64>(rows * n, level), in);
+      cf::copy(std::vector<c64>(graph_rows * n, level), in);
       plan.execute(sevens, out[2], other.get());
       graph.launch(own);
       plan.execute(sevens, out[3]);
@@ -80,21 +80,22 @@ TEST_CASE("a graph keeps the memory of a workspace that has grown since") {
   const cf::Options options{
       .policy = cf::Policy::gpu(), .memory = Memory::device, .workspace = workspace};
   const auto batch = [&](std::size_t count) {
-    return cf::Plan<c64>({.shape = {count, length}, .axes = {1}, .in_strides = {0, 1}}, options);
+    return cf::Plan<c64>({.shape = {count, prime_length}, .axes = {1}, .in_strides = {0, 1}},
+                         options);
   };
   const cf::Plan<c64> small = batch(2);
-  const auto ones = placed(std::vector<c64>(length, 1), Memory::device);
-  cf::Buffer<c64> out(2 * length, Memory::device);
+  const auto ones = placed(std::vector<c64>(prime_length, 1), Memory::device);
+  cf::Buffer<c64> out(2 * prime_length, Memory::device);
   const TestGraph graph([&](cf::Stream stream) { small.execute(ones, out, stream); });
   const std::size_t size = workspace.size();
   const auto held = instruments().device_bytes.load();
-  const cf::Plan<c64> large = batch(rows);
+  const cf::Plan<c64> large = batch(graph_rows);
   REQUIRE(workspace.size() > size);
   CHECK(instruments().device_bytes - held == workspace.size());
   const TestStream stream;
   graph.launch(stream);
   stream.wait();
-  CHECK(is_dc_only(out, length, 1));
+  CHECK(is_dc_only(out, prime_length, 1));
 }
 
 TEST_CASE("a route on which the CPU moves the data refuses a capture, and leaves it whole") {

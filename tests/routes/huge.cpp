@@ -8,7 +8,7 @@ using namespace testing;
 
 namespace {
 
-constexpr Index block = 1 << 22;
+constexpr Index fill_count = 1 << 22;
 
 bool is_asked() {
   const bool asked = setting("CROSSFFT_TEST_HUGE", 0) != 0;
@@ -24,9 +24,9 @@ cf::Options huge_options() {
 template <class T>
 cf::Buffer<T> filled(Index count, T value, cf::Memory memory = huge_options().memory) {
   cf::Buffer<T> buffer(count, memory);
-  const auto values = placed(std::vector<T>(block, value), cf::Memory::pinned);
-  for (Index start = 0; start < count; start += block) {
-    cf::copy(values.view().subview(0, std::min(block, count - start)),
+  const auto values = placed(std::vector<T>(fill_count, value), cf::Memory::pinned);
+  for (Index start = 0; start < count; start += fill_count) {
+    cf::copy(values.view().subview(0, std::min(fill_count, count - start)),
              buffer.view().subview(start));
   }
   return buffer;

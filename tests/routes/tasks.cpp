@@ -10,10 +10,10 @@ using cf::Memory;
 namespace {
 
 const cf::Transform short_rows{.shape = {50, 64}, .axes = {1}};
-constexpr Index count = 3200;
+constexpr Index short_rows_size = 3200;
 
 bool has_dc_of(const std::vector<c64>& spectra, float level) {
-  return spectra.front() == 64 * level && spectra[count - 64] == 64 * level;
+  return spectra.front() == 64 * level && spectra[short_rows_size - 64] == 64 * level;
 }
 
 }  // namespace
@@ -29,8 +29,9 @@ TEST_CASE("tasks outlive their plan, and each gives its own result") {
     {
       const cf::Plan<c64> plan(short_rows, target.options());
       for (int i = 0; i < many; ++i) {
-        arrays.push_back(placed(std::vector<c64>(count, static_cast<float>(i)), target.in));
-        arrays.emplace_back(count, target.out);
+        arrays.push_back(
+            placed(std::vector<c64>(short_rows_size, static_cast<float>(i)), target.in));
+        arrays.emplace_back(short_rows_size, target.out);
         tasks.push_back(plan.submit(arrays[arrays.size() - 2], arrays.back()));
       }
     }
@@ -50,7 +51,7 @@ TEST_CASE("tasks outlive their plan, and each gives its own result") {
 TEST_CASE("a task's error comes from wait, and is dropped by its destructor") {
   on_every_batch_target([](const Target& target) {
     const cf::Plan<c64> plan({.shape = {50, 64}, .axes = {1}, .in_place = true}, target.options());
-    auto data = placed(std::vector<c64>(count, 1), target.in);
+    auto data = placed(std::vector<c64>(short_rows_size, 1), target.in);
     cf::Task task = plan.submit(data.view().subview(1));
     check_refused("holds 3199 elements", [&] { task.wait(); });
     task = plan.submit(data.view().subview(2));
@@ -67,29 +68,30 @@ TEST_SUITE_END();
 TEST_SUITE_BEGIN("device");
 
 TEST_CASE("a caller's arrays are pinned for a scope, and no longer") {
-  std::vector<c64> both(2 * count, 1);
+  std::vector<c64> both(2 * short_rows_size, 1);
   const cf::View<c64> all(both);
   const cf::Plan<c64> plan(short_rows, {.policy = cf::Policy::gpu(), .memory = Memory::pinned});
   {
-    const cf::Pinned in(cf::View<const c64>(all.subview(0, count)));
-    const cf::Pinned out(all.subview(count));
+    const cf::Pinned in(cf::View<const c64>(all.subview(0, short_rows_size)));
+    const cf::Pinned out(all.subview(short_rows_size));
     CHECK(in.memory() == Memory::pinned);
     CHECK(out.memory() == Memory::pinned);
     // Pinning what is pinned already neither fails nor undoes it.
-    CHECK(cf::Pinned(all.subview(count)).memory() == Memory::pinned);
+    CHECK(cf::Pinned(all.subview(short_rows_size)).memory() == Memory::pinned);
     plan.execute(in, out);
     CHECK(has_dc_of({out.begin(), out.end()}, 1));
   }
-  check_refused("is given as pinned",
-                [&] { plan.execute(cf::on_pinned(both.data(), count), all.subview(count)); });
+  check_refused("is given as pinned", [&] {
+    plan.execute(cf::on_pinned(both.data(), short_rows_size), all.subview(short_rows_size));
+  });
 }
 
 TEST_CASE("an array that cannot be pinned is staged") {
-  std::vector<c64> ones(count, 1);
+  std::vector<c64> ones(short_rows_size, 1);
   const cf::Pinned part(cf::View<c64>(ones).subview(0, 1000));
   const cf::Pinned whole(ones);
   CHECK(whole.memory() == Memory::host);
-  std::vector<c64> spectra(count);
+  std::vector<c64> spectra(short_rows_size);
   cf::Plan<c64>(short_rows, {.policy = cf::Policy::gpu()}).execute(whole, spectra);
   CHECK(has_dc_of(spectra, 1));
   cf::Buffer<c64> on_device(8, Memory::device);

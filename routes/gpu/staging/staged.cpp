@@ -48,7 +48,7 @@ class Staging::Run {
     download();
   }
 
-  /// Results first: they free the buffers that hold everything else up.
+  /// Results first: they free the slots that hold everything else up.
   bool copy_slice() { return down_.copy_slice() || up_.copy_slice(); }
 
  private:
@@ -134,15 +134,15 @@ void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory,
   };
   const core::Team team(threads_ - 1, help);
   try {
-    for (core::Backoff backoff; !run.is_finished(); copy_or_wait(backoff)) run.advance();
-    stop = true;
+    // The lanes use the buffers, whose lease ends here.
+    run_or_drain(device_, lanes, [&] {
+      for (core::Backoff backoff; !run.is_finished(); copy_or_wait(backoff)) run.advance();
+    });
   } catch (...) {
     stop = true;
-    for (const core::Queue& lane : lanes) {
-      wait_after_failure(device_, lane.get());  // they use the buffers
-    }
     throw;
   }
+  stop = true;
 }
 
 }  // namespace crossfft::routes

@@ -53,9 +53,8 @@ class StagedWholeRoute final : public DeviceRoute {
     Packing packing;
   };
 
-  /// Calls `copy(plane, first, count, offset in the plane)` on the route's threads.
-  template <class Copy>
-  void for_each_slice(const PinnedSide& side, Copy copy) const {
+  /// Copies a staged side between the caller's array and its pinned copy, on the route's threads.
+  void copy(Packing::Way way, const PinnedSide& side, Data array, Data pinned) const {
     if (!side.is_staged) return;
     const Index count = side.packing.count();
     const Index bytes = side.packing.element_bytes();
@@ -63,7 +62,8 @@ class StagedWholeRoute final : public DeviceRoute {
     core::parallel_for(core::ceil_div(count, slice), gpu().threads, [&](Index index) {
       const Index first = index * slice;
       for (int plane = 0; plane < planes_of(side.layout.element); ++plane) {
-        copy(plane, first, std::min(slice, count - first), first * bytes);
+        side.packing.copy(way, array.plane(plane), first, std::min(slice, count - first),
+                          pinned.plane(plane) + first * bytes, false);
       }
     });
   }
@@ -74,15 +74,11 @@ class StagedWholeRoute final : public DeviceRoute {
     const Data source = in_.is_staged ? in_.layout.in_storage(lease[0]) : in.device;
     const Data result =
         out_.is_staged ? out_.layout.in_storage(lease[buffers_ - 1] + result_offset_) : out.device;
-    for_each_slice(in_, [&](int plane, Index first, Index count, Index offset) {
-      in_.packing.pack(in.host.plane(plane), first, count, source.plane(plane) + offset, false);
-    });
+    copy(Packing::Way::pack, in_, in.host, source);
     turn.begin(queue_.get(), 0);
     run_and_wait(device(), queue_.get(),
                  [&] { step_->enqueue(source, result, turn.memory(), queue_.get()); });
-    for_each_slice(out_, [&](int plane, Index first, Index count, Index offset) {
-      out_.packing.unpack(result.plane(plane) + offset, first, count, out.host.plane(plane), false);
-    });
+    copy(Packing::Way::unpack, out_, out.host, result);
   }
 
   PinnedSide in_, out_;

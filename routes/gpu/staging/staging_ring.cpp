@@ -58,11 +58,8 @@ bool StagingRing::copy_slice() {
   const Index count = std::min(share, slot.count - start);
   if (count > 0) {
     std::byte* const packed = slot.pinned + start * slot.packing->element_bytes();
-    if (way_ == Way::up) {
-      slot.packing->pack(slot.array, slot.first + start, count, packed, streaming_);
-    } else {
-      slot.packing->unpack(packed, slot.first + start, count, slot.array, streaming_);
-    }
+    slot.packing->copy(way_ == Way::up ? Packing::Way::pack : Packing::Way::unpack, slot.array,
+                       slot.first + start, count, packed, streaming_);
   }
   slot.slices_left.fetch_sub(1, std::memory_order_release);
   return true;

@@ -22,7 +22,7 @@ class StagingRing {
     std::byte* array = nullptr;      ///< the caller's plane
     std::byte* on_device = nullptr;  ///< where the slot's data lies there
     std::byte* pinned = nullptr;
-    core::EventId event = nullptr;  ///< for its copy across the link
+    core::EventId event = nullptr;  ///< for its copy across PCIe
     std::atomic<Index> slices_left{0};
 
     Index bytes() const { return count * packing->element_bytes(); }
