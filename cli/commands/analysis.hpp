@@ -4,8 +4,8 @@
 #include <crossfft/spectral.hpp>
 #include <deque>
 
+#include "cli/console.hpp"
 #include "cli/input/source.hpp"
-#include "cli/output.hpp"
 #include "cli/output_file.hpp"
 #include "cli/plot/plots.hpp"
 

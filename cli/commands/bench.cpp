@@ -3,7 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/crossover.hpp"
-#include "cli/output.hpp"
+#include "cli/console.hpp"
 
 namespace cli {
 namespace {

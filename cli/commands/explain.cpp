@@ -1,7 +1,7 @@
 #include <iostream>
 
 #include "cli/commands/commands.hpp"
-#include "cli/output.hpp"
+#include "cli/console.hpp"
 
 namespace cli {
 namespace {

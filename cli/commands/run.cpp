@@ -9,9 +9,9 @@
 #include <filesystem>
 
 #include "cli/commands/commands.hpp"
-#include "cli/commands/report.hpp"
+#include "cli/commands/run_report.hpp"
 #include "cli/commands/supervise.hpp"
-#include "cli/output.hpp"
+#include "cli/console.hpp"
 #include "cli/output_file.hpp"
 
 namespace cli {

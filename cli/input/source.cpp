@@ -5,8 +5,8 @@
 #include <filesystem>
 #include <map>
 
+#include "cli/input/gaps.hpp"
 #include "cli/input/npy.hpp"
-#include "cli/input/table/gaps.hpp"
 #include "cli/input/table/lines.hpp"
 #include "cli/usage_error.hpp"
 

@@ -5,7 +5,7 @@
 #include <cmath>
 #include <numbers>
 
-#include "cli/output.hpp"
+#include "cli/console.hpp"
 #include "cli/plot/plots.hpp"
 
 namespace cli {

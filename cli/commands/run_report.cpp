@@ -1,9 +1,9 @@
-#include "cli/commands/report.hpp"
+#include "cli/commands/run_report.hpp"
 
 #include <algorithm>
 #include <sstream>
 
-#include "cli/output.hpp"
+#include "cli/console.hpp"
 
 namespace cli {
 namespace {

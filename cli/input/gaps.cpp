@@ -1,4 +1,4 @@
-#include "cli/input/table/gaps.hpp"
+#include "cli/input/gaps.hpp"
 
 #include <algorithm>
 #include <cmath>

@@ -1,4 +1,4 @@
-#include "cli/output.hpp"
+#include "cli/console.hpp"
 
 #include <unistd.h>
 
