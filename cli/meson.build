@@ -35,7 +35,7 @@ command = executable(
   'commands/explain.cpp',
   'commands/fft.cpp',
   'commands/info.cpp',
-  'main.cpp',
+  'arguments.cpp',
   'console.cpp',
   'output_file.cpp',
   'plot/picture.cpp',
