@@ -166,7 +166,7 @@ void Timeline::add(const Cells& cells, std::uint64_t line) {
              excerpt(cell_at(cells, columns_.columns[0])) + " for its time";
     return;
   }
-  const Step step{*time - last_, line};
+  const Interval step{*time - last_, line};
   if (rows_ == 0) first_ = *time;
   if (rows_ == 1 || step.size < shortest_.size) shortest_ = step;
   if (rows_ == 1 || step.size > longest_.size) longest_ = step;

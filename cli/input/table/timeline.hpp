@@ -44,7 +44,8 @@ class Timeline {
   std::string describe(SignalInfo& info) const;
 
  private:
-  struct Step {
+  /// The time from the row before to the one on `line`.
+  struct Interval {
     double size = 0;
     std::uint64_t line = 0;
   };
@@ -58,7 +59,7 @@ class Timeline {
   std::string fault_;
   std::uint64_t rows_ = 0;
   double first_ = 0, last_ = 0;
-  Step shortest_, longest_;
+  Interval shortest_, longest_;
   Stamp last_stamp_;
   std::int64_t first_day_ = 0;
   int months_ = 0;  // from each date to the next; -1 if that varies
