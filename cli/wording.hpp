@@ -30,6 +30,13 @@ inline std::string size_text(std::int64_t bytes) {
          (large ? " MiB" : " KiB");
 }
 
+/// "s" for "Hz", "years" for "per year".
+inline std::string time_unit_of(const std::string& frequency_unit) {
+  if (frequency_unit == "Hz") return "s";
+  std::string unit = frequency_unit.substr(std::string_view("per ").size());
+  return unit.insert(std::min(unit.find(' '), unit.size()), 1, 's');
+}
+
 inline std::string joined(const std::vector<std::int64_t>& numbers, const char* between) {
   std::string text;
   for (const std::int64_t number : numbers) {

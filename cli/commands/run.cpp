@@ -20,7 +20,7 @@ namespace {
 namespace fs = std::filesystem;
 using crossfft::fftw3::Ledger;
 
-[[noreturn]] void fail(const std::string& doing, int error = errno) {
+[[noreturn]] void fail_to(const std::string& doing, int error = errno) {
   throw std::system_error(error, std::generic_category(), "cannot " + doing);
 }
 
@@ -36,7 +36,7 @@ void preload_drop_in() {
   dladdr(crossfft_version(), &library);
   const fs::path folder = fs::absolute(library.dli_fname).parent_path();
   const std::string path = fs::weakly_canonical(folder) / CROSSFFT_DROP_IN;
-  if (access(path.c_str(), R_OK) != 0) fail("read the drop-in " + path);
+  if (access(path.c_str(), R_OK) != 0) fail_to("read the drop-in " + path);
   if (path.find(':') != std::string::npos) {
     throw std::runtime_error("the loader cannot preload " + path + ", whose path has a colon");
   }
@@ -53,7 +53,7 @@ class LedgerFile {
  public:
   LedgerFile() : path_(fs::absolute(fs::temp_directory_path()) / "crossfft-ledger-XXXXXX") {
     const int file = mkostemp(path_.data(), O_CLOEXEC);
-    if (file < 0) fail("make " + path_);
+    if (file < 0) fail_to("make " + path_);
     // Now, since a full disk would otherwise kill the program when it counts.
     const int error = posix_fallocate(file, 0, sizeof(Ledger));
     memory_ = mmap(nullptr, sizeof(Ledger), PROT_READ, MAP_SHARED, file, 0);
@@ -61,7 +61,7 @@ class LedgerFile {
     close(file);
     if (error != 0 || memory_ == MAP_FAILED) {  // NOLINT(performance-no-int-to-ptr): a system macro
       unlink(path_.c_str());
-      fail("make room in " + path_, cause);
+      fail_to("make room in " + path_, cause);
     }
     setenv(Ledger::variable, path_.c_str(), 1);
   }
@@ -79,7 +79,7 @@ class LedgerFile {
   void* memory_ = nullptr;
 };
 
-void prepare(const RunRequest& request) {
+void prepare_environment(const RunRequest& request) {
   if (request.policy == "gpu" && cf::gpu_count() == 0) {
     throw std::runtime_error("--policy asks for the GPU, but " + cf::system_info().no_gpu_reason);
   }
@@ -89,7 +89,7 @@ void prepare(const RunRequest& request) {
 
 Ending run_and_report(const RunRequest& request, bool as_json) {
   const Supervisor supervisor;  // first, since looking for a GPU starts threads
-  prepare(request);
+  prepare_environment(request);
   if (!request.output.empty()) {
     check_output(request.output, {"json", "txt"});
     as_json = OutputFile(request.output).extension() == "json" || as_json;  // fails before the run
@@ -116,7 +116,7 @@ int run_program(const RunRequest& request, bool as_json) {
   if (request.report || as_json || !request.output.empty()) {
     return end_likewise(run_and_report(request, as_json));
   }
-  prepare(request);
+  prepare_environment(request);
   return become(request.program);
 }
 

@@ -78,7 +78,7 @@ class Spectrogram {
 };
 
 template <class T>
-void run(Analysis& analysis, const cf::WelchSettings& welch, bool as_json) {
+void stream_spectrogram(Analysis& analysis, const cf::WelchSettings& welch, bool as_json) {
   cf::View<const T> block = analysis.next_block<T>(welch.segment);
   const std::int64_t segment = std::min<std::int64_t>(welch.segment, cf::Count(block.size()));
   cf::StftStream<T, double> stream(1,
@@ -102,8 +102,8 @@ void run(Analysis& analysis, const cf::WelchSettings& welch, bool as_json) {
 
 void run_spectrogram(const AnalysisRequest& request, bool as_json) {
   Analysis analysis(request);
-  (analysis.info().is_complex ? run<std::complex<double>> : run<double>)(analysis, request.settings,
-                                                                         as_json);
+  (analysis.info().is_complex ? stream_spectrogram<std::complex<double>>
+                              : stream_spectrogram<double>)(analysis, request.settings, as_json);
 }
 
 }  // namespace cli

@@ -9,7 +9,7 @@
 namespace cli {
 namespace {
 
-constexpr std::string_view magic = "\x93NUMPY";
+constexpr std::string_view npy_magic = "\x93NUMPY";
 
 [[noreturn]] void damaged(const std::string& how) {
   throw std::runtime_error("its NPY header " + how);
@@ -65,14 +65,14 @@ std::vector<std::int64_t> shape_of(std::string_view value) {
 
 }  // namespace
 
-bool is_npy(std::string_view start) { return start.starts_with(magic); }
+bool is_npy(std::string_view start) { return start.starts_with(npy_magic); }
 
 NpyHeader read_npy_header(InputFile& file) {
   constexpr std::uint64_t longest = 1 << 16;
   constexpr std::uint64_t most_elements = std::uint64_t{1} << 48;
-  const std::string start = file.read(magic.size() + 2);
+  const std::string start = file.read(npy_magic.size() + 2);
   if (!is_npy(start)) throw std::runtime_error("it is not an NPY file");
-  if (start.size() < magic.size() + 2 || start[6] < 1 || start[6] > 3) {
+  if (start.size() < npy_magic.size() + 2 || start[6] < 1 || start[6] > 3) {
     damaged("is of an unknown version");
   }
   const std::string size = file.read(start[6] == 1 ? 2 : 4);
@@ -111,7 +111,7 @@ std::string npy_header(const std::string& type, const std::vector<std::int64_t>&
   text += ")}";
   text.resize((most + alignment - 1) / alignment * alignment - prefix - 1, ' ');
   text += '\n';
-  return std::string(magic) +
+  return std::string(npy_magic) +
          std::string{1, 0, static_cast<char>(text.size()), static_cast<char>(text.size() >> 8)} +
          text;
 }

@@ -60,7 +60,7 @@ struct Recording {
   SignalInfo info{};
 };
 
-Recording describe(const std::string& path) try {
+Recording recording_in(const std::string& path) try {
   const json metadata = read_metadata(path);
   const json& global = metadata.at("global");
   const json captures = metadata.value("captures", json::array());
@@ -105,7 +105,7 @@ std::unique_ptr<Source> open_raw(InputFile file, const std::string& format,
 }
 
 std::unique_ptr<Source> open_sigmf(const std::string& stem, const SignalRequest& request) {
-  Recording recording = describe(stem + ".sigmf-meta");
+  Recording recording = recording_in(stem + ".sigmf-meta");
   Interleaving layout{recording.channels};
   layout.channel =
       chosen_channel(request, static_cast<std::int64_t>(layout.channels), recording.info);

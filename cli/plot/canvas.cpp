@@ -13,7 +13,7 @@ namespace {
 
 constexpr int pixels_per_point = 2;
 
-cairo_status_t append(void* to, const unsigned char* bytes, unsigned count) {
+cairo_status_t append_bytes(void* to, const unsigned char* bytes, unsigned count) {
   static_cast<std::string*>(to)->append(bytes, bytes + count);
   return CAIRO_STATUS_SUCCESS;
 }
@@ -61,7 +61,7 @@ double round_step(const Scale& scale, int most) {
 Canvas::Canvas(const std::string& title, const std::string& subtitle, bool as_svg)
     : as_svg_(as_svg),
       description_(legible(title + ": " + subtitle)),
-      surface_(as_svg ? cairo_svg_surface_create_for_stream(append, &bytes_, width, height)
+      surface_(as_svg ? cairo_svg_surface_create_for_stream(append_bytes, &bytes_, width, height)
                       : cairo_image_surface_create(CAIRO_FORMAT_RGB24, pixels_per_point * width,
                                                    pixels_per_point * height),
                cairo_surface_destroy),
@@ -130,7 +130,7 @@ void Canvas::draw_axes(const Scale& x, const std::string& x_label, const Scale& 
 std::string Canvas::finish() {
   cairo_status_t status = cairo_status(pen());
   if (!as_svg_ && status == CAIRO_STATUS_SUCCESS) {
-    status = cairo_surface_write_to_png_stream(surface_.get(), append, &bytes_);
+    status = cairo_surface_write_to_png_stream(surface_.get(), append_bytes, &bytes_);
   }
   if (status != CAIRO_STATUS_SUCCESS) {
     throw std::runtime_error(std::string("Cairo cannot draw the plot: ") +

@@ -10,14 +10,14 @@
 namespace cli {
 namespace {
 
-constexpr std::array<Colour, ways.size()> colours{blue, red, amber, green};
+constexpr std::array<Colour, ways.size()> way_colours{blue, red, amber, green};
 
 double length_of(const Crossover& row) {
   return static_cast<double>(row.spec.transform.shape.back());
 }
 
 /// In octaves of length and decades of time.
-void draw_axes(const Canvas& canvas, const Scale& x, const Scale& y) {
+void draw_log_axes(const Canvas& canvas, const Scale& x, const Scale& y) {
   for (auto decade = static_cast<int>(y.low); decade <= y.high; ++decade) {
     canvas.rule(faint, x.from, y(decade), x.to, y(decade));
     canvas.write(time_text(std::pow(10.0, decade)), x.from - 10, y(decade), 1);
@@ -43,7 +43,7 @@ void draw_way(const Canvas& canvas, const std::vector<Crossover>& sweep, std::si
   cairo_t* const pen = canvas.pen();
   cairo_set_line_width(pen, 2);
   const double legend = Canvas::top + 18 + 18 * static_cast<double>(way);
-  canvas.rule(colours[way], Canvas::left + 14, legend, Canvas::left + 38, legend);
+  canvas.rule(way_colours[way], Canvas::left + 14, legend, Canvas::left + 38, legend);
   for_each_point([&](double across, double up) { cairo_line_to(pen, across, up); });
   cairo_stroke(pen);
   for_each_point([&](double across, double up) {
@@ -69,7 +69,7 @@ std::string plot_crossover(const std::vector<Crossover>& sweep, const std::strin
     }
   }
   Canvas canvas("Time of one complex float transform, transfers included", machine, as_svg);
-  draw_axes(canvas, x, y);
+  draw_log_axes(canvas, x, y);
   for (std::size_t way = 0; way < ways.size(); ++way) {
     if (sweep.front().seconds[way]) draw_way(canvas, sweep, way, x, y);
   }

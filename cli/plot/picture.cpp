@@ -6,21 +6,15 @@ namespace cli {
 namespace {
 
 // About what a plot has in pixels.
-constexpr std::size_t most_rows = 640;
-constexpr std::size_t most_columns = 1280;
+constexpr std::size_t most_picture_rows = 640;
+constexpr std::size_t most_picture_columns = 1280;
 
 }  // namespace
 
-std::string time_unit_of(const std::string& frequency_unit) {
-  if (frequency_unit == "Hz") return "s";
-  std::string unit = frequency_unit.substr(std::string_view("per ").size());
-  return unit.insert(std::min(unit.find(' '), unit.size()), 1, 's');
-}
-
-Picture::Picture(std::size_t bins) : rows_(std::min(bins, most_rows)) {}
+Picture::Picture(std::size_t bins) : rows_(std::min(bins, most_picture_rows)) {}
 
 void Picture::add(std::span<const double> segment) {
-  if (segments_ == most_columns * per_column_) {
+  if (segments_ == most_picture_columns * per_column_) {
     for (std::size_t cell = 0; cell < sums_.size() / 2; ++cell) {
       const std::size_t pair = cell + cell / rows_ * rows_;
       sums_[cell] = sums_[pair] + sums_[pair + rows_];

@@ -16,9 +16,6 @@ struct Curve {
   std::string title, unit;
 };
 
-/// "s" for "Hz", "years" for "per year".
-std::string time_unit_of(const std::string& frequency_unit);
-
 /// A spectrogram in bounded memory. A cell holds the mean over its segments of its strongest bin.
 class Picture {
  public:

@@ -10,8 +10,6 @@
 namespace cli {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-
 bool is_digit(char c) { return c >= '0' && c <= '9'; }
 
 std::optional<double> plain_number(std::string_view text) {
@@ -20,7 +18,7 @@ std::optional<double> plain_number(std::string_view text) {
   const auto parsed = std::from_chars(text.begin(), text.end(), value);
   if (parsed.ptr != text.end() || text.empty() || std::isnan(value)) return std::nullopt;
   if (parsed.ec == std::errc::result_out_of_range) {
-    return text.find("e-") != none || text.find("E-") != none ? 0 : INFINITY;
+    return text.find("e-") != npos || text.find("E-") != npos ? 0 : INFINITY;
   }
   return value;
 }
@@ -38,8 +36,8 @@ std::size_t grouping_at(std::string_view text, char decimal) {
 std::size_t quote_end(std::string_view line, std::size_t start) {
   if (start == line.size() || line[start] != '"') return start;
   std::size_t end = line.find('"', start + 1);
-  while (end != none && line.substr(end).starts_with("\"\"")) end = line.find('"', end + 2);
-  return end == none ? start : end;
+  while (end != npos && line.substr(end).starts_with("\"\"")) end = line.find('"', end + 2);
+  return end == npos ? start : end;
 }
 
 }  // namespace
@@ -58,7 +56,7 @@ void split(std::string_view line, char separator, Cells& cells) {
     std::string_view cell = trimmed(line.substr(start, end - start));
     // Blanks also part a heading from its unit.
     if (by_blanks && !cells.empty() && (cell.starts_with('(') || cell.starts_with('[')) &&
-        cells.back().find_first_of("([") == none) {
+        cells.back().find_first_of("([") == npos) {
       cells.back() = {cells.back().begin(), cell.end()};
     } else {
       if (cell.size() >= 2 && cell.front() == cell.back() &&

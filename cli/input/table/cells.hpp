@@ -7,6 +7,8 @@
 
 namespace cli {
 
+constexpr std::size_t npos = std::string_view::npos;
+
 using Cells = std::vector<std::string_view>;
 
 /// Without their quotes and outer blanks, and without empty cells at the end. A separator of ' '

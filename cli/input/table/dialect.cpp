@@ -29,8 +29,7 @@ char settled_mark(std::string_view cell) {
 bool holds_decimal(std::string_view cell) {
   constexpr std::string_view wide_digit = "\xef\xbc";
   const std::size_t mark = cell.find_first_of(".,", cell.find_first_of("0123456789"));
-  return cell.starts_with(wide_digit) ||
-         (mark != std::string_view::npos && is_number(cell.substr(mark - 1, 3)));
+  return cell.starts_with(wide_digit) || (mark != npos && is_number(cell.substr(mark - 1, 3)));
 }
 
 /// pandas heads its index with nothing, and unnamed columns with their numbers. "0" and "0,1" alone
@@ -92,12 +91,11 @@ struct RowJudge {
   /// For the row just above the data. Taking a faulty row for a header would lose it in silence.
   bool leads_into_data(const Row& row, bool is_below_names) const {
     const bool is_lone = columns.size() == 1;
-    const bool is_title = !is_lone && row.text.find(separator) == std::string::npos;
+    const bool is_title = !is_lone && row.text.find(separator) == npos;
     const bool has_no_units =
         !row.cells.empty() &&
-        std::all_of(row.cells.begin(), row.cells.end(), [](std::string_view cell) {
-          return cell.find_first_not_of('-') == std::string_view::npos;
-        });
+        std::all_of(row.cells.begin(), row.cells.end(),
+                    [](std::string_view cell) { return cell.find_first_not_of('-') == npos; });
     if (row.is_comment || is_title || has_no_units) return false;
     if (may_be_data(row)) {
       return usual_cells(row) > 0 || std::all_of(row.cells.begin(), row.cells.end(), is_missing);
@@ -126,7 +124,7 @@ Preview::Preview(LineReader& lines, const SignalRequest& request) {
        rows_.size() < most_preview_rows && bytes < most_preview_bytes && lines.next();) {
     const std::string& text = lines.text();
     if (std::cmp_less_equal(lines.number(), request.skip) ||
-        (text.find_first_not_of(" \t,;|\"") == std::string::npos && text != "\"\"")) {
+        (text.find_first_not_of(" \t,;|\"") == npos && text != "\"\"")) {
       continue;
     }
     if (const std::size_t at = text.find("sep="); rows_.empty() && at < 2 && text.size() > at + 4) {
@@ -178,7 +176,7 @@ char Preview::find_separator() {
   for (const char separator : {';', '|', '\t'}) {
     if (most_rows([&](const Row* row) {
           split(row->text, separator, cells);
-          const bool parts_commas = separator == '\t' && row->text.find(",\t") != std::string::npos;
+          const bool parts_commas = separator == '\t' && row->text.find(",\t") != npos;
           return (cells.size() > 1 || row->text.ends_with(separator)) && values_in(cells) > 0 &&
                  !parts_commas;
         })) {
@@ -191,8 +189,8 @@ char Preview::find_separator() {
     const bool all_are_values = by_commas == cells.size();
     split(row->text, ' ', cells);
     // "1 234" could be one number, but seldom is without quotes.
-    const bool parts_digits = row->text.find(',') == std::string::npos && cells.size() > 1 &&
-                              is_value(content_of(cells[0]));
+    const bool parts_digits =
+        row->text.find(',') == npos && cells.size() > 1 && is_value(content_of(cells[0]));
     return parts_digits || (!all_are_values && values_in(cells) == cells.size());
   });
   return by_blanks ? ' ' : ',';
@@ -260,7 +258,7 @@ void Preview::align_header() {
   for (Row& row : std::span(rows_).first(start_)) {
     for (const char other : {'\t', ',', ';', '\0'}) {
       if (separator_ != ' ' || row.cells.size() == contents_.size() ||
-          row.text.find_first_of(":=") != std::string::npos) {
+          row.text.find_first_of(":=") != npos) {
         break;
       }
       Cells cells;
@@ -320,7 +318,7 @@ char decimal_mark(const Preview& preview, std::size_t column, LineReader& lines)
     split(lines.text(), preview.separator(), cells);
     const std::string_view cell = cell_at(cells, column);
     const std::size_t at = cell.find_first_of(".,");
-    if (at == std::string_view::npos) {
+    if (at == npos) {
       has_whole_numbers = has_whole_numbers || (cell.size() >= 3 && is_number(cell));
     } else if (const char settled = settled_mark(cell); settled != '\0') {
       return settled;

@@ -17,7 +17,7 @@ using Words = std::vector<std::string>;
 
 bool is_unit(std::string_view cell) {
   if (cell.empty() || cell == "-" || cell.starts_with('(') || cell.starts_with('[') ||
-      cell.find_first_of("/^%") != std::string_view::npos) {
+      cell.find_first_of("/^%") != npos) {
     return true;
   }
   const Words words = words_of(std::string(cell));
@@ -64,7 +64,7 @@ const Row* row_of_names(const Preview& preview) {
 
 /// The first brackets that name one, or else the words.
 void read_unit(const std::string& cell, Heading& heading) {
-  for (std::size_t open = 0; (open = cell.find_first_of("([", open)) != std::string::npos; ++open) {
+  for (std::size_t open = 0; (open = cell.find_first_of("([", open)) != npos; ++open) {
     const std::string inside = cell.substr(open, cell.find_first_of(")]", open) - open);
     const Words words = words_of(inside);
     const auto unit = time_unit_in(words);
@@ -82,12 +82,12 @@ void read_unit(const std::string& cell, Heading& heading) {
 }  // namespace
 
 bool is_among(const std::string& word, std::string_view list) {
-  return list.find(' ' + word + ' ') != std::string_view::npos;
+  return list.find(' ' + word + ' ') != npos;
 }
 
 Words words_of(std::string text) {
   for (const std::string_view micro : {"\u00b5", "\u03bc", "\xb5"}) {
-    for (std::size_t at = 0; (at = text.find(micro, at)) != std::string::npos;) {
+    for (std::size_t at = 0; (at = text.find(micro, at)) != npos;) {
       text.replace(at, micro.size(), 1, 'u');
     }
   }
@@ -170,14 +170,13 @@ Heading heading_of(const Preview& preview, std::size_t column) {
   for (const Row* row = end - names <= most_rows ? names : end - 1; row != end; ++row) {
     const std::string cell(row->fits_columns ? cell_at(row->cells, column).substr(0, longest) : "");
     const Words words = words_of(cell);
-    const bool is_compound = cell.find_first_of("/^") != std::string::npos &&
+    const bool is_compound = cell.find_first_of("/^") != npos &&
                              !std::any_of(words.begin(), words.end(), [](const std::string& word) {
                                return is_among(word, " time t date zeit ");
                              });
     if (!is_compound) read_unit(cell, heading);
-    heading.counts_minutes =
-        heading.counts_minutes || (lower_case(cell).find("m:ss") != std::string::npos &&
-                                   lower_case(cell).find("h:m") == std::string::npos);
+    heading.counts_minutes = heading.counts_minutes || (lower_case(cell).find("m:ss") != npos &&
+                                                        lower_case(cell).find("h:m") == npos);
     for (const std::string& word : words) {
       heading.is_time =
           heading.is_time || is_among(word, " time timestamp datetime date zeit datum elapsed ");

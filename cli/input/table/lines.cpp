@@ -7,7 +7,7 @@ namespace cli {
 namespace {
 
 constexpr std::size_t longest_line = 1 << 20;
-constexpr std::size_t block_bytes = 1 << 16;
+constexpr std::size_t text_block_bytes = 1 << 16;
 
 /// By its byte-order mark, or by the zeros in its first characters. Null for anything else.
 const char* utf16_name(std::string_view start) {
@@ -63,7 +63,7 @@ void LineReader::rewind() {
 bool LineReader::has_bytes() {
   if (next_ < bytes_.size()) return true;
   next_ = 0;
-  bytes_ = file_.read(block_bytes);
+  bytes_ = file_.read(text_block_bytes);
   if (!converter_) return !bytes_.empty();
 
   undecoded_ += bytes_;

@@ -7,7 +7,6 @@
 namespace cli {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
 constexpr std::size_t longest_setting = 80;
 
 /// Hertz in a unit such as "kHz", "MSa/s" or "samples/min". Nothing if it is no such unit.
@@ -16,24 +15,24 @@ std::optional<double> hertz_in(std::string_view unit) {
   std::erase(lower, ' ');
   const std::size_t slash = std::min(lower.find('/'), lower.find("per"));
   const auto period =
-      slash == none ? TimeUnit{1, "Hz"}
+      slash == npos ? TimeUnit{1, "Hz"}
                     : time_unit_in(words_of(lower.substr(slash + (lower[slash] == '/' ? 1 : 3))));
   if (!period || std::string_view(period->frequency) != "Hz") return std::nullopt;
   const std::string count = lower.substr(0, slash);
   const std::string_view names =
-      slash == none ? " hz sps sa " : " s sa sample samples scans points 1 ";
+      slash == npos ? " hz sps sa " : " s sa sample samples scans points 1 ";
   if (is_among(count, names)) return 1 / period->size;
   if (count.empty() || !is_among(count.substr(1), names)) return std::nullopt;
   if (unit.starts_with("mHz")) return 1e-3;
   const std::size_t prefix = std::string_view("kmg").find(count[0]);
-  return prefix == none ? std::nullopt : std::optional(std::pow(1e3, prefix + 1) / period->size);
+  return prefix == npos ? std::nullopt : std::optional(std::pow(1e3, prefix + 1) / period->size);
 }
 
 /// `rest` holds what may be the value and its unit. A unit that is not understood makes it no rate.
 std::optional<double> rate_from(std::string_view key, std::string_view rest, char decimal) {
   if (key.size() > longest_setting) return std::nullopt;
   const std::size_t open = key.find_first_of("([");
-  std::string unit(open == none ? "" : key.substr(open + 1, key.find_first_of(")]") - open - 1));
+  std::string unit(open == npos ? "" : key.substr(open + 1, key.find_first_of(")]") - open - 1));
   std::vector<std::string> words = words_of(std::string(key.substr(0, open)));
   if (words.size() > 1 && (hertz_in(words.back()) || time_unit_in({words.back()}))) {
     unit = words.back();
@@ -52,7 +51,7 @@ std::optional<double> rate_from(std::string_view key, std::string_view rest, cha
 
   // A rate may group its thousands as the data would; an interval has none.
   const char first_mark =
-      is_rate ? decimal : (rest.substr(0, rest.find('.')).find(',') == none ? '.' : ',');
+      is_rate ? decimal : (rest.substr(0, rest.find('.')).find(',') == npos ? '.' : ',');
   std::optional<double> value;
   std::size_t size = std::min(rest.size(), longest_setting) + 1;
   while (!value && size > 1) {
@@ -69,7 +68,7 @@ std::optional<double> rate_from(std::string_view key, std::string_view rest, cha
   if (const auto hertz = hertz_in(unit)) {
     return is_rate ? std::optional(*value * *hertz) : std::nullopt;
   }
-  const bool is_plain = unit.find_first_of("/0123456789") == none;
+  const bool is_plain = unit.find_first_of("/0123456789") == npos;
   const auto period = is_plain ? time_unit_in(words_of(unit)) : std::nullopt;
   if (period && std::string_view(period->frequency) == "Hz") return 1 / (*value * period->size);
   return std::nullopt;
@@ -84,7 +83,7 @@ std::optional<double> rate_beside(const Preview::Row& row, std::size_t column, c
   // Blanks part the words of a key, and commas the digits of a value, so there the line counts.
   const std::size_t mark =
       (separator == ' ' ? onwards : cell.substr(0, onwards.size())).find_first_of(":=");
-  if (mark != none && (separator == ' ' || mark + 1 < cell.size())) {
+  if (mark != npos && (separator == ' ' || mark + 1 < cell.size())) {
     return rate_from(onwards.substr(0, mark), trimmed(onwards.substr(mark + 1)), decimal);
   }
 

@@ -9,12 +9,11 @@
 namespace cli {
 namespace {
 
-constexpr std::size_t none = std::string_view::npos;
-constexpr const char* digits = "0123456789";
+constexpr const char* decimal_digits = "0123456789";
 
 /// Takes a run of digits from the start of `text`.
 std::optional<int> take_number(std::string_view& text) {
-  const std::size_t size = std::min(text.find_first_not_of(digits), text.size());
+  const std::size_t size = std::min(text.find_first_not_of(decimal_digits), text.size());
   int value = 0;
   if (size == 0 || size > 8) return std::nullopt;
   std::from_chars(text.begin(), text.begin() + size, value);
@@ -38,7 +37,7 @@ std::optional<double> seconds_in(std::string_view text) {
   if (!whole || *whole > 60) return std::nullopt;
   double seconds = (*hours * 60.0 + *minutes) * 60 + *whole;
   if (take(text, ".") || take(text, ",")) {
-    const std::size_t size = std::min(text.find_first_not_of(digits), text.size());
+    const std::size_t size = std::min(text.find_first_not_of(decimal_digits), text.size());
     seconds = (has_seconds ? seconds : seconds / 60) +
               number_in("0." + std::string(text.substr(0, size)), '.').value_or(0);
     text.remove_prefix(size);
@@ -105,7 +104,7 @@ std::optional<Stamp> date_in(std::string_view text) {
   if ((year.size != 2 && year.size != 4) || day.size == 0 || day.size > 2 || month.size > 2) {
     return std::nullopt;
   }
-  const bool may_swap = !starts_with_year && !lacks_day && month.size > 0 && text.find('.') == none;
+  const bool may_swap = !starts_with_year && !lacks_day && month.size > 0 && text.find('.') == npos;
   if (std::min(day.value, month.value) < 1 || std::max(day.value, month.value) > 31 ||
       (may_swap ? std::min(day.value, month.value) : month.value) > 12) {
     return std::nullopt;
@@ -123,17 +122,17 @@ std::optional<Stamp> stamp_in(std::string_view cell) {
   const std::string lower = lower_case(cell);
   const std::string_view text = lower;
   const std::size_t colon = text.find(':');
-  if (colon == none) return date_in(text);
+  if (colon == npos) return date_in(text);
 
-  const std::size_t before = text.substr(0, colon).find_last_not_of(digits);
+  const std::size_t before = text.substr(0, colon).find_last_not_of(decimal_digits);
   const auto seconds = seconds_in(text.substr(before + 1));
   // pandas writes a duration as "1 days 02:30:00".
-  std::string_view lead = before == none ? "" : text.substr(0, before);
+  std::string_view lead = before == npos ? "" : text.substr(0, before);
   const auto days = lead.ends_with(" days") ? take_number(lead) : std::nullopt;
-  std::optional<Stamp> stamp = before == none || days ? Stamp{} : date_in(lead);
+  std::optional<Stamp> stamp = before == npos || days ? Stamp{} : date_in(lead);
   if (!seconds || !stamp) return std::nullopt;
   stamp->seconds = *seconds + 86400.0 * days.value_or(0);
-  stamp->lacks_seconds = text.find_first_of(":.,", colon + 1) == none;
+  stamp->lacks_seconds = text.find_first_of(":.,", colon + 1) == npos;
   return stamp;
 }
 

@@ -54,8 +54,8 @@ void refuse_units_in_cells(const Preview& preview) {
   for (std::size_t i = 0; i < std::min(row.cells.size(), preview.contents().size()); ++i) {
     const std::string_view cell = row.cells[i];
     const std::size_t end = cell.find_first_not_of("+-0123456789., ");
-    if (preview.contents()[i] != Content::text || end == std::string_view::npos ||
-        cell.size() - end > longest_unit || !is_number(trimmed(cell.substr(0, end)))) {
+    if (preview.contents()[i] != Content::text || end == npos || cell.size() - end > longest_unit ||
+        !is_number(trimmed(cell.substr(0, end)))) {
       continue;
     }
     if (heading_of(preview, i).is_time) continue;
@@ -178,7 +178,7 @@ class TableSource final : public Source {
       if (lines_.number() < preview_.data().front().line || is_comment(lines_.text())) continue;
       split(lines_.text(), preview_.separator(), cells_);
       const std::string_view cell = cell_at(cells_, column_);
-      if (cells_.empty() && (!is_lone() || lines_.text().find('"') == std::string::npos)) {
+      if (cells_.empty() && (!is_lone() || lines_.text().find('"') == npos)) {
         ++passed;
         continue;
       }
