@@ -1,20 +1,20 @@
-// The command line: parses it, runs one command, and turns failures into exit statuses.
+// The only file that includes CLI11, which takes longer to compile than any other.
+#include "cli/arguments.hpp"
+
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
 #include <iostream>
 #include <map>
 
-#include "cli/commands/commands.hpp"
 #include "cli/input/table/cells.hpp"
+#include "cli/usage_error.hpp"
 #include "cli/wording.hpp"
 
+namespace cli {
 namespace {
 
-using namespace cli;
 using Text = const std::string&;
-
-enum Status { done, failed, wrong_usage };
 
 template <class T>
 void add_named(CLI::App& command, Text flag, T& value, const std::map<std::string, T>& names,
@@ -149,7 +149,7 @@ CLI::Option* add_analysis(CLI::App& command, AnalysisRequest& request) {
       ->allow_extra_args(false);
 }
 
-void add_fft(CLI::App& command, FftRequest& request, const bool& as_json) {
+void add_fft(CLI::App& command, FftRequest& request) {
   command.add_option("IN", request.input, "An NPY file; - is standard input")->required();
   command.add_option("OUT", request.output, "The NPY file to write")->required();
   add_list(command, "--axes", request.axes, ',', "The axes transformed, from 0 (all)");
@@ -165,10 +165,9 @@ void add_fft(CLI::App& command, FftRequest& request, const bool& as_json) {
              {"none", cf::Norm::none}},
             "Which direction is scaled (backward)");
   add_policy(command, request.policy);
-  command.callback([&] { run_fft(request, as_json); });
 }
 
-void add_explain(CLI::App& command, ExplainRequest& request, const bool& as_json) {
+void add_explain(CLI::App& command, ExplainRequest& request) {
   add_transform(command, request.spec)->required();
   add_named(
       command, "--memory", request.options.memory,
@@ -179,17 +178,15 @@ void add_explain(CLI::App& command, ExplainRequest& request, const bool& as_json
   add_policy(command, request.options.policy);
   command.add_flag("--assume-gpu", request.assume_gpu, "Decide as if a GPU were present");
   command.add_option("--profile", request.profile, "Decide for the machine of this profile");
-  command.callback([&] { run_explain(request, as_json); });
 }
 
-void add_bench(CLI::App& command, BenchRequest& request, const bool& as_json) {
+void add_bench(CLI::App& command, BenchRequest& request) {
   CLI::Option* const shape = add_transform(command, request.spec);
   add_count(command, "--largest", request.largest, 64, "Points at which the sweep ends (2^24)")
       ->excludes(shape);
   add_policy(command, request.policy);
   command.add_option("-o,--output", request.outputs,
                      "Also write a .json report, or a .png or .svg plot; may be repeated");
-  command.callback([&] { run_bench(request, as_json); });
 }
 
 void add_run(CLI::App& command, RunRequest& request) {
@@ -210,75 +207,57 @@ std::vector<char*> split_off_program(int& argc, char** argv) {
   return {std::min(dashes + 1, end), end};
 }
 
-int run(int argc, char** argv) {
-  CLI::App app("Fourier transforms on the CPU or the GPU, whichever is faster", "crossfft");
-  app.set_version_flag("--version", CROSSFFT_VERSION);
-  app.require_subcommand(0, 1);
-  bool as_json = false;
-  const auto command = [&](Text name, Text help) -> CLI::App& {
-    CLI::App* const added = app.add_subcommand(name, help);
-    added->add_flag("--json", as_json, "Answer in JSON");
-    return *added;
-  };
-  AnalysisRequest analysis;
-  FftRequest fft;
-  ExplainRequest explain;
-  BenchRequest bench;
-  std::string profile_path;
-  add_analysis(
-      *command("spectrum", "A recording's Welch spectrum: its peaks and a plot").callback([&] {
-        run_spectrum(analysis, as_json);
-      }),
-      analysis);
-  add_analysis(*command("spectrogram", "The same over time, written to a file").callback([&] {
-    run_spectrogram(analysis, as_json);
-  }),
-               analysis)
-      ->required();
-  add_fft(command("fft", "Transform the array in an NPY file"), fft, as_json);
-  add_explain(command("explain", "Where a transform would run, and why"), explain, as_json);
-  command("info", "What was found on this machine").callback([&] { run_info(as_json); });
-  command("tune", "Measure this machine and store its profile")
-      .callback([&] { run_tune(profile_path, as_json); })
-      ->add_option("-o,--output", profile_path, "Store it here instead");
-  add_bench(command("bench", "Time the CPU against the GPU"), bench, as_json);
-  RunRequest program{.program = split_off_program(argc, argv)};
-  CLI::App& launcher = command("run", "Run an FFTW program unchanged, with the GPU where it pays");
-  add_run(launcher, program);
-  try {
-    app.parse(argc, argv);
-  } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? done : wrong_usage;
-  }
-  if (app.get_subcommands().empty()) {
-    std::cerr << app.help();
-    return wrong_usage;
-  }
-  if (launcher.parsed()) {
-    if (!launcher.remaining().empty() || program.program.empty()) {
-      throw UsageError((launcher.remaining().empty()
-                            ? "no program is named"
-                            : excerpt(launcher.remaining().front()) + " is no option of run") +
-                       "; write crossfft run [OPTIONS] -- PROGRAM [ARGUMENTS]");
-    }
-    return run_program(program, as_json);
-  }
-  if (!std::cout.flush()) throw std::runtime_error("cannot write to standard output");
-  return done;
-}
-
-Status complain(Text message, Status status) {
-  std::cerr << (message.starts_with("crossfft: ") ? "" : "crossfft: ") << printable(message)
-            << '\n';
-  return status;
+/// `strays` are the words before `--` that are no option.
+void check_program(const RunRequest& request, const std::vector<std::string>& strays) {
+  if (strays.empty() && !request.program.empty()) return;
+  throw UsageError(
+      (strays.empty() ? "no program is named" : excerpt(strays.front()) + " is no option of run") +
+      "; write crossfft run [OPTIONS] -- PROGRAM [ARGUMENTS]");
 }
 
 }  // namespace
 
-int main(int argc, char** argv) try { return run(argc, argv); } catch (const UsageError& error) {
-  return complain(error.what(), wrong_usage);
-} catch (const std::bad_alloc&) {
-  return complain("there is not enough memory", failed);
-} catch (const std::exception& error) {
-  return complain(error.what(), failed);
+Arguments parse_arguments(int argc, char** argv) {
+  Arguments arguments;
+  arguments.run.program = split_off_program(argc, argv);
+
+  CLI::App app("Fourier transforms on the CPU or the GPU, whichever is faster", "crossfft");
+  app.set_version_flag("--version", CROSSFFT_VERSION);
+  app.require_subcommand(0, 1);
+  const auto add = [&](Command command, Text name, Text help) -> CLI::App& {
+    CLI::App* const added = app.add_subcommand(name, help);
+    added->add_flag("--json", arguments.as_json, "Answer in JSON");
+    return *added->callback([&arguments, command] { arguments.command = command; });
+  };
+  add_analysis(
+      add(Command::spectrum, "spectrum", "A recording's Welch spectrum: its peaks and a plot"),
+      arguments.analysis);
+  add_analysis(add(Command::spectrogram, "spectrogram", "The same over time, written to a file"),
+               arguments.analysis)
+      ->required();
+  add_fft(add(Command::fft, "fft", "Transform the array in an NPY file"), arguments.fft);
+  add_explain(add(Command::explain, "explain", "Where a transform would run, and why"),
+              arguments.explain);
+  add(Command::info, "info", "What was found on this machine");
+  add(Command::tune, "tune", "Measure this machine and store its profile")
+      .add_option("-o,--output", arguments.tune.output, "Store it here instead");
+  add_bench(add(Command::bench, "bench", "Time the CPU against the GPU"), arguments.bench);
+  CLI::App& run =
+      add(Command::run, "run", "Run an FFTW program unchanged, with the GPU where it pays");
+  add_run(run, arguments.run);
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::ParseError& error) {
+    arguments.status = app.exit(error) == 0 ? done : wrong_usage;
+    return arguments;
+  }
+  if (arguments.command == Command::run) check_program(arguments.run, run.remaining());
+  if (arguments.command == Command::none) {
+    std::cerr << app.help();
+    arguments.status = wrong_usage;
+  }
+  return arguments;
 }
+
+}  // namespace cli

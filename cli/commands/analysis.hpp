@@ -4,20 +4,12 @@
 #include <crossfft/spectral.hpp>
 #include <deque>
 
+#include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/input/source.hpp"
 #include "cli/output_file.hpp"
 #include "cli/plot/plots.hpp"
 
 namespace cli {
-
-struct AnalysisRequest {
-  SignalRequest signal;
-  crossfft::WelchSettings settings{.segment = 4096};
-  crossfft::Policy policy;
-  std::size_t peaks = 5;
-  std::vector<std::string> outputs;
-};
 
 class Analysis {
  public:

@@ -1,9 +1,13 @@
-
+// Times the CPU against the GPU: one transform, or the documented ones and a sweep of lengths.
+#include <deque>
 #include <iostream>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/crossover.hpp"
 #include "cli/console.hpp"
+#include "cli/output_file.hpp"
+#include "cli/plot/plots.hpp"
+#include "cli/usage_error.hpp"
 
 namespace cli {
 namespace {
@@ -14,7 +18,7 @@ std::string name_of(const TransformSpec& spec) {
          (axes.empty() ? "" : ", axes " + joined(axes, ","));
 }
 
-Json report_of(const std::vector<Crossover>& rows, const std::string& machine) {
+Json json_of_rows(const std::vector<Crossover>& rows, const std::string& machine) {
   Json report{{"machine", machine}, {"rows", Json::array()}};
   for (const auto& [spec, seconds, for_host, for_pinned] : rows) {
     Json times;
@@ -87,7 +91,7 @@ void run_bench(const BenchRequest& request, bool as_json) {
   const std::string machine =
       std::to_string(system.cores) + " CPU cores, " +
       (system.gpus > 0 ? cf::gpu_info().name : "no GPU: " + system.no_gpu_reason);
-  const std::string report = json_text(report_of(rows, machine));
+  const std::string report = json_text(json_of_rows(rows, machine));
   std::cout << (as_json ? report : machine + "\n\n");
   if (!as_json) print_rows(rows);
   for (OutputFile& file : files) {

@@ -5,26 +5,28 @@
 #include <optional>
 #include <string>
 
-#include "cli/commands/analysis.hpp"
 #include "cli/commands/transform_spec.hpp"
-#include "cli/usage_error.hpp"
+#include "cli/input/source.hpp"
 
 namespace cli {
 
-/// Throws UsageError for a shape or axes that no machine could transform.
-inline void check_usage(const TransformSpec& spec) try {
-  spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
-    cf::decide<In, Out>(spec.transform, {.policy = cf::Policy::cpu()}, {});
-  });
-} catch (const cf::Error& error) {
-  throw UsageError(error.what());
-}
+struct AnalysisRequest {
+  SignalRequest signal;
+  cf::WelchSettings settings{.segment = 4096};
+  cf::Policy policy;
+  std::size_t peaks = 5;
+  std::vector<std::string> outputs;
+};
 
 struct ExplainRequest {
   TransformSpec spec;
   cf::Options options;
   bool assume_gpu = false;
   std::string profile;
+};
+
+struct TuneRequest {
+  std::string output;  ///< empty: where plans look for the profile
 };
 
 struct BenchRequest {
@@ -47,8 +49,7 @@ struct FftRequest {
 struct RunRequest {
   std::vector<char*> program;
   bool report = false;
-  std::string output{};
-  std::string policy{};
+  std::string output, policy;
 };
 
 /// Returns the program's exit status.
@@ -56,7 +57,7 @@ int run_program(const RunRequest& request, bool as_json);
 
 void run_info(bool as_json);
 void run_explain(const ExplainRequest& request, bool as_json);
-void run_tune(const std::string& path, bool as_json);
+void run_tune(const TuneRequest& request, bool as_json);
 void run_bench(const BenchRequest& request, bool as_json);
 void run_spectrum(const AnalysisRequest& request, bool as_json);
 void run_spectrogram(const AnalysisRequest& request, bool as_json);

@@ -2,7 +2,10 @@
 #include <iostream>
 
 #include "cli/commands/commands.hpp"
+#include "cli/console.hpp"
 #include "cli/input/npy.hpp"
+#include "cli/output_file.hpp"
+#include "cli/usage_error.hpp"
 
 namespace cli {
 namespace {

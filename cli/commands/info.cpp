@@ -1,4 +1,4 @@
-// The commands about this machine: info and tune.
+// What the library found on this machine.
 #include <iostream>
 
 #include "cli/commands/commands.hpp"
@@ -38,16 +38,6 @@ void run_info(bool as_json) {
               << "; \"crossfft tune\" makes one";
   }
   std::cout << '\n';
-}
-
-void run_tune(const std::string& path, bool as_json) {
-  const std::string written = [&] {
-    const ProgressLine progress;
-    return cf::tune([&](double done, const std::string& doing) { progress.show(done, doing); },
-                    path);
-  }();
-  std::cout << (as_json ? json_text({{"profile_path", written}})
-                        : "stored this machine's profile in " + printable(written) + '\n');
 }
 
 }  // namespace cli

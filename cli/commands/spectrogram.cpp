@@ -1,5 +1,5 @@
 // The densities of Welch's segments one by one. They go to the outputs as they come.
-#include "cli/commands/commands.hpp"
+#include "cli/commands/analysis.hpp"
 #include "cli/input/npy.hpp"
 
 namespace cli {

@@ -1,4 +1,4 @@
-#include "cli/commands/commands.hpp"
+#include "cli/commands/analysis.hpp"
 #include "cli/input/npy.hpp"
 
 namespace cli {

@@ -3,6 +3,8 @@
 #include <crossfft/crossfft.hpp>
 #include <string>
 
+#include "cli/usage_error.hpp"
+
 namespace cf = crossfft;
 
 namespace cli {
@@ -24,5 +26,14 @@ struct TransformSpec {
     return precision == "f32" ? in_precision(0.0F) : in_precision(0.0);
   }
 };
+
+/// Throws UsageError for a shape or axes that no machine could transform.
+inline void check_usage(const TransformSpec& spec) try {
+  spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
+    cf::decide<In, Out>(spec.transform, {.policy = cf::Policy::cpu()}, {});
+  });
+} catch (const cf::Error& error) {
+  throw UsageError(error.what());
+}
 
 }  // namespace cli
