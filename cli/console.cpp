@@ -6,19 +6,6 @@
 
 namespace cli {
 
-std::string json_text(const Json& value) {
-  return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
-}
-
-Json json_of(const crossfft::Decision& decision) {
-  return {{"backend", to_string(decision.backend)},
-          {"route", decision.route},
-          {"reason", decision.reason},
-          {"threads", decision.threads},
-          {"chunk_bytes", decision.chunk_bytes},
-          {"gpu_share", decision.gpu_share}};
-}
-
 void print_table(const std::vector<std::vector<std::string>>& rows, std::ostream& to) {
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {

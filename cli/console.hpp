@@ -1,22 +1,14 @@
-// How the commands speak.
+// What several commands print for people to read.
 #pragma once
 
 #include <crossfft/decision.hpp>
 #include <iostream>
-#include <nlohmann/json.hpp>
 #include <string>
 #include <vector>
 
 #include "cli/wording.hpp"
 
 namespace cli {
-
-using Json = nlohmann::ordered_json;
-
-std::string json_text(const Json& value);
-
-/// "backend", "route", "reason" and the route's parameters.
-Json json_of(const crossfft::Decision& decision);
 
 /// The first column is set to the left, the others to the right.
 void print_table(const std::vector<std::vector<std::string>>& rows, std::ostream& to = std::cout);

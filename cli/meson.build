@@ -39,6 +39,7 @@ unoptimised = static_library(
   'commands/supervise.cpp',
   'commands/tune.cpp',
   'console.cpp',
+  'json_answers.cpp',
   'plot/terminal.cpp',
   cairo.found() ? ['plot/canvas.cpp', 'plot/crossover.cpp'] : 'plot/absent.cpp',
   cpp_args: [version_define, '-DCROSSFFT_DROP_IN="libcrossfft-fftw3.so.@0@"'.format(soversion)],
@@ -63,7 +64,7 @@ command = executable(
   include_directories: includes,
   link_whole: readers,
   link_with: [unoptimised, support],
-  dependencies: [crossfft_dep, json, cairo],
+  dependencies: [crossfft_dep, cairo],
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )

@@ -5,6 +5,7 @@
 #include <cmath>
 #include <iostream>
 
+#include "cli/json_answers.hpp"
 #include "cli/usage_error.hpp"
 
 namespace cli {
@@ -39,6 +40,23 @@ void print_peaks(const Curve& curve) {
                     number_text(std::round(100 * std::log10(curve.power[bin])) / 10)});
   }
   print_table(rows);
+}
+
+void print_findings(const Findings& findings) {
+  const auto& [signal, samples, spectrum, curve, times] = findings;
+  std::cout << printable(curve.title) << ": " << samples
+            << (signal.is_complex ? " complex samples" : " samples");
+  if (signal.rate) std::cout << " at " << number_text(*signal.rate, 9) << ' ' << signal.unit;
+  if (signal.centre_frequency) {
+    std::cout << ", centred on " << number_text(*signal.centre_frequency, 12) << " Hz";
+  }
+  std::cout << (times ? "\nThe mean of the spectrogram, " : "\nWelch's method, ")
+            << counted(spectrum.segments, "segment") << " of " << spectrum.segment << '\n';
+  for (const std::string& note : signal.notes) std::cout << "note: " << printable(note) << '\n';
+  std::cout << '\n';
+  print_peaks(curve);
+  std::cout << '\n';
+  print_decision(spectrum.decision);
 }
 
 }  // namespace
@@ -77,10 +95,10 @@ std::size_t Analysis::fill(std::int64_t least) {
 }
 
 std::vector<double> Analysis::ascending(std::span<const double> bins) const {
-  return info().is_complex ? crossfft::fftshift(bins) : std::vector(bins.begin(), bins.end());
+  return info().is_complex ? cf::fftshift(bins) : std::vector(bins.begin(), bins.end());
 }
 
-Curve Analysis::curve_of(const crossfft::Spectrum& spectrum) const {
+Curve Analysis::curve_of(const cf::Spectrum& spectrum) const {
   const std::string& path = request_.signal.path;
   Curve curve{
       ascending(spectrum.frequencies),
@@ -92,47 +110,18 @@ Curve Analysis::curve_of(const crossfft::Spectrum& spectrum) const {
   return curve;
 }
 
-void Analysis::report(const crossfft::Spectrum& spectrum, const Curve& curve,
-                      const std::string& method, const Json& more, bool as_json) {
+void Analysis::report(const cf::Spectrum& spectrum, const Curve& curve,
+                      std::optional<SegmentTimes> times, bool as_json) {
   for (OutputFile& file : outputs_) file.commit();
-  std::vector<std::string> notes = info().notes;
-  if (!info().rate) {
+  Findings findings{info(), samples_, spectrum, curve, times};
+  if (std::vector<std::string>& notes = findings.signal.notes; !info().rate) {
     notes.insert(notes.begin(), "there is no sample rate, so it is 1; --rate gives one");
   }
   if (as_json) {
-    Json answer = json_of(spectrum.decision);
-    answer.update({{"sample_rate", rate()},
-                   {"unit", info().unit},
-                   {"samples", samples_},
-                   {"complex", info().is_complex},
-                   {"signal", info().part},
-                   {"segment", spectrum.segment},
-                   {"segments", spectrum.segments},
-                   {"notes", notes},
-                   {"peaks", Json::array()}});
-    if (const auto centre = info().centre_frequency) answer["centre_frequency"] = *centre;
-    for (const std::size_t bin : curve.peaks) {
-      answer["peaks"].push_back(
-          {{"frequency", curve.frequencies[bin]}, {"power", curve.power[bin]}});
-    }
-    answer.update(more);
-    std::cout << json_text(answer);
-    return;
+    std::cout << analysis_json(findings);
+  } else {
+    print_findings(findings);
   }
-  std::cout << printable(curve.title) << ": " << samples_
-            << (info().is_complex ? " complex samples" : " samples");
-  if (info().rate) std::cout << " at " << number_text(rate(), 9) << ' ' << info().unit;
-  if (const auto centre = info().centre_frequency) {
-    std::cout << ", centred on " << number_text(*centre, 12) << " Hz";
-  }
-  std::cout << '\n'
-            << method << ", " << counted(spectrum.segments, "segment") << " of " << spectrum.segment
-            << '\n';
-  for (const std::string& note : notes) std::cout << "note: " << printable(note) << '\n';
-  std::cout << '\n';
-  print_peaks(curve);
-  std::cout << '\n';
-  print_decision(spectrum.decision);
 }
 
 void append_number(std::string& to, double number) {

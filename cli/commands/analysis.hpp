@@ -11,13 +11,27 @@
 
 namespace cli {
 
+/// When a spectrogram's segments have their middles.
+struct SegmentTimes {
+  double first, step;
+};
+
+/// What is reported of a signal.
+struct Findings {
+  SignalInfo signal;
+  std::uint64_t samples;
+  const cf::Spectrum& spectrum;  ///< of a spectrogram, its mean
+  const Curve& curve;
+  std::optional<SegmentTimes> times;  ///< of a spectrogram
+};
+
 class Analysis {
  public:
   explicit Analysis(const AnalysisRequest& request);
 
   /// The next samples, `least` or more unless the signal ends first. T is double or complex.
   template <class T>
-  crossfft::View<const T> next_block(std::int64_t least = 1) {
+  cf::View<const T> next_block(std::int64_t least = 1) {
     const std::size_t count = fill(least);
     return {reinterpret_cast<const T*>(block_.data()), count};
   }
@@ -25,7 +39,7 @@ class Analysis {
   const SignalInfo& info() const { return source_->info(); }
   double rate() const { return info().rate.value_or(1); }
   /// Each block is one run, and reading it takes longer than a GPU could save on it.
-  crossfft::Options options() const { return {.policy = request_.policy, .expected_runs = 1}; }
+  cf::Options options() const { return {.policy = request_.policy, .expected_runs = 1}; }
 
   std::deque<OutputFile>& outputs() { return outputs_; }
 
@@ -33,11 +47,11 @@ class Analysis {
   std::vector<double> ascending(std::span<const double> bins) const;
 
   /// A spectrum in that order, with its peaks and labels.
-  Curve curve_of(const crossfft::Spectrum& spectrum) const;
+  Curve curve_of(const cf::Spectrum& spectrum) const;
 
-  /// Commits the outputs and prints the answer. `more` is for JSON, and `method` for people.
-  void report(const crossfft::Spectrum& spectrum, const Curve& curve, const std::string& method,
-              const Json& more, bool as_json);
+  /// Commits the outputs and prints the answer.
+  void report(const cf::Spectrum& spectrum, const Curve& curve, std::optional<SegmentTimes> times,
+              bool as_json);
 
  private:
   std::size_t fill(std::int64_t least);

@@ -5,6 +5,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/commands/crossover.hpp"
 #include "cli/console.hpp"
+#include "cli/json_answers.hpp"
 #include "cli/output_file.hpp"
 #include "cli/plot/plots.hpp"
 #include "cli/usage_error.hpp"
@@ -16,25 +17,6 @@ std::string name_of(const TransformSpec& spec) {
   const cf::Extents& axes = spec.transform.axes;
   return spec.type + ' ' + spec.precision + ' ' + joined(spec.transform.shape, "x") +
          (axes.empty() ? "" : ", axes " + joined(axes, ","));
-}
-
-Json json_of_rows(const std::vector<Crossover>& rows, const std::string& machine) {
-  Json report{{"machine", machine}, {"rows", Json::array()}};
-  for (const auto& [spec, seconds, for_host, for_pinned] : rows) {
-    Json times;
-    for (std::size_t i = 0; i < ways.size(); ++i) {
-      times[ways[i].key] = seconds[i] ? Json(seconds[i].value_or(0)) : Json();
-    }
-    using List = std::vector<std::int64_t>;
-    report["rows"].push_back(
-        {{"type", spec.type},
-         {"precision", spec.precision},
-         {"shape", List(spec.transform.shape)},
-         {"axes", List(spec.transform.axes)},
-         {"seconds", times},
-         {"decisions", {{"host", json_of(for_host)}, {"pinned", json_of(for_pinned)}}}});
-  }
-  return report;
 }
 
 void print_rows(const std::vector<Crossover>& rows) {
@@ -91,7 +73,7 @@ void run_bench(const BenchRequest& request, bool as_json) {
   const std::string machine =
       std::to_string(system.cores) + " CPU cores, " +
       (system.gpus > 0 ? cf::gpu_info().name : "no GPU: " + system.no_gpu_reason);
-  const std::string report = json_text(json_of_rows(rows, machine));
+  const std::string report = bench_json(rows, machine);
   std::cout << (as_json ? report : machine + "\n\n");
   if (!as_json) print_rows(rows);
   for (OutputFile& file : files) {

@@ -2,6 +2,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/json_answers.hpp"
 
 namespace cli {
 namespace {
@@ -23,17 +24,7 @@ cf::Decision decide(const ExplainRequest& request) {
 void run_explain(const ExplainRequest& request, bool as_json) {
   const cf::Decision decision = decide(request);
   if (as_json) {
-    Json answer = json_of(decision);
-    answer["candidates"] = Json::array();
-    for (const cf::Candidate& c : decision.candidates) {
-      answer["candidates"].push_back({{"backend", to_string(c.backend)},
-                                      {"route", c.route},
-                                      {"threads", c.threads},
-                                      {"chunk_bytes", c.chunk_bytes},
-                                      {"gpu_share", c.gpu_share},
-                                      {"seconds", c.seconds}});
-    }
-    std::cout << json_text(answer);
+    std::cout << explain_json(decision);
     return;
   }
   print_decision(decision);

@@ -4,6 +4,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/input/npy.hpp"
+#include "cli/json_answers.hpp"
 #include "cli/output_file.hpp"
 #include "cli/usage_error.hpp"
 
@@ -109,9 +110,7 @@ void run_fft(const FftRequest& request, bool as_json) {
     output.write(result.data(), result.size());
     output.commit();
 
-    Json answer = json_of(plan.decision());
-    answer.update({{"shape", shape}, {"dtype", type}});
-    std::cout << (as_json ? json_text(answer)
+    std::cout << (as_json ? fft_json(plan.decision(), shape, type)
                           : "wrote    " + printable(request.output) + ": " + joined(shape, "x") +
                                 " of " + type + '\n');
     if (!as_json) print_decision(plan.decision());

@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/json_answers.hpp"
 
 namespace cli {
 
@@ -11,18 +12,7 @@ void run_info(bool as_json) {
   std::vector<cf::GpuInfo> gpus(system.gpus);
   for (std::size_t i = 0; i < gpus.size(); ++i) gpus[i] = cf::gpu_info(i);
   if (as_json) {
-    Json list = Json::array();
-    for (const cf::GpuInfo& gpu : gpus) {
-      list.push_back({{"name", gpu.name}, {"memory", gpu.memory}});
-    }
-    std::cout << json_text({{"version", system.version},
-                            {"cpu_library", system.cpu_library},
-                            {"cores", system.cores},
-                            {"gpu_library", system.gpu_library},
-                            {"gpus", list},
-                            {"no_gpu_reason", system.no_gpu_reason},
-                            {"profile_path", system.profile_path},
-                            {"no_profile_reason", system.no_profile_reason}});
+    std::cout << info_json(system, gpus);
     return;
   }
   std::cout << "crossfft " << system.version << "\nCPU      " << system.cores

@@ -4,15 +4,16 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
-#include <chrono>
 #include <crossfft/crossfft.h>
 #include <filesystem>
+#include <iostream>
 
 #include "cli/commands/commands.hpp"
 #include "cli/commands/run_report.hpp"
 #include "cli/commands/supervise.hpp"
-#include "cli/console.hpp"
+#include "cli/json_answers.hpp"
 #include "cli/output_file.hpp"
+#include "core/system/timing.hpp"
 
 namespace cli {
 namespace {
@@ -95,16 +96,16 @@ Ending run_and_report(const RunRequest& request, bool as_json) {
     as_json = OutputFile(request.output).extension() == "json" || as_json;  // fails before the run
   }
   const LedgerFile file;
-  const auto start = std::chrono::steady_clock::now();
+  const cf::core::Stopwatch clock;
   const Ending ending = supervisor.run(request.program);
-  const std::chrono::duration<double> seconds = std::chrono::steady_clock::now() - start;
 
-  const std::string report = report_of(file.ledger(), seconds.count(), ending.status, as_json);
+  const RunReport report = read_ledger(file.ledger(), ending.status, clock.seconds());
+  const std::string answer = as_json ? run_json(report) : run_text(report);
   if (request.output.empty()) {
-    std::cerr << report;
+    std::cerr << answer;
   } else {
     OutputFile output(request.output);
-    output.write(report);
+    output.write(answer);
     output.commit();
   }
   return ending;

@@ -9,40 +9,10 @@ namespace cli {
 namespace {
 
 using crossfft::fftw3::Ledger;
-using Entries = std::vector<const Ledger::Entry*>;
-
-struct Sum {
-  std::uint64_t runs = 0;
-  double seconds = 0;
-
-  Json json() const { return {{"runs", runs}, {"seconds", seconds}}; }
-  std::string time() const { return runs > 0 ? time_text(seconds) : "-"; }
-};
-
-struct Row {
-  std::uint64_t plans = 0;
-  Sum fftw, gpu;
-
-  template <class Iterator>
-  Row(Iterator first, Iterator end) {
-    for (; first != end; ++first) {
-      const Ledger::Entry& entry = **first;
-      plans += entry.plans;
-      fftw = {fftw.runs + entry.fftw.count, fftw.seconds + entry.fftw.seconds()};
-      gpu = {gpu.runs + entry.gpu.count, gpu.seconds + entry.gpu.seconds()};
-    }
-  }
-
-  std::vector<std::string> cells(const std::string& name, const std::string& why) const {
-    return {name,        std::to_string(plans),    std::to_string(fftw.runs),
-            fftw.time(), std::to_string(gpu.runs), gpu.time(),
-            why};
-  }
-};
 
 /// The longest first.
-Entries used_entries(const Ledger& ledger) {
-  Entries used;
+std::vector<const Ledger::Entry*> used_entries(const Ledger& ledger) {
+  std::vector<const Ledger::Entry*> used;
   for (const Ledger::Entry& entry : ledger.entries) {
     if (entry.plans > 0) used.push_back(&entry);
   }
@@ -53,70 +23,74 @@ Entries used_entries(const Ledger& ledger) {
   return used;
 }
 
-std::string reason_of(const Ledger::Entry& entry) {
-  return std::string(entry.fftw.count + entry.gpu.count == 0 ? "it never ran" : entry.reason.get());
-}
+RunReport::Runs runs_of(const Ledger::Runs& runs) { return {runs.count, runs.seconds()}; }
 
-std::string json_report(const Ledger& ledger, const Entries& used, double seconds, int status) {
-  Json transforms = Json::array();
-  for (auto entry = used.begin(); entry != used.end(); ++entry) {
-    const Row row(entry, entry + 1);
-    transforms.push_back({{"transform", (*entry)->name.get()},
-                          {"plans", row.plans},
-                          {"fftw", row.fftw.json()},
-                          {"gpu", row.gpu.json()},
-                          {"reason", reason_of(**entry)}});
+std::vector<std::string> cells_of(const RunReport::Row& row, const std::string& why) {
+  std::vector<std::string> cells{row.name, std::to_string(row.plans)};
+  for (const RunReport::Runs& runs : {row.fftw, row.gpu}) {
+    cells.push_back(std::to_string(runs.count));
+    cells.push_back(runs.count > 0 ? time_text(runs.seconds) : "-");
   }
-  const Row all(used.begin(), used.end());
-  return json_text({{"status", status},
-                    {"seconds", seconds},
-                    {"cuda_started", ledger.gpu_planning.count > 0},
-                    {"gpu_planning_seconds", ledger.gpu_planning.seconds()},
-                    {"plans", all.plans},
-                    {"fftw", all.fftw.json()},
-                    {"gpu", all.gpu.json()},
-                    {"transforms", transforms}});
+  cells.push_back(why);
+  return cells;
 }
 
-std::string text_report(const Ledger& ledger, const Entries& used, double seconds) {
-  if (used.empty()) {
+}  // namespace
+
+RunReport read_ledger(const Ledger& ledger, int status, double seconds) {
+  RunReport report{status, seconds, runs_of(ledger.gpu_planning)};
+  for (const Ledger::Entry* entry : used_entries(ledger)) {
+    const bool has_run = entry->fftw.count + entry->gpu.count > 0;
+    report.transforms.push_back({std::string(entry->name.get()),
+                                 std::string(has_run ? entry->reason.get() : "it never ran"),
+                                 entry->plans, runs_of(entry->fftw), runs_of(entry->gpu)});
+  }
+  return report;
+}
+
+RunReport::Row total_of(std::span<const RunReport::Row> rows) {
+  RunReport::Row total;
+  for (const RunReport::Row& row : rows) {
+    total.plans += row.plans;
+    total.fftw = {total.fftw.count + row.fftw.count, total.fftw.seconds + row.fftw.seconds};
+    total.gpu = {total.gpu.count + row.gpu.count, total.gpu.seconds + row.gpu.seconds};
+  }
+  return total;
+}
+
+std::string run_text(const RunReport& report) {
+  if (report.transforms.empty()) {
     return "crossfft: the program made no float or double plan through FFTW's shared library\n";
   }
-  constexpr std::ptrdiff_t most_rows = 20;
-  const auto rest = used.begin() + std::min(std::ssize(used), most_rows);
+  constexpr std::size_t most_rows = 20;
+  const std::span transforms = report.transforms;
+  const std::size_t listed = std::min(transforms.size(), most_rows);
   std::vector<std::vector<std::string>> rows{
       {"Transform", "Plans", "FFTW runs", "Time", "GPU runs", "Time", "Why"}};
   std::vector<std::string> reasons;
-  for (auto entry = used.begin(); entry != rest; ++entry) {
-    const std::string reason = reason_of(**entry);
-    const auto number = std::find(reasons.begin(), reasons.end(), reason) - reasons.begin();
-    if (number == std::ssize(reasons)) reasons.push_back(reason);
-    rows.push_back(
-        Row(entry, entry + 1).cells(std::string((*entry)->name.get()), std::to_string(number + 1)));
+  for (const RunReport::Row& row : transforms.first(listed)) {
+    const auto number = std::find(reasons.begin(), reasons.end(), row.reason) - reasons.begin();
+    if (number == std::ssize(reasons)) reasons.push_back(row.reason);
+    rows.push_back(cells_of(row, std::to_string(number + 1)));
   }
-  if (rest != used.end()) {
-    rows.push_back(Row(rest, used.end()).cells(std::to_string(used.end() - rest) + " more", ""));
+  if (listed < transforms.size()) {
+    RunReport::Row rest = total_of(transforms.subspan(listed));
+    rest.name = std::to_string(transforms.size() - listed) + " more";
+    rows.push_back(cells_of(rest, ""));
   }
 
-  const Row all(used.begin(), used.end());
+  const RunReport::Row all = total_of(transforms);
   std::ostringstream text;
   text << "crossfft: transforms took " << time_text(all.fftw.seconds + all.gpu.seconds)
-       << " in a run of " << time_text(seconds) << "; "
-       << (ledger.gpu_planning.count > 0
-               ? "starting CUDA and planning there took " + time_text(ledger.gpu_planning.seconds())
+       << " in a run of " << time_text(report.seconds) << "; "
+       << (report.gpu_planning.count > 0
+               ? "starting CUDA and planning there took " + time_text(report.gpu_planning.seconds)
                : "CUDA was never started")
        << "\n\n";
   print_table(rows, text);
   text << '\n';
   for (std::size_t i = 0; i < reasons.size(); ++i) text << i + 1 << ": " << reasons[i] << '\n';
   return text.str();
-}
-
-}  // namespace
-
-std::string report_of(const Ledger& ledger, double seconds, int status, bool as_json) {
-  const Entries used = used_entries(ledger);
-  return as_json ? json_report(ledger, used, seconds, status) : text_report(ledger, used, seconds);
 }
 
 }  // namespace cli

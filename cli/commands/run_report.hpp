@@ -1,14 +1,37 @@
 // What `crossfft run --report` says.
 #pragma once
 
+#include <span>
 #include <string>
+#include <vector>
 
 #include "interop/fftw3/ledger.hpp"
 
 namespace cli {
 
-/// `seconds` and `status` are the program's.
-std::string report_of(const crossfft::fftw3::Ledger& ledger, double seconds, int status,
-                      bool as_json);
+struct RunReport {
+  struct Runs {
+    std::uint64_t count = 0;
+    double seconds = 0;
+  };
+
+  struct Row {
+    std::string name{}, reason{};
+    std::uint64_t plans = 0;
+    Runs fftw{}, gpu{};
+  };
+
+  int status = 0;  ///< the program's, as are the seconds
+  double seconds = 0;
+  Runs gpu_planning{};
+  std::vector<Row> transforms{};  ///< those that took longest first
+};
+
+RunReport read_ledger(const crossfft::fftw3::Ledger& ledger, int status, double seconds);
+
+/// It has no name or reason.
+RunReport::Row total_of(std::span<const RunReport::Row> rows);
+
+std::string run_text(const RunReport& report);
 
 }  // namespace cli

@@ -49,13 +49,7 @@ class Spectrogram {
       file.rewind();
       file.write(npy_header("f8", shape()));
     }
-    analysis_.report(mean, curve, "The mean of the spectrogram",
-                     {{"shape", shape()},
-                      {"first_time", cut_.first_time},
-                      {"time_step", cut_.time_step},
-                      {"first_frequency", curve.frequencies[0]},
-                      {"frequency_step", analysis_.rate() / static_cast<double>(cut_.segment)}},
-                     as_json);
+    analysis_.report(mean, curve, SegmentTimes{cut_.first_time, cut_.time_step}, as_json);
   }
 
  private:

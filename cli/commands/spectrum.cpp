@@ -44,7 +44,7 @@ void run_spectrum(const AnalysisRequest& request, bool as_json) {
     if (kind == "npy") write_npy(file, curve);
     if (kind == "png" || kind == "svg") file.write(plot_spectrum(curve, kind == "svg"));
   }
-  analysis.report(spectrum, curve, "Welch's method", Json::object(), as_json);
+  analysis.report(spectrum, curve, std::nullopt, as_json);
 }
 
 }  // namespace cli

@@ -3,6 +3,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
+#include "cli/json_answers.hpp"
 
 namespace cli {
 
@@ -12,7 +13,7 @@ void run_tune(const TuneRequest& request, bool as_json) {
     return cf::tune([&](double done, const std::string& doing) { progress.show(done, doing); },
                     request.output);
   }();
-  std::cout << (as_json ? json_text({{"profile_path", written}})
+  std::cout << (as_json ? tune_json(written)
                         : "stored this machine's profile in " + printable(written) + '\n');
 }
 

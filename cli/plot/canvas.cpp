@@ -4,9 +4,11 @@
 
 #include <cmath>
 #include <numbers>
+#include <stdexcept>
 
-#include "cli/console.hpp"
+#include "cli/json_answers.hpp"
 #include "cli/plot/plots.hpp"
+#include "cli/wording.hpp"
 
 namespace cli {
 namespace {
@@ -20,7 +22,7 @@ cairo_status_t append_bytes(void* to, const unsigned char* bytes, unsigned count
 
 /// Cairo and XML take only characters, and a name may hold any bytes.
 std::string legible(const std::string& text) {
-  std::string valid = Json::parse(json_text(printable(text)));
+  std::string valid = valid_utf8(printable(text));
   for (std::size_t at = 0; (at = valid.find("\xef\xbf", at)) != std::string::npos; at += 3) {
     if (static_cast<unsigned char>(valid[at + 2]) > 0xbd) valid.replace(at, 3, "\ufffd");
   }

@@ -1,0 +1,139 @@
+#include "cli/json_answers.hpp"
+
+#include <nlohmann/json.hpp>
+
+#include "cli/commands/analysis.hpp"
+#include "cli/commands/crossover.hpp"
+#include "cli/commands/run_report.hpp"
+
+namespace cli {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+std::string json_text(const Json& value) {
+  return value.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+}
+
+Json json_of(const cf::Decision& decision) {
+  return {{"backend", to_string(decision.backend)},
+          {"route", decision.route},
+          {"reason", decision.reason},
+          {"threads", decision.threads},
+          {"chunk_bytes", decision.chunk_bytes},
+          {"gpu_share", decision.gpu_share}};
+}
+
+Json json_of(const RunReport::Runs& runs) {
+  return {{"runs", runs.count}, {"seconds", runs.seconds}};
+}
+
+}  // namespace
+
+std::string analysis_json(const Findings& findings) {
+  const auto& [signal, samples, spectrum, curve, times] = findings;
+  Json answer = json_of(spectrum.decision);
+  const double rate = signal.rate.value_or(1);
+  answer.update({{"sample_rate", rate},
+                 {"unit", signal.unit},
+                 {"samples", samples},
+                 {"complex", signal.is_complex},
+                 {"signal", signal.part},
+                 {"segment", spectrum.segment},
+                 {"segments", spectrum.segments},
+                 {"notes", signal.notes},
+                 {"peaks", Json::array()}});
+  if (signal.centre_frequency) answer["centre_frequency"] = *signal.centre_frequency;
+  for (const std::size_t bin : curve.peaks) {
+    answer["peaks"].push_back({{"frequency", curve.frequencies[bin]}, {"power", curve.power[bin]}});
+  }
+  if (times) {
+    answer.update({{"shape", Json::array({spectrum.segments, curve.power.size()})},
+                   {"first_time", times->first},
+                   {"time_step", times->step},
+                   {"first_frequency", curve.frequencies[0]},
+                   {"frequency_step", rate / static_cast<double>(spectrum.segment)}});
+  }
+  return json_text(answer);
+}
+
+std::string fft_json(const cf::Decision& decision, const std::vector<std::int64_t>& shape,
+                     const std::string& dtype) {
+  Json answer = json_of(decision);
+  answer.update({{"shape", shape}, {"dtype", dtype}});
+  return json_text(answer);
+}
+
+std::string explain_json(const cf::Decision& decision) {
+  Json answer = json_of(decision);
+  answer["candidates"] = Json::array();
+  for (const cf::Candidate& candidate : decision.candidates) {
+    answer["candidates"].push_back({{"backend", to_string(candidate.backend)},
+                                    {"route", candidate.route},
+                                    {"threads", candidate.threads},
+                                    {"chunk_bytes", candidate.chunk_bytes},
+                                    {"gpu_share", candidate.gpu_share},
+                                    {"seconds", candidate.seconds}});
+  }
+  return json_text(answer);
+}
+
+std::string info_json(const cf::SystemInfo& system, const std::vector<cf::GpuInfo>& gpus) {
+  Json list = Json::array();
+  for (const cf::GpuInfo& gpu : gpus) list.push_back({{"name", gpu.name}, {"memory", gpu.memory}});
+  return json_text({{"version", system.version},
+                    {"cpu_library", system.cpu_library},
+                    {"cores", system.cores},
+                    {"gpu_library", system.gpu_library},
+                    {"gpus", list},
+                    {"no_gpu_reason", system.no_gpu_reason},
+                    {"profile_path", system.profile_path},
+                    {"no_profile_reason", system.no_profile_reason}});
+}
+
+std::string tune_json(const std::string& profile_path) {
+  return json_text({{"profile_path", profile_path}});
+}
+
+std::string bench_json(const std::vector<Crossover>& rows, const std::string& machine) {
+  Json answer{{"machine", machine}, {"rows", Json::array()}};
+  for (const auto& [spec, seconds, for_host, for_pinned] : rows) {
+    Json times;
+    for (std::size_t i = 0; i < ways.size(); ++i) {
+      times[ways[i].key] = seconds[i] ? Json(seconds[i].value_or(0)) : Json();
+    }
+    using List = std::vector<std::int64_t>;
+    answer["rows"].push_back(
+        {{"type", spec.type},
+         {"precision", spec.precision},
+         {"shape", List(spec.transform.shape)},
+         {"axes", List(spec.transform.axes)},
+         {"seconds", times},
+         {"decisions", {{"host", json_of(for_host)}, {"pinned", json_of(for_pinned)}}}});
+  }
+  return json_text(answer);
+}
+
+std::string run_json(const RunReport& report) {
+  Json transforms = Json::array();
+  for (const RunReport::Row& row : report.transforms) {
+    transforms.push_back({{"transform", row.name},
+                          {"plans", row.plans},
+                          {"fftw", json_of(row.fftw)},
+                          {"gpu", json_of(row.gpu)},
+                          {"reason", row.reason}});
+  }
+  const RunReport::Row all = total_of(report.transforms);
+  return json_text({{"status", report.status},
+                    {"seconds", report.seconds},
+                    {"cuda_started", report.gpu_planning.count > 0},
+                    {"gpu_planning_seconds", report.gpu_planning.seconds},
+                    {"plans", all.plans},
+                    {"fftw", json_of(all.fftw)},
+                    {"gpu", json_of(all.gpu)},
+                    {"transforms", transforms}});
+}
+
+std::string valid_utf8(const std::string& text) { return Json::parse(json_text(text)); }
+
+}  // namespace cli
