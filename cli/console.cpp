@@ -4,7 +4,17 @@
 
 #include <iostream>
 
+#include "core/problem/element.hpp"
+
 namespace cli {
+
+std::string size_text(std::int64_t bytes) {
+  using crossfft::core::KiB;
+  using crossfft::core::MiB;
+  const bool large = bytes >= MiB;
+  return number_text(static_cast<double>(bytes) / (large ? double{MiB} : double{KiB})) +
+         (large ? " MiB" : " KiB");
+}
 
 void print_table(const std::vector<std::vector<std::string>>& rows, std::ostream& to) {
   std::vector<std::size_t> widths(rows.front().size());

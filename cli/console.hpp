@@ -10,6 +10,9 @@
 
 namespace cli {
 
+/// In KiB or MiB, however large: "1536 MiB".
+std::string size_text(std::int64_t bytes);
+
 /// The first column is set to the left, the others to the right.
 void print_table(const std::vector<std::vector<std::string>>& rows, std::ostream& to = std::cout);
 void print_decision(const crossfft::Decision& decision);

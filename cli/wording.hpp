@@ -24,12 +24,6 @@ inline std::string time_text(double seconds) {
   return number_text(seconds, 3) + " ns";
 }
 
-inline std::string size_text(std::int64_t bytes) {
-  const bool large = bytes >= 1 << 20;
-  return number_text(static_cast<double>(bytes) / (large ? 1 << 20 : 1 << 10)) +
-         (large ? " MiB" : " KiB");
-}
-
 /// "s" for "Hz", "years" for "per year".
 inline std::string time_unit_of(const std::string& frequency_unit) {
   if (frequency_unit == "Hz") return "s";

@@ -1,4 +1,4 @@
-// One transform's time on each side of the link.
+// One transform's time on the CPU, and on the GPU from each kind of memory.
 #pragma once
 
 #include <array>

@@ -1,28 +1,29 @@
+// Where a transform would run, and why.
 #include <iostream>
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/json_answers.hpp"
+#include "interop/any_plan.hpp"
 
 namespace cli {
 namespace {
 
-cf::Decision decide(const ExplainRequest& request) {
-  check_usage(request.spec);
+cf::Decision decision_for(const ExplainRequest& request) {
+  const TransformSpec& spec = request.spec;
+  check_usage(spec);
+  const cf::detail::MachineRecord described{
+      .size = sizeof(described), .gpus = 1, .profile = request.profile.c_str()};
   const bool is_described =
       !request.profile.empty() || (request.assume_gpu && cf::gpu_count() == 0);
-  return request.spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
-    const cf::Transform& transform = request.spec.transform;
-    return is_described
-               ? cf::decide<In, Out>(transform, request.options, {.profile = request.profile})
-               : cf::decide<In, Out>(transform, request.options);
-  });
+  return cf::interop::decide(spec.in(), spec.out(), spec.transform, request.options,
+                             is_described ? &described : nullptr);
 }
 
 }  // namespace
 
 void run_explain(const ExplainRequest& request, bool as_json) {
-  const cf::Decision decision = decide(request);
+  const cf::Decision decision = decision_for(request);
   if (as_json) {
     std::cout << explain_json(decision);
     return;

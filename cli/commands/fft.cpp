@@ -7,17 +7,17 @@
 #include "cli/json_answers.hpp"
 #include "cli/output_file.hpp"
 #include "cli/usage_error.hpp"
+#include "interop/any_plan.hpp"
 
 namespace cli {
 namespace {
 
-template <class T>
-constexpr bool is_complex = !std::is_floating_point_v<T>;
-
-template <class In>
-cf::Buffer<In> read_array(InputFile& file, const NpyHeader& header) {
+/// Writes `width` numbers for each element: a real one that is given two gets an imaginary 0.
+template <class Number>
+void read_array(InputFile& file, const NpyHeader& header, std::size_t width, void* array) {
   constexpr std::uint64_t block_elements = 1 << 16;
-  cf::Buffer<In> array(header.count);
+  const bool adds_zeros = width > header.type.width();
+  auto* next = static_cast<Number*>(array);
   std::vector<double> numbers;
   for (std::uint64_t start = 0; start < header.count; start += block_elements) {
     const std::size_t count = std::min(block_elements, header.count - start);
@@ -27,16 +27,11 @@ cf::Buffer<In> read_array(InputFile& file, const NpyHeader& header) {
     }
     numbers.resize(count * header.type.width());
     decode(header.type, bytes.data(), numbers);
-    for (std::size_t i = 0; i < count; ++i) {
-      if constexpr (is_complex<In>) {
-        array.data()[start + i] = In(
-            header.type.is_complex ? std::complex(numbers[2 * i], numbers[2 * i + 1]) : numbers[i]);
-      } else {
-        array.data()[start + i] = static_cast<In>(numbers[i]);
-      }
+    for (const double number : numbers) {
+      *next++ = static_cast<Number>(number);
+      if (adds_zeros) *next++ = 0;
     }
   }
-  return array;
 }
 
 cf::Transform transform_of(const FftRequest& request, const NpyHeader& header) {
@@ -98,23 +93,29 @@ void run_fft(const FftRequest& request, bool as_json) {
   const TransformSpec spec{request.real ? (request.inverse ? "c2r" : "r2c") : "c2c",
                            header.type.kind == 'f' && header.type.bytes <= 4 ? "f32" : "f64",
                            transform_of(request, header)};
-  spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
-    const cf::Plan<In, Out> plan(
-        spec.transform,
-        {.policy = request.policy, .expected_runs = 1, .may_overwrite_input = true});
-    cf::Buffer<Out> result(plan.output_size());
-    plan.execute(read_array<In>(*file, header), result);
-    const std::string type = (is_complex<Out> ? "c" : "f") + std::to_string(sizeof(Out));
-    const std::vector<std::int64_t>& shape = plan.output_shape();
-    output.write(npy_header(type, shape));
-    output.write(result.data(), result.size());
-    output.commit();
+  const cf::interop::AnyPlan plan(
+      spec.in(), spec.out(), spec.transform,
+      {.policy = request.policy, .expected_runs = 1, .may_overwrite_input = true});
+  const std::size_t out_bytes = cf::core::bytes_of(spec.out());
+  cf::Buffer<char> result(plan.output_size() * out_bytes);
+  cf::Buffer<char> array(header.count * cf::core::bytes_of(spec.in()));
+  (spec.precision == "f32" ? read_array<float>
+                           : read_array<double>)(*file, header, width_of(spec.in()), array.data());
+  plan.run({{array.data(), header.count}}, {{result.data(), plan.output_size()}}, nullptr);
+  array = {};  // leaves room for the file's pages
 
-    std::cout << (as_json ? fft_json(plan.decision(), shape, type)
-                          : "wrote    " + printable(request.output) + ": " + joined(shape, "x") +
-                                " of " + type + '\n');
-    if (!as_json) print_decision(plan.decision());
-  });
+  const std::string dtype = (spec.type == "c2r" ? "f" : "c") + std::to_string(out_bytes);
+  const std::vector<std::int64_t>& shape = plan.output_shape();
+  output.write(npy_header(dtype, shape));
+  output.write(result.data(), result.size());
+  output.commit();
+  if (as_json) {
+    std::cout << fft_json(plan.decision(), shape, dtype);
+    return;
+  }
+  std::cout << "wrote    " << printable(request.output) << ": " << joined(shape, "x") << " of "
+            << dtype << '\n';
+  print_decision(plan.decision());
 }
 
 }  // namespace cli

@@ -4,6 +4,7 @@
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
 #include "cli/json_answers.hpp"
+#include "core/problem/element.hpp"
 
 namespace cli {
 
@@ -19,8 +20,8 @@ void run_info(bool as_json) {
             << (system.cores == 1 ? " core; " : " cores; ") << system.cpu_library << '\n';
   if (gpus.empty()) std::cout << "GPU      none: " << system.no_gpu_reason << '\n';
   for (std::size_t i = 0; i < gpus.size(); ++i) {
-    std::cout << "GPU " << i << "    " << gpus[i].name << ", " << (gpus[i].memory >> 20) << " MiB; "
-              << system.gpu_library << '\n';
+    std::cout << "GPU " << i << "    " << gpus[i].name << ", " << gpus[i].memory / cf::core::MiB
+              << " MiB; " << system.gpu_library << '\n';
   }
   std::cout << "profile  " << printable(system.profile_path);
   if (!system.no_profile_reason.empty()) {

@@ -4,6 +4,8 @@
 #include <string>
 
 #include "cli/usage_error.hpp"
+#include "core/problem/element.hpp"
+#include "interop/any_plan.hpp"
 
 namespace cf = crossfft;
 
@@ -15,23 +17,23 @@ struct TransformSpec {
   std::string precision = "f32";
   cf::Transform transform{};
 
-  /// Calls `visit(In{}, Out{})` with the plan's types.
-  template <class Visit>
-  auto with_types(Visit visit) const {
-    const auto in_precision = [&]<class T>(T real) {
-      const std::complex<T> complex;
-      if (type == "r2c") return visit(real, complex);
-      return type == "c2r" ? visit(complex, real) : visit(complex, complex);
-    };
-    return precision == "f32" ? in_precision(0.0F) : in_precision(0.0);
+  cf::core::Element in() const { return element(type == "r2c"); }
+  cf::core::Element out() const { return element(type == "c2r"); }
+
+  cf::core::Element element(bool is_real) const {
+    return {precision == "f32" ? cf::core::Scalar::f32 : cf::core::Scalar::f64,
+            is_real ? cf::core::Parts::real : cf::core::Parts::interleaved};
   }
 };
 
+/// The numbers in an element.
+constexpr std::size_t width_of(cf::core::Element element) {
+  return element.parts == cf::core::Parts::real ? 1 : 2;
+}
+
 /// Throws UsageError for a shape or axes that no machine could transform.
 inline void check_usage(const TransformSpec& spec) try {
-  spec.with_types([&]<class In, class Out>(In /*in*/, Out /*out*/) {
-    cf::decide<In, Out>(spec.transform, {.policy = cf::Policy::cpu()}, {});
-  });
+  cf::interop::decide(spec.in(), spec.out(), spec.transform, {.policy = cf::Policy::cpu()});
 } catch (const cf::Error& error) {
   throw UsageError(error.what());
 }
