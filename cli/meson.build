@@ -37,6 +37,7 @@ unoptimised = static_library(
   'commands/run.cpp',
   'commands/run_report.cpp',
   'commands/supervise.cpp',
+  'commands/transform_spec.cpp',
   'commands/tune.cpp',
   'console.cpp',
   'json_answers.cpp',

@@ -4,9 +4,11 @@
 #include <charconv>
 #include <cmath>
 #include <iostream>
+#include <utility>
 
 #include "cli/json_answers.hpp"
 #include "cli/usage_error.hpp"
+#include "core/system/failure.hpp"
 
 namespace cli {
 namespace {
@@ -90,6 +92,12 @@ std::size_t Analysis::fill(std::int64_t least) {
   }
   samples_ += count / width;
   if (ended_) progress_.reset();
+  // A signal that is shorter than --segment is one segment.
+  if (const std::int64_t overlap = request_.settings.overlap.value_or(0);
+      ended_ && std::cmp_greater_equal(overlap, samples_)) {
+    throw std::runtime_error(cf::core::text(
+        "--overlap is ", overlap, ", but must be less than the signal's ", samples_, " samples"));
+  }
   if (progress_) progress_->show(std::to_string(samples_) + " samples");
   return count / width;
 }

@@ -40,23 +40,23 @@ cf::Transform transform_of(const FftRequest& request, const NpyHeader& header) {
       .axes = request.axes,
       .direction = request.inverse ? cf::Direction::inverse : cf::Direction::forward,
       .norm = request.norm};
-  for (std::int64_t stride = 1; const std::int64_t extent : header.shape) {
-    if (header.is_column_major) {
-      transform.in_strides.push_back(
-          std::exchange(stride, stride * std::max<std::int64_t>(extent, 1)));
+  const auto check_shape = [&](const std::string& name) {
+    const std::string fault = fault_in(transform.shape, transform.axes, name);
+    if (!fault.empty()) throw std::runtime_error(fault);
+  };
+  check_axes_exist(transform.shape, transform.axes, "the array");
+  check_shape("the array");
+  if (header.is_column_major && header.count > 0) {
+    for (std::int64_t stride = 1; const std::int64_t extent : header.shape) {
+      transform.in_strides.push_back(std::exchange(stride, stride * extent));
     }
   }
-  const std::int64_t rank = std::ssize(header.shape);
-  for (const std::int64_t axis : request.axes) {
-    if (axis < -rank || axis >= rank) {
-      throw UsageError("--axes names axis " + std::to_string(axis) + ", but the array's rank is " +
-                       std::to_string(rank));
-    }
-  }
-  if (request.length && rank > 0) {
+  if (request.length) {
+    const std::int64_t rank = std::ssize(header.shape);
     transform.in_shape = transform.shape;
     transform.shape[(rank + (request.axes.empty() ? -1 : request.axes.back())) % rank] =
         *request.length;
+    check_shape("with that --length, the array");
   }
   return transform;
 }

@@ -49,10 +49,18 @@ void preload_drop_in() {
   prepend("ASAN_OPTIONS", "verify_asan_link_order=0");
 }
 
+fs::path temporary_folder() {
+  std::error_code error;
+  fs::path folder = fs::temp_directory_path(error);
+  if (!error) folder = fs::absolute(folder, error);
+  if (error) fail_to("keep the counts in a temporary file (TMPDIR says where)", error.value());
+  return folder;
+}
+
 /// The file that the program's processes count in.
 class LedgerFile {
  public:
-  LedgerFile() : path_(fs::absolute(fs::temp_directory_path()) / "crossfft-ledger-XXXXXX") {
+  LedgerFile() : path_(temporary_folder() / "crossfft-ledger-XXXXXX") {
     const int file = mkostemp(path_.data(), O_CLOEXEC);
     if (file < 0) fail_to("make " + path_);
     // Now, since a full disk would otherwise kill the program when it counts.

@@ -3,9 +3,7 @@
 #include <crossfft/crossfft.hpp>
 #include <string>
 
-#include "cli/usage_error.hpp"
 #include "core/problem/element.hpp"
-#include "interop/any_plan.hpp"
 
 namespace cf = crossfft;
 
@@ -31,11 +29,16 @@ constexpr std::size_t width_of(cf::core::Element element) {
   return element.parts == cf::core::Parts::real ? 1 : 2;
 }
 
-/// Throws UsageError for a shape or axes that no machine could transform.
-inline void check_usage(const TransformSpec& spec) try {
-  cf::interop::decide(spec.in(), spec.out(), spec.transform, {.policy = cf::Policy::cpu()});
-} catch (const cf::Error& error) {
-  throw UsageError(error.what());
-}
+// The library checks all this too, but names its own fields. These checks name the flags, and call
+// the array `name`.
+
+/// Throws UsageError if --axes names one that `shape` lacks.
+void check_axes_exist(const cf::Extents& shape, const cf::Extents& axes, const std::string& name);
+
+/// Why no machine could transform the array along `axes`, which must exist; empty if one could.
+std::string fault_in(const cf::Extents& shape, const cf::Extents& axes, const std::string& name);
+
+/// Throws UsageError for a --shape and --axes that no machine could transform.
+void check_usage(const TransformSpec& spec);
 
 }  // namespace cli

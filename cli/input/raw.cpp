@@ -62,8 +62,14 @@ struct Recording {
 
 Recording recording_in(const std::string& path) try {
   const json metadata = read_metadata(path);
-  const json& global = metadata.at("global");
+  if (!metadata.contains("global") || !metadata["global"].is_object()) {
+    throw std::runtime_error("its metadata is not SigMF: it has no object \"global\"");
+  }
+  const json& global = metadata["global"];
   const json captures = metadata.value("captures", json::array());
+  if (!captures.empty() && !captures.is_array()) {
+    throw std::runtime_error("its metadata is not SigMF: \"captures\" is not a list");
+  }
   const json first = captures.empty() ? json::object() : captures.at(0);
   Recording found{type_named(global.at("core:datatype")), count_in(global, "core:num_channels", 1),
                   count_in(first, "core:header_bytes", 0),
@@ -87,8 +93,8 @@ Recording recording_in(const std::string& path) try {
   }
   return found;
 } catch (const json::exception& error) {
-  throw std::runtime_error("its metadata is not SigMF: " +
-                           std::string(error.what()).substr(0, 200));
+  const std::string words = error.what();  // whose first is the name of the exception
+  throw std::runtime_error("its metadata is not SigMF: " + words.substr(words.find(' ') + 1, 200));
 } catch (const std::runtime_error& error) {
   throw std::runtime_error(path + ": " + error.what());
 }
