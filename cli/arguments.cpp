@@ -1,11 +1,10 @@
-// The only file that includes CLI11, which takes longer to compile than any other.
+// The only file that includes CLI11, which is slow to compile.
 #include "cli/arguments.hpp"
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <charconv>
 #include <iostream>
-#include <map>
 
 #include "cli/input/table/cells.hpp"
 #include "cli/usage_error.hpp"
@@ -16,16 +15,26 @@ namespace {
 
 using Text = const std::string&;
 
+using Names = std::vector<std::string>;
+
 template <class T>
-void add_named(CLI::App& command, Text flag, T& value, const std::map<std::string, T>& names,
+struct Named {
+  const char* name;
+  T value;
+};
+
+/// The help lists the names in this order.
+template <class T>
+void add_named(CLI::App& command, Text flag, T& value, std::initializer_list<Named<T>> choices,
                Text help) {
-  std::vector<std::string> known;
-  known.reserve(names.size());
-  for (const auto& named : names) known.push_back(named.first);
-  command
-      .add_option_function<std::string>(
-          flag, [&value, names](Text name) { value = names.at(name); }, help)
-      ->check(CLI::IsMember(known));
+  Names names;
+  for (const Named<T>& choice : choices) names.emplace_back(choice.name);
+  const auto choose = [&value, kept = std::vector(choices)](Text name) {
+    for (const Named<T>& choice : kept) {
+      if (name == choice.name) value = choice.value;
+    }
+  };
+  command.add_option_function<std::string>(flag, choose, help)->check(CLI::IsMember(names));
 }
 
 /// In decimal, whatever zeros lead it.
@@ -65,9 +74,9 @@ CLI::Option* add_list(CLI::App& command, Text flag, cf::Extents& list, char sepa
 void add_policy(CLI::App& command, cf::Policy& policy) {
   add_named(command, "--policy", policy,
             {{"automatic", cf::Policy::automatic()},
+             {"by_size", cf::Policy::by_size()},
              {"cpu", cf::Policy::cpu()},
              {"gpu", cf::Policy::gpu()},
-             {"by_size", cf::Policy::by_size()},
              {"measure", cf::Policy::measure()}},
             "How the backend is chosen (automatic)");
 }
@@ -79,10 +88,10 @@ CLI::Option* add_transform(CLI::App& command, TransformSpec& spec) {
            "The axes transformed, from 0 (all); the others are the batch")
       ->needs(shape);
   command.add_option("--type", spec.type, "Complex, real forward or real inverse (c2c)")
-      ->check(CLI::IsMember({"c2c", "r2c", "c2r"}))
+      ->check(CLI::IsMember(Names{"c2c", "r2c", "c2r"}))
       ->needs(shape);
   command.add_option("--precision", spec.precision, "Float or double (f32)")
-      ->check(CLI::IsMember({"f32", "f64"}))
+      ->check(CLI::IsMember(Names{"f32", "f64"}))
       ->needs(shape);
   return shape;
 }
@@ -105,20 +114,19 @@ void add_signal(CLI::App& command, SignalRequest& signal) {
   command.add_flag("--allow-truncated", signal.allow_truncated,
                    "Use what there is of a recording that ends early");
   add_named(command, "--separator", signal.separator,
-            {{"comma", ','}, {"semicolon", ';'}, {"tab", '\t'}, {"space", ' '}, {"bar", '|'}},
+            {{"bar", '|'}, {"comma", ','}, {"semicolon", ';'}, {"space", ' '}, {"tab", '\t'}},
             "Between a table's cells, where that is in doubt");
-  add_named(command, "--decimal", signal.decimal, {{"point", '.'}, {"comma", ','}},
+  add_named(command, "--decimal", signal.decimal, {{"comma", ','}, {"point", '.'}},
             "A table's decimal mark, where that is in doubt");
   add_count(command, "--skip", signal.skip, 0, "Lines to pass over at the top of a table");
 }
 
 cf::Window window_named(Text name) {
-  const std::map<std::string, cf::Window::Name> names{
-      {"hann", cf::Window::hann},         {"rectangular", cf::Window::rectangular},
-      {"hamming", cf::Window::hamming},   {"blackman", cf::Window::blackman},
-      {"flat_top", cf::Window::flat_top}, {"flattop", cf::Window::flat_top},
-      {"flat-top", cf::Window::flat_top}};
-  if (names.contains(name)) return names.at(name);
+  if (name == "hann") return cf::Window::hann;
+  if (name == "rectangular") return cf::Window::rectangular;
+  if (name == "hamming") return cf::Window::hamming;
+  if (name == "blackman") return cf::Window::blackman;
+  if (name == "flat_top" || name == "flattop" || name == "flat-top") return cf::Window::flat_top;
   constexpr double like_blackman = 8.6;
   if (name == "kaiser") return cf::Window::kaiser(like_blackman);
   if (const auto beta = name.starts_with("kaiser:")
@@ -160,9 +168,9 @@ void add_fft(CLI::App& command, FftRequest& request) {
             "Samples along the last axis transformed; a real inverse needs it");
   add_named(command, "--norm", request.norm,
             {{"backward", cf::Norm::backward},
-             {"ortho", cf::Norm::ortho},
              {"forward", cf::Norm::forward},
-             {"none", cf::Norm::none}},
+             {"none", cf::Norm::none},
+             {"ortho", cf::Norm::ortho}},
             "Which direction is scaled (backward)");
   add_policy(command, request.policy);
 }
@@ -171,7 +179,7 @@ void add_explain(CLI::App& command, ExplainRequest& request) {
   add_transform(command, request.spec)->required();
   add_named(
       command, "--memory", request.options.memory,
-      {{"host", cf::Memory::host}, {"pinned", cf::Memory::pinned}, {"device", cf::Memory::device}},
+      {{"device", cf::Memory::device}, {"host", cf::Memory::host}, {"pinned", cf::Memory::pinned}},
       "Where the data lies (host)");
   add_count(command, "--runs", request.options.expected_runs, 0,
             "How often the plan will run (0: many times)");
@@ -194,7 +202,7 @@ void add_run(CLI::App& command, RunRequest& request) {
                    "Say afterwards, on stderr, which transforms ran where");
   command.add_option("-o,--output", request.output, "Write the report here instead");
   command.add_option("--policy", request.policy, "How the backend is chosen (automatic)")
-      ->check(CLI::IsMember({"automatic", "cpu", "gpu", "by_size", "measure"}));
+      ->check(CLI::IsMember(Names{"automatic", "cpu", "gpu", "by_size", "measure"}));
   command.allow_extras()->footer("The program and its arguments follow --.");
 }
 

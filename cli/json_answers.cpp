@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
-#include "cli/commands/analysis.hpp"
 #include "cli/commands/crossover.hpp"
+#include "cli/commands/findings.hpp"
 #include "cli/commands/run_report.hpp"
 
 namespace cli {
@@ -134,6 +134,13 @@ std::string run_json(const RunReport& report) {
                     {"transforms", transforms}});
 }
 
-std::string valid_utf8(const std::string& text) { return Json::parse(json_text(text)); }
+std::string valid_utf8(const std::string& text) {
+  // Undoing the quotes here spares the build a whole parser.
+  const std::string quoted = json_text(text);
+  std::string valid;
+  for (std::size_t i = 1; quoted[i] != '"'; ++i)
+    valid += quoted[i] == '\\' ? quoted[++i] : quoted[i];
+  return valid;
+}
 
 }  // namespace cli

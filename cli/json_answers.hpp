@@ -1,5 +1,5 @@
-// Each command's answer in JSON. Only the source of this file includes the JSON library for them,
-// since that is slow to compile.
+// Each command's answer in JSON. They are written in one file, since the JSON library is slow to
+// compile.
 #pragma once
 
 #include <crossfft/decision.hpp>
@@ -23,7 +23,7 @@ std::string tune_json(const std::string& profile_path);
 std::string bench_json(const std::vector<Crossover>& rows, const std::string& machine);
 std::string run_json(const RunReport& report);
 
-/// As the answers give any text: with U+FFFD for the bytes that are not UTF-8.
+/// As the answers give it: with U+FFFD for bytes that are not UTF-8. It must be `printable`.
 std::string valid_utf8(const std::string& text);
 
 }  // namespace cli

@@ -27,12 +27,13 @@ readers = static_library(
   dependencies: [json, sndfile],
 )
 
-# What parses arguments, prints and waits. Optimising it would gain nothing and take minutes.
+# What parses arguments, prints, draws and waits. Optimising it would gain little and take minutes.
 unoptimised = static_library(
   'unoptimised',
   'arguments.cpp',
   'commands/bench.cpp',
   'commands/explain.cpp',
+  'commands/findings.cpp',
   'commands/info.cpp',
   'commands/run.cpp',
   'commands/run_report.cpp',
@@ -41,8 +42,9 @@ unoptimised = static_library(
   'commands/tune.cpp',
   'console.cpp',
   'json_answers.cpp',
+  'output_file.cpp',
   'plot/terminal.cpp',
-  cairo.found() ? ['plot/canvas.cpp', 'plot/crossover.cpp'] : 'plot/absent.cpp',
+  cairo.found() ? ['plot/canvas.cpp', 'plot/crossover.cpp', 'plot/spectra.cpp'] : 'plot/absent.cpp',
   cpp_args: [version_define, '-DCROSSFFT_DROP_IN="libcrossfft-fftw3.so.@0@"'.format(soversion)],
   include_directories: includes,
   dependencies: [json, cairo, dependency('dl')],
@@ -59,13 +61,11 @@ command = executable(
   'commands/spectrogram.cpp',
   'commands/spectrum.cpp',
   'main.cpp',
-  'output_file.cpp',
   'plot/picture.cpp',
-  cairo.found() ? 'plot/spectra.cpp' : [],
   include_directories: includes,
   link_whole: readers,
   link_with: [unoptimised, support],
-  dependencies: [crossfft_dep, cairo],
+  dependencies: crossfft_dep,
   install: true,
   install_rpath: '$ORIGIN/..' / get_option('libdir'),
 )

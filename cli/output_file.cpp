@@ -53,7 +53,7 @@ std::string extension_of(const std::string& path) {
 
 }  // namespace
 
-OutputFile::OutputFile(std::string path) : path_(std::move(path)) {
+OutputFile::OutputFile(std::string path) : path_(std::move(path)), extension_(extension_of(path_)) {
   std::error_code ignored;
   target_ = fs::is_symlink(path_, ignored) ? fs::weakly_canonical(path_, ignored).string() : path_;
   struct stat status {};
@@ -81,8 +81,6 @@ OutputFile::~OutputFile() {
   if (!draft_.empty()) unlink(draft_.c_str());
   swap_draft(draft_.c_str(), nullptr);
 }
-
-std::string OutputFile::extension() const { return extension_of(path_); }
 
 void OutputFile::fail() const {
   throw std::runtime_error("cannot write " + path_ + ": " + std::generic_category().message(errno));

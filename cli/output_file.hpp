@@ -16,7 +16,7 @@ class OutputFile {
   ~OutputFile();
 
   /// "png" for "plot.PNG".
-  std::string extension() const;
+  const std::string& extension() const { return extension_; }
 
   void write(std::string_view bytes);
   template <class T>
@@ -29,7 +29,7 @@ class OutputFile {
  private:
   [[noreturn]] void fail() const;
 
-  std::string path_, target_, draft_;
+  std::string path_, extension_, target_, draft_;
   std::FILE* file_ = nullptr;
 };
 

@@ -5,25 +5,11 @@
 #include <deque>
 
 #include "cli/commands/commands.hpp"
+#include "cli/commands/findings.hpp"
 #include "cli/console.hpp"
 #include "cli/output_file.hpp"
-#include "cli/plot/plots.hpp"
 
 namespace cli {
-
-/// When a spectrogram's segments have their middles.
-struct SegmentTimes {
-  double first, step;
-};
-
-/// What is reported of a signal.
-struct Findings {
-  SignalInfo signal;
-  std::uint64_t samples;
-  const cf::Spectrum& spectrum;  ///< of a spectrogram, its mean
-  const Curve& curve;
-  std::optional<SegmentTimes> times;  ///< of a spectrogram
-};
 
 class Analysis {
  public:

@@ -7,6 +7,7 @@
 #include "cli/json_answers.hpp"
 #include "cli/output_file.hpp"
 #include "cli/usage_error.hpp"
+#include "core/system/failure.hpp"
 #include "interop/any_plan.hpp"
 
 namespace cli {
@@ -104,7 +105,7 @@ void run_fft(const FftRequest& request, bool as_json) {
   plan.run({{array.data(), header.count}}, {{result.data(), plan.output_size()}}, nullptr);
   array = {};  // leaves room for the file's pages
 
-  const std::string dtype = (spec.type == "c2r" ? "f" : "c") + std::to_string(out_bytes);
+  const std::string dtype = cf::core::text(spec.type == "c2r" ? "f" : "c", out_bytes);
   const std::vector<std::int64_t>& shape = plan.output_shape();
   output.write(npy_header(dtype, shape));
   output.write(result.data(), result.size());

@@ -40,7 +40,7 @@ class Spectrogram {
     for (double& power : mean.power) power /= static_cast<double>(cut_.segments);
     const Curve curve = analysis_.curve_of(mean);
     for (OutputFile& file : analysis_.outputs()) {
-      const std::string kind = file.extension();
+      const std::string& kind = file.extension();
       if (kind == "png" || kind == "svg") {
         file.write(
             plot_spectrogram(picture_, curve, cut_.first_time, cut_.time_step, kind == "svg"));
@@ -56,7 +56,7 @@ class Spectrogram {
   std::vector<std::int64_t> shape() const { return {cut_.segments, std::ssize(sums_)}; }
 
   void write_row(OutputFile& file, const std::vector<double>& row) const {
-    const std::string kind = file.extension();
+    const std::string& kind = file.extension();
     if (kind == "npy") file.write(row.data(), row.size());
     if (kind != "csv") return;
     std::string line;

@@ -39,7 +39,7 @@ void run_spectrum(const AnalysisRequest& request, bool as_json) {
                                   : spectrum_of<double>)(analysis, request.settings);
   const Curve curve = analysis.curve_of(spectrum);
   for (OutputFile& file : analysis.outputs()) {
-    const std::string kind = file.extension();
+    const std::string& kind = file.extension();
     if (kind == "csv") write_csv(file, curve);
     if (kind == "npy") write_npy(file, curve);
     if (kind == "png" || kind == "svg") file.write(plot_spectrum(curve, kind == "svg"));

@@ -81,6 +81,12 @@ void mark_peaks(const Canvas& canvas, const Curve& curve, const FrequencyUnit& u
   }
 }
 
+double fifth_percentile(std::vector<double> levels) {
+  double* const place = levels.data() + levels.size() / 20;
+  std::nth_element(levels.data(), place, levels.data() + levels.size());
+  return *place;
+}
+
 /// From dark to light, so that it reads without colour too.
 std::uint32_t pixel_of(double level) {
   constexpr std::array<Colour, 5> stops{{{0.03, 0.02, 0.15},
@@ -166,11 +172,9 @@ std::string plot_spectrogram(const Picture& picture, const Curve& mean, double f
   for (std::size_t cell = 0; cell < levels.size(); ++cell) {
     levels[cell] = decibels(picture.power(cell / picture.rows(), cell % picture.rows()));
   }
-  std::vector<double> sorted = levels;
-  std::sort(sorted.begin(), sorted.end());
-  const Scale colours{
-      std::clamp(sorted[sorted.size() / 20], sorted.back() - widest_range, sorted.back() - 10),
-      sorted.back(), 0, 1};
+  const double highest = *std::max_element(levels.begin(), levels.end());
+  const Scale colours{std::clamp(fifth_percentile(levels), highest - widest_range, highest - 10),
+                      highest, 0, 1};
 
   const FrequencyUnit unit(mean);
   const double half_bin = (mean.frequencies[1] - mean.frequencies[0]) / 2;
