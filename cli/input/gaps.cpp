@@ -28,7 +28,7 @@ class GapFiller final : public Source {
     if (next_ == held_.size() && !after_) {
       const auto block = numbers.first(ended_ ? 0 : inner_->read(numbers));
       ended_ = block.empty();
-      if (std::all_of(block.begin(), block.end(), is_usable)) {
+      if (std::all_of(block.begin(), block.end(), [](double x) { return is_usable(x); })) {
         if (!block.empty()) before_ = sample_at(block.last(width_).data());
         taken_ += block.size() / width_;
         return block.empty() ? finish() : block.size();

@@ -22,11 +22,11 @@ const char* utf16_name(std::string_view start) {
 }
 
 bool ends_within_quotes(std::string_view line) {
-  const std::size_t last = line.rfind('"');
-  if (last == std::string_view::npos || line.starts_with('#') ||
+  if (line.find('"') == std::string_view::npos || line.starts_with('#') ||
       std::count(line.begin(), line.end(), '"') % 2 == 0) {
     return false;
   }
+  const std::size_t last = line.rfind('"');
   return last == 0 || std::string_view(",;\t|").find(line[last - 1]) != std::string_view::npos;
 }
 
@@ -89,7 +89,7 @@ bool LineReader::append_line() {
     const auto start = bytes_.begin() + static_cast<std::ptrdiff_t>(next_);
     const auto end =
         std::find_if(start, bytes_.end(), [](char c) { return c == '\n' || c == '\r'; });
-    text_.append(start, end);
+    text_.append(std::string_view(start, end));
     if (text_.size() > longest_line) {
       throw std::runtime_error("line " + std::to_string(number_) +
                                " is longer than 1 MiB; put one sample on each line");
