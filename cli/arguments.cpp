@@ -14,7 +14,6 @@ namespace cli {
 namespace {
 
 using Text = const std::string&;
-
 using Names = std::vector<std::string>;
 
 template <class T>

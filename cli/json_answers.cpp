@@ -138,8 +138,10 @@ std::string valid_utf8(const std::string& text) {
   // Undoing the quotes here spares the build a whole parser.
   const std::string quoted = json_text(text);
   std::string valid;
-  for (std::size_t i = 1; quoted[i] != '"'; ++i)
-    valid += quoted[i] == '\\' ? quoted[++i] : quoted[i];
+  for (std::size_t i = 1; quoted[i] != '"'; ++i) {
+    if (quoted[i] == '\\') ++i;
+    valid += quoted[i];
+  }
   return valid;
 }
 

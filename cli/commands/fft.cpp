@@ -1,5 +1,6 @@
 // One transform from an NPY file to another, as numpy.fft's fftn, ifftn, rfftn and irfftn.
 #include <iostream>
+#include <utility>
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
