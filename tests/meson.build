@@ -153,6 +153,7 @@ if has_command
     'test-command',
     'command/binaries.cpp',
     'command/machine.cpp',
+    'command/messages.cpp',
     'command/outputs.cpp',
     'command/recordings.cpp',
     'command/signals.cpp',

@@ -157,6 +157,8 @@ Profile read_profile(const std::string& path) {
     return profile_from(json::parse(file));
   } catch (const json::parse_error& failure) {
     damaged(core::text("it stops being JSON at byte ", failure.byte));
+  } catch (const json::type_error&) {
+    damaged("a value is of the wrong type");
   } catch (const json::exception& failure) {
     const std::string_view words = failure.what();
     damaged(words.substr(words.find(' ') + 1, 200));
