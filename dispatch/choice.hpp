@@ -12,7 +12,8 @@ using core::Index;
 using core::Problem;
 using routes::Sites;
 
-/// `staged_whole` is how small data is staged, and a decision calls it "staged" too.
+/// `staged_whole` is how small data is staged, and a decision calls it "staged" too. Add new kinds
+/// at the end: `name_of` and the stored profile name them by their position.
 enum class RouteKind {
   cpu,
   resident,

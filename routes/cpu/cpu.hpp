@@ -26,7 +26,12 @@ void require_room_for_one(const Problem& problem);
 /// where there are too few.
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites);
 
-/// The same for a plan's whole work, which may be an operation.
-std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Computation& work, Sites sites);
+std::unique_ptr<Route> make_cpu_operation_route(const Cpu& cpu, const Computation& work);
+
+/// Whichever of the two a plan's whole work needs.
+inline std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Computation& work, Sites sites) {
+  return work.operation ? make_cpu_operation_route(cpu, work)
+                        : make_cpu_route(cpu, work.transforms, sites);
+}
 
 }  // namespace crossfft::routes

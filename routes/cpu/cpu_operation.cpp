@@ -84,8 +84,7 @@ class CpuSummingRoute final : public HostRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Computation& work, Sites sites) {
-  if (!work.operation) return make_cpu_route(cpu, work.transforms, sites);
+std::unique_ptr<Route> make_cpu_operation_route(const Cpu& cpu, const Computation& work) {
   // Several to a thread, so that one slow core holds nobody up.
   const Index accumulators = cpu.threads > 1 ? Index{4} * cpu.threads : 1;
   if (const auto stages = work.operation->stages(work, {accumulators, sizes::sums_bytes, false})) {

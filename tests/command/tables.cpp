@@ -84,7 +84,7 @@ TEST_CASE("the rate comes from a header's settings") {
             }),
       500);
   CHECK(spectrum_of(table("Rate,10\nt (ms),v\n", "T,X\n"))["notes"][0] ==
-        "its header gives the rate 10 Hz, but its times count");
+        "its header gives the rate 10 Hz, but its times disagree, so they are used");
 }
 
 TEST_CASE("a setting's unit is read, and one that is not understood gives no rate") {

@@ -330,9 +330,10 @@ char decimal_mark(const Preview& preview, std::size_t column, LineReader& lines)
   // Every mark is followed by three digits. Semicolons are a sign of decimal commas.
   const bool is_usual = preview.separator() == ';' ? !has_whole_numbers : mark == '.';
   if (doubt.empty() || is_usual) return mark;
-  throw std::runtime_error(doubt +
-                           ", whose mark may be a decimal one or group thousands; say which with "
-                           "--decimal point or --decimal comma");
+  throw std::runtime_error(
+      doubt +
+      ", which could have decimals or thousands; say which mark is decimal with "
+      "--decimal point or --decimal comma");
 }
 
 }  // namespace cli

@@ -281,7 +281,7 @@ class TableSource final : public Source {
     if (found.unit == "per year" || found.unit == "per day") return;
     if (!agrees && !counts_rows) {
       found.notes.push_back("its header gives the rate " + number_text(*stated) +
-                            " Hz, but its times count");
+                            " Hz, but its times disagree, so they are used");
       return;
     }
     std::erase(found.notes, guessed_unit);
