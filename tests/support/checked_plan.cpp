@@ -31,51 +31,43 @@ struct GuardedArray {
   std::vector<Index> elements;
   Index start, plane_bytes;
 
-  int parts() const { return element.parts == Parts::real ? 1 : 2; }
-  Index place(std::size_t index, int part) const {
-    return start + elements[index] * bytes_of(element) +
-           part * (element.parts == Parts::split ? plane_bytes : bytes_of(element.scalar));
-  }
-
+  /// Calls `visit(a number of the element's type, index, part, place in the block)`.
   template <class Visit>
-  void with_number(Visit visit) const {
-    if (element.scalar == Scalar::f32) return visit(float{});
-    if (element.scalar == Scalar::f64) return visit(double{});
-    visit(std::int16_t{});
+  void for_each_number(Visit visit) const {
+    const Index bytes = bytes_of(element);
+    const Index second = element.parts == Parts::split ? plane_bytes : bytes_of(element.scalar);
+    const auto each = [&](auto number) {
+      for (std::size_t i = 0; i < elements.size(); ++i) {
+        visit(number, i, 0, start + elements[i] * bytes);
+        if (element.parts != Parts::real) visit(number, i, 1, start + elements[i] * bytes + second);
+      }
+    };
+    if (element.scalar == Scalar::f32) return each(float{});
+    if (element.scalar == Scalar::f64) return each(double{});
+    each(std::int16_t{});
   }
 
   void write(Bytes& block, const Values& values) const {
-    with_number([&]<class T>(T number) {
-      for (std::size_t i = 0; i < elements.size(); ++i) {
-        for (int part = 0; part < parts(); ++part) {
-          number = static_cast<T>(part == 0 ? values.at(i).real() : values.at(i).imag());
-          std::memcpy(&block.at(place(i, part)), &number, sizeof(T));
-        }
-      }
+    for_each_number([&]<class T>(T number, std::size_t i, int part, Index place) {
+      number = static_cast<T>(part == 0 ? values.at(i).real() : values.at(i).imag());
+      std::memcpy(&block.at(place), &number, sizeof(T));
     });
   }
 
   Values read(const Bytes& block) const {
     Values values(elements.size());
-    with_number([&]<class T>(T number) {
-      for (std::size_t i = 0; i < elements.size(); ++i) {
-        for (int part = 0; part < parts(); ++part) {
-          std::memcpy(&number, &block.at(place(i, part)), sizeof(T));
-          part == 0 ? values[i].real(number) : values[i].imag(number);
-        }
-      }
+    for_each_number([&]<class T>(T number, std::size_t i, int part, Index place) {
+      std::memcpy(&number, &block.at(place), sizeof(T));
+      part == 0 ? values[i].real(number) : values[i].imag(number);
     });
     return values;
   }
 
   /// Takes the bytes of this side's elements from `changed`.
   void allow(Bytes& expected, const Bytes& changed) const {
-    for (std::size_t i = 0; i < elements.size(); ++i) {
-      for (int part = 0; part < parts(); ++part) {
-        std::memcpy(&expected.at(place(i, part)), &changed.at(place(i, part)),
-                    bytes_of(element.scalar));
-      }
-    }
+    for_each_number([&]<class T>(T /*number*/, std::size_t /*index*/, int /*part*/, Index place) {
+      std::memcpy(&expected.at(place), &changed.at(place), sizeof(T));
+    });
   }
 
   cf::detail::Operand operand(cf::Buffer<std::byte>& block, std::size_t count) const {
