@@ -46,7 +46,9 @@ class CpuEngine : public Interface {
   /// Whether it is faster given real rows as complex ones of half the length.
   virtual bool prefers_half_length(const Problem& /*problem*/) const { return false; }
 
-  /// A profile times kind lengths. These say how many times as dear others of their size are.
+  // A profile is of the general engine, the registry's first, so only that one is asked these.
+
+  /// How many times as long as the lengths that a profile times another of their size takes.
   virtual double length_weight(Index /*length*/, bool /*is_real*/, Scalar /*precision*/) const {
     return 1;
   }

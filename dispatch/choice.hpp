@@ -1,6 +1,5 @@
 #pragma once
 
-#include <array>
 #include <crossfft/policy.hpp>
 
 #include "routes/route.hpp"
@@ -12,8 +11,8 @@ using core::Index;
 using core::Problem;
 using routes::Sites;
 
-/// `staged_whole` is how small data is staged, and a decision calls it "staged" too. Add new kinds
-/// at the end: `name_of` and the stored profile name them by their position.
+/// `staged_whole` is how small data is staged, and a decision calls it "staged" too. The kinds that
+/// a profile times come first, in the order of their stored names in profile.cpp.
 enum class RouteKind {
   cpu,
   resident,
@@ -44,9 +43,17 @@ struct Estimate {
 using Estimates = std::vector<Estimate>;
 
 constexpr const char* name_of(RouteKind kind) {
-  constexpr std::array names{"cpu",    "resident", "mapped", "pipelined",
-                             "staged", "staged",   "shared", "out_of_core"};
-  return names.at(static_cast<std::size_t>(kind));
+  switch (kind) {
+    case RouteKind::cpu: break;
+    case RouteKind::resident: return "resident";
+    case RouteKind::mapped: return "mapped";
+    case RouteKind::pipelined: return "pipelined";
+    case RouteKind::staged_whole:
+    case RouteKind::staged: return "staged";
+    case RouteKind::shared: return "shared";
+    case RouteKind::out_of_core: return "out_of_core";
+  }
+  return "cpu";
 }
 
 constexpr Backend backend_of(RouteKind kind) {

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "core/system/failure.hpp"
+#include "core/system/host.hpp"
 #include "dispatch/build.hpp"
 #include "dispatch/cost/heuristics.hpp"
 
@@ -38,9 +39,13 @@ struct Feasibility {
     const bool sends_whole = choice.chunk_bytes > 0 && !is_split && !sites.any(Memory::device);
     const bool is_tight = (sends_whole && !is_forced() && !surely_fits()) || is_split ||
                           settings.device_memory_limit > 0;
-    // Explaining must not make a caller's workspace grow.
-    const bool builds = plans || (is_tight && machine.is_here() && !settings.workspace);
-    return builds ? build(work, settings, sites, choice) : nullptr;
+    if (plans) return build(work, settings, sites, choice);
+    // A problem that this host could not hold is explained all the same.
+    if (!is_tight || !machine.is_here() || 3 * work.transforms.item_bytes() > core::host_capacity())
+      return nullptr;
+    Settings apart = settings;
+    apart.workspace = nullptr;  // which explaining must not make grow
+    return build(work, apart, sites, choice);
   }
 
   /// Passes through a GPU that has proved too small, if they are still worth while.

@@ -159,7 +159,7 @@ class Preference {
       estimates_.push_back({*passes, 2 * whole.seconds});
   }
 
-  /// Renting skis: stay on the CPU until the time so lost would have paid for the start.
+  /// Stays on the CPU until the time so lost would have paid for the start.
   Verdict unless_sporadic(Verdict verdict, double saving, double start_seconds) const {
     const Index runs = settings_.expected_runs;
     const auto gpu = gpu_figures();

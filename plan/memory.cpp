@@ -55,6 +55,7 @@ void copy_view(const RawView& from, const RawView& to, std::size_t element_bytes
   const Index bytes = core::checked_count({Count(from.count)}, "the source's count") *
                       static_cast<Index>(element_bytes);
 
+  const bool is_through = index.has_value();
   const bool on_host = from.memory != Memory::device && to.memory != Memory::device;
   const auto queue = static_cast<core::QueueId>(stream != nullptr ? stream->handle : nullptr);
   if (!index && (!on_host || stream != nullptr)) index = device_for(from, to, queue);
@@ -75,7 +76,8 @@ void copy_view(const RawView& from, const RawView& to, std::size_t element_bytes
   }
   const core::Copy whole{bytes_at(to), bytes_at(from), bytes};
   if (stream != nullptr) return device.copy(whole, queue);
-  run_and_wait(device, nullptr, [&] { device.copy(whole, nullptr); });
+  const core::Queue own = is_through ? make_queue(device, true) : nullptr;
+  run_and_wait(device, own.get(), [&] { device.copy(whole, own.get()); });
 }
 
 }  // namespace

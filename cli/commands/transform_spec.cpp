@@ -4,6 +4,7 @@
 
 #include "cli/usage_error.hpp"
 #include "cli/wording.hpp"
+#include "core/problem/validate.hpp"
 #include "core/system/failure.hpp"
 
 namespace cli {
@@ -19,8 +20,8 @@ void check_axes_exist(const cf::Extents& shape, const cf::Extents& axes, const s
 
 std::string fault_in(const cf::Extents& shape, const cf::Extents& axes, const std::string& name) {
   using cf::core::text;
-  constexpr std::int64_t most_axes = 8;
-  constexpr double most_elements = 0x1p48;
+  constexpr std::int64_t most_axes = cf::core::max_rank;
+  constexpr double most_elements = cf::core::max_elements;
   const std::int64_t rank = std::ssize(shape);
   if (rank < 1 || rank > most_axes) {
     return text(name, " has ", rank, " axes, but must have 1 to ", most_axes);

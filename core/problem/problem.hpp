@@ -11,7 +11,7 @@ namespace crossfft::core {
 enum class Type { c2c, r2c, c2r, r2r };
 
 /// A valid transform without its C++ types. Batch axes come first; in a real transform the last
-/// axis is the halved one.
+/// axis has n / 2 + 1 bins.
 struct Problem {
   Type type = Type::c2c;
   bool inverse = false;     ///< the sign of the exponent

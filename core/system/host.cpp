@@ -88,14 +88,16 @@ void require_host_memory(Index bytes, std::string_view purpose, Index margin) {
        " of host memory, more than this process can get");
 }
 
-void require_host_capacity(Index bytes, std::string_view purpose) {
-  if (bytes < 64 * MiB) return;
+Index host_capacity() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &limit);
-  const Index capacity = std::min(memory_limits().total, Index{Count(limit.rlim_cur)});
-  if (bytes <= capacity) return;
+  return std::min(memory_limits().total, Index{Count(limit.rlim_cur)});
+}
+
+void require_host_capacity(Index bytes, std::string_view purpose) {
+  if (bytes < 64 * MiB || bytes <= host_capacity()) return;
   fail(Errc::out_of_memory, purpose, " takes ", bytes_text(bytes),
-       ", but this process can have only ", bytes_text(capacity), " of host memory");
+       ", but this process can have only ", bytes_text(host_capacity()), " of host memory");
 }
 
 HostMemory allocate_host(Index bytes) {

@@ -29,7 +29,8 @@ std::string cpu_name();
 /// address space left over.
 void require_host_memory(Index bytes, std::string_view purpose, Index margin = 0);
 
-/// Throws out_of_memory if `bytes`, allocated already or not, could never be in memory at once.
+/// The most bytes that this process could ever have in memory at once, allocated already or not.
+Index host_capacity();
 void require_host_capacity(Index bytes, std::string_view purpose);
 
 struct FreeMemory {

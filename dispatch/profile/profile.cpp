@@ -22,7 +22,7 @@ using nlohmann::json;
 constexpr std::uintmax_t most_file_bytes = 16 * core::MiB;
 constexpr int most_cores = 1 << 16;
 
-// The stored names, in the order of their enumerations.
+// The stored names, in the order of their enumerations. "bounced" is RouteKind::staged_whole.
 constexpr std::array family_names{"power",       "smooth", "prime",      "power_grid",
                                   "smooth_grid", "rows",   "short_rows", "prime_rows"};
 constexpr std::array type_names{"c2c", "r2c", "c2r"};

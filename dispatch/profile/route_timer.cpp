@@ -140,7 +140,7 @@ Estimates measure_routes(const Computation& work, const Settings& settings, Site
     for (const Estimate& estimate : time_all({split})) timed.push_back(estimate);
   } else if (cpu != nullptr && gpu != nullptr && gpu->choice.chunk_bytes > 0 && cores > 1 &&
              routes::can_share(work)) {
-    // The CPU slows down beside PCIe, so the best share lies a little towards the GPU.
+    // Copies to the GPU take memory bandwidth from the CPU, so the GPU may deserve a little more.
     std::vector<Choice> shares;
     for (const double slowing : {1.1, 1.5}) {
       shares.push_back({RouteKind::shared, cores, gpu->choice.chunk_bytes,

@@ -45,7 +45,7 @@ Problem problem_of(const Dims& shape, Type type, Scalar precision,
       .work.transforms;
 }
 
-/// The cost model scales from primes that the engine finds kind to the others.
+/// The cost model scales from primes at which the engine is quick to the others.
 Index prime_from(Index n) {
   while (core::largest_prime_factor(n) != n || general_engine().prime_weight(n) > 1.2) ++n;
   return n;
@@ -75,7 +75,7 @@ Shapes singles_of(Family family) {
       shapes.push_back({1, smooth_near(half), smooth_near(bits - half)});
     }
   }
-  // Where kind primes are rare, two searches may end on the same one.
+  // Where such primes are rare, two searches may end on the same one.
   shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());
   return shapes;
 }

@@ -1,4 +1,4 @@
-// An operation on a GPU. Its tiles go through the chunk engine, and its sums stay on the device.
+// An operation on a GPU. Its tiles go there as chunks, and its sums stay on the device.
 #include "core/system/failure.hpp"
 #include "routes/gpu/device_route.hpp"
 #include "routes/sizes.hpp"

@@ -1,4 +1,4 @@
-// Breaks a transform into passes whose transforms are small enough for the chunk engine.
+// Breaks a transform into passes whose transforms are small enough to go to the GPU as chunks.
 #include "core/kernels/remap.hpp"
 #include "core/problem/split.hpp"
 #include "routes/gpu/passes.hpp"

@@ -6,7 +6,7 @@
 
 namespace crossfft::routes {
 
-/// What the two toolkits share: tiles of several shapes have one plan for a transform.
+/// What the two factories share: tiles of several shapes have one plan for a transform.
 class CachingFactory : public core::StepFactory {
  public:
   core::StepPtr transform(const Problem& problem) final;

@@ -83,6 +83,17 @@ TEST_CASE("deciding asks how much memory is free, as planning does") {
   CHECK(cf::decide<c64>(cube, on_gpu).route == "out_of_core");
   CHECK(cf::Plan<c64>(cube, on_gpu).decision().route == "out_of_core");
   CHECK(cf::decide<c64>({.shape = {1000003}}, {.policy = cf::Policy::by_size()}).route == "cpu");
+
+  const cf::Buffer<std::byte> rest(device.free_memory(), cf::Memory::device);
+  const cf::Workspace workspace;
+  CHECK(cf::decide<c64>(cube, {.policy = cf::Policy::by_size(), .workspace = workspace}).route ==
+        "cpu");
+}
+
+TEST_CASE("a transform that is larger than this host's memory can still be explained") {
+  const cf::Transform cube{.shape = {16384, 16384, 16384}};
+  CHECK(cf::decide<c64>(cube, {.policy = cf::Policy::gpu()}).route == "out_of_core");
+  CHECK(cf::decide<c64>(cube, {.policy = cf::Policy::by_size()}).route == "out_of_core");
 }
 
 TEST_CASE("deciding gives a plan's decision where only building the route shows what fits") {
