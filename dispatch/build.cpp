@@ -46,8 +46,9 @@ std::unique_ptr<routes::Route> build(const Computation& work, const Settings& se
       if (!sites.any(Memory::host)) return make_direct_route(gpu, work.transforms, sites);
       break;
     case RouteKind::staged_whole:
-      if (routes::can_stage_whole(work))
+      if (routes::can_stage_whole(work)) {
         return make_staged_whole_route(gpu, work.transforms, sites);
+      }
       break;
     case RouteKind::pipelined:
     case RouteKind::staged: return make_pipelined_route(gpu, work, sites);

@@ -41,8 +41,10 @@ struct Feasibility {
                           settings.device_memory_limit > 0;
     if (plans) return build(work, settings, sites, choice);
     // A problem that this host could not hold is explained all the same.
-    if (!is_tight || !machine.is_here() || 3 * work.transforms.item_bytes() > core::host_capacity())
+    if (!is_tight || !machine.is_here() ||
+        3 * work.transforms.item_bytes() > core::host_capacity()) {
       return nullptr;
+    }
     Settings apart = settings;
     apart.workspace = nullptr;  // which explaining must not make grow
     return build(work, apart, sites, choice);

@@ -155,8 +155,9 @@ class Preference {
     std::erase_if(estimates_,
                   [](const Estimate& estimate) { return estimate.choice.kind != RouteKind::cpu; });
     const auto passes = usual_passes(work_, sites_, cores_);
-    if (passes && machine_.room_for(settings_) >= least_room_for_passes)
+    if (passes && machine_.room_for(settings_) >= least_room_for_passes) {
       estimates_.push_back({*passes, 2 * whole.seconds});
+    }
   }
 
   /// Stays on the CPU until the time so lost would have paid for the start.

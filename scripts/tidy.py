@@ -15,12 +15,12 @@ import sys
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
-TIDY = ["clang-tidy-22", "--quiet", "--config-file=.clang-tidy"]
+TIDY = ["clang-tidy-22", "--quiet", f"--config-file={Path('.clang-tidy').resolve()}"]
 
 
 def tidy(*arguments: str | Path) -> str:
     """Its complaints, or nothing."""
-    run = subprocess.run([*TIDY, *arguments], capture_output=True, text=True)
+    run = subprocess.run([*TIDY, *arguments], capture_output=True, text=True, check=False)
     return run.stdout + run.stderr if run.returncode else ""
 
 

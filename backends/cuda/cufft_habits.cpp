@@ -65,8 +65,9 @@ bool suits_cufft(const Problem& p, const Layout& side, Memory memory) {
   const auto many = as_many(side, p.batch_rank);
   if (!many) return false;
   if (side.same_places(core::packed(side.element, side.extents))) return true;
-  if (p.type == Type::c2c)
+  if (p.type == Type::c2c) {
     return many->stride == 1 || (memory == Memory::device && is_strided_well(p, side));
+  }
   const bool real = side.element.parts == core::Parts::real;
   const Problem padded = packed_problem(p, true);
   if (real && side.same_places(p.type == Type::r2c ? padded.in : padded.out)) {

@@ -54,8 +54,9 @@ Choice usual_gpu_choice(const Computation& work, Sites sites, int cores) {
   if (sites.any(Memory::host)) {
     const auto threads = static_cast<int>(std::clamp<Index>(
         bytes / copied_bytes_per_thread, 1, std::min<Index>(cores, most_copying_threads)));
-    if (bytes <= most_staged_whole_bytes && !work.operation)
+    if (bytes <= most_staged_whole_bytes && !work.operation) {
       return {RouteKind::staged_whole, threads};
+    }
     return {RouteKind::staged, threads, usual_chunk_bytes(work, RouteKind::staged)};
   }
   if (!sites.any(Memory::pinned)) return {RouteKind::resident};

@@ -32,8 +32,9 @@ std::vector<Choice> plausible_choices(const Computation& work, Sites sites, int 
   std::vector<Choice> choices;
   for (const int threads : around(usual_cpu_choice(work.transforms, cores).threads)) {
     for (const core::CpuEngine* engine : backends().engines) {
-      if (engine->cost(work.transforms))
+      if (engine->cost(work.transforms)) {
         choices.push_back({.threads = threads, .engine = engine->name()});
+      }
     }
   }
   if (!has_gpu) return choices;

@@ -36,8 +36,9 @@ Struct current(const Struct& given, std::size_t first_bytes, const std::string& 
 
 detail::ListRecord list_from(const crossfft_list& list, const std::string& field) {
   constexpr std::size_t most_entries = 64;
-  if (list.count > most_entries)
+  if (list.count > most_entries) {
     refuse(field, " has ", list.count, " entries, but the rank is at most 8");
+  }
   if (list.count > 0) required(list.values, (field + ".values").c_str());
   return {list.values, list.count};
 }

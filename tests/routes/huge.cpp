@@ -66,8 +66,9 @@ void check_real_round_trip(const cf::Transform& transform, const cf::Options& ch
 TEST_SUITE_BEGIN("hardware");
 
 TEST_CASE("a real round trip of 1292^3 points is scaled to its last element") {
-  if (is_asked())
+  if (is_asked()) {
     check_real_round_trip({.shape = {1292, 1292, 1292}, .in_place = true}, huge_options());
+  }
 }
 
 TEST_CASE("a batch of more than 2^32 real samples") {

@@ -19,8 +19,9 @@ class DirectSums final : public cf::core::CpuFft {
  public:
   explicit DirectSums(const cf::core::Problem& problem) : rows_(problem.batch()) {
     const auto turn = (problem.inverse ? 2 : -2) * std::numbers::pi_v<long double>;
-    for (Index k = 0; k < problem.points(); ++k)
+    for (Index k = 0; k < problem.points(); ++k) {
       roots_.push_back(std::polar(1.0L, turn * k / problem.points()));
+    }
   }
 
   void run(std::byte* in, std::byte* out) const override {
@@ -139,8 +140,9 @@ TEST_CASE_FIXTURE(WithSecondEngine,
     const std::vector<double> window(segment, 1);
     const cf::StftSettings settings{.segment = segment, .window = cf::Window::rectangular};
     Values expected;
-    for (const Values& bins : direct_stft(signal, window, settings))
+    for (const Values& bins : direct_stft(signal, window, settings)) {
       append(expected, shown(bins, true, cf::Output::complex));
+    }
     const cf::Stft<float> plan({{700}}, settings, target.options());
     Values found;
     CHECK(uses_second_engine([&] { found = computed(plan, target, signal, true); }) ==

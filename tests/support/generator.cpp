@@ -200,8 +200,9 @@ class Generator {
     }
     if (one_in(2)) t.out_strides = strides(shape_of(c_.out), false);
     if (one_in(2)) t.in_strides = strides(in_shape, true);
-    if (t.in_place && !is_real_axis() && t.in_shape.empty() && one_in(2))
+    if (t.in_place && !is_real_axis() && t.in_shape.empty() && one_in(2)) {
       t.in_strides = t.out_strides;
+    }
     for (Index& axis : t.axes) axis -= one_in(4) ? std::ssize(t.shape) : 0;
   }
 
