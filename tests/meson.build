@@ -4,9 +4,9 @@ harness = static_library('harness', 'support/check.cpp', include_directories: in
 reference = static_library(
   'reference', 'support/reference.cpp', 'support/spectral_reference.cpp',
   include_directories: includes,
-  override_options: ['optimization=1'],
+  override_options: ['optimization=2'],
 )
-checked_plan = static_library('checked-plan', 'support/checked_plan.cpp', include_directories: includes, override_options: ['optimization=1'])
+checked_plan = static_library('checked-plan', 'support/checked_plan.cpp', include_directories: includes, override_options: ['optimization=2'])
 
 # No test reads the user's settings.
 settings = {

@@ -84,6 +84,10 @@ Bytes poison(Index size) {
   return block;
 }
 
+bool same(const Bytes& a, const Bytes& b) {
+  return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size()) == 0;
+}
+
 cf::Options options_of(const Case& c) {
   cf::Options options = c.target.options();
   // A route for mixed memory is prepared on first use, and suits no single kind.
@@ -161,8 +165,8 @@ Array CheckedPlan::compute(const Values& input) const {
   const Bytes out_after = in_place ? in_after : fetched(target);
   if (in_place || c.may_overwrite_input) from.allow(in_before, in_after);
   to.allow(in_place ? in_before : out_before, out_after);
-  const bool kept_input_and_gaps = in_after == in_before;
-  const bool kept_output_gaps = in_place || out_after == out_before;
+  const bool kept_input_and_gaps = same(in_after, in_before);
+  const bool kept_output_gaps = in_place || same(out_after, out_before);
   CHECK(kept_input_and_gaps);
   CHECK(kept_output_gaps);
   return {output_shape(), to.read(out_after)};

@@ -8,6 +8,9 @@
 #include <list>
 #include <numbers>
 #include <numeric>
+#include <utility>
+
+#include "tests/support/offsets.hpp"
 
 namespace testing {
 namespace {
@@ -127,9 +130,9 @@ Values conjugated(Values x) {
   return x;
 }
 
-Values dft(const Values& x, bool inverse) {
-  if (inverse) return conjugated(dft(conjugated(x), false));
-  return std::ssize(x) <= longest_direct ? direct_dft(x) : fast_dft(x);
+Values dft(Values x, bool inverse) {
+  if (inverse) return conjugated(dft(conjugated(std::move(x)), false));
+  return std::ssize(x) <= longest_direct ? direct_dft(x) : fast_dft(std::move(x));
 }
 
 /// Each kind sums 2 w[j] x[j] cos or sin of pi (2j + a)(2k + b) / (4 * period).
@@ -154,7 +157,7 @@ Values trigonometric(Values x, Kind kind, bool orthogonal) {
   } else {
     Values padded(turn / 4);
     for (Index j = 0; j < n; ++j) padded[j] = times(x[j], w[2 * j * b]);
-    padded = fast_dft(padded);
+    padded = fast_dft(std::move(padded));
     for (Index k = 0; k < n; ++k) y[k] = times(padded[k], w[a * (2 * k + b)]);
   }
   for (Index k = 0; k < n; ++k) {
@@ -171,7 +174,7 @@ Kind inverse_of(Kind kind) {
 Values real_inverse(Values bins, Index n) {
   bins.resize(n);
   for (Index k = n / 2 + 1; k < n; ++k) bins[k] = std::conj(bins[n - k]);
-  bins = dft(bins, true);
+  bins = dft(std::move(bins), true);
   for (Exact& value : bins) value = value.real();
   return bins;
 }
@@ -183,20 +186,19 @@ Index product(const std::vector<Index>& shape, Index first, Index last) {
 
 /// Replaces each line along `axis`, padded or cropped to `read`, by the first `written` of `apply`.
 Array along(const Array& from, Index axis, Index read, Index written,
-            const std::function<Values(const Values&)>& apply) {
+            const std::function<Values(Values)>& apply) {
   const Index outer = product(from.shape, 0, axis);
   const Index inner = product(from.shape, axis + 1, std::ssize(from.shape));
   Array to{from.shape, Values(outer * written * inner)};
   to.shape[axis] = written;
+  const Index given = from.shape[axis];
   for (Index line = 0; line < outer * inner; ++line) {
+    const Exact* source = from.values.data() + line / inner * given * inner + line % inner;
+    Exact* target = to.values.data() + line / inner * written * inner + line % inner;
     Values values(read);
-    for (Index j = 0; j < std::min(read, from.shape[axis]); ++j) {
-      values[j] = from.values[(line / inner * from.shape[axis] + j) * inner + line % inner];
-    }
-    values = apply(values);
-    for (Index k = 0; k < written; ++k) {
-      to.values[(line / inner * written + k) * inner + line % inner] = values[k];
-    }
+    for (Index j = 0; j < std::min(read, given); ++j) values[j] = source[j * inner];
+    values = apply(std::move(values));
+    for (Index k = 0; k < written; ++k) target[k * inner] = values[k];
   }
   return to;
 }
@@ -226,9 +228,9 @@ Values direct_dft(const Values& x) {
   return y;
 }
 
-Values fast_dft(const Values& x) {
+Values fast_dft(Values x) {
   const Index n = std::ssize(x);
-  if (is_smooth(n)) return smooth_dft(x);
+  if (is_smooth(n)) return smooth_dft(std::move(x));
   const auto size = static_cast<Index>(std::bit_ceil(2 * x.size()));
   thread_local Values chirp;
   thread_local Values filter;
@@ -260,37 +262,43 @@ Array reference(const crossfft::Transform& t, bool real_input, bool real_output,
   for (const Index axis : axes) {
     const Index n = t.shape[axis];
     const Index bins = axis == axes.back() && real_input != real_output ? n / 2 + 1 : n;
-    input = along(input, axis, to_real ? bins : n, to_real ? n : bins, [&](const Values& line) {
+    input = along(input, axis, to_real ? bins : n, to_real ? n : bins, [&](Values line) {
       if (t.kind != Kind::none) {
-        return trigonometric(line, inverse ? inverse_of(t.kind) : t.kind, t.norm == Norm::ortho);
+        return trigonometric(std::move(line), inverse ? inverse_of(t.kind) : t.kind,
+                             t.norm == Norm::ortho);
       }
-      return to_real && axis == axes.back() ? real_inverse(line, n) : dft(line, inverse);
+      if (to_real && axis == axes.back()) return real_inverse(std::move(line), n);
+      return dft(std::move(line), inverse);
     });
     const Index period = n + (t.kind == Kind::dst1 ? 1 : 0) - (t.kind == Kind::dct1 ? 1 : 0);
     length *= static_cast<long double>(t.kind == Kind::none ? n : 2 * period);
   }
   const bool divides = t.norm == (inverse ? Norm::backward : Norm::forward);
   const long double divisor = t.norm == Norm::ortho ? std::sqrt(length) : (divides ? length : 1);
-  for (Exact& value : input.values) value /= divisor;
+  if (divisor == 1) return input;
+  for (Exact& value : input.values) value *= 1 / divisor;
   return input;
 }
 
 double worst_error(const crossfft::Transform& transform, const Array& found,
                    const Array& expected) {
   if (found.shape != expected.shape) return NAN;
-  // Squared error and squared value, as one number's two parts.
-  Array sums{expected.shape, Values(expected.values.size())};
-  for (std::size_t i = 0; i < expected.values.size(); ++i) {
-    sums.values[i] = {std::norm(found.values[i] - expected.values[i]),
-                      std::norm(expected.values[i])};
+  // Strides that lead from each element to the number of its transform.
+  std::vector<Index> strides(expected.shape.size(), 1);
+  for (const Index axis : axes_of(transform)) strides[axis] = 0;
+  Index batch = 1;
+  for (std::size_t axis = 0; axis < strides.size(); ++axis) {
+    if (strides[axis] != 0) strides[axis] = std::exchange(batch, batch * expected.shape[axis]);
   }
-  for (const Index axis : axes_of(transform)) {
-    sums = along(sums, axis, sums.shape[axis], 1, [](const Values& line) {
-      return Values{std::accumulate(line.begin(), line.end(), Exact{})};
-    });
+  // Squared error and squared value, as one number's two parts.
+  Values sums(batch);
+  const std::vector<Index> owners = offsets_of(expected.shape, strides);
+  for (std::size_t i = 0; i < expected.values.size(); ++i) {
+    const Exact value = expected.values[i];
+    sums[owners[i]] += Exact{std::norm(found.values[i] - value), std::norm(value)};
   }
   double worst = 0;
-  for (const Exact sum : sums.values) {
+  for (const Exact sum : sums) {
     if (std::isnan(sum.real())) return NAN;
     if (sum.real() > 0) {
       worst = std::max(worst, static_cast<double>(std::sqrt(sum.real() / sum.imag())));

@@ -21,7 +21,7 @@ struct Array {
 Values direct_dft(const Values& x);
 
 /// The same by factors and Bluestein's convolution, for lengths at which the sum is too slow.
-Values fast_dft(const Values& x);
+Values fast_dft(Values x);
 
 Array reference(const crossfft::Transform& transform, bool real_input, bool real_output,
                 Array input);
