@@ -110,7 +110,7 @@ class DistributedState {
   void check_views(const RawView& in, const RawView& out) const {
     const mpi::Block source = problem_.side(true, all_.rank());
     const mpi::Block target = problem_.side(false, all_.rank());
-    const Index number_bytes = interop::bytes_of({problem_.in.scalar});
+    const Index number_bytes = interop::bytes_of(problem_.in.scalar);
     check_view(in, problem_.view_size(true, all_.rank()), source, number_bytes, "input");
     check_view(out, problem_.view_size(false, all_.rank()), target, number_bytes, "output");
     const auto distance = static_cast<Index>(reinterpret_cast<std::uintptr_t>(out.data) -
