@@ -10,15 +10,15 @@ using cf::dispatch::RouteKind;
 
 namespace {
 
-constexpr Index limit = 24 << 10;
+constexpr Index little_memory = 24 << 10;
 
 void verify_within_limit(Case c, RouteKind expected) {
   c.policy = cf::Policy::gpu();
   c.target.choice.kind = expected;
-  c.device_memory_limit = limit;
+  c.device_memory_limit = little_memory;
   const Index before = instruments().device_bytes;
   const CheckedPlan checked(c);
-  CHECK(instruments().device_bytes - before <= limit);
+  CHECK(instruments().device_bytes - before <= little_memory);
   checked.verify();
 }
 
@@ -61,7 +61,7 @@ TEST_CASE("what cannot be split is refused under Policy::gpu(), and otherwise ru
                         {.policy = cf::Policy::by_size(), .device_memory_limit = room})
             .route == "out_of_core");
   CHECK(cf::decide<c64>({.shape = {1000000}},
-                        {.policy = cf::Policy::by_size(), .device_memory_limit = limit})
+                        {.policy = cf::Policy::by_size(), .device_memory_limit = little_memory})
             .route == "cpu");
 }
 

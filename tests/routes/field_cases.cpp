@@ -11,7 +11,6 @@ using cf::Norm;
 namespace {
 
 constexpr double five_digits = 1e-5;
-const Exact i{0, 1};
 
 bool is_finite(Exact value) { return std::isfinite(value.real()) && std::isfinite(value.imag()); }
 
@@ -25,7 +24,7 @@ TEST_CASE("a real inverse ignores the imaginary parts of DC and Nyquist") {
       CheckedPlan({complex, real, {.shape = {n}}, target}).expect(bins, Values(n, 1));
     }
     CheckedPlan({complex, real, {.shape = {8}}, target})
-        .expect({0, i, 2.0L * i, 3.0L * i, 4.0L * i},
+        .expect({0, {0, 1}, {0, 2}, {0, 3}, {0, 4}},
                 {0, -1.20711, 0.5, -0.20711, 0, 0.20711, -0.5, 1.20711}, five_digits);
   });
 }
