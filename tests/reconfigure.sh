@@ -1,5 +1,5 @@
 #!/bin/bash
-# A configured build must notice libraries that are installed later, as when scripts/test follows scripts/demo.
+# A configured build must notice libraries that are installed later, as when scripts/test follows meson setup.
 set -euo pipefail
 project=$(realpath "$(dirname "$0")/..")
 root=$(mktemp -d)
