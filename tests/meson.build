@@ -1,12 +1,11 @@
 # Unoptimised tests compile several times faster; the heavy work is in the references and the simulated device.
 quickly = ['optimization=0']
 harness = static_library('harness', 'support/check.cpp', include_directories: includes, override_options: quickly)
-reference = static_library(
-  'reference', 'support/reference.cpp', 'support/spectral_reference.cpp',
-  include_directories: includes,
-  override_options: ['optimization=2'],
-)
-checked_plan = static_library('checked-plan', 'support/checked_plan.cpp', include_directories: includes, override_options: ['optimization=2'])
+# For code that only judges the product, and takes twice as long to build and run when sanitized.
+unsanitized = {'include_directories': includes, 'cpp_args': '-fno-sanitize=all'}
+oracle = unsanitized + {'override_options': ['optimization=2']}
+reference = static_library('reference', 'support/reference.cpp', 'support/spectral_reference.cpp', kwargs: oracle)
+checked_plan = static_library('checked-plan', 'support/checked_plan.cpp', kwargs: oracle)
 
 # No test reads the user's settings.
 settings = {
@@ -148,7 +147,7 @@ if get_option('b_sanitize') == 'none'
 endif
 
 if has_command
-  launcher = static_library('launcher', 'command/run.cpp', include_directories: includes, dependencies: json, override_options: quickly)
+  launcher = static_library('launcher', 'command/run.cpp', dependencies: json, override_options: quickly, kwargs: unsanitized)
   command_tests = executable(
     'test-command',
     'command/binaries.cpp',
@@ -158,10 +157,10 @@ if has_command
     'command/recordings.cpp',
     'command/signals.cpp',
     'command/tables.cpp',
-    include_directories: includes,
     link_with: [harness, launcher],
     dependencies: [crossfft_dep, json, dependency('threads')],
     override_options: quickly,
+    kwargs: unsanitized,
   )
   command_settings = settings + {
     'CROSSFFT_TEST_COMMAND': command.full_path(),
