@@ -13,6 +13,11 @@ project(
 cpp = meson.get_compiler('cpp')
 fs = import('fs')
 
+# g++ stops inlining once a large unit has grown by 40%, which would slow a unity build's small calls.
+if cpp.get_id() == 'gcc'
+  add_project_arguments('--param=inline-unit-growth=1000', language: 'cpp')
+endif
+
 public_includes = include_directories('api')
 includes = [public_includes, include_directories('.')]
 
