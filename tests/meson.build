@@ -157,10 +157,10 @@ if has_command
     'command/recordings.cpp',
     'command/signals.cpp',
     'command/tables.cpp',
+    include_directories: includes,
     link_with: [harness, launcher],
     dependencies: [crossfft_dep, json, dependency('threads')],
     override_options: quickly,
-    kwargs: unsanitized,
   )
   command_settings = settings + {
     'CROSSFFT_TEST_COMMAND': command.full_path(),

@@ -37,7 +37,9 @@ TEST_CASE("the fast reference agrees with the direct sum") {
   for (const Index n : {1, 2, 61, 65, 128, 131, 134, 1000, 1024, 2310}) {
     Values x(n);
     for (Index j = 0; j < n; ++j) x[j] = {std::sin(j * j + 1), std::cos(3 * j)};
-    CHECK(worst_error({.shape = {n}}, {{n}, fast_dft(x)}, {{n}, direct_dft(x)}) < 1e-17);
+    const Array sums{{n}, direct_dft(x)};
+    CHECK(worst_error({.shape = {n}}, {{n}, fast_dft(x)}, sums) < 1e-17);
+    CHECK(worst_error({.shape = {n}}, {{n}, fast_dft(x, Digits::of_double)}, sums) < 1e-14);
   }
 }
 

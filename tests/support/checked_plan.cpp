@@ -172,7 +172,8 @@ Array CheckedPlan::compute(const Values& input) const {
   return {output_shape(), to.read(out_after)};
 }
 
-Values CheckedPlan::noise(std::uint64_t seed) const {
+// Flattened, or the linker would take the tests' unoptimised copy of the generator.
+[[gnu::flatten]] Values CheckedPlan::noise(std::uint64_t seed) const {
   // Drawn by place, so that elements which share one agree. Every type holds the values exactly.
   const long double unit = case_.in.scalar == Scalar::i16 ? 1 : 0x1p-15L;
   std::mt19937_64 random(seed);
@@ -193,8 +194,9 @@ double CheckedPlan::verify(std::uint64_t seed) const {
   const std::string description = case_.text();
   INFO(description);
   const Values input = noise(seed);
-  const Array expected = reference(case_.transform, case_.in.parts == Parts::real,
-                                   case_.out.parts == Parts::real, {input_shape(), input});
+  const Array expected = reference(
+      case_.transform, case_.in.parts == Parts::real, case_.out.parts == Parts::real,
+      {input_shape(), input}, case_.out.scalar == Scalar::f32 ? Digits::of_double : Digits::all);
   const double error = worst_error(case_.transform, compute(input), expected);
   CHECK(error <= error_bound(case_.transform, case_.epsilon()));
   return error;

@@ -22,7 +22,8 @@ constexpr Index longest_direct = 7;
 constexpr Index largest_radix = 64;
 constexpr long double sqrt2 = std::numbers::sqrt2_v<long double>;
 
-Exact times(Exact a, Exact b) {
+template <class Number>
+Number times(Number a, Number b) {
   return {a.real() * b.real() - a.imag() * b.imag(), a.real() * b.imag() + a.imag() * b.real()};
 }
 
@@ -74,15 +75,16 @@ bool is_smooth(Index n) {
 }
 
 /// One stage of Stockham's algorithm, after those whose radices multiply to `stride`.
-void any_stage(const Exact* x, Exact* y, Index radix, Index stride, const Roots& w) {
+template <class Number>
+void any_stage(const Number* x, Number* y, Index radix, Index stride, const Roots& w) {
   const Index part = w.order() / radix;
-  std::array<Exact, largest_radix> turns;
-  for (Index k = 0; k < radix; ++k) turns[k] = w[k * part];
+  std::array<Number, largest_radix> turns;
+  for (Index k = 0; k < radix; ++k) turns[k] = Number(w[k * part]);
   for (Index block = 0; block < part; block += stride) {
     for (Index k = 0; k < radix; ++k) {
-      const Exact twiddle = w[block * k];
+      const Number twiddle(w[block * k]);
       for (Index i = 0; i < stride; ++i) {
-        Exact sum = x[block + i];
+        Number sum = x[block + i];
         for (Index j = 1, turn = k; j < radix; ++j, turn += turn + k < radix ? k : k - radix) {
           sum += times(x[block + i + j * part], turns[turn]);
         }
@@ -93,29 +95,31 @@ void any_stage(const Exact* x, Exact* y, Index radix, Index stride, const Roots&
 }
 
 /// The same for radix 4, where large tests spend their time.
-void stage_of_four(const Exact* x, Exact* y, Index stride, const Roots& w) {
+template <class Number>
+void stage_of_four(const Number* x, Number* y, Index stride, const Roots& w) {
   const Index part = w.order() / 4;
   for (Index block = 0; block < part; block += stride) {
-    const Exact once = w[block];
-    const Exact twice = w[2 * block];
-    const Exact thrice = w[3 * block];
-    const Exact* from = x + block;
-    for (Exact* to = y + 4 * block; to < y + 4 * block + stride; ++to, ++from) {
+    const Number once(w[block]);
+    const Number twice(w[2 * block]);
+    const Number thrice(w[3 * block]);
+    const Number* from = x + block;
+    for (Number* to = y + 4 * block; to < y + 4 * block + stride; ++to, ++from) {
       to[0] = from[0] + from[2 * part] + (from[part] + from[3 * part]);
       to[2 * stride] = times(from[0] + from[2 * part] - (from[part] + from[3 * part]), twice);
-      const Exact even = from[0] - from[2 * part];
-      const Exact odd{from[part].imag() - from[3 * part].imag(),
-                      from[3 * part].real() - from[part].real()};
+      const Number even = from[0] - from[2 * part];
+      const Number odd{from[part].imag() - from[3 * part].imag(),
+                       from[3 * part].real() - from[part].real()};
       to[stride] = times(even + odd, once);
       to[3 * stride] = times(even - odd, thrice);
     }
   }
 }
 
-Values smooth_dft(Values x) {
+template <class Number>
+std::vector<Number> stockham(std::vector<Number> x) {
   const Index n = std::ssize(x);
   const Roots& w = roots(n);
-  Values y(n);
+  std::vector<Number> y(n);
   Index stride = 1;
   for (; n / stride % 4 == 0; stride *= 4, x.swap(y)) stage_of_four(x.data(), y.data(), stride, w);
   for (Index radix = 2; stride < n; stride *= radix, x.swap(y)) {
@@ -125,18 +129,25 @@ Values smooth_dft(Values x) {
   return x;
 }
 
+Values smooth_dft(Values x, Digits digits) {
+  if (digits == Digits::all) return stockham(std::move(x));
+  const auto rough = stockham(std::vector<std::complex<double>>(x.begin(), x.end()));
+  std::copy(rough.begin(), rough.end(), x.begin());
+  return x;
+}
+
 Values conjugated(Values x) {
   for (Exact& value : x) value = std::conj(value);
   return x;
 }
 
-Values dft(Values x, bool inverse) {
-  if (inverse) return conjugated(dft(conjugated(std::move(x)), false));
-  return std::ssize(x) <= longest_direct ? direct_dft(x) : fast_dft(std::move(x));
+Values dft(Values x, bool inverse, Digits digits) {
+  if (inverse) return conjugated(dft(conjugated(std::move(x)), false, digits));
+  return std::ssize(x) <= longest_direct ? direct_dft(x) : fast_dft(std::move(x), digits);
 }
 
 /// Each kind sums 2 w[j] x[j] cos or sin of pi (2j + a)(2k + b) / (4 * period).
-Values trigonometric(Values x, Kind kind, bool orthogonal) {
+Values trigonometric(Values x, Kind kind, bool orthogonal, Digits digits) {
   const Index n = std::ssize(x);
   const bool sine = kind >= Kind::dst1;
   const int type = (static_cast<int>(kind) - 1) % 4 + 1;
@@ -157,7 +168,7 @@ Values trigonometric(Values x, Kind kind, bool orthogonal) {
   } else {
     Values padded(turn / 4);
     for (Index j = 0; j < n; ++j) padded[j] = times(x[j], w[2 * j * b]);
-    padded = fast_dft(std::move(padded));
+    padded = fast_dft(std::move(padded), digits);
     for (Index k = 0; k < n; ++k) y[k] = times(padded[k], w[a * (2 * k + b)]);
   }
   for (Index k = 0; k < n; ++k) {
@@ -171,10 +182,10 @@ Kind inverse_of(Kind kind) {
   return static_cast<Kind>(static_cast<int>(kind) + (type == 2 ? 1 : 0) - (type == 3 ? 1 : 0));
 }
 
-Values real_inverse(Values bins, Index n) {
+Values real_inverse(Values bins, Index n, Digits digits) {
   bins.resize(n);
   for (Index k = n / 2 + 1; k < n; ++k) bins[k] = std::conj(bins[n - k]);
-  bins = dft(std::move(bins), true);
+  bins = dft(std::move(bins), true, digits);
   for (Exact& value : bins) value = value.real();
   return bins;
 }
@@ -228,13 +239,15 @@ Values direct_dft(const Values& x) {
   return y;
 }
 
-Values fast_dft(Values x) {
+Values fast_dft(Values x, Digits digits) {
   const Index n = std::ssize(x);
-  if (is_smooth(n)) return smooth_dft(std::move(x));
+  if (is_smooth(n)) return smooth_dft(std::move(x), digits);
   const auto size = static_cast<Index>(std::bit_ceil(2 * x.size()));
   thread_local Values chirp;
   thread_local Values filter;
-  if (std::ssize(chirp) != n) {
+  thread_local Digits filter_digits;
+  if (std::ssize(chirp) != n || filter_digits != digits) {
+    filter_digits = digits;
     const Roots& w = roots(2 * n);
     chirp.resize(n);
     filter.assign(size, 0);
@@ -242,19 +255,20 @@ Values fast_dft(Values x) {
       chirp[j] = w[j * j % (2 * n)];
       filter[j] = filter[(size - j) % size] = std::conj(chirp[j]) / static_cast<long double>(size);
     }
-    filter = smooth_dft(std::move(filter));
+    filter = smooth_dft(std::move(filter), digits);
   }
   Values signal(size);
   for (Index j = 0; j < n; ++j) signal[j] = times(x[j], chirp[j]);
-  signal = smooth_dft(std::move(signal));
+  signal = smooth_dft(std::move(signal), digits);
   for (Index k = 0; k < size; ++k) signal[k] = std::conj(times(signal[k], filter[k]));
-  signal = smooth_dft(std::move(signal));
+  signal = smooth_dft(std::move(signal), digits);
   signal.resize(n);
   for (Index k = 0; k < n; ++k) signal[k] = times(std::conj(signal[k]), chirp[k]);
   return signal;
 }
 
-Array reference(const crossfft::Transform& t, bool real_input, bool real_output, Array input) {
+Array reference(const crossfft::Transform& t, bool real_input, bool real_output, Array input,
+                Digits digits) {
   const bool to_real = real_output && !real_input;
   const bool inverse = to_real || t.direction == crossfft::Direction::inverse;
   const std::vector<Index> axes = axes_of(t);
@@ -265,10 +279,10 @@ Array reference(const crossfft::Transform& t, bool real_input, bool real_output,
     input = along(input, axis, to_real ? bins : n, to_real ? n : bins, [&](Values line) {
       if (t.kind != Kind::none) {
         return trigonometric(std::move(line), inverse ? inverse_of(t.kind) : t.kind,
-                             t.norm == Norm::ortho);
+                             t.norm == Norm::ortho, digits);
       }
-      if (to_real && axis == axes.back()) return real_inverse(std::move(line), n);
-      return dft(std::move(line), inverse);
+      if (to_real && axis == axes.back()) return real_inverse(std::move(line), n, digits);
+      return dft(std::move(line), inverse, digits);
     });
     const Index period = n + (t.kind == Kind::dst1 ? 1 : 0) - (t.kind == Kind::dct1 ? 1 : 0);
     length *= static_cast<long double>(t.kind == Kind::none ? n : 2 * period);

@@ -1,4 +1,4 @@
-// What NumPy and SciPy define, in long double and with nothing of the library's.
+// What NumPy and SciPy define, in a wider precision and with nothing of the library's.
 #pragma once
 
 #include <complex>
@@ -17,14 +17,17 @@ struct Array {
   Values values;
 };
 
+/// Double is several times as fast as long double, and exact enough to judge a result in float.
+enum class Digits { all, of_double };
+
 /// The sum that defines the forward transform, term by term.
 Values direct_dft(const Values& x);
 
 /// The same by factors and Bluestein's convolution, for lengths at which the sum is too slow.
-Values fast_dft(Values x);
+Values fast_dft(Values x, Digits digits = Digits::all);
 
 Array reference(const crossfft::Transform& transform, bool real_input, bool real_output,
-                Array input);
+                Array input, Digits digits = Digits::all);
 
 /// The largest relative L2 error among the transforms of the batch. NaN if any is.
 double worst_error(const crossfft::Transform& transform, const Array& found, const Array& expected);
