@@ -35,6 +35,8 @@ dependencies += json
 internal_code = {'include_directories': includes, 'gnu_symbol_visibility': 'inlineshidden', 'pic': true}
 
 subdir('core')
+subdir('backends/simd')
+has_fftw = true
 subdir('backends/fftw')
 subdir('backends/cuda')
 subdir('routes')
@@ -47,7 +49,7 @@ internals = static_library(
   'crossfft-internals', sources,
   cpp_args: defines + cpp.get_supported_arguments('-fno-semantic-interposition'),
   dependencies: dependencies,
-  link_whole: support,
+  link_whole: [support, simd_kernels],
   kwargs: internal_code,
 )
 

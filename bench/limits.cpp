@@ -62,7 +62,7 @@ void compare_out_of_core(Fixture& fixture) {
     fixture.prepare(job);
     const Contender ours = fixture.crossfft(job, {.device_memory_limit = job.bytes(true) / 4});
     const auto fftw = [&](bool measured) {
-      return raw_fftw(job, cf::system_info().cores, measured, fixture.in(job.memory),
+      return raw_fftw(job, cf::system_info().cores, measured ? 1 : 0, fixture.in(job.memory),
                       fixture.out(job.memory));
     };
     const auto times =

@@ -1,5 +1,17 @@
+if not has_fftw
+  error('the benchmarks compare with FFTW, so they cannot be built with -Dfftw=disabled')
+endif
+
+fixture = static_library('fixture', 'support/fixture.cpp', 'support/grid.cpp', include_directories: includes, link_with: support)
+alone = {'include_directories': includes, 'link_with': fixture}
+
+executable('bench-cpu', 'cpu.cpp', 'mkl.cpp', 'peers_fftw.cpp', dependencies: [crossfft_dep, fftw_system, dependency('dl')], kwargs: alone)
+executable('bench-spectral', 'spectral.cpp', dependencies: crossfft_dep, kwargs: alone)
+executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, kwargs: alone)
+
+# The others compare with cuFFT.
 if not has_cuda
-  error('the benchmarks compare with cuFFT, so they need -Dcuda=enabled')
+  subdir_done()
 endif
 
 cufft = cpp.find_library('cufft', dirs: cuda_libdir)
@@ -10,12 +22,9 @@ peers = shared_library(
   dependencies: [fftw_system, cuda_runtime, cufft],
   link_args: '-Wl,--exclude-libs,ALL',
 )
-fixture = static_library('fixture', 'support/fixture.cpp', 'support/grid.cpp', include_directories: includes, link_with: support)
 common = {'include_directories': includes, 'link_with': [fixture, peers]}
 
 executable('bench-overhead', 'overhead.cpp', dependencies: crossfft_dep, kwargs: common)
-executable('bench-spectral', 'spectral.cpp', dependencies: crossfft_dep, kwargs: common)
-executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, include_directories: includes, link_with: fixture)
 executable('bench-drop-in', 'drop_in.cpp', dependencies: [crossfft_dep, drop_in_dep, dependency('dl')], include_directories: includes, link_with: fixture)
 cufftw = [cuda_runtime, cpp.find_library('cufftw', dirs: cuda_libdir)]
 executable('fftw-program', 'fftw_program.c', dependencies: [fftw_system, maths])

@@ -10,8 +10,8 @@ namespace bench {
 
 using Runner = std::function<void()>;
 
-/// Measuring plans on scratch arrays, for at most a second.
-Runner raw_fftw(const Job& job, int threads, bool measured, const void* in, void* out);
+/// With no `measuring_seconds` its plan is estimated.
+Runner raw_fftw(const Job& job, int threads, double measuring_seconds, const void* in, void* out);
 
 /// On device memory; it returns when the result is there.
 Runner raw_cufft(const Job& job, const void* in, void* out);

@@ -9,7 +9,7 @@ namespace bench {
 namespace {
 
 template <class T>
-Runner raw_fftw_in(const Job& job, int threads, bool measured, const void* in, void* out) {
+Runner raw_fftw_in(const Job& job, int threads, double measuring_seconds, const void* in, void* out) {
   using Api = cf::fftw::Api<T>;
   using Complex = typename Api::Complex;
   std::vector<fftw_iodim64> dims(job.lengths.size());
@@ -30,8 +30,8 @@ Runner raw_fftw_in(const Job& job, int threads, bool measured, const void* in, v
   void* const source = job.type == Type::real_inverse ? copy.get() : const_cast<void*>(in);
   Api::init_threads();
   Api::plan_with_nthreads(threads);
-  Api::set_timelimit(1);
-  const unsigned flags = measured ? FFTW_MEASURE : FFTW_ESTIMATE;
+  Api::set_timelimit(measuring_seconds > 0 ? measuring_seconds : FFTW_NO_TIMELIMIT);
+  const unsigned flags = measuring_seconds > 0 ? FFTW_MEASURE : FFTW_ESTIMATE;
   const auto reals = [](void* data) { return static_cast<T*>(data); };
   const auto bins = [](void* data) { return static_cast<Complex*>(data); };
   const auto make = [&] {
@@ -64,9 +64,9 @@ Runner raw_fftw_in(const Job& job, int threads, bool measured, const void* in, v
 
 }  // namespace
 
-Runner raw_fftw(const Job& job, int threads, bool measured, const void* in, void* out) {
+Runner raw_fftw(const Job& job, int threads, double measuring_seconds, const void* in, void* out) {
   return (job.precision == Precision::f32 ? raw_fftw_in<float>
-                                          : raw_fftw_in<double>)(job, threads, measured, in, out);
+                                          : raw_fftw_in<double>)(job, threads, measuring_seconds, in, out);
 }
 
 }  // namespace bench

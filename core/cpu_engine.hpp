@@ -15,7 +15,6 @@ class CpuFft : public Interface {
   virtual void run(std::byte* in, std::byte* out) const = 0;
 };
 
-/// An engine is given native elements only, and its real inverse may destroy its input.
 class CpuEngine : public Interface {
  public:
   /// Rough seconds on one thread, and the part of them that threads can share within a transform.
@@ -28,7 +27,16 @@ class CpuEngine : public Interface {
   virtual Index alignment() const = 0;
   /// Nothing if it would decline these lengths in any layout.
   virtual std::optional<Cost> cost(const Problem& problem) const = 0;
-  virtual Planned<CpuFft> plan_fft(const Problem& problem, int threads, Effort effort) = 0;
+
+  // An engine makes one of these two kinds of plan.
+
+  /// A step that is all of a problem whose transforms do not interfere: it converts, pads, repacks
+  /// and scales by itself, and keeps its input. Null if the engine leaves that work to the routes.
+  virtual StepPtr plan_whole(const Problem& /*problem*/, int /*threads*/) { return nullptr; }
+  /// It is given native elements only, and its real inverse may destroy its input.
+  virtual Planned<CpuFft> plan_fft(const Problem& /*problem*/, int /*threads*/, Effort /*effort*/) {
+    return Declined{"it plans only whole problems", true};
+  }
 
   // The rest is optional.
 

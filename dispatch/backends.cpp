@@ -2,12 +2,13 @@
 
 #include "backends/cuda/platform.hpp"
 #include "backends/fftw/engine.hpp"
+#include "backends/simd/engine.hpp"
 #include "core/problem/records.hpp"
 
 namespace crossfft::dispatch {
 
 Backends& backends() {
-  static auto* const registry = new Backends{{&fftw::engine()}, &cuda::platform()};
+  static auto* const registry = new Backends{{&fftw::engine(), &simd::engine()}, &cuda::platform()};
   return *registry;
 }
 

@@ -15,6 +15,8 @@ constexpr Index cpu_tile_bytes = 128 * KiB;
 constexpr Index cpu_least_tile_bytes = 32 * KiB;
 // Of the transforms in a tile of an operation, which has as much again in its other arrays.
 constexpr Index cpu_operation_tile_bytes = 128 * KiB;
+// Scratch memory this small lies on the stack: leasing it would take as long as a short transform.
+constexpr Index cpu_stack_bytes = 8 * KiB;
 // From here a batch is streamed through the cores' caches, if its transforms fit them.
 constexpr Index cpu_streaming_bytes = 64 * MiB;
 constexpr Index cpu_streamed_item_bytes = 512 * KiB;

@@ -51,7 +51,16 @@ double direct_sum(const Job& job, const T* in) {
 
 }  // namespace
 
-Fixture::Fixture(Index bytes) {
+// Pageable arrays start where a large vector does, as most users' do.
+Fixture::Fixture(Index bytes) : Fixture(bytes, 16) {
+  for (std::size_t i = 0; i < 2; ++i) {
+    pinned_[i] = cf::Buffer<std::byte>(bytes, Memory::pinned);
+    if (cf::gpu_count() > 0) on_device_[i] = cf::Buffer<std::byte>(bytes, Memory::device);
+  }
+}
+
+Fixture::Fixture(Index bytes, Index offset) {
+  constexpr std::uintptr_t page = 4096;
   // From 0.5 to 1 in size, so that a pair of them is a modest double too.
   std::mt19937 random(1);
   std::vector<float> noise(1000003);
@@ -59,13 +68,13 @@ Fixture::Fixture(Index bytes) {
     value = (random() % 2 == 0 ? 1.0F : -1.0F) * std::uniform_real_distribution(0.5F, 1.0F)(random);
   }
   for (std::size_t i = 0; i < 2; ++i) {
-    pageable_[i].resize(bytes);
-    pinned_[i] = cf::Buffer<std::byte>(bytes, Memory::pinned);
-    if (cf::gpu_count() > 0) on_device_[i] = cf::Buffer<std::byte>(bytes, Memory::device);
+    vectors_[i].resize(bytes + page);
+    const auto skipped = (offset - reinterpret_cast<std::uintptr_t>(vectors_[i].data())) % page;
+    pageable_[i] = cf::View<std::byte>(vectors_[i]).subview(skipped, bytes);
   }
   const Index period = std::ssize(noise) * Index{sizeof(float)};
   for (Index start = 0; start < bytes; start += period) {
-    std::memcpy(&pageable_[0][start], noise.data(), std::min(period, bytes - start));
+    std::memcpy(pageable_[0].data() + start, noise.data(), std::min(period, bytes - start));
   }
 }
 

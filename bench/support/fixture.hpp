@@ -19,6 +19,8 @@ class Fixture {
  public:
   /// Noise in each kind of memory that the machine has, `bytes` to a side.
   explicit Fixture(Index bytes);
+  /// In pageable memory alone, which starts `offset` bytes into a page.
+  Fixture(Index bytes, Index offset);
 
   void* in(cf::Memory memory) { return side(0, memory).data(); }
   void* out(cf::Memory memory) { return side(1, memory).data(); }
@@ -43,8 +45,8 @@ class Fixture {
 
   cf::View<std::byte> side(std::size_t output, cf::Memory memory);
 
-  // Pageable arrays are vectors, as most users' are.
-  std::array<std::vector<std::byte>, 2> pageable_;
+  std::array<std::vector<std::byte>, 2> vectors_;
+  std::array<cf::View<std::byte>, 2> pageable_;
   std::array<cf::Buffer<std::byte>, 2> pinned_, on_device_;
   std::vector<Probe> probes_;
 };

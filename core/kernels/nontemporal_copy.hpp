@@ -4,8 +4,6 @@
 
 namespace crossfft::core {
 
-constexpr Index line_bytes = 64;
-
 /// A memcpy whose stores, if `streaming`, bypass the cache where the CPU allows.
 void copy_bytes(std::byte* to, const std::byte* from, Index bytes, bool streaming);
 

@@ -107,24 +107,35 @@ struct RealBinsRows {
   }
 };
 
+/// Rotates by multiples of an angle, which a GPU computes faster than it would look them up.
+template <class T, bool IsSmall>
+struct ComputedRotation {
+  T unit_angle;
+
+  constexpr Pair<T> operator()(Pair<T> z, Index units) const {
+    const T angle = static_cast<T>(units) * unit_angle;
+    return IsSmall ? nudged(z, angle) : rotated(z, angle);
+  }
+};
+
 /// What folding and unfolding share. Types II to IV follow Makhoul: even samples in order, then odd
 /// ones reversed. Their DSTs are DCTs with one side reversed and the other's signs alternating.
-template <class T>
+template <class T, class Rotation>
 struct TrigonometricRows {
   static constexpr T sqrt2 = std::numbers::sqrt2_v<T>;
 
   Trigonometric k;
   T* signal;
   T* work;
-  T unit_angle;  // pi / (4 * length)
+  Rotation rotate;  // by multiples of pi / (4 * length)
   T scale;
 
   constexpr TrigonometricRows(const Trigonometric& kernel, std::byte* signal_rows,
-                              std::byte* work_rows)
+                              std::byte* work_rows, Rotation rotation)
       : k(kernel),
         signal(static_cast<T*>(static_cast<void*>(signal_rows))),
         work(static_cast<T*>(static_cast<void*>(work_rows))),
-        unit_angle(static_cast<T>(std::numbers::pi / 4 / static_cast<double>(kernel.length))),
+        rotate(rotation),
         scale(static_cast<T>(kernel.scale)) {}
 
   constexpr Index rows() const { return k.rows; }
@@ -139,14 +150,13 @@ struct TrigonometricRows {
   constexpr Index reordered(Index j) const {
     return (j & 1) != 0 ? k.length - 1 - (j >> 1) : j >> 1;
   }
-  constexpr T angle(Index units) const { return static_cast<T>(units) * unit_angle; }
   constexpr bool weighs_first(Index j) const { return k.orthogonal && j == 0; }
   constexpr bool weighs_end(Index j) const { return k.orthogonal && (j == 0 || j == k.length - 1); }
 };
 
-template <class T, int Type>
-struct FoldRows : TrigonometricRows<T> {
-  using Base = TrigonometricRows<T>;
+template <class T, int Type, class Rotation>
+struct FoldRows : TrigonometricRows<T, Rotation> {
+  using Base = TrigonometricRows<T, Rotation>;
   using Base::Base;
   using Base::k;
 
@@ -185,18 +195,18 @@ struct FoldRows : TrigonometricRows<T> {
       if (2 * j + 1 < k.length) this->real(row, k.length - 1 - j) = k.sine() ? -x.im : x.im;
     } else if constexpr (Type == 3) {
       const T re = this->weighs_first(j) ? x.re * Base::sqrt2 : x.re;
-      this->bin(row, j) = nudged<T>({re, -x.im}, this->angle(2 * j));
+      this->bin(row, j) = this->rotate({re, -x.im}, 2 * j);
     } else {
       const Index place = this->reordered(j);
       this->bin(row, place) =
-          rotated<T>({(j & 1) != 0 && !k.sine() ? -x.re : x.re, 0}, -this->angle(4 * place));
+          this->rotate({(j & 1) != 0 && !k.sine() ? -x.re : x.re, 0}, -4 * place);
     }
   }
 };
 
-template <class T, int Type>
-struct UnfoldRows : TrigonometricRows<T> {
-  using Base = TrigonometricRows<T>;
+template <class T, int Type, class Rotation>
+struct UnfoldRows : TrigonometricRows<T, Rotation> {
+  using Base = TrigonometricRows<T, Rotation>;
   using Base::Base;
   using Base::k;
   using Base::scale;
@@ -213,13 +223,13 @@ struct UnfoldRows : TrigonometricRows<T> {
       const T cosine = this->weighs_end(j) ? z.re / Base::sqrt2 : z.re;
       this->sample(row, j) = scale * (k.sine() ? -z.im : cosine);
     } else if constexpr (Type == 2) {
-      const Pair<T> y = nudged(z, -this->angle(2 * j));
+      const Pair<T> y = this->rotate(z, -2 * j);
       this->mirrored(row, j) = (this->weighs_first(j) ? Base::sqrt2 : 2) * scale * y.re;
       if (j > 0 && 2 * j != k.length) this->mirrored(row, k.length - j) = -2 * scale * y.im;
     } else if constexpr (Type == 3) {
       this->sample(row, j) = scale * ((j & 1) != 0 && k.sine() ? -z.re : z.re);
     } else {
-      this->mirrored(row, j) = 2 * scale * rotated(z, -this->angle(2 * j + 1)).re;
+      this->mirrored(row, j) = 2 * scale * this->rotate(z, -(2 * j + 1)).re;
     }
   }
 };
@@ -262,12 +272,15 @@ void with_rows(const Twiddle& kernel, Data /*from*/, Data to, Run run) {
 
 template <class T, int Type = 1, class Run>
 void with_rows(const Trigonometric& kernel, Data from, Data to, Run run) {
+  using Rotation = ComputedRotation<T, Type != 4>;
+  const Rotation rotation{
+      static_cast<T>(std::numbers::pi / 4 / static_cast<double>(kernel.length))};
   if (kernel.type() != Type) {
     if constexpr (Type < 4) with_rows<T, Type + 1>(kernel, from, to, run);
   } else if (kernel.stage == Trigonometric::Stage::fold) {
-    run(FoldRows<T, Type>(kernel, from.re, to.re));
+    run(FoldRows<T, Type, Rotation>(kernel, from.re, to.re, rotation));
   } else {
-    run(UnfoldRows<T, Type>(kernel, to.re, from.re));
+    run(UnfoldRows<T, Type, Rotation>(kernel, to.re, from.re, rotation));
   }
 }
 

@@ -15,6 +15,8 @@ using detail::Scalar;
 constexpr Index KiB = 1024;
 constexpr Index MiB = 1024 * KiB;
 constexpr Index GiB = 1024 * MiB;
+/// Of a CPU's caches.
+constexpr Index line_bytes = 64;
 
 constexpr Index ceil_div(Index value, Index divisor) { return (value + divisor - 1) / divisor; }
 constexpr Index round_up(Index value, Index step) { return ceil_div(value, step) * step; }

@@ -28,6 +28,9 @@ namespace {
 // Waking a sleeper costs tens of microseconds, so workers stay alert across back-to-back calls.
 constexpr std::chrono::microseconds alert_time{200};
 
+// Of the pool's threads, from 1.
+thread_local int own_number = 0;
+
 class Pool {
  public:
   /// Null if too many teams are at work already.
@@ -63,7 +66,7 @@ class Pool {
     if (workers_.load(std::memory_order_relaxed) >= count) return;
     const std::lock_guard lock(hiring_);
     // Fewer workers are slower, not wrong.
-    while (workers_ < count && start_thread([this] { serve(); })) ++workers_;
+    while (workers_ < count && start_thread([this, number = workers_ + 1] { serve(number); })) ++workers_;
   }
 
   void wake_one() {
@@ -86,7 +89,8 @@ class Pool {
     return false;
   }
 
-  [[noreturn]] void serve() {
+  [[noreturn]] void serve(int number) {
+    own_number = number;
     while (true) {
       spread_over_cores();
       const std::uint32_t seen = posted_;
@@ -130,6 +134,22 @@ bool start_thread(const std::function<void()>& work) noexcept {
   }
   pthread_sigmask(SIG_SETMASK, &before, nullptr);
   return started;
+}
+
+Shares::Shares(Index count, int workers) : shares_(workers) {
+  for (int worker = 0; worker < workers; ++worker) {
+    shares_[worker].next.store(count * worker / workers, std::memory_order_relaxed);
+    shares_[worker].end = count * (worker + 1) / workers;
+  }
+}
+
+int Shares::join() {
+  // A team has no more threads than there are shares, so one is free.
+  for (std::size_t place = own_number;; ++place) {
+    if (!shares_[place % shares_.size()].has_worker.exchange(true, std::memory_order_relaxed)) {
+      return static_cast<int>(place % shares_.size());
+    }
+  }
 }
 
 void Backoff::pause() {

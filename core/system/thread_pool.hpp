@@ -6,6 +6,7 @@
 #include <atomic>
 #include <exception>
 #include <functional>
+#include <vector>
 
 #include "core/problem/element.hpp"
 
@@ -71,13 +72,58 @@ void parallel_for(Index count, int threads, const Body& body) {
   if (failure) std::rethrow_exception(failure);
 }
 
+/// Indices dealt out in a run to each worker. A thread takes the run that it had last time, whose
+/// data is then still in its core's cache, and helps with the others once that is done.
+class Shares {
+ public:
+  Shares(Index count, int workers);
+
+  /// Makes the calling thread a worker.
+  int join();
+  /// The next index of that worker's run; -1 if none is left.
+  Index take(int worker) {
+    Share& share = shares_[worker];
+    if (share.next.load(std::memory_order_relaxed) >= share.end) return -1;
+    const Index index = share.next.fetch_add(1, std::memory_order_relaxed);
+    return index < share.end ? index : -1;
+  }
+
+ private:
+  struct alignas(line_bytes) Share {
+    std::atomic<Index> next;
+    Index end;
+    std::atomic<bool> has_worker;
+  };
+
+  std::vector<Share> shares_;
+};
+
 /// Calls `body(i, worker)` for each i below `count`. No worker has two at once.
 template <class Body>
 void share_out(Index count, int workers, const Body& body) {
-  std::atomic<Index> next{workers};
-  parallel_for(workers, workers, [&](Index worker) {
-    for (Index index = worker; index < count; index = next++) body(index, worker);
-  });
+  if (workers <= 1 || count <= 1) {
+    for (Index i = 0; i < count; ++i) body(i, 0);
+    return;
+  }
+  workers = static_cast<int>(std::min<Index>(workers, count));
+  Shares shares(count, workers);
+  std::atomic<bool> failed{false};
+  std::exception_ptr failure;
+  auto work = [&]() noexcept {
+    try {
+      const int worker = shares.join();
+      for (int other = worker; other < worker + workers; ++other) {
+        for (Index i = 0; (i = shares.take(other % workers)) >= 0;) body(i, worker);
+      }
+    } catch (...) {
+      if (!failed.exchange(true)) failure = std::current_exception();
+    }
+  };
+  {
+    const Team team(workers - 1, work);
+    work();
+  }
+  if (failure) std::rethrow_exception(failure);
 }
 
 }  // namespace crossfft::core

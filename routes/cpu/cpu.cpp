@@ -32,6 +32,36 @@ Index tile_items(const Problem& problem, DirectSides direct, int threads) {
   return items_per_tile(problem, bytes, direct.in && direct.out ? 0 : sizes::cpu_run_bytes);
 }
 
+/// For an engine that does everything itself.
+class WholeRoute final : public HostRoute {
+ public:
+  WholeRoute(const Cpu& cpu, const Problem& problem, core::StepPtr step)
+      : HostRoute(cpu, problem.out),
+        step_(std::move(step)),
+        fits_stack_(step_->scratch_bytes() <= sizes::cpu_stack_bytes),
+        tables_bytes_(cpu.engine.memory_estimate(problem)) {
+    if (!fits_stack_) scratch_.reserve(step_->scratch_bytes(), "this transform");
+  }
+
+  void run(Data in, Data out) const override {
+    if (!fits_stack_) return run_with_lease(in, out);
+    alignas(core::line_bytes) std::array<std::byte, sizes::cpu_stack_bytes> scratch;
+    step_->enqueue(in, out, scratch.data(), nullptr);
+  }
+
+  Index held_bytes() const override { return tables_bytes_ + scratch_.bytes(); }
+
+ private:
+  [[gnu::noinline]] void run_with_lease(Data in, Data out) const {
+    step_->enqueue(in, out, scratch_.lease().get(), nullptr);
+  }
+
+  core::StepPtr step_;
+  bool fits_stack_;
+  Index tables_bytes_;
+  HostScratch scratch_;
+};
+
 class TiledRoute final : public HostRoute {
  public:
   TiledRoute(const Cpu& cpu, const Problem& problem, DirectSides direct, bool streaming)
@@ -45,7 +75,6 @@ class TiledRoute final : public HostRoute {
     const Index copies = (direct.in ? 0 : 1) + (direct.out ? 0 : 1);
     const core::CpuEngine& engine = cpu.engine_for(problem);
     tables_bytes_ = engine.memory_estimate(problem);
-    require_room_for_one(problem);
     core::require_host_memory(
         tables_bytes_ + workers_ * copies * largest.batch() * largest.item_bytes(),
         "this transform", engine.memory_margin(problem, workers_));
@@ -117,7 +146,6 @@ class TwoPassRoute final : public HostRoute {
                      ? cpu.threads
                      : static_cast<int>(std::gcd(problem.batch(), cpu.threads))),
         meets_in_input_(problem.type == core::Type::c2r) {
-    require_room_for_one(problem);
     sites = sites.aligned_if(items_.keeps_alignment(alignment()));
     const Problem& item = items_.shapes().front();
     const auto in_place = split_axes_in_place(item, item.rank() - 1);
@@ -162,9 +190,17 @@ void require_room_for_one(const Problem& problem) {
   core::require_host_capacity(problem.item_bytes() * (reads_less ? 1 : 2), "one such transform");
 }
 
+core::StepPtr whole_step(const Cpu& cpu, const Problem& problem) {
+  require_room_for_one(problem);
+  return cpu.engine_for(problem).plan_whole(problem, cpu.threads);
+}
+
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites) {
   if (transforms_interfere(problem)) {
     return std::make_unique<SetAsideRoute>(cpu, problem.in, set_input_aside(problem), sites.out);
+  }
+  if (core::StepPtr step = whole_step(cpu, problem)) {
+    return std::make_unique<WholeRoute>(cpu, problem, std::move(step));
   }
   if (problem.rank() > 1 && cpu.engine_for(problem).prefers_two_passes(problem, cpu.effort)) {
     return std::make_unique<TwoPassRoute>(cpu, problem, sites);

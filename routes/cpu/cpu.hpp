@@ -22,6 +22,9 @@ struct Cpu {
 /// Throws out_of_memory if not even one transform's arrays could be in host memory.
 void require_room_for_one(const Problem& problem);
 
+/// Null unless the engine plans whole problems.
+core::StepPtr whole_step(const Cpu& cpu, const Problem& problem);
+
 /// For data in host or pinned memory. Threads take tiles of the batch, and share a transform only
 /// where there are too few.
 std::unique_ptr<Route> make_cpu_route(const Cpu& cpu, const Problem& problem, Sites sites);

@@ -36,6 +36,10 @@ class CpuFactory final : public CachingFactory {
 
  private:
   StepPtr plan(const Problem& problem) override {
+    if (StepPtr step = whole_step(cpu_, problem)) {
+      hold(cpu_.engine.memory_estimate(problem));
+      return step;
+    }
     if (suits_half_length(cpu_, problem)) {
       hold(cpu_.engine_for(problem).memory_estimate(problem) + problem.item_bytes());
       return half_length_step(cpu_, problem);

@@ -1,0 +1,128 @@
+#include "backends/simd/columns.hpp"
+
+#include "backends/simd/sizes.hpp"
+
+namespace crossfft::simd {
+namespace {
+
+/// For a pass that splits `length` points.
+Table twiddles_for(const Kernels& kernels, const Pass& pass, const Roots& roots, Index step,
+                   double scale) {
+  Table table(kernels, pass.butterflies * pass.radix);
+  for (Index j = 0; j < pass.butterflies; ++j) {
+    for (Index k = 0; k < pass.radix; ++k) {
+      table.set(j * pass.radix + k, roots(j * k * step) * scale);
+    }
+  }
+  return table;
+}
+
+Table roots_for_odd_radix(const Kernels& kernels, Index radix) {
+  const Index half = radix / 2;
+  const Roots roots(radix, true);
+  Table table(kernels, core::round_up(half, odd_radix_unroll) * half);
+  Index next = 0;
+  for (Index first = 1; first <= half; first += odd_radix_unroll) {
+    for (Index j = 1; j <= half; ++j) {
+      for (Index k = first; k < first + odd_radix_unroll; ++k) table.set(next++, roots(j * k % radix));
+    }
+  }
+  return table;
+}
+
+}  // namespace
+
+Columns::Columns(Radices& radices, const Shape& shape)
+    : lanes_(radices.kernels().lanes),
+      pitch_(core::round_up(shape.width, lanes_) * radices.kernels().complex_bytes) {
+  Index length = shape.length;
+  places_ = {0};
+  TRACE(" [W%ld w%ld:", lanes_, shape.width);
+  for (const Index radix : radices.of(shape.length)) {
+    TRACE(" %ld", radix);
+    length /= radix;
+    Index leg = length * pitch_;
+    if (passes_.empty()) {
+      const bool aliases = leg % sizes::aliasing_bytes == 0 && radix * leg > sizes::first_level_bytes;
+      if (aliases && shape.from && length > 1) leg += pitch_;
+      work_bytes_ = radix * leg;
+    }
+    const Pass::Side side{leg, pitch_, passes_.empty() ? work_bytes_ : passes_.back().to.leg, true};
+    passes_.push_back(
+        {.radix = radix, .butterflies = length, .inverse = shape.inverse, .from = side, .to = side});
+    // A last pass that writes the bins out needs only the place of each butterfly.
+    if (length == 1 && shape.to) break;
+    const std::size_t known = places_.size();
+    places_.resize(known * radix);
+    for (std::size_t k = known; k < places_.size(); ++k) places_[k] = places_[k - known] + leg;
+  }
+  TRACE("]");
+
+  Pass& first = passes_.front();
+  if (const auto& from = shape.from) {
+    first.from = {first.butterflies * from->stride, from->stride, from->panel, from->is_padded};
+  }
+  inner_end_ = passes_.size();
+  if (const auto& to = shape.to) {
+    Pass& last = passes_[--inner_end_];
+    last.butterflies = shape.length / last.radix;
+    last.to = {last.butterflies * to->stride, to->stride, to->panel, to->is_padded};
+    if (inner_end_ > 0) {
+      last.from.panel = work_bytes_;
+      last.places = places_.data();
+    } else if (shape.from) {
+      work_bytes_ = 0;
+    }
+  }
+  add_tables(radices.kernels(), shape);
+}
+
+void Columns::add_tables(const Kernels& kernels, const Shape& shape) {
+  const Roots roots(shape.length, shape.inverse);
+  Index step = 1;
+  for (Pass& pass : passes_) {
+    const double scale = &pass == &passes_.front() ? shape.scale : 1;
+    if (&pass != &passes_.back() || scale != 1) {
+      pass.twiddles = tables_.emplace_back(twiddles_for(kernels, pass, roots, step, scale)).data();
+    }
+    step *= pass.radix;
+    if (pass.radix <= largest_fixed_radix) {
+      const Kernels::Radix& fixed = kernels.radices[pass.radix];
+      pass.kernel = pass.twiddles != nullptr ? fixed.twiddled : fixed.plain;
+    }
+    if (pass.kernel == nullptr) {
+      pass.kernel = kernels.odd_radix;
+      pass.roots = tables_.emplace_back(roots_for_odd_radix(kernels, pass.radix)).data();
+    }
+  }
+}
+
+void Columns::run_passes(const std::byte* from, std::byte* to, Index columns, Index panels,
+                         std::byte* work, Prefetch* prefetch) const {
+  const Index padded = (columns + lanes_ - 1) & -lanes_;
+  const auto width_at = [&](const Pass::Side& side) { return side.is_padded ? padded : columns; };
+  const Pass& first = passes_.front();
+  first(from, work, width_at(first.from), panels, prefetch);
+  if (inner_end_ > 1) {
+    const bool is_dense = first.to.leg == first.butterflies * pitch_;
+    for (Index panel = 0; panel < (is_dense ? 1 : panels); ++panel) {
+      descend(1, work + panel * work_bytes_, padded, first.radix * (is_dense ? panels : 1), prefetch);
+    }
+  }
+  if (inner_end_ < passes_.size()) {
+    passes_.back()(work, to, width_at(passes_.back().to), panels, prefetch);
+  }
+}
+
+void Columns::descend(std::size_t level, std::byte* work, Index columns, Index blocks,
+                      Prefetch* prefetch) const {
+  const Pass& pass = passes_[level];
+  if (level + 1 == inner_end_) return pass(work, work, columns, blocks, prefetch);
+  const Index together = blocks * pass.from.panel <= sizes::first_level_bytes ? blocks : 1;
+  for (; blocks > 0; blocks -= together, work += pass.from.panel) {
+    pass(work, work, columns, together, prefetch);
+    descend(level + 1, work, columns, together * pass.radix, prefetch);
+  }
+}
+
+}  // namespace crossfft::simd

@@ -1,0 +1,57 @@
+// Transforms down adjacent columns, a column to a lane: what everything else is built from.
+#pragma once
+
+#include <optional>
+
+#include "backends/simd/radices.hpp"
+#include "backends/simd/twiddles.hpp"
+
+namespace crossfft::simd {
+
+/// Decimation in frequency. The first pass reads into a work array of whole vectors, the others run
+/// in place there, and the last one writes the bins out in their order.
+class Columns {
+ public:
+  /// In bytes. A panel is a set of adjacent columns.
+  struct Side {
+    Index stride = 0, panel = 0;
+    bool is_padded = false;
+  };
+  struct Shape {
+    Index length = 1;
+    bool inverse = false;
+    double scale = 1;
+    Index width = 1;           ///< the most columns in a panel
+    std::optional<Side> from;  ///< none: the points are in the work array, a `pitch` apart
+    std::optional<Side> to;    ///< none: the bins stay in the work array, at their `places`
+  };
+
+  Columns(Radices& radices, const Shape& shape);
+
+  Index pitch() const { return pitch_; }
+  /// For each panel.
+  Index work_bytes() const { return work_bytes_; }
+  const Index* places() const { return places_.data(); }
+
+  /// Where the shape has no such side, `from` or `to` is `work`. They may be the same array.
+  void run(const std::byte* from, std::byte* to, Index columns, Index panels, std::byte* work,
+           Prefetch* prefetch) const {
+    if (passes_.size() == 1) return passes_.front()(from, to, columns, panels, prefetch);
+    run_passes(from, to, columns, panels, work, prefetch);
+  }
+
+ private:
+  void add_tables(const Kernels& kernels, const Shape& shape);
+  void run_passes(const std::byte* from, std::byte* to, Index columns, Index panels,
+                  std::byte* work, Prefetch* prefetch) const;
+  void descend(std::size_t level, std::byte* work, Index columns, Index blocks,
+               Prefetch* prefetch) const;
+
+  Index lanes_, pitch_, work_bytes_ = 0;
+  std::vector<Pass> passes_;
+  std::size_t inner_end_ = 0;  // of the passes that stay within the work array
+  std::vector<Index> places_;
+  std::vector<Table> tables_;
+};
+
+}  // namespace crossfft::simd

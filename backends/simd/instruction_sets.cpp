@@ -1,0 +1,55 @@
+#include "backends/simd/instruction_sets.hpp"
+
+#include <algorithm>
+#include <cstdlib>
+
+#include "core/system/failure.hpp"
+
+namespace crossfft::simd {
+
+namespace avx512 {
+extern const InstructionSet instruction_set;
+}
+namespace avx2 {
+extern const InstructionSet instruction_set;
+}
+namespace baseline {
+extern const InstructionSet instruction_set;
+}
+
+namespace {
+
+std::vector<NamedSet> supported_sets() {
+#if defined(__x86_64__)
+  std::vector<NamedSet> sets;
+  __builtin_cpu_init();  // a plan may be made before any constructor has run
+  if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
+    if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
+        __builtin_cpu_supports("avx512vl")) {
+      sets.push_back({"avx512", &avx512::instruction_set});
+    }
+    sets.push_back({"avx2", &avx2::instruction_set});
+  }
+  sets.push_back({"sse2", &baseline::instruction_set});
+  return sets;
+#elif defined(__aarch64__)
+  return {{"neon", &baseline::instruction_set}};
+#else
+  return {{"generic", &baseline::instruction_set}};
+#endif
+}
+
+}  // namespace
+
+std::vector<NamedSet> instruction_sets() {
+  std::vector<NamedSet> sets = supported_sets();
+  const char* const wanted = std::getenv("CROSSFFT_ISA");
+  if (wanted == nullptr || *wanted == '\0') return sets;
+  const auto first = std::ranges::find(sets, wanted, &NamedSet::name);
+  if (first != sets.end()) return {first, sets.end()};
+  std::string names;
+  for (const NamedSet& set : sets) names += core::text(names.empty() ? "" : ", ", set.name);
+  core::refuse("CROSSFFT_ISA is '", wanted, "', but this CPU has only ", names);
+}
+
+}  // namespace crossfft::simd

@@ -1,0 +1,184 @@
+// The kernels of a Pass.
+#pragma once
+
+#include "backends/simd/kernels/butterfly.hpp"
+
+namespace crossfft::simd::CROSSFFT_ISA {
+
+template <class V>
+constexpr Index complex_bytes = 2 * sizeof(ScalarOf<V>);
+
+/// To keep pace with that many vectors of work.
+CROSSFFT_INLINE inline void advance(Prefetch* prefetch, Index vectors) {
+  if (prefetch != nullptr) prefetch->advance((vectors * vector_bytes + line_bytes - 1) / line_bytes);
+}
+
+/// Calls `work(source, target, twiddles)` for each butterfly in the first `bytes` of each row.
+template <class V, class Work>
+CROSSFFT_INLINE inline void each_butterfly(const Pass& pass, const std::byte* from, std::byte* to,
+                                           Index bytes, Index panels, Index radix,
+                                           Prefetch* prefetch, const Work& work) {
+  for (; panels > 0; --panels, from += pass.from.panel, to += pass.to.panel) {
+    for (Index j = 0; j < pass.butterflies; ++j) {
+      const std::byte* const source =
+          from + (pass.places != nullptr ? pass.places[j] : j * pass.from.step);
+      std::byte* const target = to + j * pass.to.step;
+      const std::byte* const twiddles = pass.twiddles + j * radix * complex_bytes<V>;
+      Index at = 0;
+      do {
+        work(source + at, target + at, twiddles + opaque(0));
+        advance(prefetch, radix);
+      } while ((at += vector_bytes) < bytes);
+    }
+  }
+}
+
+template <class V>
+CROSSFFT_INLINE inline V twiddled(V z, const std::byte* twiddles, Index k) {
+  const Factor<V> w = broadcast_factor<V>(twiddles + k * complex_bytes<V>);
+  return k == 0 ? z * w.re : z * w;
+}
+
+/// The columns that do not fill a vector. One kernel serves with and without twiddles.
+template <class V, int R>
+[[gnu::noinline]] void partial_pass(const Pass& pass, const std::byte* from, std::byte* to,
+                                    Index columns, Index panels, Prefetch* prefetch) {
+  const V signs = signs_of<V>(pass.inverse);
+  const Partial<V> in(pass.from.is_padded ? lanes<V> : columns);
+  const Partial<V> out(pass.to.is_padded ? lanes<V> : columns);
+  each_butterfly<V>(
+      pass, from, to, vector_bytes, panels, R, prefetch,
+      [&](const std::byte* source, std::byte* target, const std::byte* twiddles) CROSSFFT_INLINE {
+        const Index from_leg = opaque(pass.from.leg);
+        const Index to_leg = opaque(pass.to.leg);
+        Array<V, R> bins;
+        butterfly<R>(
+            signs, [&](int j) CROSSFFT_INLINE { return in.load(source + j * from_leg); },
+            [&](int k, V z) CROSSFFT_INLINE { bins[k] = z; });
+        if (pass.twiddles != nullptr) {
+          CROSSFFT_UNROLL for (int k = 0; k < R; ++k) bins[k] = twiddled(bins[k], twiddles, k);
+        }
+        CROSSFFT_UNROLL for (int k = 0; k < R; ++k) out.store(target + k * to_leg, bins[k]);
+      });
+}
+
+template <class V, int R, bool Twiddled>
+void fixed_pass(const Pass& pass, const std::byte* from, std::byte* to, Index columns, Index panels,
+                Prefetch* prefetch) {
+  const V signs = signs_of<V>(pass.inverse);
+  const Index rest = columns & (lanes<V> - 1);
+  const Index bytes = (columns - rest) * complex_bytes<V>;
+  if (bytes > 0) {
+    each_butterfly<V>(
+        pass, from, to, bytes, panels, R, prefetch,
+        [&](const std::byte* source, std::byte* target, const std::byte* twiddles) CROSSFFT_INLINE {
+          const Index from_leg = opaque(pass.from.leg);
+          const Index to_leg = opaque(pass.to.leg);
+          butterfly<R>(
+              signs, [&](int j) CROSSFFT_INLINE { return load<V>(source + j * from_leg); },
+              [&](int k, V z) CROSSFFT_INLINE {
+                store(target + k * to_leg, Twiddled ? twiddled(z, twiddles, k) : z);
+              });
+        });
+  }
+  if constexpr (lanes<V> > 1) {
+    if (rest > 0) partial_pass<V, R>(pass, from + bytes, to + bytes, rest, panels, prefetch);
+  }
+}
+
+/// The same sums as a fixed odd radix has, in loops.
+template <class V>
+CROSSFFT_INLINE inline void odd_butterfly(const Pass& pass, const std::byte* source, Partial<V> in,
+                                          const auto& write) {
+  const Index radix = pass.radix;
+  const Index half = radix / 2;
+  const V origin = in.load(source);
+  Array<V, largest_radix / 2> evens;
+  Array<V, largest_radix / 2> odds;
+  V total = origin;
+  for (Index j = 0; j < half; ++j) {
+    const V a = in.load(source + (j + 1) * pass.from.leg);
+    const V b = in.load(source + (radix - 1 - j) * pass.from.leg);
+    evens[j] = a + b;
+    odds[j] = a - b;
+    total += evens[j];
+  }
+  write(0, total);
+  const V signs = signs_of<V>(pass.inverse);
+  const std::byte* root = pass.roots;
+  for (Index first = 1; first <= half; first += odd_radix_unroll) {
+    Array<V, odd_radix_unroll> cos{};
+    Array<V, odd_radix_unroll> sin{};
+    for (Index j = 0; j < half; ++j) {
+      CROSSFFT_UNROLL for (int i = 0; i < odd_radix_unroll; ++i, root += complex_bytes<V>) {
+        const Factor<V> w = broadcast_factor<V>(root);
+        cos[i] += evens[j] * w.re;
+        sin[i] += odds[j] * w.im;
+      }
+    }
+    CROSSFFT_UNROLL for (int i = 0; i < odd_radix_unroll; ++i) {
+      if (first + i > half) break;
+      const V turned = swap_parts(sin[i]) * signs;
+      write(first + i, cos[i] + origin + turned);
+      write(radix - first - i, cos[i] + origin - turned);
+    }
+  }
+}
+
+template <class V>
+void odd_pass(const Pass& pass, const std::byte* from, std::byte* to, Index columns, Index panels,
+              Prefetch* prefetch) {
+  for (; columns > 0; columns -= lanes<V>, from += vector_bytes, to += vector_bytes) {
+    const bool is_whole = columns >= lanes<V>;
+    const Partial<V> in(is_whole || pass.from.is_padded ? lanes<V> : columns);
+    const Partial<V> out(is_whole || pass.to.is_padded ? lanes<V> : columns);
+    each_butterfly<V>(
+        pass, from, to, vector_bytes, panels, pass.radix, prefetch,
+        [&](const std::byte* source, std::byte* target, const std::byte* twiddles) CROSSFFT_INLINE {
+          odd_butterfly<V>(pass, source, in, [&](Index k, V z) CROSSFFT_INLINE {
+            out.store(target + k * pass.to.leg,
+                      pass.twiddles != nullptr ? twiddled(z, twiddles, k) : z);
+          });
+        });
+  }
+}
+
+/// A vector of butterflies, twiddled. `write(lane, k, z)` gets each one's results from k on.
+template <class V, int R>
+CROSSFFT_INLINE inline void transposed_butterflies(V signs, const std::byte* source, Index leg,
+                                                   const std::byte* twiddles, const auto& write) {
+  constexpr int padded = (R + lanes<V> - 1) / lanes<V> * lanes<V>;
+  Array<V, padded> bins{};
+  butterfly<R>(
+      signs, [&](int j) CROSSFFT_INLINE { return load<V>(source + j * leg); },
+      [&](int k, V z) CROSSFFT_INLINE {
+        bins[k] = k == 0 ? z * factor(load<V>(twiddles)).re
+                         : z * load_factors<V>(twiddles + k * vector_bytes);
+      });
+  CROSSFFT_UNROLL for (int k = 0; k < R; k += lanes<V>) {
+    transpose(&bins[k]);
+    CROSSFFT_UNROLL for (int lane = 0; lane < lanes<V>; ++lane) write(lane, k, bins[k + lane]);
+  }
+}
+
+template <class V, int R>
+void transposing_pass(const Pass& pass, const std::byte* from, std::byte* to, Index /*columns*/,
+                      Index panels, Prefetch* prefetch) {
+  constexpr Index row_bytes = (R + lanes<V> - 1) / lanes<V> * vector_bytes;
+  const V signs = signs_of<V>(pass.inverse);
+  const Index last = pass.butterflies - lanes<V>;
+  for (; panels > 0; --panels, from += pass.from.panel, to += pass.to.panel) {
+    const std::byte* twiddles = pass.twiddles;
+    for (Index next = 0; next < pass.butterflies; next += lanes<V>, twiddles += R * vector_bytes) {
+      const Index j = next < last ? next : last;  // the last vector overlaps the one before
+      transposed_butterflies<V, R>(
+          signs, from + j * complex_bytes<V>, opaque(pass.from.leg), twiddles,
+          [&](int lane, int k, V z) CROSSFFT_INLINE {
+            store(to + (j + lane) * row_bytes + k * complex_bytes<V>, z);
+          });
+      advance(prefetch, R);
+    }
+  }
+}
+
+}  // namespace crossfft::simd::CROSSFFT_ISA

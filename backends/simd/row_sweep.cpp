@@ -1,0 +1,160 @@
+#include "backends/simd/blocks.hpp"
+#include "backends/simd/repack.hpp"
+#include "backends/simd/sweeps.hpp"
+#include "core/system/thread_pool.hpp"
+
+namespace crossfft::simd {
+namespace {
+
+using core::Data;
+using core::Layout;
+using core::Problem;
+
+/// The input or the output, as rows along the last batch axis.
+struct RowSide {
+  RowSide(const Problem& problem, const Layout& layout, core::Element element, Index length, bool cold)
+      : given{layout.element,
+              {problem.batch_rank > 0 ? problem.shape[problem.batch_rank - 1] : 1, layout.extents.back()},
+              {problem.batch_rank > 0 ? layout.strides[problem.batch_rank - 1] : 0, layout.strides.back()}},
+        packed(core::packed(element, {given.extents[0], length},
+                            {given.extents[0], core::round_up(length, line_bytes / core::bytes_of(element))})),
+        size(core::bytes_of(layout.element)),
+        is_direct(layout.element == element && given.extents[1] == length && (given.strides[1] == 1 || length == 1)),
+        is_cold(cold && IKNOB(PF, 1)) {}
+
+  bool interleaves() const { return !is_direct && given.strides[0] > 0 && given.strides[0] < given.strides[1]; }
+  /// As the transform sees the rows.
+  Index distance() const {
+    return is_direct ? given.strides[0] * size : packed.strides[0] * core::bytes_of(packed.element);
+  }
+  Prefetch::Region memory_of(const std::byte* first, Index rows) const {
+    if (!is_cold || given.strides[given.strides[1] == 1 ? 1 : 0] != 1) return {};
+    return given.strides[1] == 1 ? region(first, given.extents[1] * size, given.strides[0] * size, rows)
+                                 : region(first, rows * size, given.strides[1] * size, given.extents[1]);
+  }
+
+  Layout given, packed;
+  Index size;
+  bool is_direct, is_cold;
+  std::vector<Repack> repacks;  ///< for a whole block, and for the last
+  Index offset = 0;             ///< of the packed block, in a worker's scratch memory
+};
+
+RowsPtr rows_for(Planner& planner, const Problem& problem, const RowShape& shape) {
+  if (problem.type == core::Type::c2c) return planner.complex_rows(shape);
+  if (problem.has_half_spectrum()) return real_rows(planner, shape);
+  return trigonometric_rows(planner, shape, problem.kind, problem.orthogonal);
+}
+
+class RowSweep final : public core::Step {
+ public:
+  RowSweep(Planner& planner, const Problem& problem, const Context& context)
+      : in_(problem, problem.in, problem.read_element(), problem.read_extents().back(), context.in_is_cold),
+        out_(problem, problem.out, problem.written_element(), problem.out.extents.back(), context.out_is_cold && !problem.in_place),
+        count_(in_.given.extents[0]),
+        outer_(problem, std::max<std::size_t>(problem.batch_rank, 1) - 1) {
+    const Index bytes = problem.item_bytes();
+    // Interleaved rows go together, so that their cache lines are read only once.
+    Index least = 1;
+    for (const RowSide* side : {&in_, &out_}) {
+      if (side->interleaves()) least = std::max(least, line_bytes / (side->given.strides[0] * side->size));
+    }
+    least = std::min(least, count_);
+    const bool is_divisible = bytes >= IKNOB(DIVISIBLE, 32 * core::KiB);
+    workers_ = workers_for(outer_.count() * core::ceil_div(count_, least), context.threads, is_divisible);
+    const int threads = is_divisible ? context.threads / workers_ : 1;
+    if (bytes > IKNOB(PFROW, 256 * core::KiB) || threads > 1) in_.is_cold = out_.is_cold = false;
+
+    rows_ = rows_for(planner, problem,
+                     {.length = problem.shape.back(),
+                      .inverse = problem.type == core::Type::c2r || (problem.type == core::Type::c2c && problem.inverse),
+                      .scale = problem.scale,
+                      .count = std::min(count_, core::ceil_div(problem.batch(), workers_)),
+                      .in_distance = in_.distance(),
+                      .out_distance = out_.distance(),
+                      .in_place = problem.in_place && in_.is_direct && out_.is_direct,
+                      .threads = threads});
+    block_ = std::min(core::round_up(rows_->group(), least), count_);
+    blocks_ = core::ceil_div(count_, block_);
+    tasks_ = outer_.count() * blocks_;
+    workers_ = static_cast<int>(std::min<Index>(workers_, tasks_));
+
+    worker_bytes_ = rows_->scratch_bytes();
+    for (RowSide* side : {&in_, &out_}) {
+      if (side->is_direct) continue;
+      side->offset = std::exchange(worker_bytes_, worker_bytes_ + block_ * side->distance());
+      for (const Index rows : {block_, count_ - (blocks_ - 1) * block_}) {
+        Layout given = side->given;
+        Layout packed = side->packed;
+        given.extents[0] = packed.extents[0] = rows;
+        side->repacks.emplace_back(planner.kernels(), side == &in_ ? given : packed, side == &in_ ? packed : given, threads);
+      }
+    }
+    is_one_call_ = tasks_ == 1 && in_.is_direct && out_.is_direct && count_ <= rows_->group();
+  }
+
+  Index scratch_bytes() const override { return workers_ * worker_bytes_; }
+
+  void enqueue(Data in, Data out, std::byte* scratch, core::QueueId /*queue*/) const override {
+    if (is_one_call_) return rows_->run(in.re, out.re, count_, scratch, nullptr);
+    run_tasks(in, out, scratch);
+  }
+
+ private:
+  struct Task {
+    Data from, to;
+    Index rows;
+  };
+
+  Task task_at(Index index, Data in, Data out) const {
+    OuterAxes::Offsets offsets;
+    if (index >= blocks_) {
+      offsets = outer_[index / blocks_];
+      index %= blocks_;
+    }
+    const Index first = index * block_;
+    return {in + (offsets.in + first * in_.given.strides[0] * in_.size),
+            out + (offsets.out + first * out_.given.strides[0] * out_.size),
+            std::min(block_, count_ - first)};
+  }
+
+  [[gnu::noinline]] void run_tasks(Data in, Data out, std::byte* scratch) const {
+    core::share_out(tasks_, workers_, [&](Index index, Index worker) {
+      Prefetch ahead;
+      if ((in_.is_cold || out_.is_cold) && index + 1 < tasks_) {
+        const Task next = task_at(index + 1, in, out);
+        ahead = {in_.memory_of(next.from.re, next.rows), out_.memory_of(next.to.re, next.rows)};
+        if (ahead.now.rows == 0) std::swap(ahead.now, ahead.then);
+      }
+      run_task(task_at(index, in, out), scratch + worker * worker_bytes_, ahead.now.rows > 0 ? &ahead : nullptr);
+    });
+  }
+
+  void run_task(const Task& task, std::byte* scratch, Prefetch* prefetch) const {
+    const std::size_t shape = task.rows == block_ ? 0 : 1;
+    std::byte* const from = in_.is_direct ? task.from.re : scratch + in_.offset;
+    std::byte* const to = out_.is_direct ? task.to.re : scratch + out_.offset;
+    if (!in_.is_direct) in_.repacks[shape].run(task.from, {from});
+    for (Index row = 0; row < task.rows; row += rows_->group()) {
+      rows_->run(from + row * in_.distance(), to + row * out_.distance(),
+                 std::min(rows_->group(), task.rows - row), scratch, prefetch);
+    }
+    if (!out_.is_direct) out_.repacks[shape].run({to}, task.to);
+  }
+
+  bool is_one_call_ = false;
+  RowsPtr rows_;
+  RowSide in_, out_;
+  Index count_;  // of rows, along the last batch axis
+  OuterAxes outer_;
+  Index block_ = 1, blocks_ = 1, tasks_ = 1, worker_bytes_ = 0;
+  int workers_ = 1;
+};
+
+}  // namespace
+
+core::StepPtr row_sweep(Planner& planner, const Problem& problem, const Context& context) {
+  return std::make_shared<RowSweep>(planner, problem, context);
+}
+
+}  // namespace crossfft::simd

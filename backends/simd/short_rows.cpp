@@ -1,0 +1,94 @@
+// Rows that fit the first levels of cache.
+#include <algorithm>
+
+#include "backends/simd/columns.hpp"
+#include "backends/simd/rows.hpp"
+#include "backends/simd/sizes.hpp"
+
+namespace crossfft::simd {
+namespace {
+
+Index rows_in_group(const Kernels& kernels, const RowShape& shape, Index granule) {
+  const Index fitting = group_bytes_ / (shape.length * kernels.complex_bytes);
+  return std::min(std::max(fitting / granule, Index{1}) * granule, shape.count);
+}
+
+class AcrossRows final : public Rows {
+ public:
+  AcrossRows(Radices& radices, const RowShape& shape)
+      : kernels_(radices.kernels()),
+        length_(shape.length),
+        columns_(radices, {length_, shape.inverse, shape.scale,
+                           rows_in_group(kernels_, shape, kernels_.lanes), {}, {}}),
+        in_{.from_stride = shape.in_distance, .to_stride = columns_.pitch(), .to_is_padded = true},
+        out_{.to_stride = shape.out_distance, .from_is_padded = true, .places = columns_.places()} {
+    group_ = rows_in_group(kernels_, shape, kernels_.lanes);
+    reserve(columns_.work_bytes());
+  }
+
+  void run(const std::byte* in, std::byte* out, Index count, std::byte* work,
+           Prefetch* prefetch) const override {
+    kernels_.transpose(in_, in, work, count, length_, prefetch);
+    columns_.run(work, work, count, 1, work, prefetch);
+    kernels_.transpose(out_, work, out, length_, count, prefetch);
+  }
+
+ private:
+  const Kernels& kernels_;
+  Index length_;
+  Columns columns_;
+  Transposition in_, out_;
+};
+
+class AlongRows final : public Rows {
+ public:
+  AlongRows(Radices& radices, const RowShape& shape, Index radix)
+      : columns_(radices, {shape.length / radix, shape.inverse, 1, radix, {},
+                           Columns::Side{radix * radices.kernels().complex_bytes, shape.out_distance}}) {
+    const Kernels& kernels = radices.kernels();
+    const Index butterflies = shape.length / radix;
+    const Index lanes = kernels.lanes;
+    const Roots roots(shape.length, shape.inverse);
+    twiddles_ = Table(kernels, core::round_up(butterflies, lanes) * radix);
+    for (Index next = 0; next < butterflies; next += lanes) {
+      const Index first = std::min(next, butterflies - lanes);
+      for (Index k = 0; k < radix; ++k) {
+        for (Index lane = 0; lane < lanes; ++lane) {
+          twiddles_.set(next * radix + k * lanes + lane, roots((first + lane) * k) * shape.scale);
+        }
+      }
+    }
+    first_ = {.kernel = kernels.radices[radix].transposing,
+              .radix = radix,
+              .butterflies = butterflies,
+              .inverse = shape.inverse,
+              .from = {.leg = butterflies * kernels.complex_bytes, .panel = shape.in_distance},
+              .to = {.panel = columns_.work_bytes()},
+              .twiddles = twiddles_.data()};
+    group_ = rows_in_group(kernels, shape, 1);
+    reserve(group_ * columns_.work_bytes());
+  }
+
+  void run(const std::byte* in, std::byte* out, Index count, std::byte* work,
+           Prefetch* prefetch) const override {
+    first_(in, work, 0, count, prefetch);
+    columns_.run(work, out, first_.radix, count, work, prefetch);
+  }
+
+ private:
+  Columns columns_;
+  Table twiddles_;
+  Pass first_;
+};
+
+}  // namespace
+
+RowsPtr across_rows(Radices& radices, const RowShape& shape) {
+  return std::make_unique<AcrossRows>(radices, shape);
+}
+
+RowsPtr along_rows(Radices& radices, const RowShape& shape, Index radix) {
+  return std::make_unique<AlongRows>(radices, shape, radix);
+}
+
+}  // namespace crossfft::simd
