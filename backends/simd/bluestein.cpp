@@ -25,6 +25,7 @@ class Bluestein final : public Rows {
         chirp_(kernels_, shape.length),
         response_(kernels_, convolved) {
     group_ = fft_->group();
+    work_ = 2 * fft_->work();
     reserve(fft_->scratch_bytes());
     signal_ = reserve(group_ * pitch_);
 

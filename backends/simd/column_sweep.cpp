@@ -43,11 +43,11 @@ class ColumnSweep final : public core::Step {
       if ((fetches_in_ || fetches_out_) && index + 1 < tasks_) {
         const Task next = task_at(index + 1, in.re, out.re);
         const Index bytes = next.columns * size_;
-        if (fetches_in_) ahead.now = region(next.from, bytes, from_.stride, length_);
-        if (fetches_out_) (fetches_in_ ? ahead.then : ahead.now) = region(next.to, bytes, to_.stride, length_);
+        ahead = {region(next.from, fetches_in_ ? bytes : 0, from_.stride, length_),
+                 region(next.to, fetches_out_ ? bytes : 0, to_.stride, length_), pace_ * columns_.sweeps() * length_ * bytes / 8};
       }
       columns_.run(task.from, task.to, task.columns, task.panels, scratch + worker * work_bytes_,
-                   ahead.now.rows > 0 ? &ahead : nullptr);
+                   fetches_in_ || fetches_out_ ? &ahead : nullptr);
     });
   }
 
@@ -78,6 +78,7 @@ class ColumnSweep final : public core::Step {
     return {in + first * size_, out + first * size_, columns, std::min(together_, panels_ - panel)};
   }
 
+  Index pace_ = IKNOB(PACE, 8);
   Index size_, length_;
   Columns::Side from_, to_;
   bool fetches_in_, fetches_out_;

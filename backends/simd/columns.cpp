@@ -69,11 +69,11 @@ Columns::Columns(Radices& radices, const Shape& shape)
     last.to = {last.butterflies * to->stride, to->stride, to->panel, to->is_padded};
     if (inner_end_ > 0) {
       last.from.panel = work_bytes_;
-      last.places = places_.data();
     } else if (shape.from) {
       work_bytes_ = 0;
     }
   }
+  passes_.back().places = places_.data();
   add_tables(radices.kernels(), shape);
 }
 

@@ -31,6 +31,8 @@ class Columns {
   Index pitch() const { return pitch_; }
   /// For each panel.
   Index work_bytes() const { return work_bytes_; }
+  /// How often its kernels write all the points.
+  Index sweeps() const { return std::ssize(passes_); }
   const Index* places() const { return places_.data(); }
 
   /// Where the shape has no such side, `from` or `to` is `work`. They may be the same array.

@@ -24,6 +24,7 @@ class FourStep final : public Rows {
         threads_(shape.threads),
         is_cold_(shape.length * size_ > IKNOB(COLD, 512 * core::KiB)),
         meets_in_output_(!shape.in_place && shape.length * size_ > IKNOB(MEET, 128 * core::KiB)),
+        streams_(shape.length * size_ >= IKNOB(NT, 16 * core::MiB) && height_ * size_ % line_bytes == 0),
         between_stride_(meets_in_output_ ? height_ * size_ : odd_lines(height_ * size_)),
         first_blocks_(kernels_, height_, width_, width_ * size_, is_cold_, threads_),
         second_blocks_(kernels_, width_, height_, height_ * size_, is_cold_, threads_),
@@ -35,8 +36,10 @@ class FourStep final : public Rows {
     turn_ = {.to_stride = between_stride_,
              .from_is_padded = true,
              .to_is_padded = !meets_in_output_,
-             .places = first_.places()};
+             .places = first_.places(),
+ .streams = streams_};
     add_twiddles(shape);
+    work_ = (first_.sweeps() + 1 + second_.sweeps()) * shape.length * size_;
     reserve(threads_ * work_bytes_);
     between_ = reserve(meets_in_output_ ? 0 : width_ * between_stride_);
   }
@@ -51,7 +54,7 @@ class FourStep final : public Rows {
       if (is_cold_) {
         const auto next = first_blocks_.at(index + 1, in);
         ahead = {region(in + next.first * size_, next.columns * size_, width_ * size_, height_),
-                 region(between + next.first * between_stride_, height_ * size_, between_stride_, next.columns)};
+                 region(between + next.first * between_stride_, streams_ ? 0 : height_ * size_, between_stride_, next.columns), pace_ * (first_.sweeps() + 1) * height_ * columns * size_ / 8};
       }
       Prefetch* const prefetch = is_cold_ ? (pf_ ? &ahead : nullptr) : threads_ == 1 ? given : nullptr;
       std::byte* const work = scratch + worker * work_bytes_;
@@ -68,10 +71,8 @@ class FourStep final : public Rows {
       if (is_cold_) {
         const auto next = second_blocks_.at(index + 1, out);
         const Index offset = next.first * size_;
-        ahead.now = region(between + offset, next.columns * size_, between_stride_, width_);
-        if (!meets_in_output_) {
-          ahead.then = region(out + offset, next.columns * size_, height_ * size_, width_);
-        }
+        ahead = {region(between + offset, next.columns * size_, between_stride_, width_),
+                 region(out + offset, meets_in_output_ ? 0 : next.columns * size_, height_ * size_, width_), pace_ * second_.sweeps() * width_ * columns * size_ / 8};
       }
       second_.run(between + first * size_, out + first * size_, columns, 1,
                   scratch + worker * work_bytes_,
@@ -97,7 +98,7 @@ class FourStep final : public Rows {
       }
       return made;
     };
-    fine_ = table(turn_.period, 1, shape.scale);
+    fine_ = table(turn_.period + kernels_.lanes, 1, shape.scale);
     if (!is_whole) coarse_ = table(core::ceil_div(height_, turn_.period), turn_.period, 1);
     turn_.fine = fine_.data();
     turn_.coarse = coarse_.data();
@@ -106,8 +107,9 @@ class FourStep final : public Rows {
   const Kernels& kernels_;
   Index size_, height_, width_;
   int threads_;
-  bool pf_ = IKNOB(PF, 1);
-  bool is_cold_, meets_in_output_;
+  Index pace_ = IKNOB(PACE, 8);
+  bool pf_ = IKNOB(PF, 1) && (width_ * size_ % 4096 != 0 || height_ < IKNOB(PFLEN, 512));
+  bool is_cold_, meets_in_output_, streams_;
   Index between_stride_, between_ = 0;
   Blocks first_blocks_, second_blocks_;
   Columns first_, second_;

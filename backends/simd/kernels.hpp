@@ -26,7 +26,7 @@ struct Pass {
   Side from, to;
   /// For each butterfly, a factor for each result. The first is real: it only scales.
   const std::byte* twiddles = nullptr;
-  /// If set, butterfly j reads at this many bytes, and not at j steps.
+  /// Without twiddles, butterfly j reads at this many bytes, and not at j steps.
   const Index* places = nullptr;
   /// For a radix that has no kernel of its own: root j * k, for k and then j from 1 to radix / 2.
   const std::byte* roots = nullptr;
@@ -51,6 +51,7 @@ struct Transposition {
   const std::byte* fine = nullptr;
   const std::byte* coarse = nullptr;
   Index period = 0, twiddle_stride = 0;
+  bool streams = false;  ///< past the caches; the rows that are written must be aligned alike
 };
 
 /// Joins bins k and `half` - k of a complex transform into a real one's of twice the length, or
@@ -84,10 +85,15 @@ struct Kernels {
   Index registers;
   std::array<Radix, largest_fixed_radix + 1> radices;
   Pass::Kernel odd_radix;
+  /// By the logarithm of their length: both passes of short rows, without leaving the registers.
+  /// The twiddles are those of a transposing pass whose radix is 2^(logarithm / 2).
+  std::array<Pass::Kernel, 9> whole_rows;
 
   Transposition::Kernel transpose;
   void (*real_butterflies)(const RealButterflies&, const std::byte* from, std::byte* to, Index rows,
                            Prefetch* prefetch);
+  /// A copy that bypasses the caches.
+  void (*stream)(const std::byte* from, std::byte* to, Index bytes, Prefetch* prefetch);
   /// Element by element, after conjugating `from` if asked.
   void (*multiply)(const std::byte* from, const std::byte* factors, std::byte* to, Index count,
                    bool conjugates);

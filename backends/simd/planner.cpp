@@ -33,6 +33,7 @@ Planner::Choice Planner::choose_factored(const RowShape& shape) {
   for (Radices& radices : widths_) {
     const Kernels& k = radices.kernels();
     const auto consider = [&](Method method, Index factor, double cost, double calls) {
+      if (method == Method::four_step) cost *= KNOB(FOUR, 1.1);
       if (const auto forced = IKNOB(METHOD, -1); forced >= 0 && forced != static_cast<Index>(method)) cost *= 100;
       if (const auto forced = IKNOB(FACTOR, -1); forced >= 0 && forced != factor) cost *= 10;
       if (const auto forced = IKNOB(LANES, -1); forced >= 0 && forced != k.lanes) cost *= 10;
@@ -44,12 +45,16 @@ Planner::Choice Planner::choose_factored(const RowShape& shape) {
     const auto lanes = static_cast<double>(k.lanes);
     const auto together = static_cast<double>(std::clamp<Index>(group_bytes_ / bytes, 1, shape.count));
 
+    const auto bits = static_cast<std::size_t>(std::countr_zero(static_cast<std::uint64_t>(n)));
+    if (n >> bits == 1 && bits < k.whole_rows.size() && k.whole_rows[bits] != nullptr) {
+      consider(Method::whole, 0, radices.vectors(n) * (1.3 * static_cast<double>(bits) + 2 + radices.transposing_cost()), 1 / together);
+    }
     if (n * k.vector_bytes() <= 4 * sizes::first_level_bytes) {
       const auto rows = static_cast<double>(std::min(shape.count, k.lanes));
       const double transposing = 2 * square * lanes * radices.vectors(n);
       consider(Method::across, 0, (radices.column_cost(n) + transposing) / rows, 4 / rows);
     }
-    if (bytes <= IKNOB(ALONG, 32 * core::KiB) && shape.threads == 1) {
+    if (bytes <= IKNOB(ALONG, 256 * core::KiB) && shape.threads == 1) {
       for (Index radix = 2; radix <= largest_fixed_radix && radix * k.lanes <= n; ++radix) {
         if (k.radices[radix].transposing == nullptr || n % radix != 0) continue;
         const double first = static_cast<double>(radix) * radices.pass_cost(radix) +
@@ -102,11 +107,12 @@ Planner::Choice Planner::choose(const RowShape& shape) {
 
 RowsPtr Planner::complex_rows(const RowShape& shape) {
   const Choice choice = choose(shape);
-  TRACE(" %s(%ld,%ld)=%.0f", std::array{"across", "along", "four", "blue"}[static_cast<int>(choice.method)], shape.length, choice.factor, choice.cost);
+  TRACE(" %s(%ld,%ld)=%.0f", std::array{"across", "along", "four", "blue", "whole"}[static_cast<int>(choice.method)], shape.length, choice.factor, choice.cost);
   switch (choice.method) {
     case Method::across: return across_rows(*choice.radices, shape);
     case Method::along: return along_rows(*choice.radices, shape, choice.factor);
     case Method::four_step: return four_step(*choice.radices, shape, choice.factor);
+    case Method::whole: return whole_rows(choice.radices->kernels(), shape);
     case Method::bluestein: break;
   }
   return bluestein(*this, shape, choice.factor);

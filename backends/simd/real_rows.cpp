@@ -30,6 +30,7 @@ class EvenReals final : public Rows {
     if (shape.inverse) complex.scale *= 2;
     fft_ = planner.complex_rows(complex);
     group_ = fft_->group();
+    work_ = fft_->work() + half_ * size;
     reserve(fft_->scratch_bytes());
     packed_ = reserve(uses_scratch_ ? group_ * pitch_ : 0);
     add_factors();
@@ -123,6 +124,7 @@ class OddReals final : public Rows {
     if (shape.inverse) complex.scale *= 2;
     fft_ = planner.complex_rows(complex);
     group_ = fft_->group();
+    work_ = fft_->work();
     reserve(fft_->scratch_bytes());
     signal_ = reserve(group_ * pitch_);
   }

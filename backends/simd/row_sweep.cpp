@@ -64,6 +64,8 @@ class RowSweep final : public core::Step {
     workers_ = workers_for(outer_.count() * core::ceil_div(count_, least), context.threads, is_divisible);
     const int threads = is_divisible ? context.threads / workers_ : 1;
     if (bytes > IKNOB(PFROW, 256 * core::KiB) || threads > 1) in_.is_cold = out_.is_cold = false;
+    const bool streams = context.streams && !problem.in_place && out_.given.same_places(core::packed(problem.written_element(), out_.given.extents)) && out_.is_direct && bytes <= IKNOB(PFROW, 256 * core::KiB) && threads == 1;
+    if (streams) streamed_ = IKNOB(SPF, 1) * bytes, out_.is_direct = out_.is_cold = false, out_.packed = core::packed(out_.packed.element, out_.packed.extents);
 
     rows_ = rows_for(planner, problem,
                      {.length = problem.shape.back(),
@@ -87,7 +89,7 @@ class RowSweep final : public core::Step {
         Layout given = side->given;
         Layout packed = side->packed;
         given.extents[0] = packed.extents[0] = rows;
-        side->repacks.emplace_back(planner.kernels(), side == &in_ ? given : packed, side == &in_ ? packed : given, threads);
+        side->repacks.emplace_back(planner.kernels(), side == &in_ ? given : packed, side == &in_ ? packed : given, threads, side == &out_ && streams);
       }
     }
     is_one_call_ = tasks_ == 1 && in_.is_direct && out_.is_direct && count_ <= rows_->group();
@@ -123,10 +125,9 @@ class RowSweep final : public core::Step {
       Prefetch ahead;
       if ((in_.is_cold || out_.is_cold) && index + 1 < tasks_) {
         const Task next = task_at(index + 1, in, out);
-        ahead = {in_.memory_of(next.from.re, next.rows), out_.memory_of(next.to.re, next.rows)};
-        if (ahead.now.rows == 0) std::swap(ahead.now, ahead.then);
+        ahead = {in_.memory_of(next.from.re, next.rows), out_.memory_of(next.to.re, next.rows), pace_ * (rows_->work() + streamed_) * next.rows / 8};
       }
-      run_task(task_at(index, in, out), scratch + worker * worker_bytes_, ahead.now.rows > 0 ? &ahead : nullptr);
+      run_task(task_at(index, in, out), scratch + worker * worker_bytes_, in_.is_cold || out_.is_cold ? &ahead : nullptr);
     });
   }
 
@@ -134,15 +135,16 @@ class RowSweep final : public core::Step {
     const std::size_t shape = task.rows == block_ ? 0 : 1;
     std::byte* const from = in_.is_direct ? task.from.re : scratch + in_.offset;
     std::byte* const to = out_.is_direct ? task.to.re : scratch + out_.offset;
-    if (!in_.is_direct) in_.repacks[shape].run(task.from, {from});
+    if (!in_.is_direct) in_.repacks[shape].run(task.from, {from}, nullptr);
     for (Index row = 0; row < task.rows; row += rows_->group()) {
       rows_->run(from + row * in_.distance(), to + row * out_.distance(),
                  std::min(rows_->group(), task.rows - row), scratch, prefetch);
     }
-    if (!out_.is_direct) out_.repacks[shape].run({to}, task.to);
+    if (!out_.is_direct) out_.repacks[shape].run({to}, task.to, prefetch);
   }
 
   bool is_one_call_ = false;
+  Index pace_ = IKNOB(PACE, 8), streamed_ = 0;
   RowsPtr rows_;
   RowSide in_, out_;
   Index count_;  // of rows, along the last batch axis

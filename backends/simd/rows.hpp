@@ -28,6 +28,8 @@ class Rows : public core::Interface {
                    Prefetch* prefetch) const = 0;
 
   Index group() const { return group_; }
+  /// What its kernels write for each row, by which a Prefetch is paced.
+  Index work() const { return work_; }
   Index scratch_bytes() const { return scratch_bytes_; }
 
  protected:
@@ -36,7 +38,7 @@ class Rows : public core::Interface {
     return std::exchange(scratch_bytes_, scratch_bytes_ + core::round_up(bytes, line_bytes));
   }
 
-  Index group_ = 1;
+  Index group_ = 1, work_ = 0;
 
  private:
   Index scratch_bytes_ = 0;
@@ -57,7 +59,7 @@ class Planner {
   double complex_cost(const RowShape& shape) { return choose(shape).cost; }
 
  private:
-  enum class Method { across, along, four_step, bluestein };
+  enum class Method { across, along, four_step, bluestein, whole };
   struct Choice {
     double cost;
     Method method = Method::bluestein;
@@ -77,6 +79,8 @@ class Planner {
 RowsPtr across_rows(Radices& radices, const RowShape& shape);
 /// A first pass of that radix turns each row into as many columns.
 RowsPtr along_rows(Radices& radices, const RowShape& shape, Index radix);
+/// Both passes in one kernel.
+RowsPtr whole_rows(const Kernels& kernels, const RowShape& shape);
 /// A row as a matrix of that height: its columns, and then its rows.
 RowsPtr four_step(Radices& radices, const RowShape& shape, Index height);
 /// As a convolution of that length.

@@ -1,5 +1,6 @@
 // Rows that fit the first levels of cache.
 #include <algorithm>
+#include <bit>
 
 #include "backends/simd/columns.hpp"
 #include "backends/simd/rows.hpp"
@@ -13,6 +14,47 @@ Index rows_in_group(const Kernels& kernels, const RowShape& shape, Index granule
   return std::min(std::max(fitting / granule, Index{1}) * granule, shape.count);
 }
 
+/// For a transposing pass.
+Table vector_twiddles(const Kernels& kernels, const RowShape& shape, Index radix) {
+  const Index butterflies = shape.length / radix;
+  const Index lanes = kernels.lanes;
+  const Roots roots(shape.length, shape.inverse);
+  Table table(kernels, core::round_up(butterflies, lanes) * radix);
+  for (Index next = 0; next < butterflies; next += lanes) {
+    const Index first = std::min(next, butterflies - lanes);
+    for (Index k = 0; k < radix; ++k) {
+      for (Index lane = 0; lane < lanes; ++lane) {
+        table.set(next * radix + k * lanes + lane, roots((first + lane) * k) * shape.scale);
+      }
+    }
+  }
+  return table;
+}
+
+class WholeRows final : public Rows {
+ public:
+  WholeRows(const Kernels& kernels, const RowShape& shape) {
+    const int bits = std::countr_zero(static_cast<std::uint64_t>(shape.length));
+    twiddles_ = vector_twiddles(kernels, shape, Index{1} << bits / 2);
+    pass_ = {.kernel = kernels.whole_rows[bits],
+             .inverse = shape.inverse,
+             .from = {.panel = shape.in_distance},
+             .to = {.panel = shape.out_distance},
+             .twiddles = twiddles_.data()};
+    group_ = rows_in_group(kernels, shape, 1);
+    work_ = 2 * shape.length * kernels.complex_bytes;
+  }
+
+  void run(const std::byte* in, std::byte* out, Index count, std::byte* /*scratch*/,
+           Prefetch* prefetch) const override {
+    pass_(in, out, 0, count, prefetch);
+  }
+
+ private:
+  Pass pass_;
+  Table twiddles_;
+};
+
 class AcrossRows final : public Rows {
  public:
   AcrossRows(Radices& radices, const RowShape& shape)
@@ -23,6 +65,7 @@ class AcrossRows final : public Rows {
         in_{.from_stride = shape.in_distance, .to_stride = columns_.pitch(), .to_is_padded = true},
         out_{.to_stride = shape.out_distance, .from_is_padded = true, .places = columns_.places()} {
     group_ = rows_in_group(kernels_, shape, kernels_.lanes);
+    work_ = (2 + columns_.sweeps()) * length_ * kernels_.complex_bytes;
     reserve(columns_.work_bytes());
   }
 
@@ -47,17 +90,7 @@ class AlongRows final : public Rows {
                            Columns::Side{radix * radices.kernels().complex_bytes, shape.out_distance}}) {
     const Kernels& kernels = radices.kernels();
     const Index butterflies = shape.length / radix;
-    const Index lanes = kernels.lanes;
-    const Roots roots(shape.length, shape.inverse);
-    twiddles_ = Table(kernels, core::round_up(butterflies, lanes) * radix);
-    for (Index next = 0; next < butterflies; next += lanes) {
-      const Index first = std::min(next, butterflies - lanes);
-      for (Index k = 0; k < radix; ++k) {
-        for (Index lane = 0; lane < lanes; ++lane) {
-          twiddles_.set(next * radix + k * lanes + lane, roots((first + lane) * k) * shape.scale);
-        }
-      }
-    }
+    twiddles_ = vector_twiddles(kernels, shape, radix);
     first_ = {.kernel = kernels.radices[radix].transposing,
               .radix = radix,
               .butterflies = butterflies,
@@ -66,6 +99,7 @@ class AlongRows final : public Rows {
               .to = {.panel = columns_.work_bytes()},
               .twiddles = twiddles_.data()};
     group_ = rows_in_group(kernels, shape, 1);
+    work_ = (1 + columns_.sweeps()) * shape.length * kernels.complex_bytes;
     reserve(group_ * columns_.work_bytes());
   }
 
@@ -82,6 +116,10 @@ class AlongRows final : public Rows {
 };
 
 }  // namespace
+
+RowsPtr whole_rows(const Kernels& kernels, const RowShape& shape) {
+  return std::make_unique<WholeRows>(kernels, shape);
+}
 
 RowsPtr across_rows(Radices& radices, const RowShape& shape) {
   return std::make_unique<AcrossRows>(radices, shape);

@@ -23,8 +23,8 @@ class TwoParts final : public core::Step {
     if (!in_place) between_bytes_ = first.out.storage_bytes();
     const bool is_cold = first.out.bytes() > IKNOB(COLD2, 768 * core::KiB);
     const bool meets_outside = in_place && !meets_in_input_;
-    first_ = sweeps(planner, first, {context.threads, context.in_is_cold, is_cold || (meets_outside && context.out_is_cold)});
-    second_ = sweeps(planner, second, {context.threads, is_cold, is_cold || (!meets_outside && context.out_is_cold)});
+    first_ = sweeps(planner, first, {context.threads, context.in_is_cold, is_cold || (meets_outside && context.out_is_cold), first.out.bytes() >= IKNOB(NT, 16 * core::MiB)});
+    second_ = sweeps(planner, second, {context.threads, is_cold, is_cold || (!meets_outside && context.out_is_cold), context.streams});
   }
 
   Index scratch_bytes() const override {

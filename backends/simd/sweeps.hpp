@@ -11,6 +11,7 @@ namespace crossfft::simd {
 struct Context {
   int threads = 1;
   bool in_is_cold = false, out_is_cold = false;  ///< in no cache of the core's own
+  bool streams = false;
 };
 
 /// How many threads take blocks of their own. Those left over help within the blocks.

@@ -31,8 +31,9 @@ class TrigonometricRows final : public Rows {
     const RowShape inner{points, Type == 3, 1, shape.count, pitch, pitch, true, shape.threads};
     fft_ = Type == 4 ? planner.complex_rows(inner) : real_rows(planner, inner);
     group_ = fft_->group();
+    work_ = fft_->work();
     reserve(fft_->scratch_bytes());
-    work_ = reserve(group_ * pitch);
+    folded_ = reserve(group_ * pitch);
     // Angles count eighths of a turn over the length.
     const Index n = shape.length;
     if (Type != 1) fold_table_ = rotations(planner.kernels(), Type == 4 ? n : n / 2 + 1, fold_shift, 0);
@@ -41,7 +42,7 @@ class TrigonometricRows final : public Rows {
 
   void run(const std::byte* in, std::byte* out, Index count, std::byte* scratch,
            Prefetch* prefetch) const override {
-    std::byte* const work = scratch + work_;
+    std::byte* const work = scratch + folded_;
     visit<core::FoldRows>(const_cast<std::byte*>(in), shape_.in_distance, work, count, fold_table_, fold_shift);
     fft_->run(work, work, count, scratch, prefetch);
     visit<core::UnfoldRows>(out, shape_.out_distance, work, count, Type == 4 ? unfold_table_ : fold_table_, 1);
@@ -71,7 +72,7 @@ class TrigonometricRows final : public Rows {
   RowShape shape_;
   core::Trigonometric kernel_;
   RowsPtr fft_;
-  Index work_ = 0;
+  Index folded_ = 0;
   Table fold_table_, unfold_table_;
 };
 

@@ -31,6 +31,7 @@ constexpr std::chrono::microseconds alert_time{200};
 // Of the pool's threads, from 1.
 thread_local int own_number = 0;
 
+int k_wake = getenv("K_WAKE") ? atoi(getenv("K_WAKE")) : 1, k_hes = getenv("K_HES") ? atoi(getenv("K_HES")) : 32;
 class Pool {
  public:
   /// Null if too many teams are at work already.
@@ -46,7 +47,7 @@ class Pool {
       invitation.finished.store(0, std::memory_order_relaxed);
       invitation.seats = helpers;
       ++posted_;
-      wake_one();
+      if (workers_ - sleepers_ < wanted_ || !k_wake) wake_one();
       return &invitation;
     }
     return nullptr;
@@ -80,7 +81,7 @@ class Pool {
       }
       if (seats == 0) continue;
       // Workers wake each other, which spares the caller a system call for each.
-      for (int more = std::min(seats - 1, 2); more > 0; --more) wake_one();
+      for (int more = std::min(seats - 1, 2); more > 0 && (workers_ - sleepers_ < wanted_ || !k_wake); --more) wake_one();
       fesetmode(&invitation.mode);
       invitation.work(invitation.context);
       invitation.finished.fetch_add(1, std::memory_order_release);
@@ -94,6 +95,8 @@ class Pool {
     while (true) {
       spread_over_cores();
       const std::uint32_t seen = posted_;
+      // The same few threads should serve a small team each time, since they have its data.
+      for (int turn = 0; turn < k_hes && number > wanted_.load(std::memory_order_relaxed); ++turn) Backoff().pause();
       if (help()) continue;
       const auto bedtime = std::chrono::steady_clock::now() + alert_time;
       for (Backoff backoff; posted_ == seen && std::chrono::steady_clock::now() < bedtime;) {

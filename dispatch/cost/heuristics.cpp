@@ -42,6 +42,7 @@ std::string_view fastest_engine(const Problem& problem) {
 Choice usual_cpu_choice(const Problem& problem, int cores) {
   const std::string_view engine = fastest_engine(problem);
   const auto cost = cost_on(engine, problem);
+  if (getenv("K_T")) return {.threads = atoi(getenv("K_T")), .engine = engine};
   const double within = cost.divisible_seconds / single_seconds_per_thread;
   const double across =
       std::min(cost.seconds / batch_seconds_per_thread, static_cast<double>(problem.batch()));

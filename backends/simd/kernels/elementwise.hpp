@@ -60,6 +60,21 @@ void multiply(const std::byte* from, const std::byte* factors, std::byte* to, In
   rest.store(to + at, rest.load(from + at) * signs * factor(rest.load(factors + at)));
 }
 
+template <class V>
+void stream_bytes(const std::byte* from, std::byte* to, Index bytes, Prefetch* prefetch) {
+  constexpr Index run = 4 * line_bytes;
+  auto at = static_cast<Index>(-reinterpret_cast<std::uintptr_t>(to) % line_bytes);
+  if (at > bytes) at = bytes;
+  __builtin_memcpy(to, from, at);
+  for (; at + line_bytes <= bytes; at += line_bytes) {
+    CROSSFFT_UNROLL for (Index part = at; part < at + line_bytes; part += vector_bytes) {
+      stream(to + part, load<V>(from + part));
+    }
+    if (at % run < line_bytes) advance(prefetch, run / vector_bytes);
+  }
+  __builtin_memcpy(to + at, from + at, bytes - at);
+}
+
 // The compiler vectorises these.
 
 template <class T>

@@ -8,28 +8,37 @@ namespace crossfft::simd::CROSSFFT_ISA {
 template <class V>
 constexpr Index complex_bytes = 2 * sizeof(ScalarOf<V>);
 
+/// Apart, so that the butterflies keep their registers.
+[[gnu::noinline]] static void fetch_ahead(Prefetch& prefetch, Index work) { prefetch.advance(work); }
+
 /// To keep pace with that many vectors of work.
 CROSSFFT_INLINE inline void advance(Prefetch* prefetch, Index vectors) {
-  if (prefetch != nullptr) prefetch->advance((vectors * vector_bytes + line_bytes - 1) / line_bytes);
+  if (prefetch != nullptr) [[unlikely]] {
+    fetch_ahead(*prefetch, vectors * vector_bytes);
+  }
 }
 
 /// Calls `work(source, target, twiddles)` for each butterfly in the first `bytes` of each row.
 template <class V, class Work>
 CROSSFFT_INLINE inline void each_butterfly(const Pass& pass, const std::byte* from, std::byte* to,
-                                           Index bytes, Index panels, Index radix,
+                                           Index bytes, Index panels, Index radix, bool twiddled,
                                            Prefetch* prefetch, const Work& work) {
   for (; panels > 0; --panels, from += pass.from.panel, to += pass.to.panel) {
-    for (Index j = 0; j < pass.butterflies; ++j) {
-      const std::byte* const source =
-          from + (pass.places != nullptr ? pass.places[j] : j * pass.from.step);
-      std::byte* const target = to + j * pass.to.step;
-      const std::byte* const twiddles = pass.twiddles + j * radix * complex_bytes<V>;
+    const std::byte* twiddles = pass.twiddles;
+    const std::byte* source = from;
+    std::byte* target = to;
+    Index j = 0;
+    do {
+      if (!twiddled) source = from + pass.places[j];
       Index at = 0;
       do {
-        work(source + at, target + at, twiddles + opaque(0));
+        work(source + at, target + at, twiddles);
         advance(prefetch, radix);
-      } while ((at += vector_bytes) < bytes);
-    }
+      } while ((at = opaque(at + vector_bytes)) < bytes);
+      source += pass.from.step;
+      target += pass.to.step;
+      if (twiddled) twiddles += radix * complex_bytes<V>;
+    } while (++j < pass.butterflies);
   }
 }
 
@@ -47,7 +56,7 @@ template <class V, int R>
   const Partial<V> in(pass.from.is_padded ? lanes<V> : columns);
   const Partial<V> out(pass.to.is_padded ? lanes<V> : columns);
   each_butterfly<V>(
-      pass, from, to, vector_bytes, panels, R, prefetch,
+      pass, from, to, vector_bytes, panels, R, pass.twiddles != nullptr, prefetch,
       [&](const std::byte* source, std::byte* target, const std::byte* twiddles) CROSSFFT_INLINE {
         const Index from_leg = opaque(pass.from.leg);
         const Index to_leg = opaque(pass.to.leg);
@@ -70,7 +79,7 @@ void fixed_pass(const Pass& pass, const std::byte* from, std::byte* to, Index co
   const Index bytes = (columns - rest) * complex_bytes<V>;
   if (bytes > 0) {
     each_butterfly<V>(
-        pass, from, to, bytes, panels, R, prefetch,
+        pass, from, to, bytes, panels, R, Twiddled, prefetch,
         [&](const std::byte* source, std::byte* target, const std::byte* twiddles) CROSSFFT_INLINE {
           const Index from_leg = opaque(pass.from.leg);
           const Index to_leg = opaque(pass.to.leg);
@@ -133,7 +142,7 @@ void odd_pass(const Pass& pass, const std::byte* from, std::byte* to, Index colu
     const Partial<V> in(is_whole || pass.from.is_padded ? lanes<V> : columns);
     const Partial<V> out(is_whole || pass.to.is_padded ? lanes<V> : columns);
     each_butterfly<V>(
-        pass, from, to, vector_bytes, panels, pass.radix, prefetch,
+        pass, from, to, vector_bytes, panels, pass.radix, pass.twiddles != nullptr, prefetch,
         [&](const std::byte* source, std::byte* target, const std::byte* twiddles) CROSSFFT_INLINE {
           odd_butterfly<V>(pass, source, in, [&](Index k, V z) CROSSFFT_INLINE {
             out.store(target + k * pass.to.leg,
@@ -152,7 +161,7 @@ CROSSFFT_INLINE inline void transposed_butterflies(V signs, const std::byte* sou
   butterfly<R>(
       signs, [&](int j) CROSSFFT_INLINE { return load<V>(source + j * leg); },
       [&](int k, V z) CROSSFFT_INLINE {
-        bins[k] = k == 0 ? z * factor(load<V>(twiddles)).re
+        bins[k] = k == 0 ? z * load_factors<V>(twiddles).re
                          : z * load_factors<V>(twiddles + k * vector_bytes);
       });
   CROSSFFT_UNROLL for (int k = 0; k < R; k += lanes<V>) {
@@ -178,6 +187,29 @@ void transposing_pass(const Pass& pass, const std::byte* from, std::byte* to, In
           });
       advance(prefetch, R);
     }
+  }
+}
+
+/// Rows of R1 * R2 points.
+template <class V, int R1, int R2>
+void whole_rows(const Pass& pass, const std::byte* from, std::byte* to, Index /*columns*/,
+                Index panels, Prefetch* prefetch) {
+  constexpr Index size = complex_bytes<V>;
+  constexpr int vectors = R1 * R2 / lanes<V>;
+  const V signs = signs_of<V>(pass.inverse);
+  for (; panels > 0; --panels, from += pass.from.panel, to += pass.to.panel) {
+    Array<Array<V, R2>, R1 / lanes<V>> columns;
+    CROSSFFT_UNROLL for (int j = 0; j < R2; j += lanes<V>) {
+      transposed_butterflies<V, R1>(
+          signs, from + j * size, R2 * size, pass.twiddles + j * R1 * size,
+          [&](int lane, int k, V z) CROSSFFT_INLINE { columns[k / lanes<V>][j + lane] = z; });
+    }
+    CROSSFFT_UNROLL for (int k = 0; k < R1; k += lanes<V>) {
+      butterfly<R2>(
+          signs, [&](int j) CROSSFFT_INLINE { return columns[k / lanes<V>][j]; },
+          [&](int bin, V z) CROSSFFT_INLINE { store(to + (bin * R1 + k) * size, z); });
+    }
+    advance(prefetch, 2 * vectors);
   }
 }
 

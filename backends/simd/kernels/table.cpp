@@ -17,6 +17,16 @@ constexpr Kernels::Radix radix() {
   return kernels;
 }
 
+template <class V, int Bits>
+constexpr Pass::Kernel whole_rows_of() {
+  constexpr int first = 1 << Bits / 2;
+  constexpr int length = 1 << Bits;
+  if constexpr (Bits >= 2 && first >= lanes<V> && length <= 32 * lanes<V>) {
+    return whole_rows<V, first, length / first>;
+  }
+  return nullptr;
+}
+
 template <class T, int... Radices>
 constexpr Kernels kernels_with() {
   using V = Vector<T>;
@@ -26,18 +36,23 @@ constexpr Kernels kernels_with() {
                   .registers = registers,
                   .radices = {},
                   .odd_radix = odd_pass<V>,
+                  .whole_rows = {},
                   .transpose = transpose_rows<V>,
                   .real_butterflies = real_butterflies<V>,
+                  .stream = stream_bytes<V>,
                   .multiply = multiply<V>,
                   .from_reals = from_reals<T>,
                   .to_reals = to_reals<T>,
                   .from_int16 = from_int16<T>};
   ((kernels.radices[Radices] = radix<V, Radices>()), ...);
+  [&]<int... Bits>(std::integer_sequence<int, Bits...>) {
+    kernels.whole_rows = {whole_rows_of<V, Bits>()...};
+  }(std::make_integer_sequence<int, kernels.whole_rows.size()>());
   return kernels;
 }
 
 template <class T>
-constexpr Kernels kernels = kernels_with<T, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 32>();
+constexpr Kernels kernels = kernels_with<T, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, 20, 24, 32>();
 
 }  // namespace
 

@@ -16,6 +16,8 @@ CROSSFFT_INLINE inline void transpose_square(const Transposition& t, const std::
   const Access in(t.from_is_padded ? lanes<V> : square.columns);
   const Access out(t.to_is_padded ? lanes<V> : square.rows);
   const Index offset = square.column * complex_bytes<V>;
+  const Index stride = opaque(t.to_stride);
+  to += square.column * stride + square.row * complex_bytes<V>;
   Array<V, lanes<V>> z;
   CROSSFFT_UNROLL for (int i = 0; i < lanes<V>; ++i) {
     const Index row = square.row + i;
@@ -24,9 +26,9 @@ CROSSFFT_INLINE inline void transpose_square(const Transposition& t, const std::
                : in.load(from + offset + (t.places != nullptr ? t.places[row] : row * t.from_stride));
   }
   if (square.fine != nullptr) {
-    const Index stride = opaque(t.twiddle_stride);
+    const Index step = opaque(t.twiddle_stride);
     CROSSFFT_UNROLL for (int i = 0; i < lanes<V>; ++i) {
-      z[i] = z[i] * load_factors<V>(square.fine + offset + i * stride);
+      z[i] = z[i] * load_factors<V>(square.fine + offset + i * step);
     }
     if (square.coarse != nullptr) {
       const Factor<V> w = load_factors<V>(square.coarse + offset);
@@ -34,8 +36,10 @@ CROSSFFT_INLINE inline void transpose_square(const Transposition& t, const std::
     }
   }
   transpose(&z[0]);
-  const Index stride = opaque(t.to_stride);
-  to += square.column * stride + square.row * complex_bytes<V>;
+  if (std::is_same_v<Access, Whole<V>> && t.streams) {
+    CROSSFFT_UNROLL for (int i = 0; i < lanes<V>; ++i) stream(to + i * stride, z[i]);
+    return;
+  }
   CROSSFFT_UNROLL for (int i = 0; i < lanes<V>; ++i) {
     if (i < square.columns) out.store(to + i * stride, z[i]);
   }
@@ -47,21 +51,23 @@ void transpose_rows(const Transposition& given, const std::byte* from, std::byte
   constexpr Index side = lanes<V>;
   const Transposition t = given;  // which no store can change
   const std::byte* coarse = t.coarse;
-  for (Index row = 0, phase = 0; row < rows; row += side) {
+  // Streamed squares must be aligned, so the first may be short.
+  const Index misalignment = t.streams ? reinterpret_cast<std::uintptr_t>(to) % vector_bytes : 0;
+  Index height = side - misalignment / complex_bytes<V>;
+  for (Index row = 0, phase = 0; row < rows; row += height, height = side) {
+    if (height > rows - row) height = rows - row;
     const std::byte* const fine = t.fine != nullptr ? t.fine + phase * t.twiddle_stride : nullptr;
     for (Index column = 0; column < columns; column += side) {
-      if (row + side <= rows && column + side <= columns) {
+      if (height == side && column + side <= columns) {
         transpose_square<V, Whole<V>>(t, from, to, {row, column, side, side, fine, coarse});
       } else {
-        transpose_square<V, Partial<V>>(
-            t, from, to,
-            {row, column, rows - row < side ? rows - row : side,
-             columns - column < side ? columns - column : side, fine, coarse});
+        const Index width = columns - column < side ? columns - column : side;
+        transpose_square<V, Partial<V>>(t, from, to, {row, column, height, width, fine, coarse});
       }
       advance(prefetch, side);
     }
-    if ((phase += side) == t.period && coarse != nullptr) {
-      phase = 0;
+    if ((phase += height) >= t.period && coarse != nullptr) {
+      phase -= t.period;
       coarse += t.twiddle_stride;
     }
   }

@@ -2,7 +2,7 @@
 // side. Only partial access and the alternating multiply-add name an instruction set.
 #pragma once
 
-#if defined(__AVX2__)
+#if defined(__SSE2__)
 #include <immintrin.h>
 #endif
 
@@ -61,6 +61,20 @@ CROSSFFT_INLINE inline void store(void* to, V value) {
   __builtin_memcpy(to, &value, sizeof(V));
 }
 
+/// An aligned store that bypasses the caches, and so need not read its line first.
+template <class V>
+CROSSFFT_INLINE inline void stream(std::byte* to, V value) {
+#if defined(__AVX512F__)
+  _mm512_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m512>(value));
+#elif defined(__AVX2__)
+  _mm256_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m256>(value));
+#elif defined(__SSE2__)
+  _mm_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m128>(value));
+#else
+  store(to, value);
+#endif
+}
+
 /// Scalar i of the result is scalar `pick(i)` of `a` and then `b`.
 template <class V, class Pick>
 CROSSFFT_INLINE inline V shuffle(V a, V b, Pick /*pick*/) {
@@ -100,10 +114,23 @@ CROSSFFT_INLINE inline Factor<V> factor(V z) {
   return {shuffle(z, z, [](int i) { return i & ~1; }), shuffle(z, z, [](int i) { return i | 1; })};
 }
 
-/// Reads a scalar past the vector: x86 repeats even scalars for free, as it loads them.
+template <class V>
+CROSSFFT_INLINE inline V load_even_scalars_twice(const std::byte* from) {
+  const V z = load<V>(from);
+#if defined(__AVX2__)  // whose loads do that for free, but not when a compiler picks the shuffle
+  constexpr bool is_float = sizeof(ScalarOf<V>) == 4;
+  if constexpr (sizeof(V) == 64 && is_float) return _mm512_maskz_moveldup_ps(0xffff, z);
+  if constexpr (sizeof(V) == 64 && !is_float) return _mm512_maskz_movedup_pd(0xff, z);
+  if constexpr (sizeof(V) == 32 && is_float) return _mm256_moveldup_ps(z);
+  if constexpr (sizeof(V) == 32 && !is_float) return _mm256_movedup_pd(z);
+#endif
+  return factor(z).re;
+}
+
+/// It may read a scalar past the vector.
 template <class V>
 CROSSFFT_INLINE inline Factor<V> load_factors(const std::byte* from) {
-  return {factor(load<V>(from)).re, factor(load<V>(from + sizeof(ScalarOf<V>))).re};
+  return {load_even_scalars_twice<V>(from), load_even_scalars_twice<V>(from + sizeof(ScalarOf<V>))};
 }
 
 /// One number, for every lane.
