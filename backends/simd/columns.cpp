@@ -34,7 +34,8 @@ Table roots_for_odd_radix(const Kernels& kernels, Index radix) {
 
 Columns::Columns(Radices& radices, const Shape& shape)
     : lanes_(radices.kernels().lanes),
-      pitch_(core::round_up(shape.width, lanes_) * radices.kernels().complex_bytes) {
+      pitch_(core::round_up(shape.width, lanes_) * radices.kernels().complex_bytes), kernels_(radices.kernels()) {
+  const bool writes_out = shape.to && !shape.to->is_cold;
   Index length = shape.length;
   places_ = {0};
   TRACE(" [W%ld w%ld:", lanes_, shape.width);
@@ -51,7 +52,7 @@ Columns::Columns(Radices& radices, const Shape& shape)
     passes_.push_back(
         {.radix = radix, .butterflies = length, .inverse = shape.inverse, .from = side, .to = side});
     // A last pass that writes the bins out needs only the place of each butterfly.
-    if (length == 1 && shape.to) break;
+    if (length == 1 && writes_out) break;
     const std::size_t known = places_.size();
     places_.resize(known * radix);
     for (std::size_t k = known; k < places_.size(); ++k) places_[k] = places_[k - known] + leg;
@@ -59,17 +60,22 @@ Columns::Columns(Radices& radices, const Shape& shape)
   TRACE("]");
 
   Pass& first = passes_.front();
-  if (const auto& from = shape.from) {
-    first.from = {first.butterflies * from->stride, from->stride, from->panel, from->is_padded};
+  if (const auto& from = shape.from; from && from->is_cold) {
+    for (Index j = 0; j < shape.length; ++j) point_places_.push_back(j / first.butterflies * first.to.leg + j % first.butterflies * pitch_);
+    gather_ = {point_places_.data(), from->stride, shape.length};
+  } else if (from) {
+    first.from = {first.butterflies * from->stride, from->stride, from->panel};
   }
   inner_end_ = passes_.size();
-  if (const auto& to = shape.to) {
+  if (const auto& to = shape.to; to && to->is_cold) {
+    scatter_ = {places_.data(), to->stride, shape.length};
+  } else if (to) {
     Pass& last = passes_[--inner_end_];
     last.butterflies = shape.length / last.radix;
-    last.to = {last.butterflies * to->stride, to->stride, to->panel, to->is_padded};
+    last.to = {last.butterflies * to->stride, to->stride, to->panel};
     if (inner_end_ > 0) {
       last.from.panel = work_bytes_;
-    } else if (shape.from) {
+    } else if (shape.from && !shape.from->is_cold) {
       work_bytes_ = 0;
     }
   }
@@ -102,7 +108,8 @@ void Columns::run_passes(const std::byte* from, std::byte* to, Index columns, In
   const Index padded = (columns + lanes_ - 1) & -lanes_;
   const auto width_at = [&](const Pass::Side& side) { return side.is_padded ? padded : columns; };
   const Pass& first = passes_.front();
-  first(from, work, width_at(first.from), panels, prefetch);
+  if (gather_.rows > 0) kernels_.gather(gather_, std::exchange(from, work), work, columns);
+  if (inner_end_ > 0) first(from, work, width_at(first.from), panels, prefetch);
   if (inner_end_ > 1) {
     const bool is_dense = first.to.leg == first.butterflies * pitch_;
     for (Index panel = 0; panel < (is_dense ? 1 : panels); ++panel) {
@@ -112,6 +119,7 @@ void Columns::run_passes(const std::byte* from, std::byte* to, Index columns, In
   if (inner_end_ < passes_.size()) {
     passes_.back()(work, to, width_at(passes_.back().to), panels, prefetch);
   }
+  if (scatter_.rows > 0) kernels_.scatter(scatter_, work, to, columns);
 }
 
 void Columns::descend(std::size_t level, std::byte* work, Index columns, Index blocks,

@@ -15,7 +15,7 @@ class Columns {
   /// In bytes. A panel is a set of adjacent columns.
   struct Side {
     Index stride = 0, panel = 0;
-    bool is_padded = false;
+    bool is_cold = false;  ///< and so copied to or from the work array, a panel at a time
   };
   struct Shape {
     Index length = 1;
@@ -38,7 +38,7 @@ class Columns {
   /// Where the shape has no such side, `from` or `to` is `work`. They may be the same array.
   void run(const std::byte* from, std::byte* to, Index columns, Index panels, std::byte* work,
            Prefetch* prefetch) const {
-    if (passes_.size() == 1) return passes_.front()(from, to, columns, panels, prefetch);
+    if (passes_.size() == 1 && gather_.rows + scatter_.rows == 0) return passes_.front()(from, to, columns, panels, prefetch);
     run_passes(from, to, columns, panels, work, prefetch);
   }
 
@@ -54,6 +54,9 @@ class Columns {
   std::size_t inner_end_ = 0;  // of the passes that stay within the work array
   std::vector<Index> places_;
   std::vector<Table> tables_;
+  const Kernels& kernels_;
+  std::vector<Index> point_places_;
+  RowCopy gather_, scatter_;
 };
 
 }  // namespace crossfft::simd

@@ -27,7 +27,7 @@ class Simd final : public core::CpuEngine {
     Planner planner(problem.precision());
     const Index bytes = problem.out.bytes() + (problem.in_place ? 0 : problem.in.bytes());
     const bool is_cold = bytes / threads > IKNOB(COLD3, 1200 * core::KiB);
-    return sweeps(planner, problem, {threads, is_cold, is_cold, problem.out.bytes() >= IKNOB(NT, 16 * core::MiB)});
+    return sweeps(planner, problem, {threads, is_cold, is_cold});
   }
 };
 

@@ -1,18 +1,14 @@
 // A long row as a matrix. The first sweep transforms its columns, twiddles them and writes them as
 // rows. The second transforms the columns of that, which leaves the bins in their order.
-#include <bit>
 #include <cmath>
 
 #include "backends/simd/blocks.hpp"
-#include "backends/simd/columns.hpp"
 #include "backends/simd/rows.hpp"
+#include "backends/simd/sizes.hpp"
 #include "core/system/thread_pool.hpp"
 
 namespace crossfft::simd {
 namespace {
-
-/// Rows that far apart spread over all the sets of a cache.
-Index odd_lines(Index bytes) { return (core::ceil_div(bytes, line_bytes) | 1) * line_bytes; }
 
 class FourStep final : public Rows {
  public:
@@ -22,62 +18,36 @@ class FourStep final : public Rows {
         height_(height),
         width_(shape.length / height),
         threads_(shape.threads),
-        is_cold_(shape.length * size_ > IKNOB(COLD, 512 * core::KiB)),
+        is_cold_(sizes::is_cold(2 * shape.length * size_, threads_)),
         meets_in_output_(!shape.in_place && shape.length * size_ > IKNOB(MEET, 128 * core::KiB)),
-        streams_(shape.length * size_ >= IKNOB(NT, 16 * core::MiB) && height_ * size_ % line_bytes == 0),
         between_stride_(meets_in_output_ ? height_ * size_ : odd_lines(height_ * size_)),
-        first_blocks_(kernels_, height_, width_, width_ * size_, is_cold_, threads_),
-        second_blocks_(kernels_, width_, height_, height_ * size_, is_cold_, threads_),
-        first_(radices, {height_, shape.inverse, 1, first_blocks_.most_columns(),
-                         Columns::Side{width_ * size_}, {}}),
-        second_(radices, {width_, shape.inverse, 1, second_blocks_.most_columns(),
-                          Columns::Side{between_stride_}, Columns::Side{height_ * size_}}),
-        work_bytes_(core::round_up(std::max(first_.work_bytes(), second_.work_bytes()), line_bytes)) {
-    turn_ = {.to_stride = between_stride_,
-             .from_is_padded = true,
-             .to_is_padded = !meets_in_output_,
-             .places = first_.places(),
- .streams = streams_};
+        first_(radices, {height_, shape.inverse, 1, width_, Columns::Side{width_ * size_, 0, is_cold_}, {}}, threads_),
+        second_(radices, {width_, shape.inverse, 1, height_, Columns::Side{between_stride_, 0, is_cold_},
+                          Columns::Side{height_ * size_, 0, is_cold_ && (!meets_in_output_ || sizes::aliases(between_stride_))}}, threads_),
+        turn_{.to_stride = between_stride_,
+              .from_is_padded = true,
+              .to_is_padded = !meets_in_output_,
+              .places = first_.columns().places()} {
     add_twiddles(shape);
-    work_ = (first_.sweeps() + 1 + second_.sweeps()) * shape.length * size_;
-    reserve(threads_ * work_bytes_);
+    work_ = (first_.columns().sweeps() + 1 + second_.columns().sweeps()) * shape.length * size_;
+    reserve(threads_ * std::max(first_.work_bytes(), second_.work_bytes()));
     between_ = reserve(meets_in_output_ ? 0 : width_ * between_stride_);
   }
 
   void run(const std::byte* in, std::byte* out, Index /*count*/, std::byte* scratch,
-           Prefetch* given) const override {
+           Prefetch* prefetch) const override {
     std::byte* const between = meets_in_output_ ? out : scratch + between_;
-    core::share_out(first_blocks_.count(), threads_, [&](Index index, Index worker) {
-      const auto [first, columns] = first_blocks_.at(index, in);
+    core::share_out(first_.count(), threads_, [&](Index index, Index worker) {
+      const auto [offset, columns] = first_.at(index, in);
       if (columns <= 0) return;
-      Prefetch ahead;
-      if (is_cold_) {
-        const auto next = first_blocks_.at(index + 1, in);
-        ahead = {region(in + next.first * size_, next.columns * size_, width_ * size_, height_),
-                 region(between + next.first * between_stride_, streams_ ? 0 : height_ * size_, between_stride_, next.columns), pace_ * (first_.sweeps() + 1) * height_ * columns * size_ / 8};
-      }
-      Prefetch* const prefetch = is_cold_ ? (pf_ ? &ahead : nullptr) : threads_ == 1 ? given : nullptr;
-      std::byte* const work = scratch + worker * work_bytes_;
-      first_.run(in + first * size_, work, columns, 1, work, prefetch);
+      std::byte* const work = scratch + worker * first_.work_bytes();
+      first_.columns().run(in + offset, work, columns, 1, work, prefetch);
       Transposition turn = turn_;
-      turn.fine += first * size_;
-      if (turn.coarse != nullptr) turn.coarse += first * size_;
-      kernels_.transpose(turn, work, between + first * between_stride_, height_, columns, prefetch);
+      turn.fine += offset;
+      if (turn.coarse != nullptr) turn.coarse += offset;
+      kernels_.transpose(turn, work, between + offset / size_ * between_stride_, height_, columns, prefetch);
     });
-    core::share_out(second_blocks_.count(), threads_, [&](Index index, Index worker) {
-      const auto [first, columns] = second_blocks_.at(index, out);
-      if (columns <= 0) return;
-      Prefetch ahead;
-      if (is_cold_) {
-        const auto next = second_blocks_.at(index + 1, out);
-        const Index offset = next.first * size_;
-        ahead = {region(between + offset, next.columns * size_, between_stride_, width_),
-                 region(out + offset, meets_in_output_ ? 0 : next.columns * size_, height_ * size_, width_), pace_ * second_.sweeps() * width_ * columns * size_ / 8};
-      }
-      second_.run(between + first * size_, out + first * size_, columns, 1,
-                  scratch + worker * work_bytes_,
-                  is_cold_ ? (pf_ ? &ahead : nullptr) : threads_ == 1 ? given : nullptr);
-    });
+    second_.run(between, out, scratch, prefetch);
   }
 
  private:
@@ -98,7 +68,7 @@ class FourStep final : public Rows {
       }
       return made;
     };
-    fine_ = table(turn_.period + kernels_.lanes, 1, shape.scale);
+    fine_ = table(turn_.period, 1, shape.scale);
     if (!is_whole) coarse_ = table(core::ceil_div(height_, turn_.period), turn_.period, 1);
     turn_.fine = fine_.data();
     turn_.coarse = coarse_.data();
@@ -107,13 +77,9 @@ class FourStep final : public Rows {
   const Kernels& kernels_;
   Index size_, height_, width_;
   int threads_;
-  Index pace_ = IKNOB(PACE, 8);
-  bool pf_ = IKNOB(PF, 1) && (width_ * size_ % 4096 != 0 || height_ < IKNOB(PFLEN, 512));
-  bool is_cold_, meets_in_output_, streams_;
+  bool is_cold_, meets_in_output_;
   Index between_stride_, between_ = 0;
-  Blocks first_blocks_, second_blocks_;
-  Columns first_, second_;
-  Index work_bytes_;
+  Blocks first_, second_;
   Table fine_, coarse_;
   Transposition turn_;
 };

@@ -51,7 +51,14 @@ struct Transposition {
   const std::byte* fine = nullptr;
   const std::byte* coarse = nullptr;
   Index period = 0, twiddle_stride = 0;
-  bool streams = false;  ///< past the caches; the rows that are written must be aligned alike
+};
+
+/// Moves short rows between a work array and memory where each has a page to itself. A loop this
+/// tight keeps many more of them on their way than butterflies could.
+struct RowCopy {
+  const Index* places = nullptr;  ///< of the rows in the work array
+  Index stride = 0;               ///< in memory
+  Index rows = 0;
 };
 
 /// Joins bins k and `half` - k of a complex transform into a real one's of twice the length, or
@@ -90,14 +97,16 @@ struct Kernels {
   std::array<Pass::Kernel, 9> whole_rows;
 
   Transposition::Kernel transpose;
+  void (*gather)(const RowCopy&, const std::byte* from, std::byte* work, Index columns);
+  void (*scatter)(const RowCopy&, const std::byte* work, std::byte* to, Index columns);
   void (*real_butterflies)(const RealButterflies&, const std::byte* from, std::byte* to, Index rows,
                            Prefetch* prefetch);
-  /// A copy that bypasses the caches.
-  void (*stream)(const std::byte* from, std::byte* to, Index bytes, Prefetch* prefetch);
   /// Element by element, after conjugating `from` if asked.
   void (*multiply)(const std::byte* from, const std::byte* factors, std::byte* to, Index count,
                    bool conjugates);
-  /// Real numbers times a weight, as complex ones; and the real parts of complex ones.
+  /// Multiplies each run of whole vectors by the same factors, and by a rotation of its own.
+  void (*rotate)(std::byte* points, const std::byte* factors, Index run, const std::byte* rotations, Index runs);
+  /// Real numbers as complex ones; and the real parts of complex ones.
   void (*from_reals)(const std::byte* from, std::byte* to, Index count);
   void (*to_reals)(const std::byte* from, std::byte* to, Index count);
   void (*from_int16)(const std::byte* from, std::byte* to, Index count);

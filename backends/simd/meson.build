@@ -18,6 +18,7 @@ endforeach
 
 simd_kernels += static_library(
   'crossfft-simd',
+  'blocks.cpp',
   'bluestein.cpp',
   'column_sweep.cpp',
   'columns.cpp',

@@ -85,7 +85,7 @@ Planner::Choice Planner::choose_factored(const RowShape& shape) {
 
 Planner::Choice Planner::choose_convolution(const RowShape& shape, Index least_length) {
   Choice best{std::numeric_limits<double>::infinity()};
-  RowShape inner = shape;
+  RowShape inner{.count = shape.count, .threads = shape.threads};
   // Mostly powers of two, which fill every vector.
   for (const Index odd : {1, 3, 5, 7, 9, 15, 25}) {
     inner.length = odd * static_cast<Index>(std::bit_ceil(
@@ -100,7 +100,7 @@ Planner::Choice Planner::choose_convolution(const RowShape& shape, Index least_l
 Planner::Choice Planner::choose(const RowShape& shape) {
   const Index prime = core::largest_prime_factor(shape.length);
   if (prime <= 13) return choose_factored(shape);
-  const Choice convolved = choose_convolution(shape, 2 * shape.length - 1);
+  const Choice convolved = choose_convolution(shape, shape.inputs() + shape.outputs() - 1);
   if (prime > largest_radix || IKNOB(METHOD, -1) == 3) return convolved;
   return std::ranges::min({choose_factored(shape), convolved}, {}, &Choice::cost);
 }

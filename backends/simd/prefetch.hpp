@@ -1,6 +1,6 @@
 #pragma once
 
-#include <utility>
+#include <span>
 
 #include "core/problem/element.hpp"
 
@@ -9,44 +9,41 @@ namespace crossfft::simd {
 using core::Index;
 using core::line_bytes;
 
-/// The memory that the next block will touch. The kernels of this block ask for a few lines of it
-/// with each butterfly, so that memory and arithmetic work side by side.
+/// The next rows of a batch that is not in the cache. The kernels that work on these rows ask for a
+/// few of their lines after each butterfly, so that memory and arithmetic work side by side.
 class Prefetch {
  public:
-  struct Region {
-    const std::byte* row = nullptr;
-    Index bytes = 0;  ///< of a row
-    Index stride = 0;
-    Index rows = 0;
-  };
-
-  Prefetch() = default;
   /// To be spread over `work` bytes that kernels write.
-  Prefetch(Region first, Region second, Index work)
-      : now_(first), then_(second), price_(work / (1 + (first.bytes * first.rows + second.bytes * second.rows) / line_bytes)) {
-    if (now_.rows == 0) now_ = std::exchange(then_, {});
-  }
+  Prefetch(std::span<const std::byte> in, std::span<const std::byte> out, Index work)
+      : in_(in, work), out_(out, work) {}
 
   [[gnu::always_inline]] void advance(Index work) {
-    Index credit = credit_ + work;
-    Index at = offset_;
-    for (; credit > 0 && now_.rows > 0; credit -= price_) {
-      __builtin_prefetch(now_.row + at, 0, 2);
-      if ((at += line_bytes) < now_.bytes) continue;
-      at = 0;
-      now_.row += now_.stride;
-      if (--now_.rows > 0) continue;
-      now_ = then_;
-      then_.rows = 0;
-    }
-    offset_ = at;
-    credit_ = credit;
+    in_.advance(work);
+    out_.advance(work);
   }
 
  private:
-  Region now_, then_;
-  Index price_ = 0;  // of a line, in work
-  Index credit_ = 0, offset_ = 0;
+  struct Range {
+    static constexpr int rate_bits = 8;
+
+    Range(std::span<const std::byte> bytes, Index work)
+        : first(bytes.data()), size(std::ssize(bytes)), rate((size << rate_bits) / work + 1) {}
+
+    [[gnu::always_inline]] void advance(Index work) {
+      due += work * rate >> rate_bits;
+      Index at = done;
+      for (const Index end = due < size ? due : size; at < end; at += line_bytes) {
+        __builtin_prefetch(first + at, 0, 2);
+      }
+      done = at;
+    }
+
+    const std::byte* first;
+    Index size, rate;
+    Index due = 0, done = 0;
+  };
+
+  Range in_, out_;
 };
 
 }  // namespace crossfft::simd

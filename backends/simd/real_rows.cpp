@@ -120,7 +120,7 @@ class OddReals final : public Rows {
         pitch_(core::round_up(shape.length * kernels_.complex_bytes, line_bytes)) {
     RowShape complex = shape;
     complex.in_distance = complex.out_distance = pitch_;
-    complex.in_place = true;
+    complex.in_place = complex.is_one_sided = true;
     if (shape.inverse) complex.scale *= 2;
     fft_ = planner.complex_rows(complex);
     group_ = fft_->group();

@@ -2,17 +2,13 @@
 
 namespace crossfft::simd {
 
-Repack::Repack(const Kernels& kernels, const core::Layout& from, const core::Layout& to, int threads, bool streams)
-    : kernels_(kernels), threads_(threads), streams_(streams) {
+Repack::Repack(const Kernels& kernels, const core::Layout& from, const core::Layout& to, int threads)
+    : kernels_(kernels), threads_(threads) {
   const bool is_plain = threads == 1 && from.extents == to.extents &&
                         from.element.parts == to.element.parts && core::planes_of(from.element) == 1;
   const auto stride = [](const core::Layout& side, std::size_t axis) {
     return side.strides[axis] * core::bytes_of(side.element);
   };
-  if (streams) {
-    columns_ = from.bytes();
-    return;
-  }
   if (is_plain && from.element.scalar == core::Scalar::i16 && from.strides[1] == 1) {
     converts_ = true;
     rows_ = from.extents[0];
@@ -32,9 +28,8 @@ Repack::Repack(const Kernels& kernels, const core::Layout& from, const core::Lay
   general_.emplace(from, to);
 }
 
-void Repack::run(core::Data from, core::Data to, Prefetch* prefetch) const {
+void Repack::run(core::Data from, core::Data to) const {
   if (general_) return general_->run(from, to, threads_);
-  if (streams_) return kernels_.stream(from.re, to.re, columns_, prefetch);
   if (!converts_) return kernels_.transpose(strides_, from.re, to.re, rows_, columns_, nullptr);
   for (Index row = 0; row < rows_; ++row) {
     kernels_.from_int16(from.re + row * strides_.from_stride, to.re + row * strides_.to_stride, columns_);

@@ -12,14 +12,14 @@ namespace crossfft::simd {
 class Repack {
  public:
   /// Both have two axes: rows, and their points.
-  Repack(const Kernels& kernels, const core::Layout& from, const core::Layout& to, int threads, bool streams);
+  Repack(const Kernels& kernels, const core::Layout& from, const core::Layout& to, int threads);
 
-  void run(core::Data from, core::Data to, Prefetch* prefetch) const;
+  void run(core::Data from, core::Data to) const;
 
  private:
   const Kernels& kernels_;
   int threads_;
-  bool converts_ = false, streams_;
+  bool converts_ = false;
   Index rows_ = 0, columns_ = 0;
   Transposition strides_;
   std::optional<core::HostRemap> general_;

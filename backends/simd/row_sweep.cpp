@@ -1,4 +1,4 @@
-#include "backends/simd/blocks.hpp"
+#include "backends/simd/sizes.hpp"
 #include "backends/simd/repack.hpp"
 #include "backends/simd/sweeps.hpp"
 #include "core/system/thread_pool.hpp"
@@ -27,10 +27,10 @@ struct RowSide {
   Index distance() const {
     return is_direct ? given.strides[0] * size : packed.strides[0] * core::bytes_of(packed.element);
   }
-  Prefetch::Region memory_of(const std::byte* first, Index rows) const {
-    if (!is_cold || given.strides[given.strides[1] == 1 ? 1 : 0] != 1) return {};
-    return given.strides[1] == 1 ? region(first, given.extents[1] * size, given.strides[0] * size, rows)
-                                 : region(first, rows * size, given.strides[1] * size, given.extents[1]);
+  /// Nothing unless those rows are cold, and fill most of the memory that they span.
+  std::span<const std::byte> to_fetch(const std::byte* first, Index rows) const {
+    if (!is_cold || given.strides[1] != 1 || given.strides[0] > 2 * given.extents[1]) return {};
+    return {first, static_cast<std::size_t>(((rows - 1) * given.strides[0] + given.extents[1]) * size)};
   }
 
   Layout given, packed;
@@ -60,12 +60,9 @@ class RowSweep final : public core::Step {
       if (side->interleaves()) least = std::max(least, line_bytes / (side->given.strides[0] * side->size));
     }
     least = std::min(least, count_);
-    const bool is_divisible = bytes >= IKNOB(DIVISIBLE, 32 * core::KiB);
-    workers_ = workers_for(outer_.count() * core::ceil_div(count_, least), context.threads, is_divisible);
-    const int threads = is_divisible ? context.threads / workers_ : 1;
-    if (bytes > IKNOB(PFROW, 256 * core::KiB) || threads > 1) in_.is_cold = out_.is_cold = false;
-    const bool streams = context.streams && !problem.in_place && out_.given.same_places(core::packed(problem.written_element(), out_.given.extents)) && out_.is_direct && bytes <= IKNOB(PFROW, 256 * core::KiB) && threads == 1;
-    if (streams) streamed_ = IKNOB(SPF, 1) * bytes, out_.is_direct = out_.is_cold = false, out_.packed = core::packed(out_.packed.element, out_.packed.extents);
+    workers_ = workers_for(outer_.count() * core::ceil_div(count_, least), context.threads, bytes);
+    const int threads = threads_within(workers_, context.threads, bytes);
+    if (bytes > IKNOB(PFROW, 256 * core::KiB) || bytes <= IKNOB(PFMIN, 256) || threads > 1) in_.is_cold = out_.is_cold = false;
 
     rows_ = rows_for(planner, problem,
                      {.length = problem.shape.back(),
@@ -89,7 +86,7 @@ class RowSweep final : public core::Step {
         Layout given = side->given;
         Layout packed = side->packed;
         given.extents[0] = packed.extents[0] = rows;
-        side->repacks.emplace_back(planner.kernels(), side == &in_ ? given : packed, side == &in_ ? packed : given, threads, side == &out_ && streams);
+        side->repacks.emplace_back(planner.kernels(), side == &in_ ? given : packed, side == &in_ ? packed : given, threads);
       }
     }
     is_one_call_ = tasks_ == 1 && in_.is_direct && out_.is_direct && count_ <= rows_->group();
@@ -122,12 +119,12 @@ class RowSweep final : public core::Step {
 
   [[gnu::noinline]] void run_tasks(Data in, Data out, std::byte* scratch) const {
     core::share_out(tasks_, workers_, [&](Index index, Index worker) {
-      Prefetch ahead;
+      std::optional<Prefetch> ahead;
       if ((in_.is_cold || out_.is_cold) && index + 1 < tasks_) {
         const Task next = task_at(index + 1, in, out);
-        ahead = {in_.memory_of(next.from.re, next.rows), out_.memory_of(next.to.re, next.rows), pace_ * (rows_->work() + streamed_) * next.rows / 8};
+        ahead.emplace(in_.to_fetch(next.from.re, next.rows), out_.to_fetch(next.to.re, next.rows), rows_->work() * next.rows);
       }
-      run_task(task_at(index, in, out), scratch + worker * worker_bytes_, in_.is_cold || out_.is_cold ? &ahead : nullptr);
+      run_task(task_at(index, in, out), scratch + worker * worker_bytes_, ahead ? &*ahead : nullptr);
     });
   }
 
@@ -135,16 +132,15 @@ class RowSweep final : public core::Step {
     const std::size_t shape = task.rows == block_ ? 0 : 1;
     std::byte* const from = in_.is_direct ? task.from.re : scratch + in_.offset;
     std::byte* const to = out_.is_direct ? task.to.re : scratch + out_.offset;
-    if (!in_.is_direct) in_.repacks[shape].run(task.from, {from}, nullptr);
+    if (!in_.is_direct) in_.repacks[shape].run(task.from, {from});
     for (Index row = 0; row < task.rows; row += rows_->group()) {
       rows_->run(from + row * in_.distance(), to + row * out_.distance(),
                  std::min(rows_->group(), task.rows - row), scratch, prefetch);
     }
-    if (!out_.is_direct) out_.repacks[shape].run({to}, task.to, prefetch);
+    if (!out_.is_direct) out_.repacks[shape].run({to}, task.to);
   }
 
   bool is_one_call_ = false;
-  Index pace_ = IKNOB(PACE, 8), streamed_ = 0;
   RowsPtr rows_;
   RowSide in_, out_;
   Index count_;  // of rows, along the last batch axis

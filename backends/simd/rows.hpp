@@ -18,6 +18,11 @@ struct RowShape {
   Index in_distance = 0, out_distance = 0;  ///< bytes
   bool in_place = false;
   int threads = 1;  ///< for each row
+  /// The spectrum is that of real points, so the second half of it may be left out.
+  bool is_one_sided = false;
+
+  Index inputs() const { return is_one_sided && inverse ? length / 2 + 1 : length; }
+  Index outputs() const { return is_one_sided && !inverse ? length / 2 + 1 : length; }
 };
 
 /// It leaves the input as it is, unless that is the output.

@@ -18,4 +18,7 @@ constexpr Index first_level_bytes = 24 * KiB;
 // Addresses a multiple of this apart share few sets of the first-level cache.
 constexpr Index aliasing_bytes = 2 * KiB;
 
+inline bool aliases(Index stride) { return stride % IKNOB(ALI, 1024) == 0; }
+inline bool is_cold(Index bytes, int threads) { return threads > 1 ? bytes > IKNOB(TCOLD, 1024 * KiB) : bytes > IKNOB(COLD, 1024 * KiB); }
+
 }  // namespace crossfft::simd::sizes

@@ -21,10 +21,10 @@ class TwoParts final : public core::Step {
     const auto in_place = split_axes_in_place(problem, problem.rank() - 1);
     const auto [first, second] = in_place ? *in_place : split_axes(problem, problem.rank() - 1);
     if (!in_place) between_bytes_ = first.out.storage_bytes();
-    const bool is_cold = first.out.bytes() > IKNOB(COLD2, 768 * core::KiB);
+    const bool is_cold = sizes::is_cold(first.out.bytes() * IKNOB(C2, 4) / 4, context.threads);
     const bool meets_outside = in_place && !meets_in_input_;
-    first_ = sweeps(planner, first, {context.threads, context.in_is_cold, is_cold || (meets_outside && context.out_is_cold), first.out.bytes() >= IKNOB(NT, 16 * core::MiB)});
-    second_ = sweeps(planner, second, {context.threads, is_cold, is_cold || (!meets_outside && context.out_is_cold), context.streams});
+    first_ = sweeps(planner, first, {context.threads, context.in_is_cold, is_cold || (meets_outside && context.out_is_cold)});
+    second_ = sweeps(planner, second, {context.threads, is_cold, is_cold || (!meets_outside && context.out_is_cold)});
   }
 
   Index scratch_bytes() const override {
@@ -48,8 +48,8 @@ class Tiles final : public core::Step {
   Tiles(Planner& planner, const core::Tiling& tiling, Context context)
       : tiling_(tiling),
         workers_(workers_for(tiling.count(), context.threads,
-                             tiling.shapes().front().item_bytes() >= IKNOB(DIVISIBLE, 32 * core::KiB))) {
-    context.threads /= workers_;
+                             tiling.shapes().front().item_bytes())) {
+    context.threads = threads_within(workers_, context.threads, tiling.shapes().front().item_bytes());
     for (const Problem& shape : tiling_.shapes()) {
       steps_.push_back(std::make_shared<TwoParts>(planner, shape, context));
       worker_bytes_ = std::max(worker_bytes_, steps_.back()->scratch_bytes());

@@ -4,6 +4,7 @@
 #include <numeric>
 
 #include "backends/simd/rows.hpp"
+#include "backends/simd/sizes.hpp"
 
 namespace crossfft::simd {
 
@@ -11,13 +12,20 @@ namespace crossfft::simd {
 struct Context {
   int threads = 1;
   bool in_is_cold = false, out_is_cold = false;  ///< in no cache of the core's own
-  bool streams = false;
 };
 
-/// How many threads take blocks of their own. Those left over help within the blocks.
-inline int workers_for(Index blocks, int threads, bool is_divisible) {
-  const bool are_many = blocks >= Index{4} * threads || !is_divisible;
-  return static_cast<int>(are_many ? std::min<Index>(blocks, threads) : std::gcd(blocks, threads));
+/// How many threads take blocks of their own. Threads that share a transform must pass its data
+/// between their caches, which costs little only if it would not fit one of them anyway.
+inline int workers_for(Index blocks, int threads, Index item_bytes) {
+  const bool shares = item_bytes > IKNOB(SHARE, 1024 * 1024) && blocks < Index{4} * threads;
+  return static_cast<int>(shares ? std::gcd(blocks, threads) : std::min<Index>(blocks, threads));
+}
+
+/// Those that then share each block.
+inline int threads_within(int workers, int threads, Index item_bytes) {
+  const int each = threads / workers;
+  const bool pays = item_bytes >= IKNOB(DIVISIBLE, 32 * core::KiB) && (each >= 4 || workers == 1 || item_bytes > IKNOB(SHARE, 1024 * 1024));
+  return pays ? each : 1;
 }
 
 /// The batch axes that a sweep loops over.

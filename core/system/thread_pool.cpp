@@ -14,49 +14,71 @@
 
 namespace crossfft::core {
 
-struct alignas(64) Team::Invitation {
-  std::atomic<bool> taken{false};
-  std::atomic<int> seats{0};
-  std::atomic<int> finished{0};
-  void (*work)(void*) = nullptr;
-  void* context = nullptr;
+// A cache line takes about 0.1 us to pass between cores. So no line here has many writers, and an
+// invitation need not clear its seats: it tells their old values by its number.
+struct alignas(line_bytes) Team::Invitation {
+  struct alignas(line_bytes) Seat {
+    std::atomic<std::uint64_t> visit{0};  ///< an invitation's number while it is taken, then one more
+    std::atomic<std::uint64_t> tickets{0};
+  };
+
+  static bool is_open(std::uint64_t number) { return number % 2 == 1; }
+
+  std::atomic<std::uint64_t> number{0};
+  std::atomic<int> helpers{0};
+  std::uint64_t first_ticket = 0;
+  const void* work = nullptr;
+  Call call = nullptr;
   femode_t mode{};
+  std::unique_ptr<std::array<Seat, most_seats>> seats;
+  alignas(line_bytes) std::atomic<bool> taken{false};
 };
 
 namespace {
 
+using Invitation = Team::Invitation;
+
 // Waking a sleeper costs tens of microseconds, so workers stay alert across back-to-back calls.
 constexpr std::chrono::microseconds alert_time{200};
 
-// Of the pool's threads, from 1.
-thread_local int own_number = 0;
-
-int k_wake = getenv("K_WAKE") ? atoi(getenv("K_WAKE")) : 1, k_hes = getenv("K_HES") ? atoi(getenv("K_HES")) : 32;
 class Pool {
  public:
   /// Null if too many teams are at work already.
-  Team::Invitation* invite(int helpers, void (*work)(void*), void* context) {
-    for (Team::Invitation& invitation : invitations_) {
+  Invitation* invite(int helpers, const void* work, Team::Call call) {
+    for (Invitation& invitation : invitations_) {
       if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true)) {
         continue;
       }
-      hire(std::max(helpers, std::min(wanted_ += helpers, claimed_cores() - 1)));
+      if (!invitation.seats) invitation.seats.reset(new (std::nothrow) decltype(invitation.seats)::element_type);
+      if (!invitation.seats) {
+        invitation.taken = false;
+        break;
+      }
+      const int wanted = wanted_ += helpers;
+      hire(std::max(helpers, std::min(wanted, claimed_cores() - 1)));
+      const auto used = static_cast<int>(&invitation - invitations_.data()) + 1;
+      for (int known = used_; known < used && !used_.compare_exchange_weak(known, used);) {
+      }
+      invitation.first_ticket += Team::most_tickets;
       invitation.work = work;
-      invitation.context = context;
+      invitation.call = call;
       invitation.mode = float_mode();
-      invitation.finished.store(0, std::memory_order_relaxed);
-      invitation.seats = helpers;
+      invitation.helpers.store(helpers, std::memory_order_relaxed);
+      invitation.number.store(invitation.number.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+      last_wanted_.store(wanted, std::memory_order_relaxed);
       ++posted_;
-      if (workers_ - sleepers_ < wanted_ || !k_wake) wake_one();
+      wake_one_if_needed();
       return &invitation;
     }
     return nullptr;
   }
 
-  void dismiss(Team::Invitation& invitation, int helpers) {
-    const int came = helpers - invitation.seats.exchange(0);
-    for (Backoff backoff; invitation.finished.load(std::memory_order_acquire) < came;) {
-      backoff.pause();
+  void dismiss(Invitation& invitation) {
+    const int helpers = invitation.helpers.load(std::memory_order_relaxed);
+    // A worker takes its seat and then reads the number, so one of the two sees the other.
+    const std::uint64_t number = invitation.number++;
+    for (int seat = 1; seat <= helpers; ++seat) {
+      for (Backoff backoff; (*invitation.seats)[seat].visit == number;) backoff.pause();
     }
     wanted_ -= helpers;
     invitation.taken.store(false, std::memory_order_release);
@@ -67,37 +89,49 @@ class Pool {
     if (workers_.load(std::memory_order_relaxed) >= count) return;
     const std::lock_guard lock(hiring_);
     // Fewer workers are slower, not wrong.
-    while (workers_ < count && start_thread([this, number = workers_ + 1] { serve(number); })) ++workers_;
-  }
-
-  void wake_one() {
-    if (sleepers_ > 0) posted_.notify_one();
-  }
-
-  bool help() {
-    for (Team::Invitation& invitation : invitations_) {
-      int seats = invitation.seats.load(std::memory_order_acquire);
-      while (seats > 0 && !invitation.seats.compare_exchange_weak(seats, seats - 1)) {
-      }
-      if (seats == 0) continue;
-      // Workers wake each other, which spares the caller a system call for each.
-      for (int more = std::min(seats - 1, 2); more > 0 && (workers_ - sleepers_ < wanted_ || !k_wake); --more) wake_one();
-      fesetmode(&invitation.mode);
-      invitation.work(invitation.context);
-      invitation.finished.fetch_add(1, std::memory_order_release);
-      return true;
+    while (workers_ < count && start_thread([this, rank = workers_.load()] { serve(rank); })) {
+      ++workers_;
     }
-    return false;
   }
 
-  [[noreturn]] void serve(int number) {
-    own_number = number;
+  void wake_one_if_needed() {
+    if (const int sleepers = sleepers_; sleepers > 0 && workers_ - sleepers < wanted_) {
+      posted_.notify_one();
+    }
+  }
+
+  void help(Invitation& invitation, int rank) {
+    const std::uint64_t number = invitation.number.load(std::memory_order_acquire);
+    if (!Invitation::is_open(number)) return;
+    const int helpers = invitation.helpers.load(std::memory_order_relaxed);
+    for (int turn = 0; turn < helpers; ++turn) {
+      const int seat = 1 + (rank + turn) % helpers;
+      auto& visit = (*invitation.seats)[seat].visit;
+      std::uint64_t last = visit.load(std::memory_order_relaxed);
+      if (Invitation::is_open(last) || last > number || !visit.compare_exchange_strong(last, number)) continue;
+      if (invitation.number == number) {
+        // Workers wake each other, which spares the caller a system call for each.
+        wake_one_if_needed();
+        wake_one_if_needed();
+        fesetmode(&invitation.mode);
+        invitation.call(invitation.work, invitation, seat);
+      }
+      visit.store(number + 1, std::memory_order_release);
+      return;
+    }
+  }
+
+  [[noreturn]] void serve(int rank) {
     while (true) {
       spread_over_cores();
       const std::uint32_t seen = posted_;
-      // The same few threads should serve a small team each time, since they have its data.
-      for (int turn = 0; turn < k_hes && number > wanted_.load(std::memory_order_relaxed); ++turn) Backoff().pause();
-      if (help()) continue;
+      // A small team should get the same few workers each time, since they have its data.
+      constexpr int spare_workers_pauses = 32;
+      if (Backoff backoff; rank >= last_wanted_.load(std::memory_order_relaxed)) {
+        for (int turn = 0; turn < spare_workers_pauses; ++turn) backoff.pause();
+      }
+      const int used = used_;
+      for (int i = 0; i < used; ++i) help(invitations_[i], rank);
       const auto bedtime = std::chrono::steady_clock::now() + alert_time;
       for (Backoff backoff; posted_ == seen && std::chrono::steady_clock::now() < bedtime;) {
         backoff.pause();
@@ -109,11 +143,13 @@ class Pool {
     }
   }
 
-  std::array<Team::Invitation, 32> invitations_;
-  alignas(64) std::atomic<std::uint32_t> posted_{0};
-  alignas(64) std::atomic<int> sleepers_{0};
-  std::atomic<int> wanted_{0};
+  std::array<Invitation, 32> invitations_;
+  alignas(line_bytes) std::atomic<std::uint32_t> posted_{0};
+  std::atomic<int> last_wanted_{0};
+  alignas(line_bytes) std::atomic<int> wanted_{0};  // by all the teams
+  alignas(line_bytes) std::atomic<int> sleepers_{0};
   std::atomic<int> workers_{0};
+  std::atomic<int> used_{0};  // of the invitations, ever
   std::mutex hiring_;
 };
 
@@ -139,22 +175,6 @@ bool start_thread(const std::function<void()>& work) noexcept {
   return started;
 }
 
-Shares::Shares(Index count, int workers) : shares_(workers) {
-  for (int worker = 0; worker < workers; ++worker) {
-    shares_[worker].next.store(count * worker / workers, std::memory_order_relaxed);
-    shares_[worker].end = count * (worker + 1) / workers;
-  }
-}
-
-int Shares::join() {
-  // A team has no more threads than there are shares, so one is free.
-  for (std::size_t place = own_number;; ++place) {
-    if (!shares_[place % shares_.size()].has_worker.exchange(true, std::memory_order_relaxed)) {
-      return static_cast<int>(place % shares_.size());
-    }
-  }
-}
-
 void Backoff::pause() {
   constexpr int spins_before_yielding = 256;
   if (spins_ == spins_before_yielding) return std::this_thread::yield();
@@ -164,12 +184,24 @@ void Backoff::pause() {
 #endif
 }
 
-Team::Team(int helpers, void (*work)(void*), void* context) : helpers_(helpers) {
-  if (helpers > 0) invitation_ = of_this_process<Pool>().invite(helpers, work, context);
+Team::Team(int helpers, const void* work, Call call) {
+  helpers = std::min(helpers, most_seats - 1);
+  if (helpers > 0) invitation_ = of_this_process<Pool>().invite(helpers, work, call);
 }
 
 Team::~Team() {
-  if (invitation_ != nullptr) of_this_process<Pool>().dismiss(*invitation_, helpers_);
+  if (invitation_ != nullptr) of_this_process<Pool>().dismiss(*invitation_);
+}
+
+int Team::take_ticket(Invitation& team, int seat, int count) {
+  auto& tickets = (*team.seats)[seat].tickets;
+  for (std::uint64_t last = tickets.load(std::memory_order_relaxed);;) {
+    const std::uint64_t next = std::max(last, team.first_ticket);
+    const auto ticket = static_cast<int>(next - team.first_ticket);
+    if (ticket == count || tickets.compare_exchange_weak(last, next + 1, std::memory_order_relaxed)) {
+      return ticket;
+    }
+  }
 }
 
 }  // namespace crossfft::core

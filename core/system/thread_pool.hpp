@@ -6,7 +6,6 @@
 #include <atomic>
 #include <exception>
 #include <functional>
-#include <vector>
 
 #include "core/problem/element.hpp"
 
@@ -26,28 +25,61 @@ class Backoff {
   int spins_ = 0;
 };
 
-/// Invites up to `helpers` workers to call `work()`, which must not throw, in the caller's
+/// Invites up to `helpers` workers to call `work(team, seat)`, which must not throw, in the caller's
 /// floating-point mode. Destruction withdraws the invitation and waits for those who came.
+///
+/// Seats count from 1, since 0 is the caller's. A worker takes the same seat each time if it can.
 class Team {
  public:
+  static constexpr int most_seats = 512;
+
+  struct Invitation;
+  using Call = void (*)(const void* work, Invitation& team, int seat);
+
   template <class Work>
-  Team(int helpers, Work& work)
-      : Team(
-            helpers, [](void* context) { (*static_cast<Work*>(context))(); }, &work) {}
+  Team(int helpers, const Work& work)
+      : Team(helpers, &work, [](const void* erased, Invitation& team, int seat) {
+          (*static_cast<const Work*>(erased))(team, seat);
+        }) {}
   Team(const Team&) = delete;
   Team& operator=(const Team&) = delete;
   ~Team();
 
-  struct Invitation;
+  /// Null if nobody could be invited.
+  Invitation* invitation() const { return invitation_; }
+
+  /// Each seat has a few tickets, which any member may take. Returns the next one's number, or
+  /// `count` if that many are gone.
+  static int take_ticket(Invitation& team, int seat, int count);
+  static constexpr int most_tickets = 8;
 
  private:
-  Team(int helpers, void (*work)(void*), void* context);
+  Team(int helpers, const void* work, Call call);
 
   Invitation* invitation_ = nullptr;
-  int helpers_;
 };
 
-/// Calls `body(i)` for each i below `count`, on at most `threads` threads.
+/// Keeps the first exception of a team's members.
+class FirstFailure {
+ public:
+  template <class Work>
+  void guard(const Work& work) noexcept {
+    try {
+      work();
+    } catch (...) {
+      if (!failed_.exchange(true)) failure_ = std::current_exception();
+    }
+  }
+  void rethrow() const {
+    if (failure_) std::rethrow_exception(failure_);
+  }
+
+ private:
+  std::atomic<bool> failed_{false};
+  std::exception_ptr failure_;
+};
+
+/// Calls `body(i)` for each i below `count`, in about that order, on at most `threads` threads.
 template <class Body>
 void parallel_for(Index count, int threads, const Body& body) {
   if (threads <= 1 || count <= 1) {
@@ -55,75 +87,49 @@ void parallel_for(Index count, int threads, const Body& body) {
     return;
   }
   std::atomic<Index> next{0};
-  std::atomic<bool> failed{false};
-  std::exception_ptr failure;
-  auto work = [&]() noexcept {
-    try {
+  FirstFailure failure;
+  const auto work = [&](auto&&...) {
+    failure.guard([&] {
       for (Index i = next++; i < count; i = next++) body(i);
-    } catch (...) {
-      next = count;
-      if (!failed.exchange(true)) failure = std::current_exception();
-    }
+    });
+    next = count;
   };
   {
     const Team team(static_cast<int>(std::min<Index>(threads, count)) - 1, work);
     work();
   }
-  if (failure) std::rethrow_exception(failure);
+  failure.rethrow();
 }
 
-/// Indices dealt out in a run to each worker. A thread takes the run that it had last time, whose
-/// data is then still in its core's cache, and helps with the others once that is done.
-class Shares {
- public:
-  Shares(Index count, int workers);
-
-  /// Makes the calling thread a worker.
-  int join();
-  /// The next index of that worker's run; -1 if none is left.
-  Index take(int worker) {
-    Share& share = shares_[worker];
-    if (share.next.load(std::memory_order_relaxed) >= share.end) return -1;
-    const Index index = share.next.fetch_add(1, std::memory_order_relaxed);
-    return index < share.end ? index : -1;
-  }
-
- private:
-  struct alignas(line_bytes) Share {
-    std::atomic<Index> next;
-    Index end;
-    std::atomic<bool> has_worker;
-  };
-
-  std::vector<Share> shares_;
-};
-
-/// Calls `body(i, worker)` for each i below `count`. No worker has two at once.
+/// Calls `body(i, worker)` for each i below `count`. No worker has two at once. Each starts with
+/// the same run of indices every time, whose data is then still in its core's cache, and goes on
+/// to help with the others.
 template <class Body>
 void share_out(Index count, int workers, const Body& body) {
-  if (workers <= 1 || count <= 1) {
+  const auto alone = [&] {
     for (Index i = 0; i < count; ++i) body(i, 0);
-    return;
-  }
-  workers = static_cast<int>(std::min<Index>(workers, count));
-  Shares shares(count, workers);
-  std::atomic<bool> failed{false};
-  std::exception_ptr failure;
-  auto work = [&]() noexcept {
-    try {
-      const int worker = shares.join();
-      for (int other = worker; other < worker + workers; ++other) {
-        for (Index i = 0; (i = shares.take(other % workers)) >= 0;) body(i, worker);
+  };
+  if (workers <= 1 || count <= 1) return alone();
+  const auto seats = static_cast<int>(std::min<Index>({workers, count, Team::most_seats}));
+  const auto tickets = static_cast<int>(std::min<Index>(count / seats, Team::most_tickets));
+  FirstFailure failure;
+  const auto work = [count, seats, tickets, &body, &failure](Team::Invitation& team, int worker) {
+    failure.guard([&] {
+      for (int turn = 0; turn < seats; ++turn) {
+        const int seat = (worker + turn) % seats;
+        for (int ticket = 0; (ticket = Team::take_ticket(team, seat, tickets)) < tickets;) {
+          const Index part = seat * tickets + ticket;
+          const Index end = count * (part + 1) / (seats * tickets);
+          for (Index i = count * part / (seats * tickets); i < end; ++i) body(i, worker);
+        }
       }
-    } catch (...) {
-      if (!failed.exchange(true)) failure = std::current_exception();
-    }
+    });
   };
   {
-    const Team team(workers - 1, work);
-    work();
+    const Team team(seats - 1, work);
+    team.invitation() != nullptr ? work(*team.invitation(), 0) : alone();
   }
-  if (failure) std::rethrow_exception(failure);
+  failure.rethrow();
 }
 
 }  // namespace crossfft::core

@@ -61,18 +61,13 @@ void multiply(const std::byte* from, const std::byte* factors, std::byte* to, In
 }
 
 template <class V>
-void stream_bytes(const std::byte* from, std::byte* to, Index bytes, Prefetch* prefetch) {
-  constexpr Index run = 4 * line_bytes;
-  auto at = static_cast<Index>(-reinterpret_cast<std::uintptr_t>(to) % line_bytes);
-  if (at > bytes) at = bytes;
-  __builtin_memcpy(to, from, at);
-  for (; at + line_bytes <= bytes; at += line_bytes) {
-    CROSSFFT_UNROLL for (Index part = at; part < at + line_bytes; part += vector_bytes) {
-      stream(to + part, load<V>(from + part));
+void rotate(std::byte* points, const std::byte* factors, Index run, const std::byte* rotations, Index runs) {
+  for (; runs > 0; --runs, rotations += complex_bytes<V>) {
+    const Factor<V> rotation = broadcast_factor<V>(rotations);
+    for (Index at = 0; at < run * complex_bytes<V>; at += vector_bytes, points += vector_bytes) {
+      store(points, load<V>(points) * load_factors<V>(factors + at) * rotation);
     }
-    if (at % run < line_bytes) advance(prefetch, run / vector_bytes);
   }
-  __builtin_memcpy(to + at, from + at, bytes - at);
 }
 
 // The compiler vectorises these.

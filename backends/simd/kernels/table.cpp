@@ -38,9 +38,11 @@ constexpr Kernels kernels_with() {
                   .odd_radix = odd_pass<V>,
                   .whole_rows = {},
                   .transpose = transpose_rows<V>,
+                  .gather = copy_rows<V, true>,
+                  .scatter = copy_rows<V, false>,
                   .real_butterflies = real_butterflies<V>,
-                  .stream = stream_bytes<V>,
                   .multiply = multiply<V>,
+                  .rotate = rotate<V>,
                   .from_reals = from_reals<T>,
                   .to_reals = to_reals<T>,
                   .from_int16 = from_int16<T>};

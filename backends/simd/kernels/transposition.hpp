@@ -36,10 +36,6 @@ CROSSFFT_INLINE inline void transpose_square(const Transposition& t, const std::
     }
   }
   transpose(&z[0]);
-  if (std::is_same_v<Access, Whole<V>> && t.streams) {
-    CROSSFFT_UNROLL for (int i = 0; i < lanes<V>; ++i) stream(to + i * stride, z[i]);
-    return;
-  }
   CROSSFFT_UNROLL for (int i = 0; i < lanes<V>; ++i) {
     if (i < square.columns) out.store(to + i * stride, z[i]);
   }
@@ -51,11 +47,8 @@ void transpose_rows(const Transposition& given, const std::byte* from, std::byte
   constexpr Index side = lanes<V>;
   const Transposition t = given;  // which no store can change
   const std::byte* coarse = t.coarse;
-  // Streamed squares must be aligned, so the first may be short.
-  const Index misalignment = t.streams ? reinterpret_cast<std::uintptr_t>(to) % vector_bytes : 0;
-  Index height = side - misalignment / complex_bytes<V>;
-  for (Index row = 0, phase = 0; row < rows; row += height, height = side) {
-    if (height > rows - row) height = rows - row;
+  for (Index row = 0, phase = 0; row < rows; row += side) {
+    const Index height = rows - row < side ? rows - row : side;
     const std::byte* const fine = t.fine != nullptr ? t.fine + phase * t.twiddle_stride : nullptr;
     for (Index column = 0; column < columns; column += side) {
       if (height == side && column + side <= columns) {
@@ -66,10 +59,33 @@ void transpose_rows(const Transposition& given, const std::byte* from, std::byte
       }
       advance(prefetch, side);
     }
-    if ((phase += height) >= t.period && coarse != nullptr) {
-      phase -= t.period;
+    if ((phase += side) == t.period && coarse != nullptr) {
+      phase = 0;
       coarse += t.twiddle_stride;
     }
+  }
+}
+
+template <class V, bool Gathers>
+void copy_rows(const RowCopy& given, const std::byte* from, std::byte* to, Index columns) {
+  constexpr Index lines_ahead = 64;
+  const RowCopy copy = given;
+  const Index bytes = columns * complex_bytes<V>;
+  const Index whole = bytes & -vector_bytes;
+  const Index ahead = (lines_ahead * line_bytes / bytes + 1) * copy.stride;
+  const Partial<V> rest(columns % lanes<V>);
+  for (Index row = 0; row < copy.rows; ++row) {
+    const std::byte* const source = from + (Gathers ? row * copy.stride : copy.places[row]);
+    std::byte* const target = to + (Gathers ? copy.places[row] : row * copy.stride);
+    const std::byte* const later = (Gathers ? source : target) + ahead;
+    for (Index at = 0; at < whole; at += vector_bytes) {
+      __builtin_prefetch(later + at, 0, 2);
+      store(target + at, load<V>(source + at));
+    }
+    __builtin_prefetch(later + bytes - 1, 0, 2);
+    if (whole == bytes) continue;
+    const V last = rest.load(source + whole);
+    Gathers ? store(target + whole, last) : rest.store(target + whole, last);
   }
 }
 

@@ -2,7 +2,7 @@
 // side. Only partial access and the alternating multiply-add name an instruction set.
 #pragma once
 
-#if defined(__SSE2__)
+#if defined(__AVX2__)
 #include <immintrin.h>
 #endif
 
@@ -59,20 +59,6 @@ CROSSFFT_INLINE inline V load(const void* from) {
 template <class V>
 CROSSFFT_INLINE inline void store(void* to, V value) {
   __builtin_memcpy(to, &value, sizeof(V));
-}
-
-/// An aligned store that bypasses the caches, and so need not read its line first.
-template <class V>
-CROSSFFT_INLINE inline void stream(std::byte* to, V value) {
-#if defined(__AVX512F__)
-  _mm512_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m512>(value));
-#elif defined(__AVX2__)
-  _mm256_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m256>(value));
-#elif defined(__SSE2__)
-  _mm_stream_ps(reinterpret_cast<float*>(to), reinterpret_cast<__m128>(value));
-#else
-  store(to, value);
-#endif
 }
 
 /// Scalar i of the result is scalar `pick(i)` of `a` and then `b`.

@@ -129,7 +129,7 @@ void Staging::run(const Chunks& chunks, Data in, Data out, std::byte* memory,
   const auto copy_or_wait = [&](core::Backoff& backoff) {
     run.copy_slice() ? backoff.reset() : backoff.pause();
   };
-  auto help = [&] {
+  const auto help = [&](auto&&...) {
     for (core::Backoff backoff; !stop.load(std::memory_order_relaxed);) copy_or_wait(backoff);
   };
   const core::Team team(threads_ - 1, help);

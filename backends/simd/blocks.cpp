@@ -1,0 +1,54 @@
+#include "backends/simd/blocks.hpp"
+
+#include <bit>
+
+#include "backends/simd/sizes.hpp"
+#include "core/system/thread_pool.hpp"
+
+namespace crossfft::simd {
+namespace {
+
+Index block_bytes_for(const Kernels& kernels, const Columns::Shape& shape, int threads) {
+  const Index row_bytes = shape.width * kernels.complex_bytes;
+  Index run = std::max(IKNOB(HOTB, 16 * core::KiB) / shape.length, line_bytes);
+  if (shape.from->is_cold || (shape.to && shape.to->is_cold)) {
+    run = std::max(run, std::clamp(IKNOB(COLDB, 256 * core::KiB) / shape.length, IKNOB(MINRUN, 128), IKNOB(MAXRUN, 256)));
+  }
+  run = std::min(run / line_bytes * line_bytes, core::round_up(row_bytes, kernels.vector_bytes()));
+  return threads > 1 ? std::min(run, core::round_up(core::ceil_div(row_bytes, threads * IKNOB(PER, 1)), line_bytes)) : run;
+}
+
+bool is_aligned_alike(const Columns::Shape& shape, Index row_bytes) {
+  return (shape.to ? shape.to : shape.from)->stride % line_bytes == 0 && row_bytes >= 8 * line_bytes;
+}
+
+Columns::Shape block_of(Columns::Shape shape, Index columns) {
+  // A single block is read in order, which the hardware foresees.
+  if (columns >= shape.width) {
+    shape.from->is_cold = false;
+    if (shape.to) shape.to->is_cold = false;
+  }
+  shape.width = columns;
+  return shape;
+}
+
+}  // namespace
+
+Blocks::Blocks(Radices& radices, const Columns::Shape& shape, int threads)
+    : threads_(threads),
+      size_bits_(std::countr_zero(static_cast<std::uint64_t>(radices.kernels().complex_bytes))),
+      row_bytes_(shape.width << size_bits_),
+      block_bytes_(block_bytes_for(radices.kernels(), shape, threads)),
+      shift_mask_(block_bytes_ < row_bytes_ && is_aligned_alike(shape, row_bytes_) ? line_bytes - radices.kernels().complex_bytes : 0),
+      count_(core::ceil_div(row_bytes_ + static_cast<Index>(shift_mask_), block_bytes_)),
+      columns_(radices, block_of(shape, block_bytes_ >> size_bits_)) {}
+
+void Blocks::run(const std::byte* from, std::byte* to, std::byte* work, Prefetch* prefetch) const {
+  core::share_out(count_, threads_, [&](Index index, Index worker) {
+    const auto [offset, columns] = at(index, to);
+    if (columns <= 0) return;
+    columns_.run(from + offset, to + offset, columns, 1, work + worker * work_bytes(), prefetch);
+  });
+}
+
+}  // namespace crossfft::simd
