@@ -84,6 +84,9 @@ struct Kernels {
     /// The first pass of a contiguous row, with a butterfly to a lane. It leaves a row of results
     /// for each butterfly, and its twiddles are vectors. It needs at least a vector of butterflies.
     Pass::Kernel transposing = nullptr;
+    /// That pass and a second, of the radix that is the index, without leaving the registers. Each
+    /// vector of twiddles is stored as two: its real parts, and its imaginary ones.
+    std::array<Pass::Kernel, 17> whole{};
   };
 
   core::Scalar precision;
@@ -92,9 +95,6 @@ struct Kernels {
   Index registers;
   std::array<Radix, largest_fixed_radix + 1> radices;
   Pass::Kernel odd_radix;
-  /// By the logarithm of their length: both passes of short rows, without leaving the registers.
-  /// The twiddles are those of a transposing pass whose radix is 2^(logarithm / 2).
-  std::array<Pass::Kernel, 9> whole_rows;
 
   Transposition::Kernel transpose;
   void (*gather)(const RowCopy&, const std::byte* from, std::byte* work, Index columns);

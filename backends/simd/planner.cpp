@@ -45,24 +45,23 @@ Planner::Choice Planner::choose_factored(const RowShape& shape) {
     const auto lanes = static_cast<double>(k.lanes);
     const auto together = static_cast<double>(std::clamp<Index>(group_bytes_ / bytes, 1, shape.count));
 
-    const auto bits = static_cast<std::size_t>(std::countr_zero(static_cast<std::uint64_t>(n)));
-    if (n >> bits == 1 && bits < k.whole_rows.size() && k.whole_rows[bits] != nullptr) {
-      consider(Method::whole, 0, radices.vectors(n) * (1.3 * static_cast<double>(bits) + 2 + radices.transposing_cost()), 1 / together);
-    }
     if (n * k.vector_bytes() <= 4 * sizes::first_level_bytes) {
       const auto rows = static_cast<double>(std::min(shape.count, k.lanes));
       const double transposing = 2 * square * lanes * radices.vectors(n);
       consider(Method::across, 0, (radices.column_cost(n) + transposing) / rows, 4 / rows);
     }
     if (bytes <= IKNOB(ALONG, 256 * core::KiB) && shape.threads == 1) {
-      for (Index radix = 2; radix <= largest_fixed_radix && radix * k.lanes <= n; ++radix) {
+      for (Index radix = 2; radix <= largest_fixed_radix && radix < n; ++radix) {
         if (k.radices[radix].transposing == nullptr || n % radix != 0) continue;
         const double first = static_cast<double>(radix) * radices.pass_cost(radix) +
                              radices.vectors(radix) * lanes * radices.transposing_cost();
-        consider(Method::along, radix,
-                 radices.vectors(n / radix) * first +
-                     radices.vectors(radix) * radices.column_cost(n / radix),
-                 3 / together);
+        const double cost = radices.vectors(n / radix) * first + radices.vectors(radix) * radices.column_cost(n / radix);
+        const auto& whole = k.radices[radix].whole;
+        if (n / radix < std::ssize(whole) && whole[n / radix] != nullptr) {
+          consider(Method::whole, radix, KNOB(WH, 0.7) * cost, 1 / together);
+        } else if (n / radix >= k.lanes) {
+          consider(Method::along, radix, cost * (radix % k.lanes == 0 ? 1 : KNOB(PART, 1.1)), 3 / together);
+        }
       }
     }
     for (Index side = static_cast<Index>(std::sqrt(points)), found = 0; side > 1 && found < 6; --side) {
@@ -112,7 +111,7 @@ RowsPtr Planner::complex_rows(const RowShape& shape) {
     case Method::across: return across_rows(*choice.radices, shape);
     case Method::along: return along_rows(*choice.radices, shape, choice.factor);
     case Method::four_step: return four_step(*choice.radices, shape, choice.factor);
-    case Method::whole: return whole_rows(choice.radices->kernels(), shape);
+    case Method::whole: return whole_rows(choice.radices->kernels(), shape, choice.factor);
     case Method::bluestein: break;
   }
   return bluestein(*this, shape, choice.factor);

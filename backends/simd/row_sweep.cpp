@@ -62,7 +62,7 @@ class RowSweep final : public core::Step {
     least = std::min(least, count_);
     workers_ = workers_for(outer_.count() * core::ceil_div(count_, least), context.threads, bytes);
     const int threads = threads_within(workers_, context.threads, bytes);
-    if (bytes > IKNOB(PFROW, 256 * core::KiB) || bytes <= IKNOB(PFMIN, 256) || threads > 1) in_.is_cold = out_.is_cold = false;
+    if (bytes > IKNOB(PFROW, 256 * core::KiB) || bytes <= IKNOB(PFMIN, 1024) || threads > 1) in_.is_cold = out_.is_cold = false;
 
     rows_ = rows_for(planner, problem,
                      {.length = problem.shape.back(),
@@ -119,12 +119,12 @@ class RowSweep final : public core::Step {
 
   [[gnu::noinline]] void run_tasks(Data in, Data out, std::byte* scratch) const {
     core::share_out(tasks_, workers_, [&](Index index, Index worker) {
-      std::optional<Prefetch> ahead;
-      if ((in_.is_cold || out_.is_cold) && index + 1 < tasks_) {
-        const Task next = task_at(index + 1, in, out);
-        ahead.emplace(in_.to_fetch(next.from.re, next.rows), out_.to_fetch(next.to.re, next.rows), rows_->work() * next.rows);
-      }
-      run_task(task_at(index, in, out), scratch + worker * worker_bytes_, ahead ? &*ahead : nullptr);
+      const Task task = task_at(index, in, out);
+      std::byte* const own = scratch + worker * worker_bytes_;
+      if (!(in_.is_cold || out_.is_cold) || index + 1 == tasks_) return run_task(task, own, nullptr);
+      const Task next = task_at(index + 1, in, out);
+      Prefetch ahead(in_.to_fetch(next.from.re, next.rows), out_.to_fetch(next.to.re, next.rows), rows_->work() * task.rows);
+      run_task(task, own, &ahead);
     });
   }
 

@@ -85,7 +85,7 @@ RowsPtr across_rows(Radices& radices, const RowShape& shape);
 /// A first pass of that radix turns each row into as many columns.
 RowsPtr along_rows(Radices& radices, const RowShape& shape, Index radix);
 /// Both passes in one kernel.
-RowsPtr whole_rows(const Kernels& kernels, const RowShape& shape);
+RowsPtr whole_rows(const Kernels& kernels, const RowShape& shape, Index radix);
 /// A row as a matrix of that height: its columns, and then its rows.
 RowsPtr four_step(Radices& radices, const RowShape& shape, Index height);
 /// As a convolution of that length.

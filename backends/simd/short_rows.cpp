@@ -1,6 +1,5 @@
 // Rows that fit the first levels of cache.
 #include <algorithm>
-#include <bit>
 
 #include "backends/simd/columns.hpp"
 #include "backends/simd/rows.hpp"
@@ -14,17 +13,24 @@ Index rows_in_group(const Kernels& kernels, const RowShape& shape, Index granule
   return std::min(std::max(fitting / granule, Index{1}) * granule, shape.count);
 }
 
-/// For a transposing pass.
-Table vector_twiddles(const Kernels& kernels, const RowShape& shape, Index radix) {
+/// For a transposing pass, or with their parts apart for a whole row.
+Table vector_twiddles(const Kernels& kernels, const RowShape& shape, Index radix, bool apart) {
   const Index butterflies = shape.length / radix;
   const Index lanes = kernels.lanes;
   const Roots roots(shape.length, shape.inverse);
-  Table table(kernels, core::round_up(butterflies, lanes) * radix);
+  Table table(kernels, core::round_up(butterflies, lanes) * radix * (apart ? 2 : 1));
   for (Index next = 0; next < butterflies; next += lanes) {
-    const Index first = std::min(next, butterflies - lanes);
+    const Index first = std::max<Index>(std::min(next, butterflies - lanes), 0);
     for (Index k = 0; k < radix; ++k) {
       for (Index lane = 0; lane < lanes; ++lane) {
-        table.set(next * radix + k * lanes + lane, roots((first + lane) * k) * shape.scale);
+        const Index vector = next * radix + k * lanes;
+        const Complex w = first + lane < butterflies ? roots((first + lane) * k) * shape.scale : 0;
+        if (apart) {
+          table.set(2 * vector + lane, {w.real(), w.real()});
+          table.set(2 * vector + lanes + lane, {w.imag(), w.imag()});
+        } else {
+          table.set(vector + lane, w);
+        }
       }
     }
   }
@@ -33,10 +39,9 @@ Table vector_twiddles(const Kernels& kernels, const RowShape& shape, Index radix
 
 class WholeRows final : public Rows {
  public:
-  WholeRows(const Kernels& kernels, const RowShape& shape) {
-    const int bits = std::countr_zero(static_cast<std::uint64_t>(shape.length));
-    twiddles_ = vector_twiddles(kernels, shape, Index{1} << bits / 2);
-    pass_ = {.kernel = kernels.whole_rows[bits],
+  WholeRows(const Kernels& kernels, const RowShape& shape, Index radix)
+      : twiddles_(vector_twiddles(kernels, shape, radix, true)) {
+    pass_ = {.kernel = kernels.radices[radix].whole[shape.length / radix],
              .inverse = shape.inverse,
              .from = {.panel = shape.in_distance},
              .to = {.panel = shape.out_distance},
@@ -51,8 +56,8 @@ class WholeRows final : public Rows {
   }
 
  private:
-  Pass pass_;
   Table twiddles_;
+  Pass pass_;
 };
 
 class AcrossRows final : public Rows {
@@ -90,7 +95,7 @@ class AlongRows final : public Rows {
                            Columns::Side{radix * radices.kernels().complex_bytes, shape.out_distance}}) {
     const Kernels& kernels = radices.kernels();
     const Index butterflies = shape.length / radix;
-    twiddles_ = vector_twiddles(kernels, shape, radix);
+    twiddles_ = vector_twiddles(kernels, shape, radix, false);
     first_ = {.kernel = kernels.radices[radix].transposing,
               .radix = radix,
               .butterflies = butterflies,
@@ -117,8 +122,8 @@ class AlongRows final : public Rows {
 
 }  // namespace
 
-RowsPtr whole_rows(const Kernels& kernels, const RowShape& shape) {
-  return std::make_unique<WholeRows>(kernels, shape);
+RowsPtr whole_rows(const Kernels& kernels, const RowShape& shape, Index radix) {
+  return std::make_unique<WholeRows>(kernels, shape, radix);
 }
 
 RowsPtr across_rows(Radices& radices, const RowShape& shape) {

@@ -12,7 +12,7 @@ using core::KiB;
 using core::MiB;
 
 // Short transforms go to a kernel together, until they fill this much.
-#define group_bytes_ IKNOB(GROUP, 4096)
+#define group_bytes_ IKNOB(GROUP, 8192)
 // Passes over more than this go depth first.
 constexpr Index first_level_bytes = 24 * KiB;
 // Addresses a multiple of this apart share few sets of the first-level cache.

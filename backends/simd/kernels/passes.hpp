@@ -153,17 +153,14 @@ void odd_pass(const Pass& pass, const std::byte* from, std::byte* to, Index colu
 }
 
 /// A vector of butterflies, twiddled. `write(lane, k, z)` gets each one's results from k on.
-template <class V, int R>
-CROSSFFT_INLINE inline void transposed_butterflies(V signs, const std::byte* source, Index leg,
-                                                   const std::byte* twiddles, const auto& write) {
+template <int R, class V>
+CROSSFFT_INLINE inline void transposed_butterflies(V signs, const auto& read, const auto& twiddle,
+                                                   const auto& write) {
   constexpr int padded = (R + lanes<V> - 1) / lanes<V> * lanes<V>;
   Array<V, padded> bins{};
-  butterfly<R>(
-      signs, [&](int j) CROSSFFT_INLINE { return load<V>(source + j * leg); },
-      [&](int k, V z) CROSSFFT_INLINE {
-        bins[k] = k == 0 ? z * load_factors<V>(twiddles).re
-                         : z * load_factors<V>(twiddles + k * vector_bytes);
-      });
+  butterfly<R>(signs, read, [&](int k, V z) CROSSFFT_INLINE {
+    bins[k] = k == 0 ? z * twiddle(0).re : z * twiddle(k);
+  });
   CROSSFFT_UNROLL for (int k = 0; k < R; k += lanes<V>) {
     transpose(&bins[k]);
     CROSSFFT_UNROLL for (int lane = 0; lane < lanes<V>; ++lane) write(lane, k, bins[k + lane]);
@@ -180,8 +177,11 @@ void transposing_pass(const Pass& pass, const std::byte* from, std::byte* to, In
     const std::byte* twiddles = pass.twiddles;
     for (Index next = 0; next < pass.butterflies; next += lanes<V>, twiddles += R * vector_bytes) {
       const Index j = next < last ? next : last;  // the last vector overlaps the one before
-      transposed_butterflies<V, R>(
-          signs, from + j * complex_bytes<V>, opaque(pass.from.leg), twiddles,
+      const std::byte* const source = from + j * complex_bytes<V>;
+      const Index leg = opaque(pass.from.leg);
+      transposed_butterflies<R>(
+          signs, [&](int i) CROSSFFT_INLINE { return load<V>(source + i * leg); },
+          [&](int k) CROSSFFT_INLINE { return load_factors<V>(twiddles + k * vector_bytes); },
           [&](int lane, int k, V z) CROSSFFT_INLINE {
             store(to + (j + lane) * row_bytes + k * complex_bytes<V>, z);
           });
@@ -196,13 +196,26 @@ void whole_rows(const Pass& pass, const std::byte* from, std::byte* to, Index /*
                 Index panels, Prefetch* prefetch) {
   constexpr Index size = complex_bytes<V>;
   constexpr int vectors = R1 * R2 / lanes<V>;
+  const std::byte* const twiddles = pass.twiddles;
   const V signs = signs_of<V>(pass.inverse);
   for (; panels > 0; --panels, from += pass.from.panel, to += pass.to.panel) {
     Array<Array<V, R2>, R1 / lanes<V>> columns;
-    CROSSFFT_UNROLL for (int j = 0; j < R2; j += lanes<V>) {
-      transposed_butterflies<V, R1>(
-          signs, from + j * size, R2 * size, pass.twiddles + j * R1 * size,
-          [&](int lane, int k, V z) CROSSFFT_INLINE { columns[k / lanes<V>][j + lane] = z; });
+    CROSSFFT_UNROLL for (int next = 0; next < R2; next += lanes<V>) {
+      const int j = next + lanes<V> <= R2 || R2 < lanes<V> ? next : R2 - lanes<V>;
+      transposed_butterflies<R1>(
+          signs,
+          [&](int i) CROSSFFT_INLINE {
+            const std::byte* const source = from + (i * R2 + j) * size;
+            const bool ends_row = R2 < lanes<V> && i == R1 - 1;
+            return ends_row ? Partial<V>(R2).load(source) : load<V>(source);
+          },
+          [&](int k) CROSSFFT_INLINE {
+            const std::byte* const parts = twiddles + 2 * (next * R1 * size + k * vector_bytes);
+            return Factor<V>{load<V>(parts), load<V>(parts + vector_bytes)};
+          },
+          [&](int lane, int k, V z) CROSSFFT_INLINE {
+            if (j + lane < R2) columns[k / lanes<V>][j + lane] = z;
+          });
     }
     CROSSFFT_UNROLL for (int k = 0; k < R1; k += lanes<V>) {
       butterfly<R2>(

@@ -6,6 +6,17 @@
 namespace crossfft::simd::CROSSFFT_ISA {
 namespace {
 
+/// For the lengths that fit the registers, or nearly; mostly by the squarest split.
+template <class V, int R1, int R2>
+constexpr Pass::Kernel whole_kernel() {
+  constexpr bool is_square = R1 == 4 ? R2 >= 3 && (R2 <= 8 || R2 % 2 == 1) : 2 * R2 > R1;
+  if constexpr ((R1 == 4 || R1 == 8 || R1 == 16) && R1 >= lanes<V> && is_square &&
+                R1 * R2 <= (lanes<V> > 2 ? 32 : 16) * lanes<V>) {
+    return whole_rows<V, R1, R2>;
+  }
+  return nullptr;
+}
+
 template <class V, int R>
 constexpr Kernels::Radix radix() {
   Kernels::Radix kernels;
@@ -13,18 +24,11 @@ constexpr Kernels::Radix radix() {
   if constexpr (R <= registers) {
     kernels = {fixed_pass<V, R, false>, fixed_pass<V, R, true>};
     if constexpr (R >= 4 && R % 2 == 0) kernels.transposing = transposing_pass<V, R>;
+    [&]<int... Second>(std::integer_sequence<int, Second...>) {
+      kernels.whole = {whole_kernel<V, R, Second>()...};
+    }(std::make_integer_sequence<int, kernels.whole.size()>());
   }
   return kernels;
-}
-
-template <class V, int Bits>
-constexpr Pass::Kernel whole_rows_of() {
-  constexpr int first = 1 << Bits / 2;
-  constexpr int length = 1 << Bits;
-  if constexpr (Bits >= 2 && first >= lanes<V> && length <= 32 * lanes<V>) {
-    return whole_rows<V, first, length / first>;
-  }
-  return nullptr;
 }
 
 template <class T, int... Radices>
@@ -36,7 +40,6 @@ constexpr Kernels kernels_with() {
                   .registers = registers,
                   .radices = {},
                   .odd_radix = odd_pass<V>,
-                  .whole_rows = {},
                   .transpose = transpose_rows<V>,
                   .gather = copy_rows<V, true>,
                   .scatter = copy_rows<V, false>,
@@ -47,14 +50,11 @@ constexpr Kernels kernels_with() {
                   .to_reals = to_reals<T>,
                   .from_int16 = from_int16<T>};
   ((kernels.radices[Radices] = radix<V, Radices>()), ...);
-  [&]<int... Bits>(std::integer_sequence<int, Bits...>) {
-    kernels.whole_rows = {whole_rows_of<V, Bits>()...};
-  }(std::make_integer_sequence<int, kernels.whole_rows.size()>());
   return kernels;
 }
 
 template <class T>
-constexpr Kernels kernels = kernels_with<T, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 18, 20, 24, 32>();
+constexpr Kernels kernels = kernels_with<T, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 24, 32>();
 
 }  // namespace
 
