@@ -88,6 +88,27 @@ void time_resident() {
   time_plan<float>("Welch, data on the GPU", plan, signal, tone_bin, mean_square);
 }
 
+/// On signals that no cache holds, with one thread and with all.
+void time_cpu() {
+  const std::vector<float> signal = tone<float>(samples / 4);
+  const std::vector<std::int16_t> integers = tone<std::int16_t>(samples / 4);
+  const cf::Samples shape{{samples / 4}};
+  for (const int threads : {1, cf::cpu_count()}) {
+    const cf::Options options{.policy = Policy::cpu(), .threads = threads};
+    for (const Index length : {256, 1000, 4096, 65536}) {
+      const std::string what = std::to_string(length) + ", threads " + std::to_string(threads);
+      const Index bin = length * tone_bin / segment;
+      const cf::WelchSettings settings{.segment = length, .scaling = cf::Scaling::spectrum};
+      time_plan<float>("Welch " + what, cf::Welch<float>(shape, settings, options), signal, bin, mean_square);
+      time_plan<std::int16_t>("Welch of int16 " + what, cf::Welch<std::int16_t>(shape, settings, options), integers, bin, mean_square);
+      time_plan<float>("Spectrogram " + what, cf::Stft<float, float>(shape, {.segment = length, .edges = cf::Edges::none}, options), signal, bin, mean_square);
+      const Index reach = length / 32 * 8;
+      time_plan<float>("Convolution " + std::to_string(reach + 1) + what.substr(what.find(',')),
+                       cf::Convolver<float>(shape, tone<float>(reach + 1), {}, options), signal, samples / 8, mean_square * static_cast<double>(reach + 2));
+    }
+  }
+}
+
 void time_block(const std::string& where, const cf::Options& options) {
   constexpr Index channels = 64;
   constexpr std::size_t runs = 2000;
@@ -109,6 +130,11 @@ void time_block(const std::string& where, const cf::Options& options) {
 }  // namespace
 
 int main(int argc, char** argv) try {
+  if (argc > 1 && std::string(argv[1]) == "cpu") {
+    print_heading("2^24 samples, by segment or taps", {"Work", "Route", "Time"});
+    time_cpu();
+    return 0;
+  }
   print_heading("Segments of 4096 at half overlap; 4097 taps", {"Work", "Route", "Time"});
   if (cf::gpu_count() > 0) time_resident();
   if (argc > 1 && std::string(argv[1]) == "resident") return 0;

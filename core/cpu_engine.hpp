@@ -17,9 +17,9 @@ class CpuFft : public Interface {
 
 class CpuEngine : public Interface {
  public:
-  /// Rough seconds on one thread, and the part of them that threads can share within a transform.
   struct Cost {
-    double seconds, divisible_seconds;
+    double seconds;  ///< roughly, on one thread
+    double threads;  ///< as many as would each repay their hand-over
   };
 
   virtual std::string_view name() const = 0;

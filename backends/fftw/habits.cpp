@@ -16,6 +16,8 @@ std::optional<Habits::Cost> Habits::cost(const Problem& problem) const {
   constexpr double cache_bytes = 128 * core::KiB;
   constexpr double most_cache_penalty = 12;
   constexpr double prime_penalty = 16;  // which threads do not share
+  constexpr double batch_seconds_per_thread = 4e-6;
+  constexpr double single_seconds_per_thread = 12e-6;
   const auto item = static_cast<double>(problem.item_bytes());
   const double levels = std::log2(static_cast<double>(problem.points()) + 1);
   const double misses = std::clamp(std::sqrt(item / cache_bytes), 1.0, most_cache_penalty);
@@ -23,7 +25,9 @@ std::optional<Habits::Cost> Habits::cost(const Problem& problem) const {
       seconds_per_byte_and_level * item * static_cast<double>(problem.batch()) * levels * misses;
   const bool awkward = std::ranges::any_of(
       problem.lengths(), [](Index n) { return core::largest_prime_factor(n) > 64; });
-  return Cost{smooth * (awkward ? prime_penalty : 1), smooth};
+  const double seconds = smooth * (awkward ? prime_penalty : 1);
+  return Cost{seconds, std::max(smooth / single_seconds_per_thread,
+                                std::min(seconds / batch_seconds_per_thread, static_cast<double>(problem.batch())))};
 }
 
 // An estimated plan walks whole columns, and takes several times as long once they outgrow the

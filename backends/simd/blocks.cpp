@@ -10,12 +10,14 @@ namespace {
 
 Index block_bytes_for(const Kernels& kernels, const Columns::Shape& shape, int threads) {
   const Index row_bytes = shape.width * kernels.complex_bytes;
-  Index run = std::max(IKNOB(HOTB, 16 * core::KiB) / shape.length, line_bytes);
+  Index run = std::max(sizes::block_bytes / shape.length, line_bytes);
   if (shape.from->is_cold || (shape.to && shape.to->is_cold)) {
-    run = std::max(run, std::clamp(IKNOB(COLDB, 256 * core::KiB) / shape.length, IKNOB(MINRUN, 128), IKNOB(MAXRUN, 256)));
+    run = std::max(run, std::clamp(sizes::cold_block_bytes / shape.length, sizes::least_cold_run_bytes, sizes::most_cold_run_bytes));
   }
   run = std::min(run / line_bytes * line_bytes, core::round_up(row_bytes, kernels.vector_bytes()));
-  return threads > 1 ? std::min(run, core::round_up(core::ceil_div(row_bytes, threads * IKNOB(PER, 1)), line_bytes)) : run;
+  // Two to a thread, so that a block left over does not double the time.
+  const Index share = core::round_up(core::ceil_div(row_bytes, Index{2} * threads), line_bytes);
+  return threads > 1 ? std::min(run, share) : run;
 }
 
 bool is_aligned_alike(const Columns::Shape& shape, Index row_bytes) {

@@ -4,9 +4,6 @@
 
 namespace crossfft::simd {
 
-/// Rows that far apart spread over all the sets of a cache.
-constexpr Index odd_lines(Index bytes) { return (core::ceil_div(bytes, line_bytes) | 1) * line_bytes; }
-
 /// A wide set of columns, transformed a cache-sized block at a time.
 class Blocks {
  public:

@@ -19,8 +19,8 @@ class Convolution {
  public:
   Convolution(Planner& planner, Index length, Index count, int threads)
       : kernels_(planner.kernels()), size_(kernels_.complex_bytes), threads_(threads), width_(length) {
-    if (threads > 1 || length * size_ > IKNOB(C2D, 256 * core::KiB)) {
-      const auto is_wide = [&] { return width_ * size_ > IKNOB(CW, 64 * core::KiB) || height_ < 2 * threads; };
+    if (threads > 1 || length * size_ > sizes::cached_row_bytes) {
+      const auto is_wide = [&] { return width_ * size_ > sizes::cached_row_bytes / 4 || height_ < 2 * threads; };
       for (; is_wide() && height_ < 1024 && width_ % (2 * run) == 0; height_ *= 2) width_ /= 2;
     }
     const Index pitch = width_ * size_;
@@ -49,7 +49,7 @@ class Convolution {
     core::share_out(height_, threads_, [&](Index row, Index worker) {
       const Index offset = row * width_ * size_;
       const Index next = offset + width_ * size_;
-      const auto bytes = static_cast<std::size_t>(row + 1 < height_ && response != nullptr ? width_ * size_ : 0);
+      const Index bytes = row + 1 < height_ && response != nullptr ? width_ * size_ : 0;
       Prefetch ahead({signal + next, bytes}, {bytes > 0 ? response + next : nullptr, bytes}, 2 * rows_->work());
       twiddle(signal + offset, row);
       convolve_rows(signal + offset, 1, response != nullptr ? response + offset : nullptr,

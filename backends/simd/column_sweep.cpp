@@ -1,5 +1,3 @@
-#include <limits>
-
 #include "backends/simd/blocks.hpp"
 #include "backends/simd/sizes.hpp"
 #include "backends/simd/sweeps.hpp"
@@ -12,25 +10,28 @@ using core::Data;
 using core::Problem;
 
 /// The last batch axis counts columns. Where those are few, several panels of them go together.
-class ColumnSweep final : public core::Step {
+class ColumnSweep final : public Sweep {
  public:
   ColumnSweep(Radices& radices, const Problem& problem, const Context& context)
       : from_(side_of(problem, problem.in, context.in_is_cold)),
         // What was read a moment ago is still in the cache, unless its rows share their sets.
         to_(side_of(problem, problem.out, context.out_is_cold && (!problem.in_place || sizes::aliases(from_.stride)))),
         panels_(problem.batch_rank > 1 ? problem.shape[problem.batch_rank - 2] : 1),
-        outer_(problem, std::max<std::size_t>(problem.batch_rank, 2) - 2),
+        outer_(problem, 2),
         blocks_(radices, {problem.shape.back(), problem.inverse, problem.scale, problem.shape[problem.batch_rank - 1], from_, to_},
                 static_cast<int>(core::ceil_div(context.threads, panels_ * outer_.count()))),
-        together_(blocks_.count() > 1 ? 1 : std::clamp<Index>(group_bytes_ / (problem.shape.back() * blocks_.columns().pitch()), 1, core::ceil_div(panels_, context.threads))),
+        together_(blocks_.count() > 1 ? 1 : std::clamp<Index>(sizes::group_bytes / (problem.shape.back() * blocks_.columns().pitch()), 1, core::ceil_div(panels_, context.threads))),
         groups_(core::ceil_div(panels_, together_)),
         tasks_(outer_.count() * groups_ * blocks_.count()),
         workers_(static_cast<int>(std::min<Index>(tasks_, context.threads))),
-        work_bytes_(together_ * blocks_.work_bytes()) {}
+        work_bytes_(together_ * blocks_.work_bytes()),
+ work_(blocks_.columns().sweeps() * problem.out.bytes()) {}
 
   Index scratch_bytes() const override { return workers_ * work_bytes_; }
 
-  void enqueue(Data in, Data out, std::byte* scratch, core::QueueId /*queue*/) const override {
+  Index work() const override { return work_; }
+
+  void run(Data in, Data out, std::byte* scratch, Prefetch* prefetch) const override {
     core::share_out(tasks_, workers_, [&](Index index, Index worker) {
       const std::byte* from = in.re;
       std::byte* to = out.re;
@@ -46,7 +47,7 @@ class ColumnSweep final : public core::Step {
       const auto [offset, columns] = blocks_.at(index, to);
       if (columns <= 0) return;
       blocks_.columns().run(from + offset, to + offset, columns, std::min(together_, panels_ - panel),
-                            scratch + worker * work_bytes_, nullptr);
+                            scratch + worker * work_bytes_, prefetch);
     });
   }
 
@@ -63,12 +64,12 @@ class ColumnSweep final : public core::Step {
   Blocks blocks_;
   Index together_, groups_, tasks_;
   int workers_;
-  Index work_bytes_;
+  Index work_bytes_, work_;
 };
 
 }  // namespace
 
-core::StepPtr column_sweep(Planner& planner, const Problem& problem, const Context& context) {
+SweepPtr column_sweep(Planner& planner, const Problem& problem, const Context& context) {
   if (problem.type != core::Type::c2c || problem.batch_rank == 0 || !problem.in_is_native() ||
       !problem.out_is_native()) {
     return nullptr;
@@ -77,7 +78,7 @@ core::StepPtr column_sweep(Planner& planner, const Problem& problem, const Conte
   const Index length = problem.shape.back();
   const Index width = problem.shape[across];
   if (problem.in.strides[across] != 1 || problem.out.strides[across] != 1 ||
-      length * line_bytes > IKNOB(LONGCOL, 2 * core::MiB)) {
+      length * line_bytes > 2 * core::MiB) {
     return nullptr;
   }
   // Rows would be transposed twice.
@@ -89,7 +90,7 @@ core::StepPtr column_sweep(Planner& planner, const Problem& problem, const Conte
     const double cost = radices.vectors(width) * radices.column_cost(length) * (width % radices.kernels().lanes == 0 ? 1 : 1.05);
     if (cost < least) least = cost, best = &radices;
   }
-  return best != nullptr ? std::make_shared<ColumnSweep>(*best, problem, context) : nullptr;
+  return best != nullptr ? std::make_unique<ColumnSweep>(*best, problem, context) : nullptr;
 }
 
 }  // namespace crossfft::simd

@@ -38,14 +38,12 @@ Columns::Columns(Radices& radices, const Shape& shape)
   const bool writes_out = shape.to && !shape.to->is_cold;
   Index length = shape.length;
   places_ = {0};
-  TRACE(" [W%ld w%ld:", lanes_, shape.width);
   for (const Index radix : radices.of(shape.length)) {
-    TRACE(" %ld", radix);
     length /= radix;
     Index leg = length * pitch_;
     if (passes_.empty()) {
-      const bool aliases = leg % sizes::aliasing_bytes == 0 && radix * leg > sizes::first_level_bytes;
-      if (aliases && shape.from && length > 1) leg += pitch_;
+      const bool aliases = sizes::aliases(leg) && radix * leg > sizes::first_level_bytes;
+      if (aliases && length > 1 && (shape.from || (shape.to && length % lanes_ == 0))) leg += pitch_;
       work_bytes_ = radix * leg;
     }
     const Pass::Side side{leg, pitch_, passes_.empty() ? work_bytes_ : passes_.back().to.leg, true};
@@ -57,11 +55,10 @@ Columns::Columns(Radices& radices, const Shape& shape)
     places_.resize(known * radix);
     for (std::size_t k = known; k < places_.size(); ++k) places_[k] = places_[k - known] + leg;
   }
-  TRACE("]");
 
   Pass& first = passes_.front();
   if (const auto& from = shape.from; from && from->is_cold) {
-    for (Index j = 0; j < shape.length; ++j) point_places_.push_back(j / first.butterflies * first.to.leg + j % first.butterflies * pitch_);
+    for (Index j = 0; j < shape.length; ++j) point_places_.push_back(place_of_point(j));
     gather_ = {point_places_.data(), from->stride, shape.length};
   } else if (from) {
     first.from = {first.butterflies * from->stride, from->stride, from->panel};

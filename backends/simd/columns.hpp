@@ -22,7 +22,7 @@ class Columns {
     bool inverse = false;
     double scale = 1;
     Index width = 1;           ///< the most columns in a panel
-    std::optional<Side> from;  ///< none: the points are in the work array, a `pitch` apart
+    std::optional<Side> from;  ///< none: the points are in the work array
     std::optional<Side> to;    ///< none: the bins stay in the work array, at their `places`
   };
 
@@ -33,6 +33,12 @@ class Columns {
   Index work_bytes() const { return work_bytes_; }
   /// How often its kernels write all the points.
   Index sweeps() const { return std::ssize(passes_); }
+  /// In the work array. A vector's worth of points, from a multiple of that on, lie a `pitch` apart.
+  Index place_of_point(Index j) const {
+    const Pass& first = passes_.front();
+    return j / first.butterflies * first.from.leg + j % first.butterflies * pitch_;
+  }
+  /// Of the bins, if they stay there.
   const Index* places() const { return places_.data(); }
 
   /// Where the shape has no such side, `from` or `to` is `work`. They may be the same array.

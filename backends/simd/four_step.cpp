@@ -19,8 +19,8 @@ class FourStep final : public Rows {
         width_(shape.length / height),
         threads_(shape.threads),
         is_cold_(sizes::is_cold(2 * shape.length * size_, threads_)),
-        meets_in_output_(!shape.in_place && shape.length * size_ > IKNOB(MEET, 128 * core::KiB)),
-        between_stride_(meets_in_output_ ? height_ * size_ : odd_lines(height_ * size_)),
+        meets_in_output_(!shape.in_place && shape.length * size_ > sizes::cached_row_bytes / 2),
+        between_stride_(meets_in_output_ ? height_ * size_ : sizes::odd_lines(height_ * size_)),
         first_(radices, {height_, shape.inverse, 1, width_, Columns::Side{width_ * size_, 0, is_cold_}, {}}, threads_),
         second_(radices, {width_, shape.inverse, 1, height_, Columns::Side{between_stride_, 0, is_cold_},
                           Columns::Side{height_ * size_, 0, is_cold_ && (!meets_in_output_ || sizes::aliases(between_stride_))}}, threads_),
@@ -53,10 +53,10 @@ class FourStep final : public Rows {
  private:
   /// A whole table would be as large as the data, so a large one is the product of two.
   void add_twiddles(const RowShape& shape) {
-    const bool is_whole = shape.length * size_ <= IKNOB(WHOLE, 64 * core::KiB);
+    const bool is_whole = shape.length * size_ <= sizes::cached_row_bytes / 4;
     turn_.period = core::round_up(
         is_whole ? height_ : static_cast<Index>(std::sqrt(static_cast<double>(height_))), kernels_.lanes);
-    turn_.twiddle_stride = odd_lines((width_ + kernels_.lanes) * size_);
+    turn_.twiddle_stride = sizes::odd_lines((width_ + kernels_.lanes) * size_);
     const Index pitch = turn_.twiddle_stride / size_;
     const Roots roots(shape.length, shape.inverse);
     const auto table = [&](Index rows, Index step, double scale) {

@@ -82,7 +82,7 @@ struct Kernels {
   struct Radix {
     Pass::Kernel plain = nullptr, twiddled = nullptr;
     /// The first pass of a contiguous row, with a butterfly to a lane. It leaves a row of results
-    /// for each butterfly, and its twiddles are vectors. It needs at least a vector of butterflies.
+    /// for each butterfly, at a place for each vector of them. Its twiddles are vectors. It needs at least one vector.
     Pass::Kernel transposing = nullptr;
     /// That pass and a second, of the radix that is the index, without leaving the registers. Each
     /// vector of twiddles is stored as two: its real parts, and its imaginary ones.

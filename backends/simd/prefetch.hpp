@@ -1,7 +1,5 @@
 #pragma once
 
-#include <span>
-
 #include "core/problem/element.hpp"
 
 namespace crossfft::simd {
@@ -13,8 +11,13 @@ using core::line_bytes;
 /// few of their lines after each butterfly, so that memory and arithmetic work side by side.
 class Prefetch {
  public:
+  struct Bytes {
+    const std::byte* first = nullptr;
+    Index size = 0;
+  };
+
   /// To be spread over `work` bytes that kernels write.
-  Prefetch(std::span<const std::byte> in, std::span<const std::byte> out, Index work)
+  Prefetch(Bytes in, Bytes out, Index work)
       : in_(in, work), out_(out, work) {}
 
   [[gnu::always_inline]] void advance(Index work) {
@@ -26,8 +29,8 @@ class Prefetch {
   struct Range {
     static constexpr int rate_bits = 8;
 
-    Range(std::span<const std::byte> bytes, Index work)
-        : first(bytes.data()), size(std::ssize(bytes)), rate((size << rate_bits) / work + 1) {}
+    Range(Bytes bytes, Index work)
+        : first(bytes.first), size(bytes.size), rate((size << rate_bits) / work + 1) {}
 
     [[gnu::always_inline]] void advance(Index work) {
       due += work * rate >> rate_bits;

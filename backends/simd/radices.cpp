@@ -4,12 +4,16 @@
 #include <bit>
 #include <limits>
 
-#include "backends/simd/knob.hpp"
 
 namespace crossfft::simd {
 namespace {
 
+// For each point.
 constexpr double twiddle_cost = 3;
+constexpr double access_cost = 1.5;
+constexpr double spill_cost = 1.5;
+// For each butterfly.
+constexpr double loop_cost = 8;
 
 /// As kernels/butterfly.hpp computes them.
 Index operations_for_sums(Index n) {
@@ -21,12 +25,10 @@ Index operations_for_sums(Index n) {
 }  // namespace
 
 double Radices::pass_cost(Index radix) const {
-  const double access_cost = KNOB(ACCESS, 1.5);
-  const double loop_cost = KNOB(LOOP, 8);
   const bool is_fixed = radix <= largest_fixed_radix && kernels_->radices[radix].plain != nullptr;
   const auto points = static_cast<double>(radix);
   const double arithmetic = static_cast<double>(operations_for_sums(radix)) + 1.5 * (points - 1);
-  const double spills = 4 * radix > 3 * kernels_->registers ? KNOB(SPILL, 1.5) : 0;
+  const double spills = 4 * radix > 3 * kernels_->registers ? spill_cost : 0;
   return twiddle_cost + access_cost + loop_cost / points +
          (is_fixed ? arithmetic / points + spills : 1.4 * arithmetic / points + 4);
 }
@@ -61,7 +63,6 @@ std::vector<Index> Radices::of(Index length) {
   } while (length > 1);
   // A large first radix soon leaves blocks that fit the cache.
   std::ranges::sort(radices, std::greater());
-  if (KNOB(ASC, 0)) std::ranges::reverse(radices);
   return radices;
 }
 

@@ -20,7 +20,7 @@ class EvenReals final : public Rows {
         pairs_(half_ / 2),
         pitch_(core::round_up(half_ * size, line_bytes)),
         // Scratch memory is aligned, but would crowd a long row out of the cache.
-        uses_scratch_(shape.inverse || half_ * size <= IKNOB(RSCR, 8 * core::KiB)) {
+        uses_scratch_(shape.inverse || half_ * size <= sizes::group_bytes) {
     RowShape complex = shape;
     complex.length = half_;
     if (uses_scratch_) {
@@ -69,7 +69,7 @@ class EvenReals final : public Rows {
   void add_factors() {
     const Roots roots(shape_.length, shape_.inverse);
     const Complex quarter(0, shape_.inverse ? 0.5 : -0.5);
-    const bool rotates = pairs_ > IKNOB(ROT, 8) * run_pairs;
+    const bool rotates = pairs_ > 8 * run_pairs;
     const Index count = rotates ? run_pairs : pairs_;
     factors_ = Table(kernels_, count);
     for (Index k = 0; k < count; ++k) {

@@ -20,7 +20,7 @@ struct RowSide {
                             {given.extents[0], core::round_up(length, line_bytes / core::bytes_of(element))})),
         size(core::bytes_of(layout.element)),
         is_direct(layout.element == element && given.extents[1] == length && (given.strides[1] == 1 || length == 1)),
-        is_cold(cold && IKNOB(PF, 1)) {}
+        is_cold(cold) {}
 
   bool interleaves() const { return !is_direct && given.strides[0] > 0 && given.strides[0] < given.strides[1]; }
   /// As the transform sees the rows.
@@ -28,9 +28,9 @@ struct RowSide {
     return is_direct ? given.strides[0] * size : packed.strides[0] * core::bytes_of(packed.element);
   }
   /// Nothing unless those rows are cold, and fill most of the memory that they span.
-  std::span<const std::byte> to_fetch(const std::byte* first, Index rows) const {
+  Prefetch::Bytes to_fetch(const std::byte* first, Index rows) const {
     if (!is_cold || given.strides[1] != 1 || given.strides[0] > 2 * given.extents[1]) return {};
-    return {first, static_cast<std::size_t>(((rows - 1) * given.strides[0] + given.extents[1]) * size)};
+    return {first, ((rows - 1) * given.strides[0] + given.extents[1]) * size};
   }
 
   Layout given, packed;
@@ -46,13 +46,13 @@ RowsPtr rows_for(Planner& planner, const Problem& problem, const RowShape& shape
   return trigonometric_rows(planner, shape, problem.kind, problem.orthogonal);
 }
 
-class RowSweep final : public core::Step {
+class RowSweep final : public Sweep {
  public:
   RowSweep(Planner& planner, const Problem& problem, const Context& context)
       : in_(problem, problem.in, problem.read_element(), problem.read_extents().back(), context.in_is_cold),
         out_(problem, problem.out, problem.written_element(), problem.out.extents.back(), context.out_is_cold && !problem.in_place),
         count_(in_.given.extents[0]),
-        outer_(problem, std::max<std::size_t>(problem.batch_rank, 1) - 1) {
+        outer_(problem, 1) {
     const Index bytes = problem.item_bytes();
     // Interleaved rows go together, so that their cache lines are read only once.
     Index least = 1;
@@ -60,9 +60,12 @@ class RowSweep final : public core::Step {
       if (side->interleaves()) least = std::max(least, line_bytes / (side->given.strides[0] * side->size));
     }
     least = std::min(least, count_);
-    workers_ = workers_for(outer_.count() * core::ceil_div(count_, least), context.threads, bytes);
-    const int threads = threads_within(workers_, context.threads, bytes);
-    if (bytes > IKNOB(PFROW, 256 * core::KiB) || bytes <= IKNOB(PFMIN, 1024) || threads > 1) in_.is_cold = out_.is_cold = false;
+    const Teams teams(outer_.count() * core::ceil_div(count_, least), context.threads, bytes);
+    workers_ = teams.count;
+    const int threads = teams.members;
+    // Short complex rows are read and written in order, which the hardware foresees.
+    const bool is_foreseen = problem.type == core::Type::c2c && bytes <= core::KiB;
+    if (is_foreseen || bytes > sizes::cached_row_bytes || threads > 1) in_.is_cold = out_.is_cold = false;
 
     rows_ = rows_for(planner, problem,
                      {.length = problem.shape.back(),
@@ -93,10 +96,17 @@ class RowSweep final : public core::Step {
   }
 
   Index scratch_bytes() const override { return workers_ * worker_bytes_; }
+  Index work() const override { return outer_.count() * count_ * rows_->work(); }
 
+  // Not through `run`, since a call is much of a short transform's time.
   void enqueue(Data in, Data out, std::byte* scratch, core::QueueId /*queue*/) const override {
     if (is_one_call_) return rows_->run(in.re, out.re, count_, scratch, nullptr);
-    run_tasks(in, out, scratch);
+    run_tasks(in, out, scratch, nullptr);
+  }
+
+  void run(Data in, Data out, std::byte* scratch, Prefetch* prefetch) const override {
+    if (is_one_call_) return rows_->run(in.re, out.re, count_, scratch, prefetch);
+    run_tasks(in, out, scratch, prefetch);
   }
 
  private:
@@ -117,11 +127,11 @@ class RowSweep final : public core::Step {
             std::min(block_, count_ - first)};
   }
 
-  [[gnu::noinline]] void run_tasks(Data in, Data out, std::byte* scratch) const {
+  [[gnu::noinline]] void run_tasks(Data in, Data out, std::byte* scratch, Prefetch* prefetch) const {
     core::share_out(tasks_, workers_, [&](Index index, Index worker) {
       const Task task = task_at(index, in, out);
       std::byte* const own = scratch + worker * worker_bytes_;
-      if (!(in_.is_cold || out_.is_cold) || index + 1 == tasks_) return run_task(task, own, nullptr);
+      if (!(in_.is_cold || out_.is_cold) || index + 1 == tasks_) return run_task(task, own, prefetch);
       const Task next = task_at(index + 1, in, out);
       Prefetch ahead(in_.to_fetch(next.from.re, next.rows), out_.to_fetch(next.to.re, next.rows), rows_->work() * task.rows);
       run_task(task, own, &ahead);
@@ -151,8 +161,8 @@ class RowSweep final : public core::Step {
 
 }  // namespace
 
-core::StepPtr row_sweep(Planner& planner, const Problem& problem, const Context& context) {
-  return std::make_shared<RowSweep>(planner, problem, context);
+SweepPtr row_sweep(Planner& planner, const Problem& problem, const Context& context) {
+  return std::make_unique<RowSweep>(planner, problem, context);
 }
 
 }  // namespace crossfft::simd

@@ -64,21 +64,29 @@ class Planner {
   double complex_cost(const RowShape& shape) { return choose(shape).cost; }
 
  private:
-  enum class Method { across, along, four_step, bluestein, whole };
+  enum class Method { whole, along, across, four_step, bluestein };
   struct Choice {
+    void improve(const Choice& other) {
+      if (other.cost < cost) *this = other;
+    }
+
     double cost;
     Method method = Method::bluestein;
     Radices* radices = nullptr;
     Index factor = 0;  ///< the first radix or length, or Bluestein's length
   };
+
   Choice choose(const RowShape& shape);
   Choice choose_factored(const RowShape& shape);
-  Choice choose_convolution(const RowShape& shape, Index least_length);
+  Choice choose_convolution(const RowShape& shape);
+  static Choice along(Radices& radices, const RowShape& shape);
+  static Choice across(Radices& radices, const RowShape& shape);
+  static Choice as_matrix(Radices& radices, const RowShape& shape);
 
   std::vector<Radices> widths_;
 };
 
-// The algorithms, each in a file of its name.
+// The algorithms.
 
 /// Rows are transposed into columns, and back.
 RowsPtr across_rows(Radices& radices, const RowShape& shape);

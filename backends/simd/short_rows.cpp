@@ -9,7 +9,7 @@ namespace crossfft::simd {
 namespace {
 
 Index rows_in_group(const Kernels& kernels, const RowShape& shape, Index granule) {
-  const Index fitting = group_bytes_ / (shape.length * kernels.complex_bytes);
+  const Index fitting = sizes::group_bytes / (shape.length * kernels.complex_bytes);
   return std::min(std::max(fitting / granule, Index{1}) * granule, shape.count);
 }
 
@@ -96,13 +96,17 @@ class AlongRows final : public Rows {
     const Kernels& kernels = radices.kernels();
     const Index butterflies = shape.length / radix;
     twiddles_ = vector_twiddles(kernels, shape, radix, false);
+    for (Index j = 0; j < butterflies; j += kernels.lanes) {
+      places_.push_back(columns_.place_of_point(std::min(j, butterflies - kernels.lanes)));
+    }
     first_ = {.kernel = kernels.radices[radix].transposing,
               .radix = radix,
               .butterflies = butterflies,
               .inverse = shape.inverse,
               .from = {.leg = butterflies * kernels.complex_bytes, .panel = shape.in_distance},
               .to = {.panel = columns_.work_bytes()},
-              .twiddles = twiddles_.data()};
+              .twiddles = twiddles_.data(),
+              .places = places_.data()};
     group_ = rows_in_group(kernels, shape, 1);
     work_ = (1 + columns_.sweeps()) * shape.length * kernels.complex_bytes;
     reserve(group_ * columns_.work_bytes());
@@ -117,6 +121,7 @@ class AlongRows final : public Rows {
  private:
   Columns columns_;
   Table twiddles_;
+  std::vector<Index> places_;
   Pass first_;
 };
 

@@ -1,12 +1,23 @@
-// A batch of transforms along one axis, in any layout, a cache-sized block at a time.
+// A batch of transforms in any layout, as sweeps along one axis at a time, in cache-sized blocks.
 #pragma once
 
-#include <numeric>
-
 #include "backends/simd/rows.hpp"
-#include "backends/simd/sizes.hpp"
 
 namespace crossfft::simd {
+
+/// A step that can be part of a larger one, and prefetch for it.
+class Sweep : public core::Step {
+ public:
+  virtual void run(core::Data in, core::Data out, std::byte* scratch, Prefetch* prefetch) const = 0;
+  /// What its kernels write, by which a Prefetch is paced.
+  virtual Index work() const = 0;
+
+  void enqueue(core::Data in, core::Data out, std::byte* scratch,
+               core::QueueId /*queue*/) const override {
+    run(in, out, scratch, nullptr);
+  }
+};
+using SweepPtr = std::unique_ptr<const Sweep>;
 
 /// What a part of a problem knows of the whole.
 struct Context {
@@ -14,19 +25,13 @@ struct Context {
   bool in_is_cold = false, out_is_cold = false;  ///< in no cache of the core's own
 };
 
-/// How many threads take blocks of their own. Threads that share a transform must pass its data
-/// between their caches, which costs little only if it would not fit one of them anyway.
-inline int workers_for(Index blocks, int threads, Index item_bytes) {
-  const bool shares = item_bytes > IKNOB(SHARE, 1024 * 1024) && blocks < Index{4} * threads;
-  return static_cast<int>(shares ? std::gcd(blocks, threads) : std::min<Index>(blocks, threads));
-}
+/// How threads divide blocks of transforms among them.
+struct Teams {
+  Teams(Index blocks, int threads, Index item_bytes);
 
-/// Those that then share each block.
-inline int threads_within(int workers, int threads, Index item_bytes) {
-  const int each = threads / workers;
-  const bool pays = item_bytes >= IKNOB(DIVISIBLE, 32 * core::KiB) && (each >= 4 || workers == 1 || item_bytes > IKNOB(SHARE, 1024 * 1024));
-  return pays ? each : 1;
-}
+  int count;    ///< that take blocks of their own
+  int members;  ///< of each, who share its transforms
+};
 
 /// The batch axes that a sweep loops over.
 class OuterAxes {
@@ -35,26 +40,11 @@ class OuterAxes {
     Index in = 0, out = 0;  ///< bytes
   };
 
-  /// Those before `end`.
-  OuterAxes(const core::Problem& problem, std::size_t end) {
-    for (std::size_t i = end; i-- > 0;) {
-      axes_.push_back({problem.shape[i],
-                       {problem.in.strides[i] * core::bytes_of(problem.in.element),
-                        problem.out.strides[i] * core::bytes_of(problem.out.element)}});
-      count_ *= problem.shape[i];
-    }
-  }
+  /// All but the last `inner`.
+  OuterAxes(const core::Problem& problem, std::size_t inner);
 
   Index count() const { return count_; }
-  Offsets operator[](Index index) const {
-    Offsets offsets;
-    for (const auto& [extent, steps] : axes_) {
-      offsets.in += index % extent * steps.in;
-      offsets.out += index % extent * steps.out;
-      index /= extent;
-    }
-    return offsets;
-  }
+  Offsets operator[](Index index) const;
 
  private:
   std::vector<std::pair<Index, Offsets>> axes_;
@@ -62,12 +52,12 @@ class OuterAxes {
 };
 
 /// Null unless the transforms are complex columns that lie side by side, and gain by it.
-core::StepPtr column_sweep(Planner& planner, const core::Problem& problem, const Context& context);
+SweepPtr column_sweep(Planner& planner, const core::Problem& problem, const Context& context);
 
 /// Any problem of one axis. What is not contiguous rows is repacked, a block at a time.
-core::StepPtr row_sweep(Planner& planner, const core::Problem& problem, const Context& context);
+SweepPtr row_sweep(Planner& planner, const core::Problem& problem, const Context& context);
 
 /// Any problem whose transforms do not interfere.
-core::StepPtr sweeps(Planner& planner, const core::Problem& problem, const Context& context);
+SweepPtr sweeps(Planner& planner, const core::Problem& problem, const Context& context);
 
 }  // namespace crossfft::simd

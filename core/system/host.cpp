@@ -2,6 +2,7 @@
 
 #include <sys/mman.h>
 #include <sys/resource.h>
+#include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
@@ -66,6 +67,11 @@ void spread_over_cores() {
   const std::lock_guard lock(claimed.mutex);
   known = claimed.count;
   run_on(claimed.cores);
+}
+
+Index second_level_cache_bytes() {
+  const Index bytes = sysconf(_SC_LEVEL2_CACHE_SIZE);
+  return bytes > 0 ? std::clamp(bytes, 512 * KiB, 2 * MiB) : MiB;  // a larger one is shared
 }
 
 std::string cpu_name() {

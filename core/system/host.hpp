@@ -22,6 +22,9 @@ int claimed_cores();
 /// Lets the calling thread, one of the library's, run on any claimed core.
 void spread_over_cores();
 
+/// Of one core; a usual size if the system does not say.
+Index second_level_cache_bytes();
+
 /// As the kernel names it.
 std::string cpu_name();
 

@@ -13,10 +13,6 @@ namespace {
 using core::KiB;
 using core::MiB;
 
-// A thread must get this much work to repay its hand-over.
-constexpr double batch_seconds_per_thread = 4e-6;
-constexpr double single_seconds_per_thread = 12e-6;
-
 // Kernels on mapped memory save two copies' launches, but use PCIe less well.
 constexpr Index usual_mapped_bytes = 1 * MiB;
 constexpr Index most_staged_whole_bytes = 4 * MiB;
@@ -41,13 +37,8 @@ std::string_view fastest_engine(const Problem& problem) {
 
 Choice usual_cpu_choice(const Problem& problem, int cores) {
   const std::string_view engine = fastest_engine(problem);
-  const auto cost = cost_on(engine, problem);
-  if (getenv("K_T")) return {.threads = atoi(getenv("K_T")), .engine = engine};
-  const double within = cost.divisible_seconds / single_seconds_per_thread;
-  const double across =
-      std::min(cost.seconds / batch_seconds_per_thread, static_cast<double>(problem.batch()));
-  return {.threads = static_cast<int>(std::clamp<double>(std::max(within, across), 1, cores)),
-          .engine = engine};
+  const double threads = std::clamp<double>(cost_on(engine, problem).threads, 1, cores);
+  return {.threads = static_cast<int>(threads), .engine = engine};
 }
 
 Choice usual_gpu_choice(const Computation& work, Sites sites, int cores) {

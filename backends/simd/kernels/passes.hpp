@@ -175,15 +175,17 @@ void transposing_pass(const Pass& pass, const std::byte* from, std::byte* to, In
   const Index last = pass.butterflies - lanes<V>;
   for (; panels > 0; --panels, from += pass.from.panel, to += pass.to.panel) {
     const std::byte* twiddles = pass.twiddles;
+    const Index* place = pass.places;
     for (Index next = 0; next < pass.butterflies; next += lanes<V>, twiddles += R * vector_bytes) {
       const Index j = next < last ? next : last;  // the last vector overlaps the one before
       const std::byte* const source = from + j * complex_bytes<V>;
+      std::byte* const target = to + *place++;
       const Index leg = opaque(pass.from.leg);
       transposed_butterflies<R>(
           signs, [&](int i) CROSSFFT_INLINE { return load<V>(source + i * leg); },
           [&](int k) CROSSFFT_INLINE { return load_factors<V>(twiddles + k * vector_bytes); },
           [&](int lane, int k, V z) CROSSFFT_INLINE {
-            store(to + (j + lane) * row_bytes + k * complex_bytes<V>, z);
+            store(target + lane * row_bytes + k * complex_bytes<V>, z);
           });
       advance(prefetch, R);
     }
