@@ -4,8 +4,7 @@
 #include <crossfft/options.hpp>
 #include <optional>
 
-#include "core/problem/problem.hpp"
-#include "core/step.hpp"
+#include "core/fusion.hpp"
 
 namespace crossfft::core {
 
@@ -41,6 +40,11 @@ class CpuEngine : public Interface {
   // The rest is optional.
 
   virtual std::string description() const { return std::string(name()); }
+
+  /// For an operation on such transforms of one axis.
+  virtual std::unique_ptr<Fuser> make_fuser(const Problem& /*transforms*/, int /*threads*/) {
+    return nullptr;
+  }
 
   /// About what a plan holds, and needs while it runs.
   virtual Index memory_estimate(const Problem& /*problem*/) const { return 0; }

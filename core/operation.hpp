@@ -6,6 +6,7 @@
 #include <optional>
 
 #include "core/device.hpp"
+#include "core/fusion.hpp"
 #include "core/problem/tiling.hpp"
 
 namespace crossfft::core {
@@ -19,6 +20,8 @@ class StepFactory : public Interface {
   virtual StepPtr zero(Index bytes) = 0;
   /// Between aligned arrays that are laid out as `packed_problem` has them.
   virtual StepPtr transform(const Problem& problem) = 0;
+  /// Null unless the backend does the work around such transforms of one axis along with them.
+  virtual Fuser* fuser(const Problem& /*transforms*/) { return nullptr; }
   /// The same bytes, where kernels can read them. They must last as long as the factory.
   virtual const std::byte* table(std::span<const std::byte> bytes) = 0;
 };

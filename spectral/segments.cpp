@@ -133,30 +133,48 @@ Problem segment_transforms(const Segments& segments, Element signal, bool invers
   return transforms_of(type, inverse, precision_of(signal), shape, false);
 }
 
-Placed SegmentingOperation::add_spectra(const Tile& tile, bool into_output,
-                                        core::StepFactory& factory, const std::byte* window,
-                                        Chain& chain) const {
-  const Placed samples = whole_input(tile, tile.in.strides[1] == 1, factory, chain);
+StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then& then,
+                                     core::StepFactory& factory,
+                                     const std::byte* window) const {
+  const Layout& out = tile.out;
+  auto chain = std::make_shared<Chain>();
+  const Placed samples = whole_input(tile, tile.in.strides[1] == 1, factory, *chain);
   const Element element = samples.layout.element;
   const Problem apart = segment_transforms(segments_, element, false, tile.channels(), tile.units);
-  const TransformArrays arrays =
-      into_output ? TransformArrays(apart, chain.temporary(apart.in.span_bytes()), Place::output)
-                  : TransformArrays(apart, factory, chain);
   const int width = width_of(element);
-  const core::Frames frames{element.scalar,
-                            width,
-                            segments_.detrends,
-                            tile.channels(),
-                            tile.units,
-                            width * segments_.length,
-                            width * filled_input(arrays.problem).extents.back(),
-                            width * segments_.hop(),
-                            width * samples.layout.strides[0],
-                            width * arrays.problem.in.strides[1],
-                            window};
-  chain.add(factory.kernel(frames), samples.place, arrays.in);
-  chain.add(factory.transform(arrays.problem), arrays.in, arrays.out);
-  return {arrays.out, arrays.problem.out};
+  core::Frames frames{element.scalar,
+                      width,
+                      segments_.detrends,
+                      tile.channels(),
+                      tile.units,
+                      width * segments_.length,
+                      width * segments_.points(),
+                      width * segments_.hop(),
+                      width * samples.layout.strides[0],
+                      0,
+                      window};
+  const auto finish = [&](StepPtr step, Place from) {
+    if (std::holds_alternative<core::SumPowers>(then)) return chain->add(std::move(step), from, Place::output);
+    add_packed_output(std::move(step), from, out, factory, *chain);
+  };
+  if (core::Fuser* const fuser = factory.fuser(apart)) {
+    finish(fuser->fuse(core::Spectra{frames, apart, then}), samples.place);
+    return chain;
+  }
+
+  const bool keeps_bins = std::holds_alternative<std::monostate>(then);
+  const bool is_direct = keeps_bins && tile.output_is_aligned && out.same_places(core::packed(out.element, out.extents));
+  const TransformArrays arrays =
+      is_direct ? TransformArrays(apart, chain->temporary(apart.in.span_bytes()), Place::output)
+                : TransformArrays(apart, factory, *chain);
+  frames.padded_length = width * filled_input(arrays.problem).extents.back();
+  frames.pitch = width * arrays.problem.in.strides[1];
+  chain->add(factory.kernel(frames), samples.place, arrays.in);
+  chain->add(factory.transform(arrays.problem), arrays.in, arrays.out);
+  if (const auto* const levels = std::get_if<core::Levels>(&then)) finish(factory.kernel(*levels), arrays.out);
+  if (const auto* const sums = std::get_if<core::SumPowers>(&then)) finish(factory.kernel(*sums), arrays.out);
+  if (keeps_bins && !is_direct) chain->add(factory.copy(arrays.problem.out, out), arrays.out, Place::output);
+  return chain;
 }
 
 }  // namespace crossfft::spectral

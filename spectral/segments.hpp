@@ -65,9 +65,9 @@ class SegmentingOperation : public FramedOperation {
   SegmentingOperation(Segments segments, const Framing& framing, std::vector<std::byte> window)
       : FramedOperation(framing, std::move(window)), segments_(std::move(segments)) {}
 
-  /// Adds the steps that give the tile's packed bins, in the chain's output if `into_output`.
-  Placed add_spectra(const Tile& tile, bool into_output, core::StepFactory& factory,
-                     const std::byte* window, Chain& chain) const;
+  /// The step that transforms a tile's segments, and writes what `then` makes of their bins.
+  StepPtr spectra(const Tile& tile, const core::Spectra::Then& then, core::StepFactory& factory,
+                  const std::byte* window) const;
 
  private:
   Segments segments_;

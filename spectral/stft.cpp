@@ -22,20 +22,11 @@ class Stft final : public SegmentingOperation {
   StepPtr step(const Tile& tile, core::StepFactory& factory,
                const std::byte* window) const override {
     const Layout& out = tile.out;
-    const bool is_complex = out.element.parts != Parts::real;
-    const bool is_direct = is_complex && tile.output_is_aligned &&
-                           out.same_places(core::packed(out.element, out.extents));
-    auto chain = std::make_shared<Chain>();
-    const Placed bins = add_spectra(tile, is_direct, factory, window, *chain);
-    if (!is_complex) {
-      const core::Levels levels{out.element.scalar, form_of(segments().output),
-                                tile.channels() * tile.units, out.extents[2],
-                                segments().mirrored(tile.in.element)};
-      add_packed_output(factory.kernel(levels), bins.place, out, factory, *chain);
-    } else if (!is_direct) {
-      chain->add(factory.copy(bins.layout, out), bins.place, Place::output);
-    }
-    return chain;
+    if (out.element.parts != Parts::real) return spectra(tile, {}, factory, window);
+    const core::Levels levels{out.element.scalar, form_of(segments().output),
+                              tile.channels() * tile.units, out.extents[2],
+                              segments().mirrored(tile.in.element)};
+    return spectra(tile, levels, factory, window);
   }
 };
 

@@ -73,15 +73,11 @@ class Welch final : public SegmentingOperation {
  private:
   StepPtr step(const Tile& tile, core::StepFactory& factory,
                const std::byte* window) const override {
-    auto chain = std::make_shared<Chain>();
-    const Placed bins = add_spectra(tile, false, factory, window, *chain);
     const Index parts =
         std::min(tile.out.extents[1], core::ceil_div(tile.units, least_segments_per_sum));
-    chain->add(
-        factory.kernel(core::SumPowers{bins.layout.element.scalar, tile.channels(), tile.units,
-                                       tile.out.extents[2], parts, tile.out.strides[0]}),
-        bins.place, Place::output);
-    return chain;
+    const core::SumPowers sums{precision_of(tile.in.element), tile.channels(), tile.units,
+                               tile.out.extents[2], parts, tile.out.strides[0]};
+    return spectra(tile, sums, factory, window);
   }
 
   double scale_;

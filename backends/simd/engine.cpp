@@ -2,6 +2,7 @@
 
 #include <cmath>
 
+#include "backends/simd/fuser.hpp"
 #include "backends/simd/instruction_sets.hpp"
 #include "backends/simd/sizes.hpp"
 #include "backends/simd/sweeps.hpp"
@@ -81,6 +82,11 @@ class Simd final : public core::CpuEngine {
     // Too few threads, or too small a transform, are better left out.
     const Teams teams(problem.batch(), threads, problem.item_bytes());
     return sweeps(planner, problem, {teams.count * teams.members, is_cold, is_cold});
+  }
+
+  std::unique_ptr<core::Fuser> make_fuser(const Problem& transforms, int threads) override {
+    core::require_host_memory(2 * memory_estimate(transforms), "this transform");
+    return simd::make_fuser(transforms.precision(), threads);
   }
 };
 

@@ -5,6 +5,7 @@
 #include <array>
 
 #include "backends/simd/prefetch.hpp"
+#include "core/kernels/spectral_kernels.hpp"
 
 namespace crossfft::simd {
 
@@ -110,6 +111,11 @@ struct Kernels {
   void (*from_reals)(const std::byte* from, std::byte* to, Index count);
   void (*to_reals)(const std::byte* from, std::byte* to, Index count);
   void (*from_int16)(const std::byte* from, std::byte* to, Index count);
+
+  /// One frame, from samples of the kernels' precision. It may work in place.
+  void (*window)(const core::Frames&, const std::byte* from, std::byte* to);
+  void (*powers)(const std::byte* bins, std::byte* to, Index count, core::Mirrored);
+  void (*add_powers)(const std::byte* bins, Index pitch, Index rows, Index count, double* sums);
 
   [[gnu::always_inline]] Index vector_bytes() const { return lanes * complex_bytes; }
 };

@@ -24,6 +24,7 @@ simd_kernels += static_library(
   'columns.cpp',
   'engine.cpp',
   'four_step.cpp',
+  'fuser.cpp',
   'instruction_sets.cpp',
   'planner.cpp',
   'radices.cpp',

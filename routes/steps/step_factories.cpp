@@ -33,6 +33,14 @@ class CpuFactory final : public CachingFactory {
     hold(std::ssize(bytes));
     return bytes.data();
   }
+  core::Fuser* fuser(const Problem& transforms) override {
+    if (!fuser_) {
+      core::CpuEngine& engine = cpu_.engine_for(transforms);
+      fuser_ = engine.make_fuser(transforms, cpu_.threads);
+      if (fuser_) hold(engine.memory_estimate(transforms));
+    }
+    return fuser_.get();
+  }
 
  private:
   StepPtr plan(const Problem& problem) override {
@@ -52,6 +60,7 @@ class CpuFactory final : public CachingFactory {
   }
 
   Cpu cpu_;
+  std::unique_ptr<core::Fuser> fuser_;
 };
 
 class DeviceFactory final : public CachingFactory {

@@ -1,6 +1,7 @@
 // Compiled once for each instruction set, which CROSSFFT_ISA names. Nothing here may call an inline
 // function from elsewhere: the linker could give this copy of it to a CPU that cannot run it.
 #include "backends/simd/kernels/elementwise.hpp"
+#include "backends/simd/kernels/spectral.hpp"
 #include "backends/simd/kernels/transposition.hpp"
 
 namespace crossfft::simd::CROSSFFT_ISA {
@@ -48,7 +49,10 @@ constexpr Kernels kernels_with() {
                   .rotate = rotate<V>,
                   .from_reals = from_reals<T>,
                   .to_reals = to_reals<T>,
-                  .from_int16 = from_int16<T>};
+                  .from_int16 = from_int16<T>,
+ .window = window_frame<V>,
+ .powers = powers<V>,
+ .add_powers = add_powers<T>};
   ((kernels.radices[Radices] = radix<V, Radices>()), ...);
   return kernels;
 }
