@@ -36,7 +36,6 @@ internal_code = {'include_directories': includes, 'gnu_symbol_visibility': 'inli
 
 subdir('core')
 subdir('backends/simd')
-has_fftw = true
 subdir('backends/fftw')
 subdir('backends/cuda')
 subdir('routes')
@@ -49,7 +48,7 @@ internals = static_library(
   'crossfft-internals', sources,
   cpp_args: defines + cpp.get_supported_arguments('-fno-semantic-interposition'),
   dependencies: dependencies,
-  link_whole: [support, simd_kernels],
+  link_whole: [support, simd],
   kwargs: internal_code,
 )
 
@@ -73,23 +72,25 @@ crossfft = shared_library(
 crossfft_dep = declare_dependency(link_with: crossfft, include_directories: public_includes)
 meson.override_dependency('crossfft', crossfft_dep)
 
-subdir('interop/fftw3')
-drop_in = shared_library(
-  'crossfft-fftw3', drop_in_sources,
-  cpp_args: [
-    '-DCROSSFFT_FFTW_LIBDIR="@0@"'.format(fftw_libdir),
-    '-DCROSSFFT_LIBRARY="libcrossfft.so.@0@"'.format(soversion),
-  ],
-  include_directories: includes,
-  link_with: support,
-  dependencies: [fftw_headers, dependency('dl'), dependency('threads')],
-  link_args: own_runtime + ['-Wl,--version-script=' + drop_in_exports, '-Wl,-z,nodelete'],
-  link_depends: [drop_in_exports, crossfft],
-  override_options: ['unity=off'],  # one header is compiled in two precisions
-  kwargs: installed,
-)
-drop_in_dep = declare_dependency(link_with: drop_in, dependencies: fftw_headers)
-meson.override_dependency('crossfft-fftw3', drop_in_dep)
+if has_fftw
+  subdir('interop/fftw3')
+  drop_in = shared_library(
+    'crossfft-fftw3', drop_in_sources,
+    cpp_args: [
+      '-DCROSSFFT_FFTW_LIBDIR="@0@"'.format(fftw_libdir),
+      '-DCROSSFFT_LIBRARY="libcrossfft.so.@0@"'.format(soversion),
+    ],
+    include_directories: includes,
+    link_with: support,
+    dependencies: [fftw_headers, dependency('dl'), dependency('threads')],
+    link_args: own_runtime + ['-Wl,--version-script=' + drop_in_exports, '-Wl,-z,nodelete'],
+    link_depends: [drop_in_exports, crossfft],
+    override_options: ['unity=off'],  # one header is compiled in two precisions
+    kwargs: installed,
+  )
+  drop_in_dep = declare_dependency(link_with: drop_in, dependencies: fftw_headers)
+  meson.override_dependency('crossfft-fftw3', drop_in_dep)
+endif
 
 subdir('interop/mpi')
 if mpi.found()
@@ -122,7 +123,10 @@ subdir('cli')
 
 # For the tests, examples and benchmarks.
 maths = cpp.find_library('m')
-fftw_mpi = cpp.find_library('fftw3_mpi', dirs: fftw_libdir, required: false)
+fftw_mpi = dependency('', required: false)
+if has_fftw
+  fftw_mpi = cpp.find_library('fftw3_mpi', dirs: fftw_libdir, required: false)
+endif
 fftw_mpi = declare_dependency(
   compile_args: '-DCROSSFFT_HAS_FFTW_MPI=@0@'.format(fftw_mpi.found().to_int()),
   dependencies: [fftw_mpi, fftw_system],
@@ -137,7 +141,7 @@ if get_option('benchmarks')
 endif
 
 summary({
-  'CPU': fftw_is_private ? 'FFTW, a private copy' : 'FFTW, shared with the program',
+  'CPU': 'simd, and ' + fftw_summary,
   'GPU': has_cuda ? 'cuFFT, CUDA ' + nvcc_release : 'none: no CUDA toolkit is used',
 }, section: 'Backends')
 summary({'MPI': mpi.found(), 'Command': has_command, 'Tests': builds['tests']}, section: 'Parts', bool_yn: true)

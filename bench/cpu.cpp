@@ -54,29 +54,33 @@ std::map<std::string, double> race(Fixture& fixture, const Job& job,
 }
 
 void run(const Settings& settings) {
-  std::vector<Job> jobs = settings.random > 0 ? random_grid(settings.seed, settings.random) : cpu_jobs();
+  std::vector<Job> jobs =
+      settings.random > 0 ? random_grid(settings.seed, settings.random) : cpu_jobs();
   if (!settings.jobs.empty()) jobs.clear();
   for (const std::string& name : settings.jobs) jobs.push_back(job_named(name));
   Index bytes = 0;
   for (Job& job : jobs) {
- job.memory = cf::Memory::host;
- bytes = std::max({bytes, job.bytes(true), job.bytes(false)});
-}
+    job.memory = cf::Memory::host;
+    bytes = std::max({bytes, job.bytes(true), job.bytes(false)});
+  }
   Fixture fixture(bytes, settings.offset);
   const void* const in = fixture.in(cf::Memory::host);
   void* const out = fixture.out(cf::Memory::host);
   const auto mkl = settings.mkl.empty() ? std::nullopt : std::optional(Mkl(settings.mkl));
 
-  print_heading(cf::system_info().cpu_library + "; at most " + std::to_string(settings.threads) + " threads",
-                {"Problem", "Threads", "Planning", "crossfft", "MKL", "FFTW", "Against the better"});
+  print_heading(
+      cf::system_info().cpu_library + "; at most " + std::to_string(settings.threads) + " threads",
+      {"Problem", "Threads", "Planning", "crossfft", "MKL", "FFTW", "Against the better"});
   std::map<std::string, std::vector<double>> ratios;
   for (const Job& job : jobs) {
     fixture.prepare(job);
     const cf::core::Stopwatch clock;
-    const Contender ours = fixture.crossfft(job, {.policy = cf::Policy::cpu(), .threads = settings.threads});
+    const Contender ours =
+        fixture.crossfft(job, {.policy = cf::Policy::cpu(), .threads = settings.threads});
     const double planning = clock.seconds();
     std::vector<Entrant> entrants{{"crossfft", ours.run}};
-    for (int threads = settings.threads; threads >= 1; threads /= threads == settings.threads ? 2 : 3) {
+    for (int threads = settings.threads; threads >= 1;
+         threads /= threads == settings.threads ? 2 : 3) {
       if (mkl) entrants.push_back({"MKL", mkl->plan(job, threads, in, out)});
       if (settings.fftw_seconds > 0) {
         entrants.push_back({"FFTW", raw_fftw(job, threads, settings.fftw_seconds, in, out)});
@@ -84,7 +88,8 @@ void run(const Settings& settings) {
       if (job.bytes(true) >= 16 * MiB && threads < settings.threads) break;  // fewer cannot win
     }
     auto seconds = race(fixture, job, entrants, settings);
-    std::vector<std::string> cells{job.name(), std::to_string(ours.decision.threads), time_text(planning), time_text(seconds["crossfft"])};
+    std::vector<std::string> cells{job.name(), std::to_string(ours.decision.threads),
+                                   time_text(planning), time_text(seconds["crossfft"])};
     double worst = 0;
     for (const std::string peer : {"MKL", "FFTW"}) {
       cells.push_back(seconds.contains(peer) ? time_text(seconds[peer]) : "");
@@ -105,14 +110,19 @@ void run(const Settings& settings) {
 int main(int argc, char** argv) try {
   Settings settings;
   CLI::App app("Times crossfft on the CPU against MKL and FFTW");
-  app.add_option("problems", settings.jobs, "Such as 'r2c f32 64x64, batch 8'; by default the grid");
+  app.add_option("problems", settings.jobs,
+                 "Such as 'r2c f32 64x64, batch 8'; by default the grid");
   app.add_option("--random", settings.random, "That many random problems, instead of the grid");
   app.add_option("--seed", settings.seed, "Of the random problems");
-  app.add_option("--threads", settings.threads, "The most that any library may use")->check(CLI::PositiveNumber);
-  app.add_option("--mkl", settings.mkl, "A library that exports MKL: libmkl_rt.so or libtorch_cpu.so");
+  app.add_option("--threads", settings.threads, "The most that any library may use")
+      ->check(CLI::PositiveNumber);
+  app.add_option("--mkl", settings.mkl,
+                 "A library that exports MKL: libmkl_rt.so or libtorch_cpu.so");
   app.add_option("--fftw", settings.fftw_seconds, "Seconds for which FFTW may measure each plan");
-  app.add_option("--offset", settings.offset, "Bytes by which the arrays miss a page's start; malloc's do by 16");
-  app.add_option("--rounds", settings.rounds, "Turns that each library gets")->check(CLI::PositiveNumber);
+  app.add_option("--offset", settings.offset,
+                 "Bytes by which the arrays miss a page's start; malloc's do by 16");
+  app.add_option("--rounds", settings.rounds, "Turns that each library gets")
+      ->check(CLI::PositiveNumber);
   CLI11_PARSE(app, argc, argv);
   run(settings);
 } catch (const std::exception& error) {

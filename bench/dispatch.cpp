@@ -84,8 +84,7 @@ void run_job(Fixture& fixture, const Job& job, bool prints_all, Totals& totals) 
   if (job.bytes(true) >= 8 * MiB) {
     runners.push_back(copying_cufft(job, fixture.in(job.memory), fixture.out(job.memory)));
     for (const int threads : thread_counts(job)) {
-      runners.push_back(
-          raw_fftw(job, threads, 0, fixture.in(job.memory), fixture.out(job.memory)));
+      runners.push_back(raw_fftw(job, threads, 0, fixture.in(job.memory), fixture.out(job.memory)));
     }
   }
   const auto times = fixture.race(

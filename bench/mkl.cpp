@@ -60,7 +60,8 @@ Runner Mkl::plan(const Job& job, int threads, const void* in, void* out) const {
   check(job.lengths.size() == 1
             ? find(create + "_1d")(&made, domain, job.lengths[0])
             : find(create + "_md")(&made, domain, job.lengths.size(), job.lengths.data()));
-  const std::shared_ptr<void> plan(made, [free = find("DftiFreeDescriptor")](void* held) { free(&held); });
+  const std::shared_ptr<void> plan(
+      made, [free = find("DftiFreeDescriptor")](void* held) { free(&held); });
 
   const auto set = [&](Dfti key, auto value) { check(find("DftiSetValue")(made, key, value)); };
   set(placement, not_in_place);

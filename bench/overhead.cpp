@@ -37,8 +37,7 @@ void compare_cpu(Fixture& fixture) {
     const Contender ours = fixture.crossfft(job, {.policy = cf::Policy::cpu()});
     const int threads = ours.decision.threads;
     const auto times = fixture.race(
-        job,
-        {raw_fftw(job, threads, 0, fixture.in(job.memory), fixture.out(job.memory)), ours.run},
+        job, {raw_fftw(job, threads, 0, fixture.in(job.memory), fixture.out(job.memory)), ours.run},
         rules);
     print_row({job.name(), std::to_string(threads), time_text(times[0]), time_text(times[1]),
                ratio_text(times[1] / times[0])});

@@ -9,7 +9,8 @@ namespace bench {
 namespace {
 
 template <class T>
-Runner raw_fftw_in(const Job& job, int threads, double measuring_seconds, const void* in, void* out) {
+Runner raw_fftw_in(const Job& job, int threads, double measuring_seconds, const void* in,
+                   void* out) {
   using Api = cf::fftw::Api<T>;
   using Complex = typename Api::Complex;
   std::vector<fftw_iodim64> dims(job.lengths.size());
@@ -65,8 +66,9 @@ Runner raw_fftw_in(const Job& job, int threads, double measuring_seconds, const 
 }  // namespace
 
 Runner raw_fftw(const Job& job, int threads, double measuring_seconds, const void* in, void* out) {
-  return (job.precision == Precision::f32 ? raw_fftw_in<float>
-                                          : raw_fftw_in<double>)(job, threads, measuring_seconds, in, out);
+  return (job.precision == Precision::f32
+              ? raw_fftw_in<float>
+              : raw_fftw_in<double>)(job, threads, measuring_seconds, in, out);
 }
 
 }  // namespace bench

@@ -99,12 +99,19 @@ void time_cpu() {
       const std::string what = std::to_string(length) + ", threads " + std::to_string(threads);
       const Index bin = length * tone_bin / segment;
       const cf::WelchSettings settings{.segment = length, .scaling = cf::Scaling::spectrum};
-      time_plan<float>("Welch " + what, cf::Welch<float>(shape, settings, options), signal, bin, mean_square);
-      time_plan<std::int16_t>("Welch of int16 " + what, cf::Welch<std::int16_t>(shape, settings, options), integers, bin, mean_square);
-      time_plan<float>("Spectrogram " + what, cf::Stft<float, float>(shape, {.segment = length, .edges = cf::Edges::none}, options), signal, bin, mean_square);
+      time_plan<float>("Welch " + what, cf::Welch<float>(shape, settings, options), signal, bin,
+                       mean_square);
+      time_plan<std::int16_t>("Welch of int16 " + what,
+                              cf::Welch<std::int16_t>(shape, settings, options), integers, bin,
+                              mean_square);
+      time_plan<float>(
+          "Spectrogram " + what,
+          cf::Stft<float, float>(shape, {.segment = length, .edges = cf::Edges::none}, options),
+          signal, bin, mean_square);
       const Index reach = length / 32 * 8;
       time_plan<float>("Convolution " + std::to_string(reach + 1) + what.substr(what.find(',')),
-                       cf::Convolver<float>(shape, tone<float>(reach + 1), {}, options), signal, samples / 8, mean_square * static_cast<double>(reach + 2));
+                       cf::Convolver<float>(shape, tone<float>(reach + 1), {}, options), signal,
+                       samples / 8, mean_square * static_cast<double>(reach + 2));
     }
   }
 }

@@ -70,14 +70,19 @@ CLI::Option* add_list(CLI::App& command, Text flag, cf::Extents& list, char sepa
       ->type_name(std::string("N") + separator + "...");
 }
 
-void add_policy(CLI::App& command, cf::Policy& policy) {
-  add_named(command, "--policy", policy,
+void add_choices(CLI::App& command, cf::Options& options) {
+  add_named(command, "--policy", options.policy,
             {{"automatic", cf::Policy::automatic()},
              {"by_size", cf::Policy::by_size()},
              {"cpu", cf::Policy::cpu()},
              {"gpu", cf::Policy::gpu()},
              {"measure", cf::Policy::measure()}},
             "How the backend is chosen (automatic)");
+  add_named(command, "--engine", options.engine,
+            {{"automatic", cf::Engine::automatic},
+             {"fftw", cf::Engine::fftw},
+             {"simd", cf::Engine::simd}},
+            "The code that transforms on the CPU (automatic)");
 }
 
 CLI::Option* add_transform(CLI::App& command, TransformSpec& spec) {
@@ -150,7 +155,7 @@ CLI::Option* add_analysis(CLI::App& command, AnalysisRequest& request) {
       "--window", [&](Text name) { settings.window = window_named(name); },
       "hann (the default), rectangular, hamming, blackman, flat_top or kaiser:BETA");
   add_count(command, "--peaks", request.peaks, 1, "How many to list (5)");
-  add_policy(command, request.policy);
+  add_choices(command, request.options);
   return command
       .add_option("-o,--output", request.outputs, "Write .csv, .npy, .png or .svg; may be repeated")
       ->allow_extra_args(false);
@@ -171,7 +176,7 @@ void add_fft(CLI::App& command, FftRequest& request) {
              {"none", cf::Norm::none},
              {"ortho", cf::Norm::ortho}},
             "Which direction is scaled (backward)");
-  add_policy(command, request.policy);
+  add_choices(command, request.options);
 }
 
 void add_explain(CLI::App& command, ExplainRequest& request) {
@@ -182,7 +187,7 @@ void add_explain(CLI::App& command, ExplainRequest& request) {
       "Where the data lies (host)");
   add_count(command, "--runs", request.options.expected_runs, 0,
             "How often the plan will run (0: many times)");
-  add_policy(command, request.options.policy);
+  add_choices(command, request.options);
   command.add_flag("--assume-gpu", request.assume_gpu, "Decide as if a GPU were present");
   command.add_option("--profile", request.profile, "Decide for the machine of this profile");
 }
@@ -191,7 +196,7 @@ void add_bench(CLI::App& command, BenchRequest& request) {
   CLI::Option* const shape = add_transform(command, request.spec);
   add_count(command, "--largest", request.largest, 64, "Points at which the sweep ends (2^24)")
       ->excludes(shape);
-  add_policy(command, request.policy);
+  add_choices(command, request.options);
   command.add_option("-o,--output", request.outputs,
                      "Also write a .json report, or a .png or .svg plot; may be repeated");
 }

@@ -32,6 +32,7 @@ void print_table(const std::vector<std::vector<std::string>>& rows, std::ostream
 
 void print_decision(const crossfft::Decision& decision) {
   std::cout << "backend  " << to_string(decision.backend) << "\nroute    " << decision.route;
+  if (!decision.engine.empty()) std::cout << ", engine " << decision.engine;
   if (decision.threads > 1) std::cout << ", " << decision.threads << " threads";
   if (decision.chunk_bytes > 0) std::cout << ", chunks of " << size_text(decision.chunk_bytes);
   if (decision.gpu_share > 0) {

@@ -18,6 +18,7 @@ std::string json_text(const Json& value) {
 Json json_of(const cf::Decision& decision) {
   return {{"backend", to_string(decision.backend)},
           {"route", decision.route},
+          {"engine", decision.engine},
           {"reason", decision.reason},
           {"threads", decision.threads},
           {"chunk_bytes", decision.chunk_bytes},

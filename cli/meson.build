@@ -45,7 +45,7 @@ unoptimised = static_library(
   'output_file.cpp',
   'plot/terminal.cpp',
   cairo.found() ? ['plot/canvas.cpp', 'plot/crossover.cpp', 'plot/spectra.cpp'] : 'plot/absent.cpp',
-  cpp_args: [version_define, '-DCROSSFFT_DROP_IN="libcrossfft-fftw3.so.@0@"'.format(soversion)],
+  cpp_args: [version_define, '-DCROSSFFT_DROP_IN="libcrossfft-fftw3.so.@0@"'.format(soversion), '-DCROSSFFT_HAS_DROP_IN=@0@'.format(has_fftw.to_int())],
   include_directories: includes,
   dependencies: [json, cairo, dependency('dl')],
   override_options: ['optimization=0'],

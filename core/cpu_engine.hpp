@@ -58,7 +58,7 @@ class CpuEngine : public Interface {
   /// Whether it is faster given real rows as complex ones of half the length.
   virtual bool prefers_half_length(const Problem& /*problem*/) const { return false; }
 
-  // A profile is of the general engine, the registry's first, so only that one is asked these.
+  // These carry a profile's times over to other problems.
 
   /// How many times as long as the lengths that a profile times another of their size takes.
   virtual double length_weight(Index /*length*/, bool /*is_real*/, Scalar /*precision*/) const {
@@ -67,6 +67,8 @@ class CpuEngine : public Interface {
   virtual double prime_weight(Index /*prime*/) const { return 1; }
   /// Of a DCT or DST, against a real transform.
   virtual double trigonometric_weight() const { return 1; }
+  /// Of scaling a transform that threads have shared, against transforming its bytes in rows.
+  virtual double scaling_weight() const { return 1; }
 
   /// What measuring has found, as texts that a later process can adopt. Adopting ignores a text
   /// from another build of the engine, and returns false for a damaged one.

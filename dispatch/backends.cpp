@@ -1,5 +1,7 @@
 #include "dispatch/backends.hpp"
 
+#include <cstdlib>
+
 #include "backends/cuda/platform.hpp"
 #include "backends/fftw/engine.hpp"
 #include "backends/simd/engine.hpp"
@@ -8,7 +10,11 @@
 namespace crossfft::dispatch {
 
 Backends& backends() {
-  static auto* const registry = new Backends{{&fftw::engine(), &simd::engine()}, &cuda::platform()};
+  static auto* const registry = [] {
+    auto* const all = new Backends{{&simd::engine(), fftw::engine()}, &cuda::platform()};
+    std::erase(all->engines, nullptr);
+    return all;
+  }();
   return *registry;
 }
 
@@ -18,6 +24,28 @@ core::CpuEngine& engine_named(std::string_view name) {
   }
   core::fail(Errc::unsupported, "this build has no CPU engine called ", name);
 }
+
+std::vector<core::CpuEngine*> engines_for(const core::Problem& problem, std::string_view name) {
+  std::vector<core::CpuEngine*> engines = backends().engines;
+  std::erase_if(engines, [&](const core::CpuEngine* engine) {
+    return (!name.empty() && engine->name() != name) || !engine->cost(problem);
+  });
+  if (engines.empty()) engines.push_back(&general_engine());
+  return engines;
+}
+
+std::string_view wanted_engine(std::int64_t code) {
+  const Engine engine = core::enumerator(code, Engine::fftw, "engine");
+  if (engine != Engine::automatic)
+    return engine_named(engine == Engine::simd ? "simd" : "fftw").name();
+  const char* const value = std::getenv("CROSSFFT_ENGINE");
+  const std::string_view name = value != nullptr ? value : "";
+  if (name.empty() || name == "automatic") return {};
+  if (name == "simd" || name == "fftw") return engine_named(name).name();
+  core::refuse("CROSSFFT_ENGINE is \"", name, "\", but must be simd or fftw");
+}
+
+constexpr std::string_view engine_of_first_profiles = "fftw";
 
 std::string why_no_device(core::Index index) {
   const int count = platform().device_count();

@@ -30,7 +30,7 @@ struct Choice {
   int threads = 1;
   Index chunk_bytes = 0;
   double gpu_share = 0;       ///< of the batch, on the shared route
-  std::string_view engine{};  ///< for the CPU's transforms; empty: the general one
+  std::string_view engine{};  ///< for the CPU's transforms, if it has any
 
   friend bool operator==(const Choice&, const Choice&) = default;
 };

@@ -4,6 +4,7 @@
 
 #include "core/system/failure.hpp"
 #include "core/system/host.hpp"
+#include "dispatch/backends.hpp"
 #include "dispatch/build.hpp"
 #include "dispatch/cost/heuristics.hpp"
 
@@ -71,10 +72,18 @@ struct Feasibility {
 Verdict decide(const Computation& work, const Settings& settings, Sites sites, Hardware machine,
                Purpose purpose, const Verdict* aligned) {
   Verdict verdict = aligned != nullptr ? *aligned : preference(work, settings, sites, machine);
+  const auto with_engine = [&](Choice choice) {
+    const bool transforms = backend_of(choice.kind) != Backend::gpu && work.transforms.batch() > 0;
+    choice.engine =
+        transforms ? engine_named(choice.engine.empty() ? settings.engine : choice.engine).name()
+                   : "";
+    return choice;
+  };
   const std::string wish =
       sites.any(Memory::device) ? "the data is to be on a GPU" : verdict.reason;
   for (Feasibility check{work, settings, sites, machine};;) {
     try {
+      verdict.choice = with_engine(verdict.choice);
       verdict.route = check.attempt(verdict.choice, purpose);
       break;
     } catch (const Error& obstacle) {
@@ -103,6 +112,7 @@ Verdict decide(const Computation& work, const Settings& settings, Sites sites, H
 Decision Verdict::decision() const {
   Decision shown{backend_of(choice.kind), name_of(choice.kind), reason,
                  choice.threads,          choice.chunk_bytes,   choice.gpu_share};
+  shown.engine = choice.engine;
   for (const auto& [other, seconds] : estimates) {
     shown.candidates.push_back({backend_of(other.kind), name_of(other.kind), other.threads,
                                 other.chunk_bytes, other.gpu_share, seconds});

@@ -56,8 +56,7 @@ class Preference {
                     : (sites.any(Memory::host) ? Memory::host : Memory::pinned)) {
     const bool modelled = memory_ != Memory::device || sites.in.memory == sites.out.memory;
     if (const auto& model = machine.profile->model; model && modelled && problem_.batch() > 0) {
-      estimates_ = model->estimate(work, memory_, cores_);
-      for (Estimate& estimate : estimates_) estimate.choice.engine = engine_;
+      estimates_ = model->estimate(work, memory_, cores_, settings.engine);
       start_seconds_ = model->gpu_start_seconds();
     }
   }
@@ -84,13 +83,13 @@ class Preference {
     if (verdict.choice.kind == RouteKind::cpu) return verdict;
     verdict.fallback = cpu_choice();
     if (policy_.rule == Rule::by_size) return verdict;
-    return unless_sporadic(std::move(verdict), usual_saving_seconds(problem_, cores_),
+    return unless_sporadic(std::move(verdict), usual_saving_seconds(problem_, cpu_choice()),
                            gpu_figures().start_seconds);
   }
 
   Choice cpu_choice() const {
     const Estimate* const best = fastest(estimates_, Backend::cpu);
-    return best != nullptr ? best->choice : usual_cpu_choice(problem_, cores_);
+    return best != nullptr ? best->choice : usual_cpu_choice(problem_, cores_, settings_.engine);
   }
 
   Verdict on_cpu(std::string reason) const { return {cpu_choice(), std::move(reason)}; }
@@ -116,7 +115,7 @@ class Preference {
     return {best != nullptr
                 ? best->choice
                 : Choice{RouteKind::shared, cores_, usual_chunk_bytes(work_, RouteKind::pipelined),
-                         usual_gpu_share, engine_},
+                         usual_gpu_share, cpu_choice().engine},
             "the custom policy chose both"};
   }
 
@@ -186,7 +185,6 @@ class Preference {
   const Hardware& machine_;
   int cores_;
   Memory memory_;
-  std::string_view engine_ = fastest_engine(problem_);
   Estimates estimates_;
   double start_seconds_ = 0;  // by the profile
 };

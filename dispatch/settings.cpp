@@ -1,6 +1,7 @@
 #include "dispatch/settings.hpp"
 
 #include "core/problem/records.hpp"
+#include "dispatch/backends.hpp"
 
 namespace crossfft {
 
@@ -20,7 +21,8 @@ dispatch::Settings dispatch::read_settings(const detail::OptionsRecord& given) {
           core::not_negative(record.expected_runs, "expected_runs"),
           record.may_overwrite_input != 0,
           core::not_negative(record.device_memory_limit, "device_memory_limit"),
-          record.workspace != nullptr ? record.workspace->state() : nullptr};
+          record.workspace != nullptr ? record.workspace->state() : nullptr,
+          wanted_engine(record.engine)};
 }
 
 }  // namespace crossfft

@@ -23,6 +23,7 @@ struct Settings {
   bool may_overwrite_input = false;
   Index device_memory_limit = 0;
   std::shared_ptr<routes::Arena> workspace;  ///< null: the plan's own
+  std::string_view engine{};                 ///< empty: the faster for the problem
 };
 
 Settings read_settings(const detail::OptionsRecord& given);

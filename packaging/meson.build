@@ -5,14 +5,16 @@ pkgconfig = import('pkgconfig')
 pkgconfig.generate(
   libraries: crossfft,
   name: 'crossfft',
-  description: 'One plan/execute FFT interface over FFTW and cuFFT',
+  description: 'One plan/execute FFT interface for the CPU and the GPU',
 )
-pkgconfig.generate(
-  libraries: drop_in,
-  requires_private: 'fftw3',
-  name: 'crossfft-fftw3',
-  description: 'FFTW\'s interface, with the GPU where it is faster',
-)
+if has_fftw
+  pkgconfig.generate(
+    libraries: drop_in,
+    requires_private: 'fftw3',
+    name: 'crossfft-fftw3',
+    description: 'FFTW\'s interface, with the GPU where it is faster',
+  )
+endif
 if mpi.found()
   pkgconfig.generate(
     libraries: [crossfft_mpi, mpi],
@@ -31,7 +33,7 @@ configure_file(
     'libdir': get_option('prefix') / get_option('libdir'),
     'includedir': get_option('prefix') / get_option('includedir'),
     'soversion': soversion,
-    'fftw_includedir': fftw_system[0].get_variable(pkgconfig: 'includedir'),
+    'fftw_includedir': has_fftw ? fftw_system[0].get_variable(pkgconfig: 'includedir') : '',
   },
   format: 'cmake@',
   install_dir: cmake_dir,

@@ -2,6 +2,7 @@
 
 #include "core/system/failure.hpp"
 #include "core/system/host.hpp"
+#include "dispatch/backends.hpp"
 #include "plan/plan_cache.hpp"
 
 namespace crossfft {
@@ -25,7 +26,9 @@ void detail::transform_once(Element in_element, Element out_element, Direction d
                           false);
   };
   const auto settings = [] {
-    return dispatch::Settings{.policy = dispatch::resolve(nullptr), .workspace = nullptr};
+    return dispatch::Settings{.policy = dispatch::resolve(nullptr),
+                              .workspace = nullptr,
+                              .engine = dispatch::wanted_engine(0)};
   };
   const auto plan = plan::cached_plan(
       {in_element.scalar, in_element.parts, out_element.parts, direction, length, in.count},

@@ -13,12 +13,12 @@ namespace {
 void log_decision(const core::Computation& work, routes::Sites sites, const Decision& decision) {
   const char* const wanted = std::getenv("CROSSFFT_LOG");
   if (wanted == nullptr || std::string_view(wanted) != "1") return;
-  const std::string line =
-      core::text("crossfft: ", work.operation ? core::text(work.operation->name(), " of ") : "",
-                 describe(work.transforms), ", ", to_string(sites.in.memory), " to ",
-                 to_string(sites.out.memory), ": ", to_string(decision.backend), ", route ",
-                 decision.route, ", ", decision.threads,
-                 decision.threads == 1 ? " thread: " : " threads: ", decision.reason, "\n");
+  const std::string line = core::text(
+      "crossfft: ", work.operation ? core::text(work.operation->name(), " of ") : "",
+      describe(work.transforms), ", ", to_string(sites.in.memory), " to ",
+      to_string(sites.out.memory), ": ", to_string(decision.backend), ", route ", decision.route,
+      decision.engine.empty() ? "" : ", engine ", decision.engine, ", ", decision.threads,
+      decision.threads == 1 ? " thread: " : " threads: ", decision.reason, "\n");
   std::fputs(line.c_str(), stderr);
 }
 

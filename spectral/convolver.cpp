@@ -46,10 +46,13 @@ class Convolver final : public FramedOperation {
     shape.insert(shape.end(), lengths_.begin(), lengths_.end());
 
     auto chain = std::make_shared<Chain>();
-    const Problem blocks = transforms_of(is_real ? Type::r2c : Type::c2c, false, element.scalar, shape, false);
+    const Problem blocks =
+        transforms_of(is_real ? Type::r2c : Type::c2c, false, element.scalar, shape, false);
     if (core::Fuser* const fuser = lengths_.size() == 1 ? factory.fuser(blocks) : nullptr) {
-      const Placed samples = whole_input(tile, tile.in.element == element && tile.in.strides[1] == 1, factory, *chain);
-      const core::OverlapSave filter{blocks, samples.layout.strides[0], framing().out_step, tile.out.extents[1], spectrum};
+      const Placed samples =
+          whole_input(tile, tile.in.element == element && tile.in.strides[1] == 1, factory, *chain);
+      const core::OverlapSave filter{blocks, samples.layout.strides[0], framing().out_step,
+                                     tile.out.extents[1], spectrum};
       add_packed_output(fuser->fuse(filter), samples.place, tile.out, factory, *chain);
       return chain;
     }

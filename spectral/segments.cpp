@@ -134,8 +134,7 @@ Problem segment_transforms(const Segments& segments, Element signal, bool invers
 }
 
 StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then& then,
-                                     core::StepFactory& factory,
-                                     const std::byte* window) const {
+                                     core::StepFactory& factory, const std::byte* window) const {
   const Layout& out = tile.out;
   auto chain = std::make_shared<Chain>();
   const Placed samples = whole_input(tile, tile.in.strides[1] == 1, factory, *chain);
@@ -154,7 +153,8 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
                       0,
                       window};
   const auto finish = [&](StepPtr step, Place from) {
-    if (std::holds_alternative<core::SumPowers>(then)) return chain->add(std::move(step), from, Place::output);
+    if (std::holds_alternative<core::SumPowers>(then))
+      return chain->add(std::move(step), from, Place::output);
     add_packed_output(std::move(step), from, out, factory, *chain);
   };
   if (core::Fuser* const fuser = factory.fuser(apart)) {
@@ -163,7 +163,8 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
   }
 
   const bool keeps_bins = std::holds_alternative<std::monostate>(then);
-  const bool is_direct = keeps_bins && tile.output_is_aligned && out.same_places(core::packed(out.element, out.extents));
+  const bool is_direct = keeps_bins && tile.output_is_aligned &&
+                         out.same_places(core::packed(out.element, out.extents));
   const TransformArrays arrays =
       is_direct ? TransformArrays(apart, chain->temporary(apart.in.span_bytes()), Place::output)
                 : TransformArrays(apart, factory, *chain);
@@ -171,9 +172,12 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
   frames.pitch = width * arrays.problem.in.strides[1];
   chain->add(factory.kernel(frames), samples.place, arrays.in);
   chain->add(factory.transform(arrays.problem), arrays.in, arrays.out);
-  if (const auto* const levels = std::get_if<core::Levels>(&then)) finish(factory.kernel(*levels), arrays.out);
-  if (const auto* const sums = std::get_if<core::SumPowers>(&then)) finish(factory.kernel(*sums), arrays.out);
-  if (keeps_bins && !is_direct) chain->add(factory.copy(arrays.problem.out, out), arrays.out, Place::output);
+  if (const auto* const levels = std::get_if<core::Levels>(&then))
+    finish(factory.kernel(*levels), arrays.out);
+  if (const auto* const sums = std::get_if<core::SumPowers>(&then))
+    finish(factory.kernel(*sums), arrays.out);
+  if (keeps_bins && !is_direct)
+    chain->add(factory.copy(arrays.problem.out, out), arrays.out, Place::output);
   return chain;
 }
 

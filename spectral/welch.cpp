@@ -76,7 +76,7 @@ class Welch final : public SegmentingOperation {
     const Index parts =
         std::min(tile.out.extents[1], core::ceil_div(tile.units, least_segments_per_sum));
     const core::SumPowers sums{precision_of(tile.in.element), tile.channels(), tile.units,
-                               tile.out.extents[2], parts, tile.out.strides[0]};
+                               tile.out.extents[2],           parts,           tile.out.strides[0]};
     return spectra(tile, sums, factory, window);
   }
 

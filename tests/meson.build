@@ -10,6 +10,8 @@ checked_plan = static_library('checked-plan', 'support/checked_plan.cpp', kwargs
 # No test reads the user's settings.
 settings = {
   'CROSSFFT_POLICY': '',
+  'CROSSFFT_ENGINE': '',
+  'CROSSFFT_ISA': '',
   'CROSSFFT_LOG': '',
   'CROSSFFT_PROFILE': meson.current_build_dir() / 'no-profile.json',
   'CROSSFFT_TEST_SOURCES': meson.project_source_root(),
@@ -63,18 +65,31 @@ routes = executable(
   'support/targets.cpp',
   'support/instrumented.cpp',
   has_cuda ? 'cuda/status.cpp' : [],
+  has_fftw ? 'dispatch/wisdom.cpp' : [],
   link_with: [harness, checked_plan, reference, simulated],
   dependencies: internals_dep,
   override_options: quickly,
 )
-# Each backend leaves out the suites that are not about it.
-foreach backend, others : {'cpu': 'device', 'simulated': 'once,hardware', 'gpu': 'once'}
+# The CPU runs them on each engine and instruction set.
+subjects = {'simulated': ['simulated', {}], 'gpu': ['gpu', {}]}
+foreach name : instruction_set_names
+  subjects += {name: ['cpu', {'CROSSFFT_ENGINE': 'simd', 'CROSSFFT_ISA': name}]}
+endforeach
+if has_fftw
+  subjects += {'fftw': ['cpu', {'CROSSFFT_ENGINE': 'fftw'}]}
+endif
+test('once', routes, args: ['--backend=cpu', '-ts=once'], suite: 'cpu', priority: 1, kwargs: tap)
+foreach name, subject : subjects
+  backend = subject[0]
   flag = '--backend=' + backend
+  chosen = tap + {'env': settings + subject[1]}
+  # Each backend leaves out the suites that are not about it.
+  others = {'cpu': ',device', 'simulated': ',hardware', 'gpu': ''}[backend]
   # Some tests watch the GPU's free memory, which another process would change.
-  alone = tap + {'is_parallel': backend != 'gpu'}
-  test('routes-' + backend, routes, args: [flag, '-tse=threads,large,' + others], suite: backend, kwargs: alone + {'priority': backend == 'gpu' ? -1 : 1})
-  test('large-' + backend, routes, args: [flag, '-ts=large'], suite: [backend, 'large'], priority: 1, kwargs: tap)
-  test('threads-' + backend, routes, args: [flag, '-ts=threads'], suite: [backend, 'threads'], kwargs: tap)
+  alone = chosen + {'is_parallel': backend != 'gpu', 'priority': backend == 'gpu' ? -1 : 1}
+  test('routes-' + name, routes, args: [flag, '-tse=threads,large,once' + others], suite: backend, kwargs: alone)
+  test('large-' + name, routes, args: [flag, '-ts=large'], suite: [backend, 'large'], priority: 1, kwargs: chosen)
+  test('threads-' + name, routes, args: [flag, '-ts=threads'], suite: [backend, 'threads'], kwargs: chosen)
 endforeach
 
 public = executable(
@@ -86,16 +101,20 @@ public = executable(
   'public/main.cpp',
   'public/profiles.cpp',
   'public/spectral.cpp',
+  has_fftw ? 'public/beside_fftw.cpp' : [],
   include_directories: includes,
   link_with: [harness, reference],
   dependencies: [crossfft_dep, fftw_system, dependency('threads')],
   override_options: quickly,
 )
 test('public', public, args: '-tse=threads', suite: 'cpu', kwargs: tap)
-test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], kwargs: tap)
+if has_fftw
+  test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], kwargs: tap)
+endif
 
 subdir('releases')
 subdir('scipy')
+subdir('simd')
 
 from_c = executable('test-c', 'c/interface.c', dependencies: [crossfft_dep, maths, dependency('threads')])
 test('c', from_c, suite: 'cpu', kwargs: tap)
@@ -139,7 +158,7 @@ if get_option('b_sanitize') == 'none'
     test(
       'installed-' + way, find_program('installed.sh'),
       args: [meson.global_build_root(), way],
-      depends: [crossfft, drop_in, has_command ? command : [], mpi.found() ? crossfft_mpi : []],
+      depends: [crossfft, has_fftw ? drop_in : [], has_command ? command : [], mpi.found() ? crossfft_mpi : []],
       env: settings + {'CC': ' '.join(meson.get_compiler('c').cmd_array()), 'CXX': ' '.join(cpp.cmd_array())},
       suite: 'packaging', timeout: 900, is_parallel: false,
     )
@@ -170,7 +189,9 @@ if has_command
   with_command = tap + {'depends': command, 'env': command_settings}
   test('command', command_tests, args: '-tse=slow', suite: 'command', kwargs: with_command)
   test('tune', command_tests, args: '-ts=slow', suite: ['command', 'slow'], kwargs: with_command)
-  subdir('fftw3')
+  if has_fftw
+    subdir('fftw3')
+  endif
 endif
 
 if mpi.found()

@@ -16,5 +16,5 @@ revision = head
 [provide]
 dependency_names = crossfft, crossfft-fftw3, crossfft-mpi
 WRAP
-meson setup build --force-fallback-for=crossfft -Ddebug=false -Dcrossfft:cuda=disabled
+meson setup build --force-fallback-for=crossfft -Ddebug=false -Dcrossfft:cuda=disabled -Dcrossfft:avx=false
 meson test -C build --print-errorlogs

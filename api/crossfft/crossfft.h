@@ -138,6 +138,7 @@ enum {
   CROSSFFT_POLICY_CUSTOM
 };
 enum { CROSSFFT_EFFORT_QUICK, CROSSFFT_EFFORT_MEASURE, CROSSFFT_EFFORT_PATIENT };
+enum { CROSSFFT_ENGINE_AUTOMATIC, CROSSFFT_ENGINE_SIMD, CROSSFFT_ENGINE_FFTW };
 
 /** What a custom policy is asked. */
 typedef struct crossfft_request {
@@ -164,6 +165,7 @@ typedef struct crossfft_options {
   int64_t may_overwrite_input;         /**< allows faster routes that destroy the input */
   int64_t device_memory_limit;         /**< bytes; 0: what is free */
   const crossfft_workspace* workspace; /**< null: the plan's own */
+  int64_t engine;                      /**< one of the `CROSSFFT_ENGINE_` constants */
 } crossfft_options;
 
 /** @name Plans */
@@ -228,6 +230,7 @@ typedef struct crossfft_decision {
   double gpu_share;
   const crossfft_candidate* candidates; /**< fastest first */
   size_t candidate_count;
+  const char* engine; /**< "simd" or "fftw"; empty if the CPU transforms nothing */
 } crossfft_decision;
 
 /** A machine to decide for. */

@@ -1,4 +1,4 @@
-// One plan/execute FFT interface over FFTW and cuFFT. Spectra are in <crossfft/spectral.hpp>.
+// One plan/execute FFT interface for the CPU and the GPU. Spectra are in <crossfft/spectral.hpp>.
 #pragma once
 
 #include <crossfft/bins.hpp>

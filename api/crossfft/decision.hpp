@@ -29,6 +29,7 @@ struct Decision {
   std::int64_t chunk_bytes = 0;         ///< bytes that cross PCIe at a time; 0: all at once
   double gpu_share = 0;                 ///< the GPU's part of the batch, on the route "shared"
   std::vector<Candidate> candidates{};  ///< fastest first; empty with no profile or measurement
+  std::string engine{};                 ///< "simd" or "fftw"; empty if the CPU transforms nothing
 };
 
 /// A machine to decide for, which need not be this one.

@@ -13,6 +13,9 @@ namespace crossfft {
 /// How hard FFTW searches for a fast plan: not at all, for about 2 s, or for about 20 s.
 enum class Effort { quick, measure, patient };
 
+/// The code that transforms on the CPU: the faster for the problem, crossfft's own, or FFTW.
+enum class Engine { automatic, simd, fftw };
+
 namespace detail {
 struct WorkspaceState;
 }
@@ -41,6 +44,7 @@ struct Options {
   bool may_overwrite_input = false;      ///< allows faster routes that destroy the input
   Count device_memory_limit = 0;         ///< bytes of GPU memory the plan may hold; 0: what is free
   std::optional<Workspace> workspace{};  ///< default: the plan's own
+  Engine engine = Engine::automatic;     ///< `CROSSFFT_ENGINE` replaces `automatic`
 };
 
 namespace detail {
@@ -54,7 +58,8 @@ inline OptionsRecord record(const Options& o) {
           o.expected_runs,
           code(o.may_overwrite_input),
           o.device_memory_limit,
-          o.workspace ? &*o.workspace : nullptr};
+          o.workspace ? &*o.workspace : nullptr,
+          code(o.engine)};
 }
 
 }  // namespace detail

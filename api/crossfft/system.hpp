@@ -12,7 +12,7 @@ namespace crossfft {
 /// What the library found on this machine.
 struct SystemInfo {
   std::string version{};      ///< crossfft's
-  std::string cpu_library{};  ///< FFTW's version, and how it is linked
+  std::string cpu_library{};  ///< each CPU engine, with its instruction set or version
   int cores = 1;              ///< within the affinity mask and the cgroup quota
   std::string gpu_library{};  ///< CUDA's and cuFFT's versions; empty if there is no GPU
   int gpus = 0;

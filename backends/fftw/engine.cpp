@@ -139,8 +139,7 @@ class Fftw final : public Habits {
     // prime.
     Index values = 0;
     for (Index n : problem.lengths()) {
-      if (problem.kind == Kind::dct1) n = 2 * (n - 1);
-      if (problem.kind == Kind::dst1) n = 2 * (n + 1);
+      n = problem.fourier_length(n);
       const Index prime = core::largest_prime_factor(n);
       const bool small_tables = problem.type == Type::c2c && !problem.in_place && prime == 2;
       values += (small_tables ? n / 2 : 2 * n) + 10 * prime;
@@ -175,9 +174,9 @@ class Fftw final : public Habits {
 
 }  // namespace
 
-core::CpuEngine& engine() {
+core::CpuEngine* engine() {
   static auto* const fftw = new Fftw;
-  return *fftw;
+  return fftw;
 }
 
 }  // namespace crossfft::fftw

@@ -4,6 +4,7 @@
 
 namespace crossfft::fftw {
 
-core::CpuEngine& engine();
+/// Null in a build without FFTW.
+core::CpuEngine* engine();
 
 }  // namespace crossfft::fftw

@@ -15,19 +15,28 @@ std::optional<Habits::Cost> Habits::cost(const Problem& problem) const {
   constexpr double seconds_per_byte_and_level = 0.014e-9;  // within the cache
   constexpr double cache_bytes = 128 * core::KiB;
   constexpr double most_cache_penalty = 12;
-  constexpr double prime_penalty = 16;  // which threads do not share
+  constexpr double largest_kernel_radix = 13;
   constexpr double batch_seconds_per_thread = 4e-6;
   constexpr double single_seconds_per_thread = 12e-6;
   const auto item = static_cast<double>(problem.item_bytes());
-  const double levels = std::log2(static_cast<double>(problem.points()) + 1);
   const double misses = std::clamp(std::sqrt(item / cache_bytes), 1.0, most_cache_penalty);
-  const double smooth =
-      seconds_per_byte_and_level * item * static_cast<double>(problem.batch()) * levels * misses;
-  const bool awkward = std::ranges::any_of(
-      problem.lengths(), [](Index n) { return core::largest_prime_factor(n) > 64; });
-  const double seconds = smooth * (awkward ? prime_penalty : 1);
+  double smooth = 0;
+  double rough = 0;  // which threads do not share
+  for (const Index& n : problem.lengths()) {
+    const Index length = problem.fourier_length(n);
+    const bool is_real = problem.is_real_along(n);
+    const double levels = std::log2(static_cast<double>(length));
+    const auto prime = static_cast<double>(core::largest_prime_factor(length));
+    smooth += levels * misses * length_weight(length, is_real, problem.precision());
+    if (prime > largest_kernel_radix) rough += std::min(3 * prime, 16 * levels);
+  }
+  const double unit = seconds_per_byte_and_level * item * static_cast<double>(problem.batch()) *
+                      (problem.type == core::Type::r2r ? 2 * trigonometric_weight() : 1);
+  smooth *= unit;
+  const double seconds = smooth + rough * unit;
   return Cost{seconds, std::max(smooth / single_seconds_per_thread,
-                                std::min(seconds / batch_seconds_per_thread, static_cast<double>(problem.batch())))};
+                                std::min(seconds / batch_seconds_per_thread,
+                                         static_cast<double>(problem.batch())))};
 }
 
 // An estimated plan walks whole columns, and takes several times as long once they outgrow the

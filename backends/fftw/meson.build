@@ -1,3 +1,11 @@
+has_fftw = get_option('fftw') != 'disabled'
+if not has_fftw
+  sources += files('absent.cpp')
+  fftw_system = []
+  fftw_summary = 'no FFTW'
+  subdir_done()
+endif
+
 fftw_system = [dependency('fftw3', version: '>=3.3.9'), dependency('fftw3f', version: '>=3.3.9')]
 fftw_libdir = fftw_system[0].get_variable(pkgconfig: 'libdir')
 fftw_headers = fftw_system[0].partial_dependency(compile_args: true)
@@ -31,5 +39,6 @@ if fftw_is_private
 else
   dependencies += fftw_system
 endif
+fftw_summary = fftw_is_private ? 'a private copy of FFTW' : 'FFTW, shared with the program'
 defines += '-DCROSSFFT_SHARED_FFTW=@0@'.format(fftw_is_private ? 0 : 1)
 sources += files('engine.cpp', 'habits.cpp', 'planner.cpp', 'wisdom.cpp')

@@ -12,7 +12,8 @@ Index block_bytes_for(const Kernels& kernels, const Columns::Shape& shape, int t
   const Index row_bytes = shape.width * kernels.complex_bytes;
   Index run = std::max(sizes::block_bytes / shape.length, line_bytes);
   if (shape.from->is_cold || (shape.to && shape.to->is_cold)) {
-    run = std::max(run, std::clamp(sizes::cold_block_bytes / shape.length, sizes::least_cold_run_bytes, sizes::most_cold_run_bytes));
+    run = std::max(run, std::clamp(sizes::cold_block_bytes / shape.length,
+                                   sizes::least_cold_run_bytes, sizes::most_cold_run_bytes));
   }
   run = std::min(run / line_bytes * line_bytes, core::round_up(row_bytes, kernels.vector_bytes()));
   // Two to a thread, so that a block left over does not double the time.
@@ -21,7 +22,8 @@ Index block_bytes_for(const Kernels& kernels, const Columns::Shape& shape, int t
 }
 
 bool is_aligned_alike(const Columns::Shape& shape, Index row_bytes) {
-  return (shape.to ? shape.to : shape.from)->stride % line_bytes == 0 && row_bytes >= 8 * line_bytes;
+  return (shape.to ? shape.to : shape.from)->stride % line_bytes == 0 &&
+         row_bytes >= 8 * line_bytes;
 }
 
 Columns::Shape block_of(Columns::Shape shape, Index columns) {
@@ -41,7 +43,9 @@ Blocks::Blocks(Radices& radices, const Columns::Shape& shape, int threads)
       size_bits_(std::countr_zero(static_cast<std::uint64_t>(radices.kernels().complex_bytes))),
       row_bytes_(shape.width << size_bits_),
       block_bytes_(block_bytes_for(radices.kernels(), shape, threads)),
-      shift_mask_(block_bytes_ < row_bytes_ && is_aligned_alike(shape, row_bytes_) ? line_bytes - radices.kernels().complex_bytes : 0),
+      shift_mask_(block_bytes_ < row_bytes_ && is_aligned_alike(shape, row_bytes_)
+                      ? line_bytes - radices.kernels().complex_bytes
+                      : 0),
       count_(core::ceil_div(row_bytes_ + static_cast<Index>(shift_mask_), block_bytes_)),
       columns_(radices, block_of(shape, block_bytes_ >> size_bits_)) {}
 

@@ -20,12 +20,14 @@ class Blocks {
   /// For one thread.
   Index work_bytes() const { return core::round_up(columns_.work_bytes(), line_bytes); }
 
-  /// Blocks start where that array's cache lines do, however it is aligned. So the last may be empty.
+  /// Blocks start where that array's cache lines do, however it is aligned. So the last may be
+  /// empty.
   Block at(Index index, const std::byte* array) const {
     const auto address = reinterpret_cast<std::uintptr_t>(array);
     const auto shift = static_cast<Index>(address & shift_mask_);
     const Index first = std::max(index * block_bytes_ - shift, Index{0});
-    return {first, (std::min((index + 1) * block_bytes_ - shift, row_bytes_) - first) >> size_bits_};
+    return {first,
+            (std::min((index + 1) * block_bytes_ - shift, row_bytes_) - first) >> size_bits_};
   }
 
   /// All the blocks, with a work array for each thread.

@@ -18,16 +18,22 @@ namespace {
 class Convolution {
  public:
   Convolution(Planner& planner, Index length, Index count, int threads)
-      : kernels_(planner.kernels()), size_(kernels_.complex_bytes), threads_(threads), width_(length) {
+      : kernels_(planner.kernels()),
+        size_(kernels_.complex_bytes),
+        threads_(threads),
+        width_(length) {
     if (threads > 1 || length * size_ > sizes::cached_row_bytes) {
-      const auto is_wide = [&] { return width_ * size_ > sizes::cached_row_bytes / 4 || height_ < 2 * threads; };
+      const auto is_wide = [&] {
+        return width_ * size_ > sizes::cached_row_bytes / 4 || height_ < 2 * threads;
+      };
       for (; is_wide() && height_ < 1024 && width_ % (2 * run) == 0; height_ *= 2) width_ /= 2;
     }
     const Index pitch = width_ * size_;
     rows_ = planner.complex_rows({width_, false, 1, height_ > 1 ? 1 : count, pitch, pitch, true});
     if (height_ == 1) return;
     const Columns::Side side{pitch, 0, sizes::is_cold(length * size_, threads)};
-    columns_.emplace(planner.widths().front(), Columns::Shape{height_, false, 1, width_, side, side}, threads);
+    columns_.emplace(planner.widths().front(),
+                     Columns::Shape{height_, false, 1, width_, side, side}, threads);
     const Roots roots(length, false);
     twiddles_ = Table(kernels_, height_ * (run + width_ / run));
     for (Index row = 0, next = 0; row < height_; ++row) {
@@ -38,7 +44,8 @@ class Convolution {
 
   const Rows& rows() const { return *rows_; }
   Index scratch_bytes() const {
-    return columns_ ? threads_ * std::max(rows_->scratch_bytes(), columns_->work_bytes()) : rows_->scratch_bytes();
+    return columns_ ? threads_ * std::max(rows_->scratch_bytes(), columns_->work_bytes())
+                    : rows_->scratch_bytes();
   }
 
   /// With the conjugate of a spectrum. With none it stops half way, and so makes a spectrum.
@@ -50,7 +57,8 @@ class Convolution {
       const Index offset = row * width_ * size_;
       const Index next = offset + width_ * size_;
       const Index bytes = row + 1 < height_ && response != nullptr ? width_ * size_ : 0;
-      Prefetch ahead({signal + next, bytes}, {bytes > 0 ? response + next : nullptr, bytes}, 2 * rows_->work());
+      Prefetch ahead({signal + next, bytes}, {bytes > 0 ? response + next : nullptr, bytes},
+                     2 * rows_->work());
       twiddle(signal + offset, row);
       convolve_rows(signal + offset, 1, response != nullptr ? response + offset : nullptr,
                     scratch + worker * rows_->scratch_bytes(), &ahead);
@@ -113,7 +121,8 @@ class Bluestein final : public Rows {
       if (j < shape.inputs()) response_.set(j, weighed);
       if (j > 0 && j < shape.outputs()) response_.set(convolved - j, weighed);
     }
-    convolution_(response_.data(), 1, nullptr, core::allocate_host(convolution_.scratch_bytes()).get(), nullptr);
+    convolution_(response_.data(), 1, nullptr,
+                 core::allocate_host(convolution_.scratch_bytes()).get(), nullptr);
   }
 
   void run(const std::byte* in, std::byte* out, Index count, std::byte* scratch,
@@ -124,7 +133,8 @@ class Bluestein final : public Rows {
       const Index filled = std::clamp<Index>(shape_.inputs() - first, 0, points);
       std::byte* const to = signal + row * pitch_ + first * size;
       if (filled > 0) {
-        kernels_.multiply(in + row * shape_.in_distance + first * size, chirp_.data() + first * size, to, filled, false);
+        kernels_.multiply(in + row * shape_.in_distance + first * size,
+                          chirp_.data() + first * size, to, filled, false);
       }
       std::memset(to + filled * size, 0, (points - filled) * size);
     });

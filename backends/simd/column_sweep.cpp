@@ -15,17 +15,24 @@ class ColumnSweep final : public Sweep {
   ColumnSweep(Radices& radices, const Problem& problem, const Context& context)
       : from_(side_of(problem, problem.in, context.in_is_cold)),
         // What was read a moment ago is still in the cache, unless its rows share their sets.
-        to_(side_of(problem, problem.out, context.out_is_cold && (!problem.in_place || sizes::aliases(from_.stride)))),
+        to_(side_of(problem, problem.out,
+                    context.out_is_cold && (!problem.in_place || sizes::aliases(from_.stride)))),
         panels_(problem.batch_rank > 1 ? problem.shape[problem.batch_rank - 2] : 1),
         outer_(problem, 2),
-        blocks_(radices, {problem.shape.back(), problem.inverse, problem.scale, problem.shape[problem.batch_rank - 1], from_, to_},
+        blocks_(radices,
+                {problem.shape.back(), problem.inverse, problem.scale,
+                 problem.shape[problem.batch_rank - 1], from_, to_},
                 static_cast<int>(core::ceil_div(context.threads, panels_ * outer_.count()))),
-        together_(blocks_.count() > 1 ? 1 : std::clamp<Index>(sizes::group_bytes / (problem.shape.back() * blocks_.columns().pitch()), 1, core::ceil_div(panels_, context.threads))),
+        together_(blocks_.count() > 1
+                      ? 1
+                      : std::clamp<Index>(
+                            sizes::group_bytes / (problem.shape.back() * blocks_.columns().pitch()),
+                            1, core::ceil_div(panels_, context.threads))),
         groups_(core::ceil_div(panels_, together_)),
         tasks_(outer_.count() * groups_ * blocks_.count()),
         workers_(static_cast<int>(std::min<Index>(tasks_, context.threads))),
         work_bytes_(together_ * blocks_.work_bytes()),
- work_(blocks_.columns().sweeps() * problem.out.bytes()) {}
+        work_(blocks_.columns().sweeps() * problem.out.bytes()) {}
 
   Index scratch_bytes() const override { return workers_ * work_bytes_; }
 
@@ -46,8 +53,9 @@ class ColumnSweep final : public Sweep {
       }
       const auto [offset, columns] = blocks_.at(index, to);
       if (columns <= 0) return;
-      blocks_.columns().run(from + offset, to + offset, columns, std::min(together_, panels_ - panel),
-                            scratch + worker * work_bytes_, prefetch);
+      blocks_.columns().run(from + offset, to + offset, columns,
+                            std::min(together_, panels_ - panel), scratch + worker * work_bytes_,
+                            prefetch);
     });
   }
 
@@ -84,10 +92,12 @@ SweepPtr column_sweep(Planner& planner, const Problem& problem, const Context& c
   // Rows would be transposed twice.
   Radices* best = nullptr;
   const Radices& widest = planner.widths().front();
-  double least = static_cast<double>(width) * planner.complex_cost({.length = length, .count = width}) +
-                 16 * static_cast<double>(length) * widest.vectors(width);
+  double least =
+      static_cast<double>(width) * planner.complex_cost({.length = length, .count = width}) +
+      16 * static_cast<double>(length) * widest.vectors(width);
   for (Radices& radices : planner.widths()) {
-    const double cost = radices.vectors(width) * radices.column_cost(length) * (width % radices.kernels().lanes == 0 ? 1 : 1.05);
+    const double cost = radices.vectors(width) * radices.column_cost(length) *
+                        (width % radices.kernels().lanes == 0 ? 1 : 1.05);
     if (cost < least) least = cost, best = &radices;
   }
   return best != nullptr ? std::make_unique<ColumnSweep>(*best, problem, context) : nullptr;

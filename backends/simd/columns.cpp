@@ -24,7 +24,8 @@ Table roots_for_odd_radix(const Kernels& kernels, Index radix) {
   Index next = 0;
   for (Index first = 1; first <= half; first += odd_radix_unroll) {
     for (Index j = 1; j <= half; ++j) {
-      for (Index k = first; k < first + odd_radix_unroll; ++k) table.set(next++, roots(j * k % radix));
+      for (Index k = first; k < first + odd_radix_unroll; ++k)
+        table.set(next++, roots(j * k % radix));
     }
   }
   return table;
@@ -34,7 +35,8 @@ Table roots_for_odd_radix(const Kernels& kernels, Index radix) {
 
 Columns::Columns(Radices& radices, const Shape& shape)
     : lanes_(radices.kernels().lanes),
-      pitch_(core::round_up(shape.width, lanes_) * radices.kernels().complex_bytes), kernels_(radices.kernels()) {
+      pitch_(core::round_up(shape.width, lanes_) * radices.kernels().complex_bytes),
+      kernels_(radices.kernels()) {
   const bool writes_out = shape.to && !shape.to->is_cold;
   Index length = shape.length;
   places_ = {0};
@@ -43,12 +45,16 @@ Columns::Columns(Radices& radices, const Shape& shape)
     Index leg = length * pitch_;
     if (passes_.empty()) {
       const bool aliases = sizes::aliases(leg) && radix * leg > sizes::first_level_bytes;
-      if (aliases && length > 1 && (shape.from || (shape.to && length % lanes_ == 0))) leg += pitch_;
+      if (aliases && length > 1 && (shape.from || (shape.to && length % lanes_ == 0)))
+        leg += pitch_;
       work_bytes_ = radix * leg;
     }
     const Pass::Side side{leg, pitch_, passes_.empty() ? work_bytes_ : passes_.back().to.leg, true};
-    passes_.push_back(
-        {.radix = radix, .butterflies = length, .inverse = shape.inverse, .from = side, .to = side});
+    passes_.push_back({.radix = radix,
+                       .butterflies = length,
+                       .inverse = shape.inverse,
+                       .from = side,
+                       .to = side});
     // A last pass that writes the bins out needs only the place of each butterfly.
     if (length == 1 && writes_out) break;
     const std::size_t known = places_.size();
@@ -110,7 +116,8 @@ void Columns::run_passes(const std::byte* from, std::byte* to, Index columns, In
   if (inner_end_ > 1) {
     const bool is_dense = first.to.leg == first.butterflies * pitch_;
     for (Index panel = 0; panel < (is_dense ? 1 : panels); ++panel) {
-      descend(1, work + panel * work_bytes_, padded, first.radix * (is_dense ? panels : 1), prefetch);
+      descend(1, work + panel * work_bytes_, padded, first.radix * (is_dense ? panels : 1),
+              prefetch);
     }
   }
   if (inner_end_ < passes_.size()) {

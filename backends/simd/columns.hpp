@@ -33,7 +33,8 @@ class Columns {
   Index work_bytes() const { return work_bytes_; }
   /// How often its kernels write all the points.
   Index sweeps() const { return std::ssize(passes_); }
-  /// In the work array. A vector's worth of points, from a multiple of that on, lie a `pitch` apart.
+  /// In the work array. A vector's worth of points, from a multiple of that on, lie a `pitch`
+  /// apart.
   Index place_of_point(Index j) const {
     const Pass& first = passes_.front();
     return j / first.butterflies * first.from.leg + j % first.butterflies * pitch_;
@@ -44,7 +45,8 @@ class Columns {
   /// Where the shape has no such side, `from` or `to` is `work`. They may be the same array.
   void run(const std::byte* from, std::byte* to, Index columns, Index panels, std::byte* work,
            Prefetch* prefetch) const {
-    if (passes_.size() == 1 && gather_.rows + scatter_.rows == 0) return passes_.front()(from, to, columns, panels, prefetch);
+    if (passes_.size() == 1 && gather_.rows + scatter_.rows == 0)
+      return passes_.front()(from, to, columns, panels, prefetch);
     run_passes(from, to, columns, panels, work, prefetch);
   }
 

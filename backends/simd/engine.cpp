@@ -15,12 +15,6 @@ namespace {
 
 using core::Problem;
 
-/// Of the Fourier transform along an axis.
-Index fourier_length(const Problem& problem, Index n) {
-  if (problem.kind == Kind::dct1) return 2 * (n - 1);
-  return problem.kind == Kind::dst1 ? 2 * (n + 1) : n;
-}
-
 class Simd final : public core::CpuEngine {
  public:
   std::string_view name() const override { return "simd"; }
@@ -37,22 +31,27 @@ class Simd final : public core::CpuEngine {
     constexpr double least_shared_seconds = 5e-6;  // twice what a team takes to meet
 
     const auto item = static_cast<double>(problem.item_bytes());
-    const auto narrowness = std::sqrt(64.0 / static_cast<double>(instruction_sets().front().set->floats.vector_bytes()));
+    const auto narrowness = std::sqrt(
+        64.0 / static_cast<double>(instruction_sets().front().set->floats.vector_bytes()));
     double seconds = 0;
     for (const Index& n : problem.lengths()) {
-      const Index length = fourier_length(problem, n);
-      const bool is_real = problem.type == core::Type::r2r || (problem.has_half_spectrum() && &n == &problem.shape.back());
+      const Index length = problem.fourier_length(n);
+      const bool is_real = problem.is_real_along(n);
       const double levels = std::log2(static_cast<double>(length));
-      const double weight = length_weight(length, is_real, problem.precision()) * static_cast<double>(length) / static_cast<double>(n);
+      const double weight = length_weight(length, is_real, problem.precision()) *
+                            static_cast<double>(length) / static_cast<double>(n);
       const auto prime = static_cast<double>(core::largest_prime_factor(length));
-      seconds += seconds_per_byte_and_level * narrowness * item * weight * (levels + std::min(prime / 4, 4 * levels));
-      if (problem.type == core::Type::r2r) seconds += folding_seconds * static_cast<double>(problem.points());
+      seconds += seconds_per_byte_and_level * narrowness * item * weight *
+                 (levels + std::min(prime / 4, 4 * levels));
+      if (problem.type == core::Type::r2r)
+        seconds += folding_seconds * static_cast<double>(problem.points());
     }
     if (sizes::is_cold(2 * problem.item_bytes(), 1)) seconds += cold_seconds_per_byte * item;
     seconds *= static_cast<double>(problem.batch());
 
     const bool divides = problem.item_bytes() >= sizes::shared_bytes;
-    const double threads = std::min(seconds / least_seconds_per_thread, divides ? item : static_cast<double>(problem.batch()));
+    const double threads = std::min(seconds / least_seconds_per_thread,
+                                    divides ? item : static_cast<double>(problem.batch()));
     return Cost{seconds, seconds < least_shared_seconds ? 1 : threads};
   }
 
@@ -61,11 +60,16 @@ class Simd final : public core::CpuEngine {
     return is_real && length % 2 == 1 ? 2 : 1;
   }
 
+  /// A profile times short primes alone, where a batch or a longer row would fill the lanes.
+  double prime_weight(Index prime) const override { return prime < 64 ? 0.3 : 1; }
+  double trigonometric_weight() const override { return 4; }
+  double scaling_weight() const override { return 0; }
+
   /// Of the tables alone, since a step states its scratch memory.
   Index memory_estimate(const Problem& problem) const override {
     Index values = 0;
     for (const Index n : problem.lengths()) {
-      const Index length = fourier_length(problem, n);
+      const Index length = problem.fourier_length(n);
       const bool is_convolved = core::largest_prime_factor(length) > largest_fixed_radix;
       values += std::min(length, 32 * core::KiB + length / 16) + (is_convolved ? 4 * length : 0) +
                 (problem.type == core::Type::r2r ? 2 * n : 0);

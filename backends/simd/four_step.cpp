@@ -21,9 +21,14 @@ class FourStep final : public Rows {
         is_cold_(sizes::is_cold(2 * shape.length * size_, threads_)),
         meets_in_output_(!shape.in_place && shape.length * size_ > sizes::cached_row_bytes / 2),
         between_stride_(meets_in_output_ ? height_ * size_ : sizes::odd_lines(height_ * size_)),
-        first_(radices, {height_, shape.inverse, 1, width_, Columns::Side{width_ * size_, 0, is_cold_}, {}}, threads_),
-        second_(radices, {width_, shape.inverse, 1, height_, Columns::Side{between_stride_, 0, is_cold_},
-                          Columns::Side{height_ * size_, 0, is_cold_ && (!meets_in_output_ || sizes::aliases(between_stride_))}}, threads_),
+        first_(radices,
+               {height_, shape.inverse, 1, width_, Columns::Side{width_ * size_, 0, is_cold_}, {}},
+               threads_),
+        second_(radices,
+                {width_, shape.inverse, 1, height_, Columns::Side{between_stride_, 0, is_cold_},
+                 Columns::Side{height_ * size_, 0,
+                               is_cold_ && (!meets_in_output_ || sizes::aliases(between_stride_))}},
+                threads_),
         turn_{.to_stride = between_stride_,
               .from_is_padded = true,
               .to_is_padded = !meets_in_output_,
@@ -45,7 +50,8 @@ class FourStep final : public Rows {
       Transposition turn = turn_;
       turn.fine += offset;
       if (turn.coarse != nullptr) turn.coarse += offset;
-      kernels_.transpose(turn, work, between + offset / size_ * between_stride_, height_, columns, prefetch);
+      kernels_.transpose(turn, work, between + offset / size_ * between_stride_, height_, columns,
+                         prefetch);
     });
     second_.run(between, out, scratch, prefetch);
   }
@@ -55,7 +61,8 @@ class FourStep final : public Rows {
   void add_twiddles(const RowShape& shape) {
     const bool is_whole = shape.length * size_ <= sizes::cached_row_bytes / 4;
     turn_.period = core::round_up(
-        is_whole ? height_ : static_cast<Index>(std::sqrt(static_cast<double>(height_))), kernels_.lanes);
+        is_whole ? height_ : static_cast<Index>(std::sqrt(static_cast<double>(height_))),
+        kernels_.lanes);
     turn_.twiddle_stride = sizes::odd_lines((width_ + kernels_.lanes) * size_);
     const Index pitch = turn_.twiddle_stride / size_;
     const Roots roots(shape.length, shape.inverse);
@@ -63,7 +70,8 @@ class FourStep final : public Rows {
       Table made(kernels_, rows * pitch);
       for (Index row = 0; row < rows; ++row) {
         for (Index j = 0; j < pitch; ++j) {
-          made.set(row * pitch + j, j < width_ && row < height_ ? roots(row * step * j) * scale : 0);
+          made.set(row * pitch + j,
+                   j < width_ && row < height_ ? roots(row * step * j) * scale : 0);
         }
       }
       return made;

@@ -22,7 +22,8 @@ Index pitch_of(const Problem& transforms) {
 /// Calls `work(channel, first, rows, prefetch)` for each group of rows. It fetches the bytes that
 /// `next(channel, first, rows)` names for the group after, which may be in the next tile.
 template <class Next, class Work>
-void each_group(const Problem& transforms, Index group, Index work_per_row, const Next& next, const Work& work) {
+void each_group(const Problem& transforms, Index group, Index work_per_row, const Next& next,
+                const Work& work) {
   for (Index channel = 0; channel < transforms.shape[0]; ++channel) {
     for (Index first = 0; first < transforms.shape[1]; first += group) {
       const Index rows = std::min(group, transforms.shape[1] - first);
@@ -47,7 +48,8 @@ class SpectraStep final : public core::Step {
         bins_(k_.transforms.out.extents.back()),
         work_(prefetches ? fft_->work() : 0) {
     if (std::holds_alternative<std::monostate>(k_.then)) out_pitch_ = bins_ * kernels.complex_bytes;
-    if (std::holds_alternative<core::Levels>(k_.then)) out_pitch_ = bins_ * kernels.complex_bytes / 2;
+    if (std::holds_alternative<core::Levels>(k_.then))
+      out_pitch_ = bins_ * kernels.complex_bytes / 2;
   }
 
   Index scratch_bytes() const override { return fft_->scratch_bytes() + fft_->group() * pitch_; }
@@ -67,29 +69,34 @@ class SpectraStep final : public core::Step {
           {samples(channel, first - 1) + frames.length * size, rows * frames.hop * size},
           {results(channel, first), rows * out_pitch_}};
     };
-    each_group(k_.transforms, fft_->group(), work_, next, [&](Index channel, Index first, Index rows, Prefetch* prefetch) {
-      for (Index row = 0; row < rows; ++row) {
-        const std::byte* from = samples(channel, first + row);
-        std::byte* const frame = block + row * pitch_;
-        if (frames.from == core::Scalar::i16) kernels_.from_int16(std::exchange(from, frame), frame, frames.length);
-        kernels_.window(frames, from, frame);
-      }
-      if (std::holds_alternative<std::monostate>(k_.then)) {
-        return fft_->run(block, results(channel, first), rows, scratch, prefetch);
-      }
-      fft_->run(block, block, rows, scratch, prefetch);
-      if (const auto* const sum = std::get_if<core::SumPowers>(&k_.then)) {
-        double* const sums = reinterpret_cast<double*>(out.re) + channel * sum->channel_stride;
-        return kernels_.add_powers(block, pitch_, rows, bins_, sums);
-      }
-      for (Index row = 0; row < rows; ++row) write_levels(block + row * pitch_, results(channel, first + row));
-    });
+    each_group(k_.transforms, fft_->group(), work_, next,
+               [&](Index channel, Index first, Index rows, Prefetch* prefetch) {
+                 for (Index row = 0; row < rows; ++row) {
+                   const std::byte* from = samples(channel, first + row);
+                   std::byte* const frame = block + row * pitch_;
+                   if (frames.from == core::Scalar::i16)
+                     kernels_.from_int16(std::exchange(from, frame), frame, frames.length);
+                   kernels_.window(frames, from, frame);
+                 }
+                 if (std::holds_alternative<std::monostate>(k_.then)) {
+                   return fft_->run(block, results(channel, first), rows, scratch, prefetch);
+                 }
+                 fft_->run(block, block, rows, scratch, prefetch);
+                 if (const auto* const sum = std::get_if<core::SumPowers>(&k_.then)) {
+                   double* const sums =
+                       reinterpret_cast<double*>(out.re) + channel * sum->channel_stride;
+                   return kernels_.add_powers(block, pitch_, rows, bins_, sums);
+                 }
+                 for (Index row = 0; row < rows; ++row)
+                   write_levels(block + row * pitch_, results(channel, first + row));
+               });
   }
 
  private:
   void write_levels(std::byte* bins, std::byte* to) const {
     auto levels = std::get<core::Levels>(k_.then);
-    if (levels.form == core::Levels::Form::power) return kernels_.powers(bins, to, bins_, levels.mirrored);
+    if (levels.form == core::Levels::Form::power)
+      return kernels_.powers(bins, to, bins_, levels.mirrored);
     levels.rows = 1;
     run_on_host(levels, {bins}, {to});
   }
@@ -102,7 +109,8 @@ class SpectraStep final : public core::Step {
 
 class OverlapSaveStep final : public core::Step {
  public:
-  OverlapSaveStep(const Kernels& kernels, core::OverlapSave filter, SharedRows forward, SharedRows inverse, bool prefetches)
+  OverlapSaveStep(const Kernels& kernels, core::OverlapSave filter, SharedRows forward,
+                  SharedRows inverse, bool prefetches)
       : kernels_(kernels),
         k_(std::move(filter)),
         forward_(std::move(forward)),
@@ -117,24 +125,31 @@ class OverlapSaveStep final : public core::Step {
   void enqueue(Data in, Data out, std::byte* scratch, core::QueueId /*queue*/) const override {
     const Index size = core::bytes_of(k_.transforms.read_element());
     const Index overlap = (k_.transforms.shape.back() - k_.hop) * size;
-    const auto samples = [&](Index channel, Index row) { return in.re + (channel * k_.channel_stride + row * k_.hop) * size; };
-    const auto results = [&](Index channel, Index row) { return out.re + (channel * k_.outputs + row * k_.hop) * size; };
+    const auto samples = [&](Index channel, Index row) {
+      return in.re + (channel * k_.channel_stride + row * k_.hop) * size;
+    };
+    const auto results = [&](Index channel, Index row) {
+      return out.re + (channel * k_.outputs + row * k_.hop) * size;
+    };
     std::byte* const block = scratch + block_offset_;
     const auto next = [&](Index channel, Index first, Index rows) {
       return std::pair<Prefetch::Bytes, Prefetch::Bytes>{
-          {samples(channel, first) + overlap, rows * k_.hop * size}, {results(channel, first), rows * k_.hop * size}};
+          {samples(channel, first) + overlap, rows * k_.hop * size},
+          {results(channel, first), rows * k_.hop * size}};
     };
-    each_group(k_.transforms, group_, work_, next, [&](Index channel, Index first, Index rows, Prefetch* prefetch) {
-      forward_->run(samples(channel, first), block, rows, scratch, prefetch);
-      for (std::byte* bins = block; bins < block + rows * pitch_; bins += pitch_) {
-        kernels_.multiply(bins, k_.response, bins, k_.transforms.out.extents.back(), false);
-      }
-      inverse_->run(block, block, rows, scratch, prefetch);
-      for (Index row = first; row < first + rows; ++row) {
-        std::memcpy(results(channel, row), block + (row - first) * pitch_ + overlap,
-                    std::min(k_.hop, k_.outputs - row * k_.hop) * size);
-      }
-    });
+    each_group(k_.transforms, group_, work_, next,
+               [&](Index channel, Index first, Index rows, Prefetch* prefetch) {
+                 forward_->run(samples(channel, first), block, rows, scratch, prefetch);
+                 for (std::byte* bins = block; bins < block + rows * pitch_; bins += pitch_) {
+                   kernels_.multiply(bins, k_.response, bins, k_.transforms.out.extents.back(),
+                                     false);
+                 }
+                 inverse_->run(block, block, rows, scratch, prefetch);
+                 for (Index row = first; row < first + rows; ++row) {
+                   std::memcpy(results(channel, row), block + (row - first) * pitch_ + overlap,
+                               std::min(k_.hop, k_.outputs - row * k_.hop) * size);
+                 }
+               });
   }
 
  private:
@@ -151,7 +166,9 @@ class Fuser final : public core::Fuser {
   core::StepPtr fuse(const core::Spectra& spectra) override {
     const Problem& p = spectra.transforms;
     const bool keeps_bins = std::holds_alternative<std::monostate>(spectra.then);
-    if (!forward_) forward_ = plan(p, false, pitch_of(p), keeps_bins ? p.item_bytes() : pitch_of(p), !keeps_bins);
+    if (!forward_)
+      forward_ =
+          plan(p, false, pitch_of(p), keeps_bins ? p.item_bytes() : pitch_of(p), !keeps_bins);
     return std::make_shared<SpectraStep>(planner_.kernels(), spectra, forward_, prefetches(p));
   }
 
@@ -161,17 +178,24 @@ class Fuser final : public core::Fuser {
       forward_ = plan(p, false, filter.hop * core::bytes_of(p.read_element()), pitch_of(p), false);
       inverse_ = plan(p, true, pitch_of(p), pitch_of(p), true);
     }
-    return std::make_shared<OverlapSaveStep>(planner_.kernels(), filter, forward_, inverse_, prefetches(p));
+    return std::make_shared<OverlapSaveStep>(planner_.kernels(), filter, forward_, inverse_,
+                                             prefetches(p));
   }
 
  private:
-  int threads_for(const Problem& p) const { return p.item_bytes() >= sizes::shared_bytes ? threads_ : 1; }
-  bool prefetches(const Problem& p) const { return threads_for(p) == 1 && p.item_bytes() <= sizes::cached_row_bytes + line_bytes; }
+  int threads_for(const Problem& p) const {
+    return p.item_bytes() >= sizes::shared_bytes ? threads_ : 1;
+  }
+  bool prefetches(const Problem& p) const {
+    return threads_for(p) == 1 && p.item_bytes() <= sizes::cached_row_bytes + line_bytes;
+  }
 
-  SharedRows plan(const Problem& p, bool inverse, Index in_distance, Index out_distance, bool in_place) {
+  SharedRows plan(const Problem& p, bool inverse, Index in_distance, Index out_distance,
+                  bool in_place) {
     constexpr Index usual_rows = 64;
     const core::FloatModeScope rounding(FE_DFL_MODE);
-    const RowShape shape{p.shape.back(), inverse, 1, usual_rows, in_distance, out_distance, in_place, threads_for(p)};
+    const RowShape shape{p.shape.back(), inverse,      1,        usual_rows,
+                         in_distance,    out_distance, in_place, threads_for(p)};
     return p.has_half_spectrum() ? real_rows(planner_, shape) : planner_.complex_rows(shape);
   }
 

@@ -20,8 +20,8 @@ extern const InstructionSet instruction_set;
 namespace {
 
 std::vector<NamedSet> supported_sets() {
-#if defined(__x86_64__)
   std::vector<NamedSet> sets;
+#if CROSSFFT_HAS_AVX
   __builtin_cpu_init();  // a plan may be made before any constructor has run
   if (__builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma")) {
     if (__builtin_cpu_supports("avx512dq") && __builtin_cpu_supports("avx512bw") &&
@@ -30,13 +30,9 @@ std::vector<NamedSet> supported_sets() {
     }
     sets.push_back({"avx2", &avx2::instruction_set});
   }
-  sets.push_back({"sse2", &baseline::instruction_set});
-  return sets;
-#elif defined(__aarch64__)
-  return {{"neon", &baseline::instruction_set}};
-#else
-  return {{"generic", &baseline::instruction_set}};
 #endif
+  sets.push_back({CROSSFFT_BASELINE, &baseline::instruction_set});
+  return sets;
 }
 
 }  // namespace
@@ -49,7 +45,7 @@ std::vector<NamedSet> instruction_sets() {
   if (first != sets.end()) return {first, sets.end()};
   std::string names;
   for (const NamedSet& set : sets) names += core::text(names.empty() ? "" : ", ", set.name);
-  core::refuse("CROSSFFT_ISA is '", wanted, "', but this CPU has only ", names);
+  core::refuse("CROSSFFT_ISA is \"", wanted, "\", but this CPU and build have only ", names);
 }
 
 }  // namespace crossfft::simd

@@ -12,9 +12,9 @@ namespace crossfft::simd {
 /// One sweep of butterflies down adjacent columns of complex numbers, a column to a vector's lane.
 struct Pass {
   struct Side {
-    Index leg = 0;    ///< between the points of a butterfly
-    Index step = 0;   ///< between butterflies
-    Index panel = 0;  ///< between sets of columns
+    Index leg = 0;           ///< between the points of a butterfly
+    Index step = 0;          ///< between butterflies
+    Index panel = 0;         ///< between sets of columns
     bool is_padded = false;  ///< to whole vectors
   };
   using Kernel = void (*)(const Pass& pass, const std::byte* from, std::byte* to, Index columns,
@@ -83,7 +83,8 @@ struct Kernels {
   struct Radix {
     Pass::Kernel plain = nullptr, twiddled = nullptr;
     /// The first pass of a contiguous row, with a butterfly to a lane. It leaves a row of results
-    /// for each butterfly, at a place for each vector of them. Its twiddles are vectors. It needs at least one vector.
+    /// for each butterfly, at a place for each vector of them. Its twiddles are vectors. It needs
+    /// at least one vector.
     Pass::Kernel transposing = nullptr;
     /// That pass and a second, of the radix that is the index, without leaving the registers. Each
     /// vector of twiddles is stored as two: its real parts, and its imaginary ones.
@@ -106,7 +107,8 @@ struct Kernels {
   void (*multiply)(const std::byte* from, const std::byte* factors, std::byte* to, Index count,
                    bool conjugates);
   /// Multiplies each run of whole vectors by the same factors, and by a rotation of its own.
-  void (*rotate)(std::byte* points, const std::byte* factors, Index run, const std::byte* rotations, Index runs);
+  void (*rotate)(std::byte* points, const std::byte* factors, Index run, const std::byte* rotations,
+                 Index runs);
   /// Real numbers as complex ones; and the real parts of complex ones.
   void (*from_reals)(const std::byte* from, std::byte* to, Index count);
   void (*to_reals)(const std::byte* from, std::byte* to, Index count);

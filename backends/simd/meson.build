@@ -1,14 +1,17 @@
 # The kernels are compiled once for each instruction set, and the engine picks one at run time.
 instruction_sets = {'baseline': []}
-if host_machine.cpu_family() == 'x86_64'
+instruction_set_names = [{'x86_64': 'sse2', 'aarch64': 'neon'}.get(host_machine.cpu_family(), 'generic')]
+has_avx = host_machine.cpu_family() == 'x86_64' and get_option('avx')
+if has_avx
+  instruction_set_names = ['avx512', 'avx2'] + instruction_set_names
   instruction_sets += {
     'avx2': ['-mavx2', '-mfma'],
     'avx512': ['-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma', '-mprefer-vector-width=512'],
   }
 endif
-simd_kernels = []
+simd = []
 foreach name, flags : instruction_sets
-  simd_kernels += static_library(
+  simd += static_library(
     'crossfft-' + name, 'kernels/table.cpp',
     cpp_args: flags + ['-DCROSSFFT_ISA=' + name, '-ffp-contract=fast'],
     override_options: ['optimization=3', 'unity=off'],  # butterflies must be unrolled in any build
@@ -16,7 +19,7 @@ foreach name, flags : instruction_sets
   )
 endforeach
 
-simd_kernels += static_library(
+simd += static_library(
   'crossfft-simd',
   'blocks.cpp',
   'bluestein.cpp',
@@ -35,6 +38,6 @@ simd_kernels += static_library(
   'sweeps.cpp',
   'trigonometric.cpp',
   'twiddles.cpp',
-  override_options: ['unity=on'],
+  cpp_args: ['-DCROSSFFT_HAS_AVX=@0@'.format(has_avx.to_int()), '-DCROSSFFT_BASELINE="@0@"'.format(instruction_set_names[-1])],
   kwargs: internal_code,
 )

@@ -31,8 +31,10 @@ Planner::Planner(core::Scalar precision) {
 Planner::Choice Planner::across(Radices& radices, const RowShape& shape) {
   const Kernels& kernels = radices.kernels();
   if (shape.length * kernels.vector_bytes() > 4 * sizes::first_level_bytes) return {never};
-  const double cost = radices.column_cost(shape.length) + 2 * cost_of_squares(radices, shape.length) + 4 * call_cost;
-  return {cost / static_cast<double>(std::min(shape.count, kernels.lanes)), Method::across, &radices};
+  const double cost = radices.column_cost(shape.length) +
+                      2 * cost_of_squares(radices, shape.length) + 4 * call_cost;
+  return {cost / static_cast<double>(std::min(shape.count, kernels.lanes)), Method::across,
+          &radices};
 }
 
 Planner::Choice Planner::along(Radices& radices, const RowShape& shape) {
@@ -42,14 +44,17 @@ Planner::Choice Planner::along(Radices& radices, const RowShape& shape) {
   const Index bytes = shape.length * kernels.complex_bytes;
   Choice best{never};
   if (bytes > sizes::cached_row_bytes || shape.threads > 1) return best;
-  const double call = call_cost / static_cast<double>(std::clamp<Index>(sizes::group_bytes / bytes, 1, shape.count));
+  const double call = call_cost / static_cast<double>(std::clamp<Index>(sizes::group_bytes / bytes,
+                                                                        1, shape.count));
   for (Index radix = 2; radix <= largest_fixed_radix; ++radix) {
     const Kernels::Radix& first = kernels.radices[radix];
     if (first.transposing == nullptr || shape.length % radix != 0) continue;
     const Index rest = shape.length / radix;
-    const double butterfly = static_cast<double>(radix) * radices.pass_cost(radix) +
-                             radices.vectors(radix) * static_cast<double>(kernels.lanes) * radices.transposing_cost();
-    const double cost = radices.vectors(rest) * butterfly + radices.vectors(radix) * radices.column_cost(rest);
+    const double butterfly =
+        static_cast<double>(radix) * radices.pass_cost(radix) +
+        radices.vectors(radix) * static_cast<double>(kernels.lanes) * radices.transposing_cost();
+    const double cost =
+        radices.vectors(rest) * butterfly + radices.vectors(radix) * radices.column_cost(rest);
     if (rest < std::ssize(first.whole) && first.whole[rest] != nullptr) {
       best.improve({saving_in_registers * cost + call, Method::whole, &radices, radix});
     } else if (rest >= kernels.lanes) {
@@ -69,13 +74,17 @@ Planner::Choice Planner::as_matrix(Radices& radices, const RowShape& shape) {
   for (int tried = 0; side > 1 && tried < shapes_tried; --side) {
     if (n % side != 0) continue;
     ++tried;
-    // It goes through the cache once more than a row does, and its longer side is the first to outgrow it.
+    // It goes through the cache once more than a row does, and its longer side is the first to
+    // outgrow it.
     const double penalty = 1.1 + 0.03 * std::log2(points / static_cast<double>(side * side));
     for (const Index height : {side, n / side}) {
       const Index width = n / height;
-      const double first = radices.column_cost(height) + cost_of_squares(radices, height) + 5 * static_cast<double>(height);
-      const double cost = radices.vectors(width) * first + radices.vectors(height) * radices.column_cost(width);
-      best.improve({penalty * cost + (6 + points / 128) * call_cost, Method::four_step, &radices, height});
+      const double first = radices.column_cost(height) + cost_of_squares(radices, height) +
+                           5 * static_cast<double>(height);
+      const double cost =
+          radices.vectors(width) * first + radices.vectors(height) * radices.column_cost(width);
+      best.improve(
+          {penalty * cost + (6 + points / 128) * call_cost, Method::four_step, &radices, height});
     }
   }
   return best;
@@ -85,13 +94,15 @@ Planner::Choice Planner::choose_factored(const RowShape& shape) {
   Choice best{never};
   for (Radices& radices : widths_) {
     // A core has more units for narrower vectors, but the narrowest cannot fuse their products.
-    const double weight = &radices == widths_.data() ? 1 : (radices.kernels().vector_bytes() > 16 ? 0.9 : 1.1);
+    const double weight =
+        &radices == widths_.data() ? 1 : (radices.kernels().vector_bytes() > 16 ? 0.9 : 1.1);
     for (const auto method : {across, along, as_matrix}) {
       Choice choice = method(radices, shape);
       choice.cost *= weight;
       best.improve(choice);
     }
-    if (shape.length * kernels().complex_bytes > sizes::block_bytes) break;  // which fills any vector
+    if (shape.length * kernels().complex_bytes > sizes::block_bytes)
+      break;  // which fills any vector
   }
   return best;
 }
@@ -103,9 +114,11 @@ Planner::Choice Planner::choose_convolution(const RowShape& shape) {
   RowShape inner{.count = shape.count, .threads = shape.threads};
   // Mostly powers of two, which fill every vector.
   for (const Index odd : {1, 3, 5, 7, 9, 15, 25}) {
-    inner.length = odd * static_cast<Index>(std::bit_ceil(static_cast<std::uint64_t>(core::ceil_div(least, odd))));
+    inner.length = odd * static_cast<Index>(
+                             std::bit_ceil(static_cast<std::uint64_t>(core::ceil_div(least, odd))));
     const double products = products_cost * widths_.front().vectors(inner.length) + 3 * call_cost;
-    best.improve({2 * choose_factored(inner).cost + products, Method::bluestein, nullptr, inner.length});
+    best.improve(
+        {2 * choose_factored(inner).cost + products, Method::bluestein, nullptr, inner.length});
   }
   return best;
 }

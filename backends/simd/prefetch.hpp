@@ -17,8 +17,7 @@ class Prefetch {
   };
 
   /// To be spread over `work` bytes that kernels write.
-  Prefetch(Bytes in, Bytes out, Index work)
-      : in_(in, work), out_(out, work) {}
+  Prefetch(Bytes in, Bytes out, Index work) : in_(in, work), out_(out, work) {}
 
   [[gnu::always_inline]] void advance(Index work) {
     in_.advance(work);

@@ -4,7 +4,6 @@
 #include <bit>
 #include <limits>
 
-
 namespace crossfft::simd {
 namespace {
 

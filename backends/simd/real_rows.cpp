@@ -74,7 +74,8 @@ class EvenReals final : public Rows {
     factors_ = Table(kernels_, count);
     for (Index k = 0; k < count; ++k) {
       const Complex root = roots(k + 1);
-      factors_.set(k, Complex((rotates ? 0 : 0.5) - quarter.imag() * root.imag(), quarter.imag() * root.real()));
+      factors_.set(k, Complex((rotates ? 0 : 0.5) - quarter.imag() * root.imag(),
+                              quarter.imag() * root.real()));
     }
     if (!rotates) return;
     rotations_ = Table(kernels_, core::ceil_div(pairs_, run_pairs));
@@ -83,7 +84,8 @@ class EvenReals final : public Rows {
 
   void butterflies(const std::byte* from, Index from_distance, std::byte* to, Index to_distance,
                    Index count, Prefetch* prefetch) const {
-    const RealButterflies all{half_, 1, pairs_, factors_.data(), nullptr, from_distance, to_distance};
+    const RealButterflies all{half_,         1,          pairs_, factors_.data(), nullptr,
+                              from_distance, to_distance};
     const bool rotates = rotations_.data() != nullptr;
     if (!rotates && shape_.threads == 1) {
       if (pairs_ > 0) kernels_.real_butterflies(all, from, to, count, prefetch);

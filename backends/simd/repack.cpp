@@ -2,10 +2,12 @@
 
 namespace crossfft::simd {
 
-Repack::Repack(const Kernels& kernels, const core::Layout& from, const core::Layout& to, int threads)
+Repack::Repack(const Kernels& kernels, const core::Layout& from, const core::Layout& to,
+               int threads)
     : kernels_(kernels), threads_(threads) {
   const bool is_plain = threads == 1 && from.extents == to.extents &&
-                        from.element.parts == to.element.parts && core::planes_of(from.element) == 1;
+                        from.element.parts == to.element.parts &&
+                        core::planes_of(from.element) == 1;
   const auto stride = [](const core::Layout& side, std::size_t axis) {
     return side.strides[axis] * core::bytes_of(side.element);
   };
@@ -32,7 +34,8 @@ void Repack::run(core::Data from, core::Data to) const {
   if (general_) return general_->run(from, to, threads_);
   if (!converts_) return kernels_.transpose(strides_, from.re, to.re, rows_, columns_, nullptr);
   for (Index row = 0; row < rows_; ++row) {
-    kernels_.from_int16(from.re + row * strides_.from_stride, to.re + row * strides_.to_stride, columns_);
+    kernels_.from_int16(from.re + row * strides_.from_stride, to.re + row * strides_.to_stride,
+                        columns_);
   }
 }
 

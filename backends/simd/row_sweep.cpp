@@ -1,5 +1,5 @@
-#include "backends/simd/sizes.hpp"
 #include "backends/simd/repack.hpp"
+#include "backends/simd/sizes.hpp"
 #include "backends/simd/sweeps.hpp"
 #include "core/system/thread_pool.hpp"
 
@@ -12,17 +12,24 @@ using core::Problem;
 
 /// The input or the output, as rows along the last batch axis.
 struct RowSide {
-  RowSide(const Problem& problem, const Layout& layout, core::Element element, Index length, bool cold)
+  RowSide(const Problem& problem, const Layout& layout, core::Element element, Index length,
+          bool cold)
       : given{layout.element,
-              {problem.batch_rank > 0 ? problem.shape[problem.batch_rank - 1] : 1, layout.extents.back()},
-              {problem.batch_rank > 0 ? layout.strides[problem.batch_rank - 1] : 0, layout.strides.back()}},
-        packed(core::packed(element, {given.extents[0], length},
-                            {given.extents[0], core::round_up(length, line_bytes / core::bytes_of(element))})),
+              {problem.batch_rank > 0 ? problem.shape[problem.batch_rank - 1] : 1,
+               layout.extents.back()},
+              {problem.batch_rank > 0 ? layout.strides[problem.batch_rank - 1] : 0,
+               layout.strides.back()}},
+        packed(core::packed(
+            element, {given.extents[0], length},
+            {given.extents[0], core::round_up(length, line_bytes / core::bytes_of(element))})),
         size(core::bytes_of(layout.element)),
-        is_direct(layout.element == element && given.extents[1] == length && (given.strides[1] == 1 || length == 1)),
+        is_direct(layout.element == element && given.extents[1] == length &&
+                  (given.strides[1] == 1 || length == 1)),
         is_cold(cold) {}
 
-  bool interleaves() const { return !is_direct && given.strides[0] > 0 && given.strides[0] < given.strides[1]; }
+  bool interleaves() const {
+    return !is_direct && given.strides[0] > 0 && given.strides[0] < given.strides[1];
+  }
   /// As the transform sees the rows.
   Index distance() const {
     return is_direct ? given.strides[0] * size : packed.strides[0] * core::bytes_of(packed.element);
@@ -49,15 +56,18 @@ RowsPtr rows_for(Planner& planner, const Problem& problem, const RowShape& shape
 class RowSweep final : public Sweep {
  public:
   RowSweep(Planner& planner, const Problem& problem, const Context& context)
-      : in_(problem, problem.in, problem.read_element(), problem.read_extents().back(), context.in_is_cold),
-        out_(problem, problem.out, problem.written_element(), problem.out.extents.back(), context.out_is_cold && !problem.in_place),
+      : in_(problem, problem.in, problem.read_element(), problem.read_extents().back(),
+            context.in_is_cold),
+        out_(problem, problem.out, problem.written_element(), problem.out.extents.back(),
+             context.out_is_cold && !problem.in_place),
         count_(in_.given.extents[0]),
         outer_(problem, 1) {
     const Index bytes = problem.item_bytes();
     // Interleaved rows go together, so that their cache lines are read only once.
     Index least = 1;
     for (const RowSide* side : {&in_, &out_}) {
-      if (side->interleaves()) least = std::max(least, line_bytes / (side->given.strides[0] * side->size));
+      if (side->interleaves())
+        least = std::max(least, line_bytes / (side->given.strides[0] * side->size));
     }
     least = std::min(least, count_);
     const Teams teams(outer_.count() * core::ceil_div(count_, least), context.threads, bytes);
@@ -65,11 +75,13 @@ class RowSweep final : public Sweep {
     const int threads = teams.members;
     // Short complex rows are read and written in order, which the hardware foresees.
     const bool is_foreseen = problem.type == core::Type::c2c && bytes <= core::KiB;
-    if (is_foreseen || bytes > sizes::cached_row_bytes || threads > 1) in_.is_cold = out_.is_cold = false;
+    if (is_foreseen || bytes > sizes::cached_row_bytes || threads > 1)
+      in_.is_cold = out_.is_cold = false;
 
     rows_ = rows_for(planner, problem,
                      {.length = problem.shape.back(),
-                      .inverse = problem.type == core::Type::c2r || (problem.type == core::Type::c2c && problem.inverse),
+                      .inverse = problem.type == core::Type::c2r ||
+                                 (problem.type == core::Type::c2c && problem.inverse),
                       .scale = problem.scale,
                       .count = std::min(count_, core::ceil_div(problem.batch(), workers_)),
                       .in_distance = in_.distance(),
@@ -89,7 +101,8 @@ class RowSweep final : public Sweep {
         Layout given = side->given;
         Layout packed = side->packed;
         given.extents[0] = packed.extents[0] = rows;
-        side->repacks.emplace_back(planner.kernels(), side == &in_ ? given : packed, side == &in_ ? packed : given, threads);
+        side->repacks.emplace_back(planner.kernels(), side == &in_ ? given : packed,
+                                   side == &in_ ? packed : given, threads);
       }
     }
     is_one_call_ = tasks_ == 1 && in_.is_direct && out_.is_direct && count_ <= rows_->group();
@@ -127,13 +140,16 @@ class RowSweep final : public Sweep {
             std::min(block_, count_ - first)};
   }
 
-  [[gnu::noinline]] void run_tasks(Data in, Data out, std::byte* scratch, Prefetch* prefetch) const {
+  [[gnu::noinline]] void run_tasks(Data in, Data out, std::byte* scratch,
+                                   Prefetch* prefetch) const {
     core::share_out(tasks_, workers_, [&](Index index, Index worker) {
       const Task task = task_at(index, in, out);
       std::byte* const own = scratch + worker * worker_bytes_;
-      if (!(in_.is_cold || out_.is_cold) || index + 1 == tasks_) return run_task(task, own, prefetch);
+      if (!(in_.is_cold || out_.is_cold) || index + 1 == tasks_)
+        return run_task(task, own, prefetch);
       const Task next = task_at(index + 1, in, out);
-      Prefetch ahead(in_.to_fetch(next.from.re, next.rows), out_.to_fetch(next.to.re, next.rows), rows_->work() * task.rows);
+      Prefetch ahead(in_.to_fetch(next.from.re, next.rows), out_.to_fetch(next.to.re, next.rows),
+                     rows_->work() * task.rows);
       run_task(task, own, &ahead);
     });
   }

@@ -65,8 +65,12 @@ class AcrossRows final : public Rows {
   AcrossRows(Radices& radices, const RowShape& shape)
       : kernels_(radices.kernels()),
         length_(shape.length),
-        columns_(radices, {length_, shape.inverse, shape.scale,
-                           rows_in_group(kernels_, shape, kernels_.lanes), {}, {}}),
+        columns_(radices, {length_,
+                           shape.inverse,
+                           shape.scale,
+                           rows_in_group(kernels_, shape, kernels_.lanes),
+                           {},
+                           {}}),
         in_{.from_stride = shape.in_distance, .to_stride = columns_.pitch(), .to_is_padded = true},
         out_{.to_stride = shape.out_distance, .from_is_padded = true, .places = columns_.places()} {
     group_ = rows_in_group(kernels_, shape, kernels_.lanes);
@@ -91,8 +95,13 @@ class AcrossRows final : public Rows {
 class AlongRows final : public Rows {
  public:
   AlongRows(Radices& radices, const RowShape& shape, Index radix)
-      : columns_(radices, {shape.length / radix, shape.inverse, 1, radix, {},
-                           Columns::Side{radix * radices.kernels().complex_bytes, shape.out_distance}}) {
+      : columns_(radices,
+                 {shape.length / radix,
+                  shape.inverse,
+                  1,
+                  radix,
+                  {},
+                  Columns::Side{radix * radices.kernels().complex_bytes, shape.out_distance}}) {
     const Kernels& kernels = radices.kernels();
     const Index butterflies = shape.length / radix;
     twiddles_ = vector_twiddles(kernels, shape, radix, false);

@@ -11,7 +11,8 @@ using core::MiB;
 
 // Short transforms go to a kernel together, until they fill this much.
 constexpr Index group_bytes = 8 * KiB;
-// A block of columns, or a tile of short transforms of several axes, stays in the first-level cache.
+// A block of columns, or a tile of short transforms of several axes, stays in the first-level
+// cache.
 constexpr Index block_bytes = 16 * KiB;
 // Passes over more than this go depth first.
 constexpr Index first_level_bytes = 24 * KiB;

@@ -24,10 +24,12 @@ class TwoParts final : public Sweep {
     if (!in_place) between_bytes_ = first.out.storage_bytes();
     const bool is_cold = sizes::is_cold(first.out.bytes(), context.threads);
     const bool meets_in_output = in_place && !meets_in_input_;
-    first_ = sweeps(planner, first,
-                    {context.threads, context.in_is_cold, is_cold || (meets_in_output && context.out_is_cold)});
-    second_ = sweeps(planner, second,
-                     {context.threads, is_cold, is_cold || (!meets_in_output && context.out_is_cold)});
+    first_ = sweeps(
+        planner, first,
+        {context.threads, context.in_is_cold, is_cold || (meets_in_output && context.out_is_cold)});
+    second_ =
+        sweeps(planner, second,
+               {context.threads, is_cold, is_cold || (!meets_in_output && context.out_is_cold)});
   }
 
   Index scratch_bytes() const override {
@@ -57,9 +59,11 @@ class TileSweep final : public Sweep {
     context.threads = teams.members;
     // The last axis leaves memory idle, so where there is room it fetches the next tile.
     const Index bytes = largest.in.span_bytes() + largest.out.span_bytes();
-    if (context.threads == 1 && !sizes::is_cold(3 * bytes, 1) && bytes <= 2 * (largest.in.bytes() + largest.out.bytes())) {
+    if (context.threads == 1 && !sizes::is_cold(3 * bytes, 1) &&
+        bytes <= 2 * (largest.in.bytes() + largest.out.bytes())) {
       if (std::exchange(context.in_is_cold, false)) in_bytes_ = largest.in.span_bytes();
-      if (std::exchange(context.out_is_cold, false) && !largest.in_place) out_bytes_ = largest.out.span_bytes();
+      if (std::exchange(context.out_is_cold, false) && !largest.in_place)
+        out_bytes_ = largest.out.span_bytes();
     }
     for (const Problem& shape : tiling_.shapes()) {
       parts_.push_back(std::make_unique<TwoParts>(planner, shape, context));
@@ -75,11 +79,13 @@ class TileSweep final : public Sweep {
     core::share_out(tiling_.count(), workers_, [&](Index index, Index worker) {
       const core::Tiling::Tile tile = tiling_[index];
       const auto run_tile = [&](Prefetch* ahead) {
-        parts_[tile.shape]->run(in + tile.in_offset, out + tile.out_offset, scratch + worker * worker_bytes_, ahead);
+        parts_[tile.shape]->run(in + tile.in_offset, out + tile.out_offset,
+                                scratch + worker * worker_bytes_, ahead);
       };
       if (in_bytes_ + out_bytes_ == 0 || index + 1 == tiling_.count()) return run_tile(prefetch);
       const core::Tiling::Tile next = tiling_[index + 1];
-      Prefetch ahead({in.re + next.in_offset, in_bytes_}, {out.re + next.out_offset, out_bytes_}, tile_work_);
+      Prefetch ahead({in.re + next.in_offset, in_bytes_}, {out.re + next.out_offset, out_bytes_},
+                     tile_work_);
       run_tile(&ahead);
     });
   }
@@ -94,13 +100,14 @@ class TileSweep final : public Sweep {
 
 }  // namespace
 
-// Sharing a transform passes its data between caches. That costs little if it fits none of them, and
-// otherwise repays only a large team.
+// Sharing a transform passes its data between caches. That costs little if it fits none of them,
+// and otherwise repays only a large team.
 Teams::Teams(Index blocks, int threads, Index item_bytes) {
   constexpr int least_members = 4;
   const bool is_cold = sizes::is_cold(2 * item_bytes, 1);
   const bool are_few = blocks < Index{4} * threads;
-  count = static_cast<int>(is_cold && are_few ? std::gcd(blocks, threads) : std::min<Index>(blocks, threads));
+  count = static_cast<int>(is_cold && are_few ? std::gcd(blocks, threads)
+                                              : std::min<Index>(blocks, threads));
   members = threads / count;
   if (!is_cold && (item_bytes < sizes::shared_bytes || members < least_members)) members = 1;
 }
@@ -130,7 +137,8 @@ SweepPtr sweeps(Planner& planner, const Problem& problem, const Context& context
     return columns ? std::move(columns) : row_sweep(planner, problem, context);
   }
   const Index share = problem.batch() / context.threads * problem.item_bytes();
-  const core::Tiling tiling(problem, items_per_tile(problem, std::min(sizes::block_bytes, share), 2 * line_bytes));
+  const core::Tiling tiling(
+      problem, items_per_tile(problem, std::min(sizes::block_bytes, share), 2 * line_bytes));
   if (tiling.count() > 1) return std::make_unique<TileSweep>(planner, tiling, context);
   return std::make_unique<TwoParts>(planner, problem, context);
 }

@@ -26,7 +26,8 @@ class TrigonometricRows final : public Rows {
   TrigonometricRows(Planner& planner, const RowShape& shape, const core::Trigonometric& kernel)
       : shape_(shape), kernel_(kernel) {
     const Index points = kernel.fourier_length();
-    const Index pitch = core::round_up((Type == 4 ? 2 * points : points + 2) * Index{sizeof(T)}, line_bytes);
+    const Index pitch =
+        core::round_up((Type == 4 ? 2 * points : points + 2) * Index{sizeof(T)}, line_bytes);
     kernel_.work_pitch = pitch / Index{sizeof(T)};
     const RowShape inner{points, Type == 3, 1, shape.count, pitch, pitch, true, shape.threads};
     fft_ = Type == 4 ? planner.complex_rows(inner) : real_rows(planner, inner);
@@ -36,16 +37,19 @@ class TrigonometricRows final : public Rows {
     folded_ = reserve(group_ * pitch);
     // Angles count eighths of a turn over the length.
     const Index n = shape.length;
-    if (Type != 1) fold_table_ = rotations(planner.kernels(), Type == 4 ? n : n / 2 + 1, fold_shift, 0);
+    if (Type != 1)
+      fold_table_ = rotations(planner.kernels(), Type == 4 ? n : n / 2 + 1, fold_shift, 0);
     if (Type == 4) unfold_table_ = rotations(planner.kernels(), n, 1, 1);
   }
 
   void run(const std::byte* in, std::byte* out, Index count, std::byte* scratch,
            Prefetch* prefetch) const override {
     std::byte* const work = scratch + folded_;
-    visit<core::FoldRows>(const_cast<std::byte*>(in), shape_.in_distance, work, count, fold_table_, fold_shift);
+    visit<core::FoldRows>(const_cast<std::byte*>(in), shape_.in_distance, work, count, fold_table_,
+                          fold_shift);
     fft_->run(work, work, count, scratch, prefetch);
-    visit<core::UnfoldRows>(out, shape_.out_distance, work, count, Type == 4 ? unfold_table_ : fold_table_, 1);
+    visit<core::UnfoldRows>(out, shape_.out_distance, work, count,
+                            Type == 4 ? unfold_table_ : fold_table_, 1);
   }
 
  private:
@@ -59,14 +63,17 @@ class TrigonometricRows final : public Rows {
   }
 
   template <template <class, int, class> class Operation>
-  void visit(std::byte* signal, Index distance, std::byte* work, Index count, const Table& table, int shift) const {
+  void visit(std::byte* signal, Index distance, std::byte* work, Index count, const Table& table,
+             int shift) const {
     core::Trigonometric kernel = kernel_;
     kernel.signal_pitch = distance / Index{sizeof(T)};
-    const Operation<T, Type, TabledRotation<T>> whole(kernel, signal, work, {reinterpret_cast<const core::Pair<T>*>(table.data()), shift});
-    in_runs(count, whole.columns(), shape_.threads, [&whole](Index row, Index first, Index columns) {
-      const auto op = whole;  // which no store can change
-      for (Index j = first; j < first + columns; ++j) op.store(row, j, op.load(row, j));
-    });
+    const Operation<T, Type, TabledRotation<T>> whole(
+        kernel, signal, work, {reinterpret_cast<const core::Pair<T>*>(table.data()), shift});
+    in_runs(count, whole.columns(), shape_.threads,
+            [&whole](Index row, Index first, Index columns) {
+              const auto op = whole;  // which no store can change
+              for (Index j = first; j < first + columns; ++j) op.store(row, j, op.load(row, j));
+            });
   }
 
   RowShape shape_;

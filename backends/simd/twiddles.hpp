@@ -11,7 +11,8 @@ namespace crossfft::simd {
 
 using Complex = std::complex<double>;
 
-/// The nth roots, each within about half a unit in the last place, from 2 sqrt(n) sines and cosines.
+/// The nth roots, each within about half a unit in the last place, from 2 sqrt(n) sines and
+/// cosines.
 class Roots {
  public:
   Roots(Index n, bool inverse);

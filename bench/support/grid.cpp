@@ -85,30 +85,28 @@ std::vector<Job> random_grid(std::uint64_t seed, int count) {
 
 std::vector<Job> cpu_jobs() {
   std::vector<Job> jobs;
-  for (const char* name : {
-           // Single transforms: powers of two, smooth lengths, primes.
-           "c2c f32 16", "c2c f64 32", "c2c f32 64", "r2c f32 128", "c2c f32 256", "c2r f64 512",
-           "c2c f32 1024", "r2c f32 1024", "c2c f64 1024", "c2r f32 2048", "c2c f32 4096",
-           "inverse f64 4096", "r2c f32 8192", "c2c f32 16384", "r2c f64 32768", "c2c f32 65536",
-           "c2r f32 131072", "c2c f64 262144", "c2c f32 1048576", "r2c f32 4194304",
-           "c2c f64 4194304", "c2c f32 16777216", "c2c f32 60", "r2c f64 360", "c2c f32 1000",
-           "c2c f64 2187", "r2c f32 3375", "c2r f32 6000", "c2c f64 10000", "r2c f32 44100",
-           "inverse f32 100000", "c2r f64 480000", "c2c f32 1000000", "r2c f32 6000000",
-           "c2c f64 31", "c2c f32 127", "c2c f32 1009", "r2c f64 4099", "c2c f32 65537",
-           "c2r f32 100003", "c2c f64 1000003",
-           // Batches.
-           "c2c f32 16, batch 1024", "r2c f32 32, batch 100000", "c2c f64 64, batch 256",
-           "c2c f32 256, batch 64", "c2r f32 512, batch 100", "r2c f32 1024, batch 1024",
-           "inverse f32 2048, batch 512", "r2c f64 4096, batch 2048", "c2c f32 8192, batch 2048",
-           "c2c f32 262144, batch 16", "c2c f32 30, batch 2000", "c2r f64 100, batch 500",
-           "r2c f32 1000, batch 700", "c2c f64 1536, batch 64", "c2c f32 17, batch 4096",
-           "r2c f32 251, batch 200", "c2c f32 1009, batch 2048",
-           // Two and three axes.
-           "c2c f32 16x16", "c2c f64 64x64", "c2c f32 256x256", "r2c f32 200x300",
-           "c2r f64 512x512", "c2c f32 1024x1024", "r2c f32 1080x1920", "c2c f32 4096x4096",
-           "c2c f32 32x32, batch 256", "r2c f64 128x128, batch 20", "c2c f32 101x103",
-           "c2c f32 16x16x16", "c2c f64 24x24x24", "r2c f32 64x64x64", "c2r f32 100x100x100",
-           "r2c f64 192x192x192", "c2c f32 256x256x256"}) {
+  for (const char* name :
+       {// Single transforms: powers of two, smooth lengths, primes.
+        "c2c f32 16", "c2c f64 32", "c2c f32 64", "r2c f32 128", "c2c f32 256", "c2r f64 512",
+        "c2c f32 1024", "r2c f32 1024", "c2c f64 1024", "c2r f32 2048", "c2c f32 4096",
+        "inverse f64 4096", "r2c f32 8192", "c2c f32 16384", "r2c f64 32768", "c2c f32 65536",
+        "c2r f32 131072", "c2c f64 262144", "c2c f32 1048576", "r2c f32 4194304", "c2c f64 4194304",
+        "c2c f32 16777216", "c2c f32 60", "r2c f64 360", "c2c f32 1000", "c2c f64 2187",
+        "r2c f32 3375", "c2r f32 6000", "c2c f64 10000", "r2c f32 44100", "inverse f32 100000",
+        "c2r f64 480000", "c2c f32 1000000", "r2c f32 6000000", "c2c f64 31", "c2c f32 127",
+        "c2c f32 1009", "r2c f64 4099", "c2c f32 65537", "c2r f32 100003", "c2c f64 1000003",
+        // Batches.
+        "c2c f32 16, batch 1024", "r2c f32 32, batch 100000", "c2c f64 64, batch 256",
+        "c2c f32 256, batch 64", "c2r f32 512, batch 100", "r2c f32 1024, batch 1024",
+        "inverse f32 2048, batch 512", "r2c f64 4096, batch 2048", "c2c f32 8192, batch 2048",
+        "c2c f32 262144, batch 16", "c2c f32 30, batch 2000", "c2r f64 100, batch 500",
+        "r2c f32 1000, batch 700", "c2c f64 1536, batch 64", "c2c f32 17, batch 4096",
+        "r2c f32 251, batch 200", "c2c f32 1009, batch 2048",
+        // Two and three axes.
+        "c2c f32 16x16", "c2c f64 64x64", "c2c f32 256x256", "r2c f32 200x300", "c2r f64 512x512",
+        "c2c f32 1024x1024", "r2c f32 1080x1920", "c2c f32 4096x4096", "c2c f32 32x32, batch 256",
+        "r2c f64 128x128, batch 20", "c2c f32 101x103", "c2c f32 16x16x16", "c2c f64 24x24x24",
+        "r2c f32 64x64x64", "c2r f32 100x100x100", "r2c f64 192x192x192", "c2c f32 256x256x256"}) {
     jobs.push_back(job_named(name));
   }
   return jobs;

@@ -25,7 +25,10 @@ class Analysis {
   const SignalInfo& info() const { return source_->info(); }
   double rate() const { return info().rate.value_or(1); }
   /// Each block is one run, and reading it takes longer than a GPU could save on it.
-  cf::Options options() const { return {.policy = request_.policy, .expected_runs = 1}; }
+  cf::Options options() const {
+    return {
+        .policy = request_.options.policy, .expected_runs = 1, .engine = request_.options.engine};
+  }
 
   std::deque<OutputFile>& outputs() { return outputs_; }
 

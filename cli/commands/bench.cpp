@@ -32,13 +32,13 @@ void print_rows(const std::vector<Crossover>& rows) {
 }
 
 std::vector<Crossover> measure_all(const std::vector<TransformSpec>& specs,
-                                   const cf::Policy& policy) {
+                                   const cf::Options& options) {
   const ProgressLine progress;
   std::vector<Crossover> rows;
   for (const TransformSpec& spec : specs) {
     progress.show(static_cast<double>(rows.size()) / static_cast<double>(specs.size()),
                   name_of(spec));
-    rows.push_back(measure_crossover(spec, policy));
+    rows.push_back(measure_crossover(spec, options));
   }
   return rows;
 }
@@ -67,7 +67,7 @@ void run_bench(const BenchRequest& request, bool as_json) {
   for (std::int64_t n = 64; has_sweep && n <= request.largest; n *= 2) {
     specs.push_back({.transform = {.shape = {n}}});
   }
-  const std::vector<Crossover> rows = measure_all(specs, request.policy);
+  const std::vector<Crossover> rows = measure_all(specs, request.options);
 
   const cf::SystemInfo system = cf::system_info();
   const std::string machine =

@@ -13,7 +13,7 @@ namespace cli {
 struct AnalysisRequest {
   SignalRequest signal;
   cf::WelchSettings settings{.segment = 4096};
-  cf::Policy policy;
+  cf::Options options;
   std::size_t peaks = 5;
   std::vector<std::string> outputs;
 };
@@ -31,7 +31,7 @@ struct TuneRequest {
 
 struct BenchRequest {
   TransformSpec spec;  ///< with no shape: the documented rows and the sweep
-  cf::Policy policy;
+  cf::Options options;
   std::vector<std::string> outputs;
   std::int64_t largest = 1 << 24;
 };
@@ -43,7 +43,7 @@ struct FftRequest {
   bool real = false;
   std::optional<std::int64_t> length;  ///< of the signal, along the last axis transformed
   cf::Norm norm = cf::Norm::backward;
-  cf::Policy policy;
+  cf::Options options;
 };
 
 struct RunRequest {

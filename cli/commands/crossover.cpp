@@ -15,10 +15,11 @@ constexpr cf::core::RaceRules bench_rules{.seconds = 0.15};
 template <class Number>
 class Contestant {
  public:
-  Contestant(const TransformSpec& spec, const Way& way)
+  Contestant(const TransformSpec& spec, const Way& way, cf::Engine engine)
       : plan_(spec.in(), spec.out(), spec.transform,
               {.policy = way.backend == cf::Backend::cpu ? cf::Policy::cpu() : cf::Policy::gpu(),
-               .memory = way.memory}),
+               .memory = way.memory,
+               .engine = engine}),
         in_width_(width_of(spec.in())),
         in_(plan_.input_size() * in_width_, way.memory),
         out_(plan_.output_size() * width_of(spec.out()), way.memory),
@@ -63,13 +64,13 @@ bool agree(const std::vector<Number>& found, const std::vector<Number>& expected
 
 /// Times each way that can run, after checking its result against the CPU's.
 template <class Number>
-void time_ways(Crossover& crossover) {
+void time_ways(Crossover& crossover, cf::Engine engine) {
   std::vector<std::size_t> entered;
   std::vector<cf::core::Runner> runners;
   std::vector<Number> expected;
   for (std::size_t i = 0; i < (cf::gpu_count() > 0 ? ways.size() : 1); ++i) {
     try {
-      const auto contestant = std::make_shared<Contestant<Number>>(crossover.spec, ways[i]);
+      const auto contestant = std::make_shared<Contestant<Number>>(crossover.spec, ways[i], engine);
       const std::vector<Number> found = contestant->result();
       if (i == 0) expected = found;
       if (!agree(found, expected)) {
@@ -87,13 +88,14 @@ void time_ways(Crossover& crossover) {
 
 }  // namespace
 
-Crossover measure_crossover(const TransformSpec& spec, const cf::Policy& policy) {
+Crossover measure_crossover(const TransformSpec& spec, const cf::Options& options) {
   const auto decision_for = [&](cf::Memory memory) {
-    return cf::interop::decide(spec.in(), spec.out(), spec.transform,
-                               {.policy = policy, .memory = memory});
+    return cf::interop::decide(
+        spec.in(), spec.out(), spec.transform,
+        {.policy = options.policy, .memory = memory, .engine = options.engine});
   };
   Crossover crossover{spec, {}, decision_for(cf::Memory::host), decision_for(cf::Memory::pinned)};
-  (spec.precision == "f32" ? time_ways<float> : time_ways<double>)(crossover);
+  (spec.precision == "f32" ? time_ways<float> : time_ways<double>)(crossover, options.engine);
   return crossover;
 }
 

@@ -27,6 +27,6 @@ struct Crossover {
 };
 
 /// Medians of interleaved runs, with the plans made and every result checked.
-Crossover measure_crossover(const TransformSpec& spec, const cf::Policy& policy);
+Crossover measure_crossover(const TransformSpec& spec, const cf::Options& options);
 
 }  // namespace cli

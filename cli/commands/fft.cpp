@@ -95,9 +95,11 @@ void run_fft(const FftRequest& request, bool as_json) {
   const TransformSpec spec{request.real ? (request.inverse ? "c2r" : "r2c") : "c2c",
                            header.type.kind == 'f' && header.type.bytes <= 4 ? "f32" : "f64",
                            transform_of(request, header)};
-  const cf::interop::AnyPlan plan(
-      spec.in(), spec.out(), spec.transform,
-      {.policy = request.policy, .expected_runs = 1, .may_overwrite_input = true});
+  const cf::interop::AnyPlan plan(spec.in(), spec.out(), spec.transform,
+                                  {.policy = request.options.policy,
+                                   .expected_runs = 1,
+                                   .may_overwrite_input = true,
+                                   .engine = request.options.engine});
   const std::size_t out_bytes = cf::core::bytes_of(spec.out());
   cf::Buffer<char> result(plan.output_size() * out_bytes);
   cf::Buffer<char> array(header.count * cf::core::bytes_of(spec.in()));

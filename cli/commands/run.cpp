@@ -33,6 +33,10 @@ void prepend(const char* variable, const std::string& entry) {
 
 /// The drop-in lies beside the library, wherever that has been moved.
 void preload_drop_in() {
+  if (CROSSFFT_HAS_DROP_IN == 0) {
+    throw std::runtime_error(
+        "this build has no FFTW drop-in, since it was made with -Dfftw=disabled");
+  }
   Dl_info library{};
   dladdr(crossfft_version(), &library);
   const fs::path folder = fs::absolute(library.dli_fname).parent_path();

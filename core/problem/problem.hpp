@@ -34,6 +34,15 @@ struct Problem {
   Index points() const { return product(lengths()); }
   Index batch() const { return product(std::span(shape).first(batch_rank)); }
 
+  /// Of the Fourier transform that an axis of `n` points amounts to.
+  Index fourier_length(Index n) const {
+    return kind == Kind::dct1 ? 2 * (n - 1) : (kind == Kind::dst1 ? 2 * (n + 1) : n);
+  }
+  /// For an element of `lengths()`.
+  bool is_real_along(const Index& length) const {
+    return type == Type::r2r || (has_half_spectrum() && &length == &shape.back());
+  }
+
   /// What a vendor library reads and writes for this type of transform.
   Element read_element() const;
   Element written_element() const;

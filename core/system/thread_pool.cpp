@@ -18,7 +18,8 @@ namespace crossfft::core {
 // invitation need not clear its seats: it tells their old values by its number.
 struct alignas(line_bytes) Team::Invitation {
   struct alignas(line_bytes) Seat {
-    std::atomic<std::uint64_t> visit{0};  ///< an invitation's number while it is taken, then one more
+    std::atomic<std::uint64_t> visit{
+        0};  ///< an invitation's number while it is taken, then one more
     std::atomic<std::uint64_t> tickets{0};
   };
 
@@ -49,7 +50,8 @@ class Pool {
       if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true)) {
         continue;
       }
-      if (!invitation.seats) invitation.seats.reset(new (std::nothrow) decltype(invitation.seats)::element_type);
+      if (!invitation.seats)
+        invitation.seats.reset(new (std::nothrow) decltype(invitation.seats)::element_type);
       if (!invitation.seats) {
         invitation.taken = false;
         break;
@@ -64,7 +66,8 @@ class Pool {
       invitation.call = call;
       invitation.mode = float_mode();
       invitation.helpers.store(helpers, std::memory_order_relaxed);
-      invitation.number.store(invitation.number.load(std::memory_order_relaxed) + 1, std::memory_order_release);
+      invitation.number.store(invitation.number.load(std::memory_order_relaxed) + 1,
+                              std::memory_order_release);
       last_wanted_.store(wanted, std::memory_order_relaxed);
       ++posted_;
       wake_one_if_needed();
@@ -108,7 +111,9 @@ class Pool {
       const int seat = 1 + (rank + turn) % helpers;
       auto& visit = (*invitation.seats)[seat].visit;
       std::uint64_t last = visit.load(std::memory_order_relaxed);
-      if (Invitation::is_open(last) || last > number || !visit.compare_exchange_strong(last, number)) continue;
+      if (Invitation::is_open(last) || last > number ||
+          !visit.compare_exchange_strong(last, number))
+        continue;
       if (invitation.number == number) {
         // Workers wake each other, which spares the caller a system call for each.
         wake_one_if_needed();
@@ -198,7 +203,8 @@ int Team::take_ticket(Invitation& team, int seat, int count) {
   for (std::uint64_t last = tickets.load(std::memory_order_relaxed);;) {
     const std::uint64_t next = std::max(last, team.first_ticket);
     const auto ticket = static_cast<int>(next - team.first_ticket);
-    if (ticket == count || tickets.compare_exchange_weak(last, next + 1, std::memory_order_relaxed)) {
+    if (ticket == count ||
+        tickets.compare_exchange_weak(last, next + 1, std::memory_order_relaxed)) {
       return ticket;
     }
   }

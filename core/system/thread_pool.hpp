@@ -25,8 +25,8 @@ class Backoff {
   int spins_ = 0;
 };
 
-/// Invites up to `helpers` workers to call `work(team, seat)`, which must not throw, in the caller's
-/// floating-point mode. Destruction withdraws the invitation and waits for those who came.
+/// Invites up to `helpers` workers to call `work(team, seat)`, which must not throw, in the
+/// caller's floating-point mode. Destruction withdraws the invitation and waits for those who came.
 ///
 /// Seats count from 1, since 0 is the caller's. A worker takes the same seat each time if it can.
 class Team {

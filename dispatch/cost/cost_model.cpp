@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/system/failure.hpp"
+#include "dispatch/backends.hpp"
 #include "routes/gpu/gpu.hpp"
 
 namespace crossfft::dispatch {
@@ -19,16 +21,37 @@ constexpr Index least_shared_bytes = 4 * core::MiB;
 }  // namespace
 
 CostModel::CostModel(const Profile& profile)
-    : cpu_(profile), gpu_name_(profile.gpu), gpu_start_seconds_(profile.gpu_start_seconds) {
+    : gpu_name_(profile.gpu), gpu_start_seconds_(profile.gpu_start_seconds) {
+  for (const Series& series : profile.series) {
+    const std::string& engine = series.key.engine;
+    if (series.key.route != RouteKind::cpu ||
+        std::ranges::count(cpu_, engine, &CpuCosts::engine) > 0)
+      continue;
+    cpu_.emplace_back(profile, engine);
+  }
+  if (cpu_.empty()) core::refuse("it is damaged: a series for the route cpu is missing");
   if (!gpu_name_.empty()) gpu_.emplace(profile);
 }
 
+// An engine that was not timed states its own cost, and borrows what threads and memory do to it.
+CostModel::OnEngine CostModel::on_engine(const Computation& computation,
+                                         const core::CpuEngine& engine) const {
+  const Workload work(computation, engine);
+  const auto timed = std::ranges::find(cpu_, engine.name(), &CpuCosts::engine);
+  if (timed != cpu_.end()) return {engine.name(), &*timed, timed->single(work)};
+  OnEngine stated{engine.name(), &cpu_.front(), cpu_.front().single(work)};
+  if (const auto cost = engine.cost(computation.transforms)) {
+    stated.one.seconds = cost->seconds / static_cast<double>(work.batch) *
+                         (work.transforms + (work.is_operation ? 0.5 : 0));
+  }
+  return stated;
+}
+
 std::optional<Estimate> CostModel::shared(const GpuCosts& gpu, const Workload& work,
-                                          const CpuCosts::Single& one, std::size_t rung,
-                                          int threads) const {
+                                          const OnEngine& cpu, std::size_t rung, int threads) {
   const int helpers = threads - 1;  // one drives the GPU
   const double cpu_factor = shared_cpu_factor * threads / helpers;
-  const double on_cpu = cpu_.seconds(one, work.batch, rung) * cpu_factor;
+  const double on_cpu = cpu.seconds(work.batch, rung) * cpu_factor;
   const double on_gpu = gpu.pipelined(work, work.batch).seconds * shared_gpu_factor;
   Index cpu_items = std::lround(static_cast<double>(work.batch) * on_gpu / (on_cpu + on_gpu));
   if (cpu_items > helpers) cpu_items -= cpu_items % helpers;
@@ -37,32 +60,43 @@ std::optional<Estimate> CostModel::shared(const GpuCosts& gpu, const Workload& w
   const Index gpu_items = work.batch - cpu_items;
   const Estimate gpu_part = gpu.pipelined(work, gpu_items);
   const double cpu_part =
-      cpu_.seconds(one, cpu_items > helpers ? cpu_items / helpers * threads : cpu_items, rung);
+      cpu.seconds(cpu_items > helpers ? cpu_items / helpers * threads : cpu_items, rung);
   return Estimate{{RouteKind::shared, threads, gpu_part.choice.chunk_bytes,
-                   static_cast<double>(gpu_items) / static_cast<double>(work.batch)},
+                   static_cast<double>(gpu_items) / static_cast<double>(work.batch), cpu.name},
                   std::max(cpu_part * shared_cpu_factor, gpu_part.seconds * shared_gpu_factor)};
 }
 
-Estimates CostModel::estimate(const Computation& computation, Memory memory, int cores) const {
+Estimates CostModel::estimate(const Computation& computation, Memory memory, int cores,
+                              std::string_view engine) const {
   constexpr std::size_t usual_count = 32;
-  const Workload work(computation);
+  const Workload work(computation, general_engine());
   Estimates estimates;
   estimates.reserve(usual_count);
   if (memory != Memory::device) {
-    const CpuCosts::Single one = cpu_.single(work);
+    std::vector<OnEngine> engines;
+    for (const core::CpuEngine* each : engines_for(computation.transforms, engine)) {
+      engines.push_back(on_engine(computation, *each));
+    }
+    const auto faster = [&](std::size_t rung) {
+      return std::ranges::min(engines, {},
+                              [&](const OnEngine& on) { return on.seconds(work.batch, rung); });
+    };
+    const CpuCosts& ladder = cpu_.front();
     std::size_t top = 0;
-    while (top + 1 < cpu_.rungs() && cpu_.threads(top + 1) <= cores) ++top;
+    while (top + 1 < ladder.rungs() && ladder.threads(top + 1) <= cores) ++top;
     for (std::size_t rung = 0; rung <= top; ++rung) {
       // A core count that was not measured does no worse than the next below it.
-      const Choice choice{RouteKind::cpu, rung == top ? cores : cpu_.threads(rung)};
-      estimates.push_back({choice, cpu_.seconds(one, work.batch, rung) *
+      const OnEngine on = faster(rung);
+      const Choice choice{.threads = rung == top ? cores : ladder.threads(rung), .engine = on.name};
+      estimates.push_back({choice, on.seconds(work.batch, rung) *
                                        (1 + penalty_per_rung * static_cast<double>(rung))});
     }
     // From pageable memory the CPU would be copying what it could as well transform.
     const bool may_share = memory == Memory::pinned && top > 0 &&
                            work.batch * work.item_bytes >= least_shared_bytes &&
                            routes::can_share(computation);
-    if (const auto both = gpu_ && may_share ? shared(*gpu_, work, one, top, cores) : std::nullopt) {
+    if (const auto both =
+            gpu_ && may_share ? shared(*gpu_, work, faster(top), top, cores) : std::nullopt) {
       estimates.push_back(*both);
     }
   }

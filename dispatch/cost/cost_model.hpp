@@ -13,19 +13,31 @@ class CostModel {
   /// Throws invalid_argument if the profile lacks a series.
   explicit CostModel(const Profile& profile);
 
-  int cores() const { return cpu_.threads(cpu_.rungs() - 1); }
+  int cores() const { return cpu_.front().threads(cpu_.front().rungs() - 1); }
   /// Empty if the machine had no GPU.
   const std::string& gpu_name() const { return gpu_name_; }
   double gpu_start_seconds() const { return gpu_start_seconds_; }
 
-  /// For a batch that is not empty, on at most `cores` threads.
-  Estimates estimate(const Computation& computation, Memory memory, int cores) const;
+  /// For a batch that is not empty, on at most `cores` threads. With no engine named, each thread
+  /// count has its faster one.
+  Estimates estimate(const Computation& computation, Memory memory, int cores,
+                     std::string_view engine = {}) const;
 
  private:
-  std::optional<Estimate> shared(const GpuCosts& gpu, const Workload& work,
-                                 const CpuCosts::Single& one, std::size_t rung, int threads) const;
+  /// One transform on an engine, and the curves that carry that over to threads and batches.
+  struct OnEngine {
+    std::string_view name;
+    const CpuCosts* costs;
+    CpuCosts::Single one;
 
-  CpuCosts cpu_;
+    double seconds(Index batch, std::size_t rung) const { return costs->seconds(one, batch, rung); }
+  };
+  OnEngine on_engine(const Computation& computation, const core::CpuEngine& engine) const;
+
+  static std::optional<Estimate> shared(const GpuCosts& gpu, const Workload& work,
+                                        const OnEngine& cpu, std::size_t rung, int threads);
+
+  std::vector<CpuCosts> cpu_;  // for each engine that was timed
   std::optional<GpuCosts> gpu_;
   std::string gpu_name_;
   double gpu_start_seconds_;

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dispatch/backends.hpp"
 #include "dispatch/cost/heuristics.hpp"
 
 namespace crossfft::dispatch {
@@ -35,26 +34,30 @@ const Curve& pick(const Table& table, Family family, Type type) {
 
 }  // namespace
 
-CpuCosts::Singles CpuCosts::singles_of(const Profile& profile, Scalar precision, int threads) {
+CpuCosts::Singles CpuCosts::singles_of(const Profile& profile, Scalar precision,
+                                       int threads) const {
   Singles singles;
   for (std::size_t family = 0; family < singles.size(); ++family) {
     for (std::size_t type = 0; type < singles[family].size(); ++type) {
       singles[family][type] = Curve(profile, {static_cast<Family>(family), static_cast<Type>(type),
-                                              precision, RouteKind::cpu, threads});
+                                              precision, RouteKind::cpu, threads, 0, engine_});
     }
   }
   return singles;
 }
 
-CpuCosts::CpuCosts(const Profile& profile) : doubles_(singles_of(profile, Scalar::f64, 1)) {
+CpuCosts::CpuCosts(const Profile& profile, const std::string& engine)
+    : engine_(engine), doubles_(singles_of(profile, Scalar::f64, 1)) {
   const auto busy_seconds = [&](int threads) {
-    return Curve(profile, {.family = Family::prime_rows, .threads = threads})(core::GiB);
+    return Curve(profile,
+                 {.family = Family::prime_rows, .threads = threads, .engine = engine})(core::GiB);
   };
   for (const int threads : thread_ladder(profile.cores)) {
     const double speedup = std::clamp<double>(busy_seconds(1) / busy_seconds(threads), 1, threads);
-    rungs_.push_back({threads, speedup, Curve(profile, {.threads = threads}),
-                      Curve(profile, {.family = Family::short_rows, .threads = threads}),
-                      singles_of(profile, Scalar::f32, threads)});
+    rungs_.push_back(
+        {threads, speedup, Curve(profile, {.threads = threads, .engine = engine}),
+         Curve(profile, {.family = Family::short_rows, .threads = threads, .engine = engine}),
+         singles_of(profile, Scalar::f32, threads)});
   }
   constexpr Index cached_bytes = 128 * core::KiB;
   row_seconds_per_byte_ = rungs_.front().rows(cached_bytes) / cached_bytes;
@@ -79,14 +82,12 @@ CpuCosts::Single CpuCosts::single(const Workload& work) const {
                            (work.is_operation ? framing_factor : repack_factor) *
                            row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
   const bool is_prime = work.rough_count == 1 && work.rough.front().prime == work.points;
-  return {(smooth * (work.is_trigonometric ? general_engine().trigonometric_weight() : 1) + rough) *
-                  work.transforms +
-              repacking,
+  return {(smooth * work.kind_weight + rough) * work.transforms + repacking,
           is_prime ? Family::prime : work.family,
           work.type,
           work.item_bytes,
           work.is_operation ? work.moved_item_bytes : work.item_bytes,
-          work.is_scaled && work.type != Type::c2r};
+          work.scaling_weight};
 }
 
 double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const {
@@ -112,9 +113,9 @@ double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const
   double alone = one.seconds * pick(each.singles, one.family, one.type)(size) /
                  pick(rungs_.front().singles, one.family, one.type)(size);
   // Scaling then gathers the results from the team's caches.
-  if (one.is_scaled && team > 0) {
-    alone +=
-        row_seconds_per_byte_ * static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));
+  if (team > 0) {
+    alone += one.scaling_weight * row_seconds_per_byte_ *
+             static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));
   }
   if (batch == 1) return alone;
   return all.rows(0) +

@@ -5,11 +5,12 @@
 
 namespace crossfft::dispatch {
 
-/// Predicts the CPU route's time on the general engine, at each thread count that a profile
-/// measured.
+/// Predicts the CPU route's time on one engine, at each thread count that a profile measured.
 class CpuCosts {
  public:
-  explicit CpuCosts(const Profile& profile);
+  CpuCosts(const Profile& profile, const std::string& engine);
+
+  const std::string& engine() const { return engine_; }
 
   /// One transform on one thread, its data in whatever cache holds it.
   struct Single {
@@ -17,8 +18,8 @@ class CpuCosts {
     Family family;  ///< the one whose gain from threads it shares
     core::Type type;
     Index bytes;
-    Index memory_bytes;  ///< read from memory, and written
-    bool is_scaled;      ///< unlike the transforms that were measured
+    Index memory_bytes;     ///< read from memory, and written
+    double scaling_weight;  ///< the transforms that were measured were not scaled
   };
   Single single(const Workload& work) const;
 
@@ -38,8 +39,9 @@ class CpuCosts {
     Singles singles;
   };
 
-  static Singles singles_of(const Profile& profile, core::Scalar precision, int threads);
+  Singles singles_of(const Profile& profile, core::Scalar precision, int threads) const;
 
+  std::string engine_;
   std::vector<Rung> rungs_;
   Singles doubles_;
   double row_seconds_per_byte_, short_row_seconds_per_byte_;  // of the measured rows' arithmetic

@@ -28,15 +28,11 @@ core::CpuEngine::Cost cost_on(std::string_view engine, const Problem& problem) {
 
 }  // namespace
 
-std::string_view fastest_engine(const Problem& problem) {
-  const auto seconds = [&](const core::CpuEngine* engine) {
-    return cost_on(engine->name(), problem).seconds;
+Choice usual_cpu_choice(const Problem& problem, int cores, std::string_view engine) {
+  const auto seconds = [&](const core::CpuEngine* one) {
+    return cost_on(one->name(), problem).seconds;
   };
-  return (*std::ranges::min_element(backends().engines, {}, seconds))->name();
-}
-
-Choice usual_cpu_choice(const Problem& problem, int cores) {
-  const std::string_view engine = fastest_engine(problem);
+  if (engine.empty()) engine = (*std::ranges::min_element(backends().engines, {}, seconds))->name();
   const double threads = std::clamp<double>(cost_on(engine, problem).threads, 1, cores);
   return {.threads = static_cast<int>(threads), .engine = engine};
 }
@@ -69,8 +65,7 @@ std::vector<int> thread_ladder(int cores) {
   return ladder;
 }
 
-double usual_saving_seconds(const Problem& problem, int cores) {
-  const Choice on_cpu = usual_cpu_choice(problem, cores);
+double usual_saving_seconds(const Problem& problem, const Choice& on_cpu) {
   return cost_on(on_cpu.engine, problem).seconds / on_cpu.threads / 2;
 }
 

@@ -14,10 +14,8 @@ constexpr Index least_room_for_passes = 4 * core::MiB;
 /// A transform's two sides, or one and a library's usual work area.
 inline Index gpu_bytes_for_one(const Problem& problem) { return 2 * problem.item_bytes(); }
 
-/// The one that states the lowest cost.
-std::string_view fastest_engine(const Problem& problem);
-/// On as many of `cores` as pay.
-Choice usual_cpu_choice(const Problem& problem, int cores);
+/// On as many of `cores` as pay. With no engine named, on the one that states the lowest cost.
+Choice usual_cpu_choice(const Problem& problem, int cores, std::string_view engine = {});
 Choice usual_gpu_choice(const Computation& work, Sites sites, int cores);
 /// For a transform that the GPU cannot hold; nothing if it cannot be split.
 std::optional<Choice> usual_passes(const Computation& work, Sites sites, int cores);
@@ -26,7 +24,7 @@ std::optional<Choice> usual_passes(const Computation& work, Sites sites, int cor
 std::vector<int> thread_ladder(int cores);
 
 /// What one run gains on the GPU, given that the size rule sends it there.
-double usual_saving_seconds(const Problem& problem, int cores);
+double usual_saving_seconds(const Problem& problem, const Choice& on_cpu);
 
 /// Balances the launches of many chunks against the first and last, which overlap nothing.
 Index usual_chunk_bytes(const Computation& work, RouteKind kind);

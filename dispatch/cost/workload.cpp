@@ -22,7 +22,7 @@ Index both_ways_bytes(const Computation& work) {
 
 }  // namespace
 
-Workload::Workload(const Computation& work)
+Workload::Workload(const Computation& work, const core::CpuEngine& engine)
     : type(work.transforms.type == Type::r2r ? Type::r2c : work.transforms.type),
       precision(work.transforms.precision()),
       points(work.transforms.points()),
@@ -30,9 +30,8 @@ Workload::Workload(const Computation& work)
       item_bytes(work.transforms.item_bytes()),
       moved_item_bytes(std::max<Index>(both_ways_bytes(work) / batch, 1)),
       is_operation(work.operation != nullptr),
-      is_trigonometric(work.transforms.type == Type::r2r) {
+      kind_weight(work.transforms.type == Type::r2r ? engine.trigonometric_weight() : 1) {
   const Problem& problem = work.transforms;
-  const core::CpuEngine& engine = general_engine();
   const bool is_power = std::has_single_bit(static_cast<std::uint64_t>(points));
   if (problem.rank() == 1) {
     family = is_power ? Family::power : Family::smooth;
@@ -70,8 +69,9 @@ Workload::Workload(const Computation& work)
     repacked_sides = 2;  // a kernel before the transforms and one after
     transforms = work.operation->transforms();
   }
-  is_scaled = problem.scale != 1;
-  const int own_kernels = is_trigonometric ? 2 : (type == Type::c2r || is_scaled ? 1 : 0);
+  const bool is_scaled = problem.scale != 1;
+  scaling_weight = is_scaled && type != Type::c2r ? engine.scaling_weight() : 0;
+  const int own_kernels = problem.type == Type::r2r ? 2 : (type == Type::c2r || is_scaled ? 1 : 0);
   const int passes = std::max(static_cast<int>(problem.rank()),
                               item_bytes > gpu_figures().single_pass_bytes ? 2 : 1);
   extra_kernels = own_kernels + repacked_sides + transforms * passes + transforms - 2 +

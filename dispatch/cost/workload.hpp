@@ -1,12 +1,13 @@
 #pragma once
 
+#include "core/cpu_engine.hpp"
 #include "dispatch/profile/profile.hpp"
 
 namespace crossfft::dispatch {
 
 /// The traits of a problem that decide what it costs.
 struct Workload {
-  explicit Workload(const Computation& work);
+  Workload(const Computation& work, const core::CpuEngine& engine);
 
   /// A prime factor of a length too large for a ready-made kernel.
   struct RoughFactor {
@@ -28,10 +29,10 @@ struct Workload {
   int repacked_sides = 0;
   int extra_kernels = 0;  ///< on a GPU, beyond those of a complex forward transform of one axis
 
-  bool is_scaled = false;
+  double scaling_weight = 0;  ///< 0 if it is not scaled, or for free
   bool is_operation;
   int transforms = 1;  ///< for each one of the batch
-  bool is_trigonometric;
+  double kind_weight;  ///< of a DCT or DST, against a real transform
 };
 
 }  // namespace crossfft::dispatch

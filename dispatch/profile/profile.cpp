@@ -12,6 +12,7 @@
 
 #include "core/problem/validate.hpp"
 #include "core/system/failure.hpp"
+#include "dispatch/backends.hpp"
 
 namespace crossfft::dispatch {
 namespace {
@@ -52,7 +53,7 @@ const json& list_at(const json& object, const char* field) {
   return object.at(field);
 }
 
-Series series_from(const json& object) {
+Series series_from(const json& object, int version) {
   Series series{
       {named<Family>(object, "family", family_names), named<core::Type>(object, "type", type_names),
        named<core::Scalar>(object, "precision", precision_names),
@@ -61,6 +62,10 @@ Series series_from(const json& object) {
        within(object.at("chunk_bytes"), "chunk_bytes", Index{0}, core::GiB)},
       {},
       {}};
+  if (series.key.route == RouteKind::cpu) {
+    series.key.engine =
+        version == 1 ? engine_of_first_profiles : object.at("engine").get<std::string>();
+  }
   for (const json& size : list_at(object, "bytes")) {
     series.bytes.push_back(within(size, "bytes", series.bytes.empty() ? 1 : series.bytes.back() + 1,
                                   core::max_elements));
@@ -88,7 +93,7 @@ Profile profile_from(const json& root) {
   const int version = within(root.at("version"), "version", 1, std::numeric_limits<int>::max());
   if (version > Profile::format_version) {
     core::fail(Errc::unsupported, "it has the newer format ", version,
-               ", and this release reads format ", Profile::format_version);
+               ", and this release reads formats up to ", Profile::format_version);
   }
   Profile profile{root.at("cpu").get<std::string>(),
                   within(root.at("cores"), "cores", 1, most_cores),
@@ -100,7 +105,8 @@ Profile profile_from(const json& root) {
       root.at("wisdom_checksum") != checksum_of(profile.wisdom)) {
     damaged("its wisdom has changed since it was written");
   }
-  for (const json& series : list_at(root, "series")) profile.series.push_back(series_from(series));
+  for (const json& series : list_at(root, "series"))
+    profile.series.push_back(series_from(series, version));
   return profile;
 }
 
@@ -128,6 +134,7 @@ std::string text_of(const Profile& profile) {
                   {"type", name(type_names, key.type)},
                   {"precision", name(precision_names, key.precision)},
                   {"route", name(route_names, key.route)},
+                  {"engine", key.engine},
                   {"threads", key.threads},
                   {"chunk_bytes", key.chunk_bytes},
                   {"bytes", bytes},

@@ -22,6 +22,7 @@ struct Series {
     RouteKind route = RouteKind::cpu;
     int threads = 1;
     Index chunk_bytes = 0;
+    std::string engine{};  ///< on the CPU's route
   };
 
   Key key;
@@ -33,7 +34,7 @@ struct Series {
 bool operator==(const Series::Key& a, const Series::Key& b);
 
 struct Profile {
-  static constexpr int format_version = 1;
+  static constexpr int format_version = 2;
 
   std::string cpu;
   int cores = 1;

@@ -21,7 +21,7 @@ constexpr core::RaceRules measure_rules{
 /// Around the rules of thumb: fewer threads than a quarter of theirs are too slow to be worth a
 /// run.
 std::vector<Choice> plausible_choices(const Computation& work, Sites sites, int cores,
-                                      bool has_gpu) {
+                                      std::string_view wanted_engine, bool has_gpu) {
   const Index bytes = std::max(work.in.bytes(), work.out.bytes());
   const auto around = [&](int usual) {
     std::vector<int> counts = thread_ladder(cores);
@@ -30,11 +30,10 @@ std::vector<Choice> plausible_choices(const Computation& work, Sites sites, int 
     return counts;
   };
   std::vector<Choice> choices;
-  for (const int threads : around(usual_cpu_choice(work.transforms, cores).threads)) {
-    for (const core::CpuEngine* engine : backends().engines) {
-      if (engine->cost(work.transforms)) {
-        choices.push_back({.threads = threads, .engine = engine->name()});
-      }
+  for (const core::CpuEngine* engine : engines_for(work.transforms, wanted_engine)) {
+    for (const int threads :
+         around(usual_cpu_choice(work.transforms, cores, engine->name()).threads)) {
+      choices.push_back({.threads = threads, .engine = engine->name()});
     }
   }
   if (!has_gpu) return choices;
@@ -132,7 +131,16 @@ Estimates measure_routes(const Computation& work, const Settings& settings, Site
     }
     return timed;
   };
-  Estimates timed = time_all(plausible_choices(work, sites, cores, has_gpu));
+  Estimates timed = time_all(plausible_choices(work, sites, cores, settings.engine, has_gpu));
+  // A candidate does not name its engine, so only the faster stays for each thread count.
+  const Estimates all = timed;
+  std::erase_if(timed, [&](const Estimate& one) {
+    return one.choice.kind == RouteKind::cpu &&
+           std::ranges::any_of(all, [&](const Estimate& other) {
+             return other.choice.kind == RouteKind::cpu &&
+                    other.choice.threads == one.choice.threads && other.seconds < one.seconds;
+           });
+  });
 
   const Estimate* const cpu = fastest(timed, Backend::cpu);
   const Estimate* const gpu = fastest(timed, Backend::gpu);

@@ -40,7 +40,8 @@ StoredProfile load(const std::string& path) {
           core::text(profile.cores, profile.cores == 1 ? " core" : " cores"), core::text(cores));
     } else {
       CostModel model(profile);
-      if (!general_engine().adopt_wisdom(profile.wisdom)) {
+      for (core::CpuEngine* engine : backends().engines) {
+        if (engine->adopt_wisdom(profile.wisdom)) continue;
         core::refuse("it is damaged: its wisdom is not well formed");
       }
       stored.model.emplace(std::move(model));

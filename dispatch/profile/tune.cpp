@@ -45,9 +45,11 @@ Problem problem_of(const Dims& shape, Type type, Scalar precision,
       .work.transforms;
 }
 
-/// The cost model scales from primes at which the engine is quick to the others.
+/// The cost model scales from primes at which the engines are quick to the others.
 Index prime_from(Index n) {
-  while (core::largest_prime_factor(n) != n || general_engine().prime_weight(n) > 1.2) ++n;
+  const auto is_slow = [&](const core::CpuEngine* engine) { return engine->prime_weight(n) > 1.2; };
+  while (core::largest_prime_factor(n) != n || std::ranges::any_of(backends().engines, is_slow))
+    ++n;
   return n;
 }
 
@@ -101,8 +103,11 @@ class Tuner {
         timer_(settings_) {
     profile_.cpu = core::cpu_name();
     profile_.cores = core::usable_cores();
-    for (const int threads : thread_ladder(profile_.cores)) {
-      on_cpu_.push_back({{RouteKind::cpu, threads}, {}});
+    for (const core::CpuEngine* engine : backends().engines) {
+      on_one_core_.push_back({{.engine = engine->name()}, {}});
+      for (const int threads : thread_ladder(profile_.cores)) {
+        on_cpu_.push_back({{.threads = threads, .engine = engine->name()}, {}});
+      }
     }
   }
 
@@ -146,11 +151,13 @@ class Tuner {
           const double spent = clock.seconds() / limits_.wisdom_seconds;
           if (spent >= 1) continue;
           report(0.02 + 0.38 * spent, "finding the CPU's best plans");
-          build(problem, measuring, {}, {RouteKind::cpu});
+          for (const auto& entry : on_one_core_) build(problem, measuring, {}, entry.choice);
         }
       }
     }
-    profile_.wisdom = general_engine().wisdom();
+    for (core::CpuEngine* engine : backends().engines) {
+      std::ranges::move(engine->wisdom(), std::back_inserter(profile_.wisdom));
+    }
   }
 
   /// Adds a series for each entry, over as many of the shapes as are quick and fit in memory.
@@ -158,10 +165,10 @@ class Tuner {
     std::vector<std::size_t> places;
     for (const auto& [choice, sites] : entries) {
       places.push_back(profile_.series.size());
-      profile_.series.push_back(
-          {{key.family, key.type, key.precision, choice.kind, choice.threads, choice.chunk_bytes},
-           {},
-           {}});
+      profile_.series.push_back({{key.family, key.type, key.precision, choice.kind, choice.threads,
+                                  choice.chunk_bytes, std::string(choice.engine)},
+                                 {},
+                                 {}});
     }
     for (const Dims& shape : shapes) {
       const Problem problem = problem_of(shape, key.type, key.precision);
@@ -203,7 +210,7 @@ class Tuner {
       for (const Type type : types) {
         time_series({family, type, Scalar::f32}, singles_of(family), on_cpu_,
                     longest_single_seconds);
-        time_series({family, type, Scalar::f64}, singles_of(family), {on_cpu_.front()},
+        time_series({family, type, Scalar::f64}, singles_of(family), on_one_core_,
                     longest_single_seconds);
       }
     }
@@ -258,7 +265,7 @@ class Tuner {
   Policy cpu_policy_ = Policy::cpu();
   Settings settings_;
   RouteTimer timer_;
-  Entries on_cpu_;
+  Entries on_cpu_, on_one_core_;
   Profile profile_;
 };
 

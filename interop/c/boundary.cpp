@@ -13,7 +13,8 @@ static_assert(CROSSFFT_BACKEND_FAILURE == code(Errc::backend_failure) &&
               CROSSFFT_INVERSE == code(Direction::inverse) &&
               CROSSFFT_NORM_NONE == code(Norm::none) && CROSSFFT_DST4 == code(Kind::dst4) &&
               CROSSFFT_DEVICE == code(Memory::device) && CROSSFFT_BOTH == code(Backend::both) &&
-              CROSSFFT_EFFORT_PATIENT == code(Effort::patient));
+              CROSSFFT_EFFORT_PATIENT == code(Effort::patient) &&
+              CROSSFFT_ENGINE_FFTW == code(Engine::fftw));
 
 // An array, so that a lack of memory can be reported too.
 thread_local std::array<char, 1024> last_error{};
@@ -138,7 +139,8 @@ Options options_from(const crossfft_options* given) {
           o.expected_runs,
           o.may_overwrite_input != 0,
           o.device_memory_limit,
-          o.workspace != nullptr ? std::optional(o.workspace->workspace) : std::nullopt};
+          o.workspace != nullptr ? std::optional(o.workspace->workspace) : std::nullopt,
+          enumerator(o.engine, Engine::fftw, "engine")};
 }
 
 detail::MachineRecord machine_from(const crossfft_machine& given) {

@@ -32,7 +32,8 @@ class OwnedDecision : public crossfft_decision {
                                               kept_.chunk_bytes,
                                               kept_.gpu_share,
                                               list_.data(),
-                                              list_.size()};
+                                              list_.size(),
+                                              kept_.engine.c_str()};
   }
 
  private:

@@ -26,7 +26,8 @@ Options options_from(const OptionsRecord& given) {
           o.expected_runs,
           o.may_overwrite_input != 0,
           o.device_memory_limit,
-          o.workspace != nullptr ? *o.workspace : Workspace()};
+          o.workspace != nullptr ? *o.workspace : Workspace(),
+          static_cast<Engine>(o.engine)};
 }
 
 void check_view(const RawView& view, std::size_t needed, const mpi::Block& block,

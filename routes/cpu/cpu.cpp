@@ -39,7 +39,7 @@ class WholeRoute final : public HostRoute {
       : HostRoute(cpu, problem.out),
         step_(std::move(step)),
         fits_stack_(step_->scratch_bytes() <= sizes::cpu_stack_bytes),
-        tables_bytes_(cpu.engine.memory_estimate(problem)) {
+        tables_bytes_(cpu.engine_for(problem).memory_estimate(problem)) {
     if (!fits_stack_) scratch_.reserve(step_->scratch_bytes(), "this transform");
   }
 

@@ -9,11 +9,9 @@ struct Cpu {
   core::CpuEngine& engine_for(const Problem& problem) const {
     return &engine == &general || engine.cost(problem) ? engine : general;
   }
-  /// Either engine may get a part of a problem.
-  Index alignment() const { return std::max(engine.alignment(), general.alignment()); }
 
   core::CpuEngine& engine;
-  core::CpuEngine& general;  ///< takes what `engine` declines
+  core::CpuEngine& general;  ///< takes what `engine` declines, whole and at any alignment
   core::Platform& platform;  ///< asked only when a caller passes a stream
   int threads = 1;
   Effort effort = Effort::quick;

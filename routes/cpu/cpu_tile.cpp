@@ -2,7 +2,6 @@
 
 #include <numbers>
 
-#include "core/system/failure.hpp"
 #include "routes/sizes.hpp"
 
 namespace crossfft::routes {
@@ -36,18 +35,18 @@ CpuTile::CpuTile(const Cpu& cpu, const Problem& problem, DirectSides direct, boo
                  int threads)
     : threads_(threads) {
   Problem inner;
-  const auto plan = [&](core::CpuEngine& engine, DirectSides sides) {
+  const auto plan = [&](DirectSides sides) {
     direct = sides;
     inner = vendor_problem(problem, sides, false);
-    return engine.plan_fft(inner, threads, cpu.effort);
+    return cpu.engine.plan_fft(inner, threads, cpu.effort);
   };
-  const DirectSides wanted = direct;
-  core::Planned<core::CpuFft> planned = core::Declined{};
-  for (core::CpuEngine* engine : {&cpu.engine_for(problem), &cpu.general}) {
-    if (!planned.plan) planned = plan(*engine, wanted);
-    if (!planned.plan && !planned.declined.in_any_layout) planned = plan(*engine, {});
+  core::Planned<core::CpuFft> planned = plan(direct);
+  if (!planned.plan && !planned.declined.in_any_layout) planned = plan({});
+  if (!planned.plan) {
+    instead_ = cpu.general.plan_whole(problem, threads);
+    scratch_bytes_ = instead_->scratch_bytes();
+    return;
   }
-  if (!planned.plan) core::fail(Errc::unsupported, planned.declined.reason);
   fft_ = std::move(planned.plan);
 
   // Scaling rides on a copy where there is one.
@@ -81,6 +80,7 @@ std::vector<CpuTile::EndWeight> CpuTile::end_weights(const Problem& problem, con
 }
 
 void CpuTile::run_composed(Data in, Data out, std::byte* scratch) const {
+  if (instead_) return instead_->enqueue(in, out, scratch, nullptr);
   const Data source = gather_ ? Data{scratch} : in;
   const Data result = out_is_direct_ ? out : Data{scratch + result_offset_};
   if (gather_) gather_->run(in, source, threads_);

@@ -34,6 +34,7 @@ class CpuTile {
   void run_composed(Data in, Data out, std::byte* scratch) const;
 
   std::unique_ptr<core::CpuFft> fft_;
+  core::StepPtr instead_;  // the general engine's, if the other has declined
   bool is_plain_ = false;
   bool out_is_direct_ = false;
   int threads_;

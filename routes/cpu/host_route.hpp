@@ -14,7 +14,7 @@ namespace crossfft::routes {
 class HostRoute : public Route {
  public:
   HostRoute(const Cpu& cpu, Layout out)
-      : platform_(cpu.platform), alignment_(cpu.alignment()), out_(std::move(out)) {}
+      : platform_(cpu.platform), alignment_(cpu.engine.alignment()), out_(std::move(out)) {}
   ~HostRoute() override;
 
   void enqueue(Data in, Data out, core::QueueId queue) const final;

@@ -43,8 +43,8 @@ class SharedRoute final : public DeviceRoute {
     cpu.threads = std::max(cpu.threads - driven.threads, 1);
     is_serial_ = gpu.threads == 1;
     on_gpu_ = make_pipelined_route(driven, part_of(problem, axis, items), sites);
-    sites.in.aligned = sites.in.aligned && in_offset_ % cpu.alignment() == 0;
-    sites.out.aligned = sites.out.aligned && out_offset_ % cpu.alignment() == 0;
+    sites.in.aligned = sites.in.aligned && in_offset_ % cpu.engine.alignment() == 0;
+    sites.out.aligned = sites.out.aligned && out_offset_ % cpu.engine.alignment() == 0;
     on_cpu_ = make_cpu_route(cpu, part_of(problem, axis, extent - items), sites);
   }
 

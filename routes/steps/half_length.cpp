@@ -39,7 +39,8 @@ StepPtr half_length_in(const Cpu& cpu, const Problem& problem) {
 bool suits_half_length(const Cpu& cpu, const Problem& problem) {
   const Index row_bytes = problem.points() * bytes_of(problem.precision());
   return problem.has_half_spectrum() && problem.rank() == 1 && problem.points() % 2 == 0 &&
-         row_bytes % cpu.alignment() == 0 && cpu.engine_for(problem).prefers_half_length(problem);
+         row_bytes % cpu.engine.alignment() == 0 &&
+         cpu.engine_for(problem).prefers_half_length(problem);
 }
 
 core::StepPtr half_length_step(const Cpu& cpu, const Problem& problem) {

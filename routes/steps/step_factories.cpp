@@ -45,7 +45,7 @@ class CpuFactory final : public CachingFactory {
  private:
   StepPtr plan(const Problem& problem) override {
     if (StepPtr step = whole_step(cpu_, problem)) {
-      hold(cpu_.engine.memory_estimate(problem));
+      hold(cpu_.engine_for(problem).memory_estimate(problem));
       return step;
     }
     if (suits_half_length(cpu_, problem)) {

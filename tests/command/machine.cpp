@@ -8,7 +8,20 @@ TEST_CASE("info names the GPUs, or says why there is none") {
   CHECK(info["cores"] >= 1);
   CHECK(info["gpus"].size() == cf::gpu_count());
   CHECK(info["gpus"].empty() != info["no_gpu_reason"].get<std::string>().empty());
-  CHECK(run("info").out.find("fftw-3") != std::string::npos);
+  CHECK(run("info").out.find("simd") != std::string::npos);
+  CHECK((run("info").out.find("fftw-3") != std::string::npos) == has_fftw());
+}
+
+TEST_CASE("--engine chooses the CPU's engine, and the answer names it") {
+  CHECK(answer("explain --shape 1009")["engine"] == "simd");
+  CHECK(answer("explain --assume-gpu --shape 64 --memory device")["engine"] == "");
+  check_fails(2, "--engine", "explain --shape 64 --engine mkl");
+  if (has_fftw()) {
+    CHECK(answer("explain --shape 1009 --engine fftw")["engine"] == "fftw");
+  } else {
+    check_fails(1, "no CPU engine called fftw", "explain --shape 64 --engine fftw");
+    check_fails(1, "-Dfftw=disabled", "run -- true");
+  }
 }
 
 TEST_CASE("explain gives the documented crossover") {

@@ -1,11 +1,9 @@
 // Measuring this machine, or the simulated one. What is fastest is the benchmarks' business.
 #include "dispatch/profile/tune.hpp"
 
-#include <fftw3.h>
-
 #include <algorithm>
 
-#include "backends/fftw/engine.hpp"
+#include "dispatch/backends.hpp"
 #include "dispatch/cost/cost_model.hpp"
 #include "spectral/operations.hpp"
 #include "tests/support/checked_plan.hpp"
@@ -102,24 +100,16 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
       {.most_bytes = 16 << 10, .wisdom_seconds = 0.1, .race_seconds = 0.001});
   CHECK(std::is_sorted(progress.begin(), progress.end()));
   CHECK(progress.back() == 1);
-  CHECK(profile.wisdom.front().find("fftwf_codelet") != std::string::npos);
+  for (const cf::core::CpuEngine* engine : cf::dispatch::backends().engines) {
+    CHECK(std::ranges::any_of(
+        profile.series, [&](const auto& series) { return series.key.engine == engine->name(); }));
+  }
   write_profile(profile, path);
   CHECK(folder.file_count() == 1);
   CHECK(cf::system_info().no_profile_reason.empty());
   for (const Memory memory : {Memory::host, Memory::pinned}) {
     check_weighed(cf::Policy::automatic(), memory, "profile");
   }
-
-  std::string misspelt = contents_of(path);
-  folder.write("profile.json", misspelt.insert(misspelt.find("_codelet"), "s"));
-  CHECK(cf::system_info().no_profile_reason.find("wisdom has changed") != std::string::npos);
-
-  cf::dispatch::Profile damaged = profile;
-  std::string& wisdom = damaged.wisdom.front();
-  wisdom.insert(wisdom.find("#x", wisdom.find('\n')) + 2, "fff");
-  write_profile(damaged, path);
-  CHECK(cf::system_info().no_profile_reason.find("wisdom") != std::string::npos);
-  CHECK(says(cf::Plan<c64>({.shape = {64}}, {.policy = cf::Policy::cpu()}).decision(), "wisdom"));
 
   const cf::Transform large{.shape = {1 << 20}};
   for (const std::string gpu : {"another GPU", ""}) {
@@ -131,49 +121,3 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
 }
 
 TEST_SUITE_END();
-
-TEST_CASE("a profile's wisdom reaches FFTW with the next plan, and no sooner" *
-          doctest::test_suite("once")) {
-  const auto plan_on_cpu = [] { cf::Plan<c64>({.shape = {8}}, {.policy = cf::Policy::cpu()}); };
-  const auto can_plan = [](unsigned flags) {
-    std::vector<c64> data(77);
-    auto* const raw = reinterpret_cast<fftwf_complex*>(data.data());
-    fftwf_plan plan = fftwf_plan_dft_1d(77, raw, raw, FFTW_FORWARD, flags | FFTW_UNALIGNED);
-    fftwf_destroy_plan(plan);
-    return plan != nullptr;
-  };
-  plan_on_cpu();
-  REQUIRE(can_plan(FFTW_MEASURE));
-  const std::unique_ptr<char, void (*)(void*)> text(fftwf_export_wisdom_to_string(), std::free);
-  fftwf_forget_wisdom();
-
-  cf::fftw::engine().adopt_wisdom({text.get(), ""});
-  CHECK(!can_plan(FFTW_WISDOM_ONLY));
-  plan_on_cpu();
-  CHECK(can_plan(FFTW_WISDOM_ONLY));
-}
-
-TEST_CASE("wisdom with any one character added, changed or lost never ends the process" *
-          doctest::test_suite("once")) {
-  const cf::Options measuring{.policy = cf::Policy::cpu(), .effort = cf::Effort::measure};
-  const auto plan = [&] { cf::Plan<c64>({.shape = {48}}, measuring); };
-  plan();
-  const std::string whole = cf::fftw::engine().wisdom().front();
-  CHECK(cf::fftw::engine().adopt_wisdom({whole, ""}));
-
-  // The heading and two entries.
-  const std::string text = whole.substr(0, whole.find(")\n", whole.find(")\n") + 1)) + ")\n)\n";
-  int refused = 0;
-  for (std::size_t at = 0; at < text.size(); ++at) {
-    for (const char* other : {"f", "fff", "-", "", " "}) {
-      for (const std::size_t lost : {0, 1}) {
-        refused += cf::fftw::engine().adopt_wisdom({std::string(text).replace(at, lost, other), ""})
-                       ? 0
-                       : 1;
-        cf::fftw::engine().wisdom();  // imports it
-      }
-    }
-  }
-  CHECK(refused > std::ssize(text));
-  CHECK_NOTHROW(plan());
-}

@@ -115,3 +115,29 @@ TEST_CASE("CROSSFFT_LOG=1 prints a line for each route that is prepared, and not
   CHECK(log_under("0").empty());
   CHECK(log_under("").empty());
 }
+
+TEST_CASE("the options name the engine, and the environment replaces only automatic") {
+  const auto engine_of = [](cf::Engine engine, std::int64_t rows = 2) {
+    return cf::Plan<c64>({.shape = {rows, 1009}, .axes = {1}},
+                         {.policy = cf::Policy::cpu(), .engine = engine})
+        .decision()
+        .engine;
+  };
+  CHECK(engine_of(cf::Engine::automatic) == "simd");
+  CHECK(engine_of(cf::Engine::simd) == "simd");
+  CHECK(engine_of(cf::Engine::simd, 0) == "");
+  check_refused("engine is 3", [&] { engine_of(static_cast<cf::Engine>(3)); });
+
+  const Environment unknown("CROSSFFT_ENGINE", "mkl");
+  check_refused("CROSSFFT_ENGINE is \"mkl\", but must be simd or fftw",
+                [&] { engine_of(cf::Engine::automatic); });
+  const Environment fftw("CROSSFFT_ENGINE", "fftw");
+  CHECK(engine_of(cf::Engine::simd) == "simd");
+  for (const cf::Engine engine : {cf::Engine::automatic, cf::Engine::fftw}) {
+    if (has_fftw()) {
+      CHECK(engine_of(engine) == "fftw");
+    } else {
+      check_error(cf::Errc::unsupported, "no CPU engine called fftw", [&] { engine_of(engine); });
+    }
+  }
+}

@@ -1,5 +1,3 @@
-#include <fftw3.h>
-
 #include <array>
 #include <list>
 #include <span>
@@ -96,10 +94,6 @@ TEST_CASE("other spellings of complex are adapted") {
   std::vector<Float2> pairs{{1, 2}, {3, 4}};
   cf::Plan<c64>({.shape = {2}, .in_place = true}).execute(cf::as_complex(pairs));
   CHECK(pairs[1].y == -2);
-  fftw_complex* const raw = fftw_alloc_complex(1);
-  *cf::as_complex(raw) = {5, 6};
-  CHECK(raw[0][1] == 6);
-  fftw_free(raw);
 }
 
 TEST_CASE("plans and buffers move, and empty ones say so") {

@@ -67,13 +67,15 @@ void cap_address_space(rlim_t bytes) {
 
 rlim_t address_space_used() { return std::stoul(contents_of("/proc/self/statm")) * getpagesize(); }
 
-bool answers_or_lacks_memory(const cf::Transform& transform, std::size_t spare_bytes) {
+bool answers_or_lacks_memory(const cf::Transform& transform, cf::Engine engine,
+                             std::size_t spare_bytes) {
   const std::size_t n = transform.shape.back();
   std::vector<c128> in(transform.shape.front() * n, 1);
   std::vector<c128> out(in.size());
   const auto attempt = [&](rlim_t bytes) {
     cap_address_space(bytes);
-    cf::Plan<c128>(transform, {.policy = cf::Policy::cpu(), .threads = 2}).execute(in, out);
+    cf::Plan<c128>(transform, {.policy = cf::Policy::cpu(), .threads = 2, .engine = engine})
+        .execute(in, out);
   };
   try {
     attempt(address_space_used() + spare_bytes);
@@ -87,23 +89,27 @@ bool answers_or_lacks_memory(const cf::Transform& transform, std::size_t spare_b
 
 }  // namespace
 
-TEST_CASE("memory that runs out within FFTW is an error, after which the library still works") {
+TEST_CASE(
+    "memory that runs out within an engine is an error, after which the library still works") {
   if (sanitized) return skip("sanitizers reserve more address space than the cap");
   for (std::size_t step = 1; step <= 48; ++step) {
     INFO(step);
-    CHECK(succeeds_in_child([&] {
-      return answers_or_lacks_memory({.shape = {8, 50021}, .axes = {1}}, step << 19);
-    }));
-    CHECK(succeeds_in_child([&] {
-      return answers_or_lacks_memory({.shape = {1, 4099}}, step << 15);
-    }));
+    for (const cf::Engine engine : {cf::Engine::simd, cf::Engine::fftw}) {
+      if (engine == cf::Engine::fftw && !has_fftw()) continue;
+      CHECK(succeeds_in_child([&] {
+        return answers_or_lacks_memory({.shape = {8, 50021}, .axes = {1}}, engine, step << 19);
+      }));
+      CHECK(succeeds_in_child([&] {
+        return answers_or_lacks_memory({.shape = {1, 4099}}, engine, step << 15);
+      }));
+    }
   }
 }
 
 TEST_CASE("a measurement that runs out of memory spoils no later transform") {
   if (sanitized) return skip("sanitizers reserve more address space than the cap");
   if (cf::system_info().cpu_library.find("private") == std::string::npos) {
-    return skip("a shared FFTW aborts");
+    return skip("only a private FFTW survives that");
   }
   for (const rlim_t kilobytes : {3400, 3700, 4000, 4300}) {
     INFO(kilobytes);
@@ -111,12 +117,15 @@ TEST_CASE("a measurement that runs out of memory spoils no later transform") {
       constexpr std::size_t prime = 257;  // one for Rader's algorithm
       cap_address_space(address_space_used() + kilobytes * 1024);
       try {
-        cf::Plan<c128>({.shape = {prime * 256}},
-                       {.policy = cf::Policy::cpu(), .effort = cf::Effort::measure, .threads = 1});
+        cf::Plan<c128>({.shape = {prime * 256}}, {.policy = cf::Policy::cpu(),
+                                                  .effort = cf::Effort::measure,
+                                                  .threads = 1,
+                                                  .engine = cf::Engine::fftw});
       } catch (const cf::Error& error) {
         if (error.code() != cf::Errc::out_of_memory) throw;
       }
       cap_address_space(RLIM_INFINITY);
+      const Environment engine("CROSSFFT_ENGINE", "fftw");
       return std::abs(cf::fft(std::vector<c128>(prime, 1))[1]) < 1e-12;
     }));
   }

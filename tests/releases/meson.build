@@ -1,5 +1,6 @@
 stored_profile = executable(
   'test-stored-profile', 'profile.cpp',
+  cpp_args: '-DCROSSFFT_HAS_FFTW=@0@'.format(has_fftw.to_int()),
   link_with: harness,
   dependencies: internals_dep,
   override_options: quickly,

@@ -1,5 +1,7 @@
 // Opens the profile that CROSSFFT_PROFILE names, which an earlier release wrote.
+#if CROSSFFT_HAS_FFTW
 #include <fftw3.h>
+#endif
 #include <sched.h>
 
 #include <nlohmann/json.hpp>
@@ -20,11 +22,15 @@ std::vector<std::string> recorded_wisdom() { return nlohmann::json::parse(record
 
 /// FFTW refuses wisdom from another version or set of solvers. This starts it as the releases do.
 bool import_into_fresh_fftw() {
+#if CROSSFFT_HAS_FFTW
   const std::vector<std::string> wisdom = recorded_wisdom();
   fftwf_init_threads();
   fftw_init_threads();
   return fftwf_import_wisdom_from_string(wisdom.at(0).c_str()) != 0 &&
          fftw_import_wisdom_from_string(wisdom.at(1).c_str()) != 0;
+#else
+  return false;
+#endif
 }
 
 /// A profile serves only its own kind of CPU, and no more cores than it measured.
@@ -41,13 +47,16 @@ std::string for_this_machine(std::string profile) {
 TEST_CASE("an earlier release's profile is in use") {
   CHECK(cf::system_info().no_profile_reason == "");
   CHECK(!cf::Plan<c64>({.shape = {1024}}).decision().candidates.empty());
+  // It has timed only FFTW, which must not keep the faster engine from being chosen.
+  CHECK(cf::Plan<c64>({.shape = {1009}}).decision().engine == "simd");
 }
 
 TEST_CASE("all of its wisdom reaches FFTW") {
-  if (!fftw_takes_wisdom) return skip("the wisdom is of another FFTW or another kind of CPU");
-  const cf::Plan<c64> plan({.shape = {1024}});
+  if (!fftw_takes_wisdom)
+    return skip("the wisdom is of another FFTW or another kind of CPU, or this build has none");
+  const cf::Plan<c64> plan({.shape = {1024}}, {.engine = cf::Engine::fftw});
   const std::vector<std::string> offered = recorded_wisdom();
-  const std::vector<std::string> adopted = cf::fftw::engine().wisdom();
+  const std::vector<std::string> adopted = cf::fftw::engine()->wisdom();
   for (std::size_t precision = 0; precision < 2; ++precision) {
     REQUIRE(offered.at(precision).find("codelet") != std::string::npos);
     std::istringstream lines(offered[precision]);

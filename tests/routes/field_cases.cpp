@@ -202,17 +202,6 @@ TEST_CASE("measuring a plan touches no data") {
   });
 }
 
-TEST_CASE("patient planning gives the same answer, and leaves FFTW's wisdom" *
-          doctest::test_suite("once")) {
-  for (const cf::Effort effort : {cf::Effort::measure, cf::Effort::patient}) {
-    const auto before = cf::dispatch::general_engine().wisdom();
-    Case c = case_of<double, c128>({.shape = {3, 10, 28}, .axes = {1, 2}}, targets().back());
-    c.effort = effort;
-    CheckedPlan(c).verify();
-    CHECK(cf::dispatch::general_engine().wisdom() != before);
-  }
-}
-
 TEST_CASE("threads that share a transform with padded rows leave its input alone" *
           doctest::test_suite("once")) {
   const Target two{{cf::dispatch::RouteKind::cpu, 2}};

@@ -1,4 +1,5 @@
 // Tests that are written once and run on every route: --backend=cpu, simulated or gpu.
+// CROSSFFT_ENGINE and CROSSFFT_ISA say what computes on the CPU.
 #include <algorithm>
 #include <string_view>
 
@@ -19,5 +20,6 @@ int main(int argc, char** argv) {
   cf::core::Platform& gpus =
       subject == Subject::gpu ? cf::cuda::platform() : testing::simulated_platform();
   testing::instrument_backends(gpus);
-  return testing::run_tests(argc, argv, gpus.no_device_reason());
+  return testing::run_tests(argc, argv,
+                            gpus.no_device_reason() + testing::why_no_instruction_set());
 }

@@ -69,7 +69,10 @@ TEST_CASE("the large problems lie on both sides of the CPU's thresholds" *
     sides["threads share a transform"].insert(p.batch() < threads);
     sides["several transforms in a tile"].insert(2 * p.item_bytes() <= sizes::cpu_tile_bytes);
     sides["two passes"].insert(
-        cf::dispatch::general_engine().prefers_two_passes(p, cf::Effort::quick));
+        std::ranges::any_of(cf::dispatch::backends().engines, [&](const auto* engine) {
+          return engine->prefers_two_passes(p, cf::Effort::quick) || (!has_fftw() && p.rank() > 1);
+        }));
+    sides["a row beyond the cache"].insert(p.rank() == 1 && p.item_bytes() > 4 * cf::core::MiB);
     sides["set aside"].insert(transforms_interfere(p));
     sides["streamed"].insert(!p.in_place && p.out.bytes() >= sizes::cpu_streaming_bytes &&
                              p.item_bytes() <= sizes::cpu_streamed_item_bytes);

@@ -4,7 +4,7 @@
 #include <cmath>
 #include <cstring>
 
-#include "backends/fftw/engine.hpp"
+#include "backends/simd/engine.hpp"
 #include "core/kernels/remap.hpp"
 #include "core/problem/primes.hpp"
 #include "core/system/failure.hpp"
@@ -53,7 +53,7 @@ class Kernels {
         gather_(problem.in, packed_.in),
         scatter_(packed_.out, problem.out),
         spoil_(problem.in, problem.in, NAN),
-        fft_(crossfft::fftw::engine().plan_fft(packed_, 1, crossfft::Effort::quick).plan) {}
+        fft_(crossfft::simd::engine().plan_whole(packed_, 1)) {}
 
   Index work_bytes() const { return packed_.in.storage_bytes(); }
 
@@ -74,7 +74,7 @@ class Kernels {
     if (given_.type == Type::c2r) {
       spoil_unless_hermitian(packed_, reinterpret_cast<std::complex<T>*>(work));
     }
-    fft_->run(work, result.get());
+    fft_->enqueue({work}, {result.get()}, allocate_host(fft_->scratch_bytes()).get(), nullptr);
     const Index n = given_.shape.back();
     if (given_.has_half_spectrum() && n % 2 == 1 && (n % 9 == 0 || largest_prime_factor(n) > 127)) {
       leak_between_rows(packed_, reinterpret_cast<T*>(result.get()));
@@ -92,7 +92,7 @@ class Kernels {
 
   Problem given_, packed_;
   HostRemap gather_, scatter_, spoil_;
-  std::unique_ptr<CpuFft> fft_;
+  StepPtr fft_;
 };
 
 class SimulatedFft final : public Step {

@@ -18,8 +18,22 @@ using c128 = std::complex<double>;
 /// Reports the running test as skipped.
 void skip(const std::string& reason);
 
+/// Whether the library was built with FFTW.
+inline bool has_fftw() { return cf::system_info().cpu_library.find("fftw") != std::string::npos; }
+inline bool shares_fftw() {
+  return cf::system_info().cpu_library.find("shared") != std::string::npos;
+}
+
 /// Runs the tests and prints TAP. With a reason, it reports them all as skipped instead.
 int run_tests(int argc, char** argv, const std::string& reason_to_skip = {});
+
+/// Why the instruction set that CROSSFFT_ISA names cannot run here; empty if it can.
+inline std::string why_no_instruction_set() try {
+  cf::system_info();
+  return {};
+} catch (const cf::Error& error) {
+  return error.what();
+}
 
 /// Checks that `call` throws that code, with `words` in its message.
 void check_error(cf::Errc code, const std::string& words, const std::function<void()>& call);

@@ -4,8 +4,6 @@
 #include <map>
 #include <mutex>
 
-#include "backends/fftw/engine.hpp"
-#include "backends/fftw/habits.hpp"
 #include "core/system/failure.hpp"
 #include "core/system/fork.hpp"
 #include "dispatch/backends.hpp"
@@ -165,48 +163,87 @@ class InstrumentedPlatform final : public Platform {
   std::deque<InstrumentedDevice> devices_;
 };
 
+void may_fail_on_host() {
+  if (instruments().host_fft_fails) fail(Errc::out_of_memory, "injected failure");
+}
+
 class InstrumentedCpuFft final : public CpuFft {
  public:
-  explicit InstrumentedCpuFft(std::unique_ptr<CpuFft> fft) : fft_(counted(std::move(fft))) {}
+  InstrumentedCpuFft(std::unique_ptr<CpuFft> fft, Index alignment)
+      : fft_(counted(std::move(fft))), alignment_(alignment) {}
   ~InstrumentedCpuFft() override { --instruments().held; }
 
   void run(std::byte* in, std::byte* out) const override {
-    const Index alignment = crossfft::fftw::engine().alignment();
-    if (!is_aligned(in, alignment) || !is_aligned(out, alignment)) {
-      throw std::logic_error("FFTW was given misaligned data");
+    if (!is_aligned(in, alignment_) || !is_aligned(out, alignment_)) {
+      throw std::logic_error("an engine was given misaligned data");
     }
-    if (instruments().host_fft_fails) fail(Errc::out_of_memory, "injected failure");
+    may_fail_on_host();
     fft_->run(in, out);
   }
 
  private:
   std::unique_ptr<CpuFft> fft_;
+  Index alignment_;
 };
 
-class InstrumentedEngine final : public crossfft::fftw::Habits {
+class InstrumentedCpuStep final : public Step {
  public:
-  std::string_view name() const override { return fftw_.name(); }
-  Index alignment() const override { return fftw_.alignment(); }
-  std::string description() const override { return fftw_.description(); }
-  Index memory_estimate(const Problem& problem) const override {
-    return fftw_.memory_estimate(problem);
-  }
-  Index memory_margin(const Problem& problem, int threads) const override {
-    return fftw_.memory_margin(problem, threads);
-  }
-  Planned<CpuFft> plan_fft(const Problem& problem, int threads, crossfft::Effort effort) override {
-    may_fail(Errc::out_of_memory);
-    Planned<CpuFft> planned = fftw_.plan_fft(problem, threads, effort);
-    if (planned.plan) planned.plan = std::make_unique<InstrumentedCpuFft>(std::move(planned.plan));
-    return planned;
-  }
-  std::vector<std::string> wisdom() override { return fftw_.wisdom(); }
-  bool adopt_wisdom(const std::vector<std::string>& texts) override {
-    return fftw_.adopt_wisdom(texts);
+  explicit InstrumentedCpuStep(StepPtr step) : step_(counted(std::move(step))) {}
+  ~InstrumentedCpuStep() override { --instruments().held; }
+
+  Index scratch_bytes() const override { return step_->scratch_bytes(); }
+  void enqueue(Data in, Data out, std::byte* scratch, QueueId queue) const override {
+    may_fail_on_host();
+    step_->enqueue(in, out, scratch, queue);
   }
 
  private:
-  CpuEngine& fftw_ = crossfft::fftw::engine();
+  StepPtr step_;
+};
+
+class InstrumentedEngine final : public CpuEngine {
+ public:
+  explicit InstrumentedEngine(CpuEngine& engine) : engine_(engine) {}
+
+  StepPtr plan_whole(const Problem& problem, int threads) override {
+    const StepPtr step = engine_.plan_whole(problem, threads);
+    if (!step) return nullptr;
+    may_fail(Errc::out_of_memory);
+    return std::make_shared<InstrumentedCpuStep>(step);
+  }
+  Planned<CpuFft> plan_fft(const Problem& problem, int threads, crossfft::Effort effort) override {
+    may_fail(Errc::out_of_memory);
+    Planned<CpuFft> planned = engine_.plan_fft(problem, threads, effort);
+    if (planned.plan)
+      planned.plan = std::make_unique<InstrumentedCpuFft>(std::move(planned.plan), alignment());
+    return planned;
+  }
+
+  std::string_view name() const override { return engine_.name(); }
+  Index alignment() const override { return engine_.alignment(); }
+  std::optional<Cost> cost(const Problem& p) const override { return engine_.cost(p); }
+  std::string description() const override { return engine_.description(); }
+  std::unique_ptr<Fuser> make_fuser(const Problem& p, int threads) override {
+    return engine_.make_fuser(p, threads);
+  }
+  Index memory_estimate(const Problem& p) const override { return engine_.memory_estimate(p); }
+  Index memory_margin(const Problem& p, int threads) const override {
+    return engine_.memory_margin(p, threads);
+  }
+  bool prefers_two_passes(const Problem& p, crossfft::Effort effort) const override {
+    return engine_.prefers_two_passes(p, effort);
+  }
+  bool prefers_half_length(const Problem& p) const override {
+    return engine_.prefers_half_length(p);
+  }
+  double prime_weight(Index prime) const override { return engine_.prime_weight(prime); }
+  std::vector<std::string> wisdom() override { return engine_.wisdom(); }
+  bool adopt_wisdom(const std::vector<std::string>& texts) override {
+    return engine_.adopt_wisdom(texts);
+  }
+
+ private:
+  CpuEngine& engine_;
 };
 
 }  // namespace
@@ -217,9 +254,9 @@ Instruments& instruments() {
 }
 
 void instrument_backends(Platform& gpus) {
-  static auto* const host = new InstrumentedEngine;
-  static auto* const platform = new InstrumentedPlatform(gpus);
-  crossfft::dispatch::backends() = {{host}, platform};
+  crossfft::dispatch::Backends& backends = crossfft::dispatch::backends();
+  for (CpuEngine*& engine : backends.engines) engine = new InstrumentedEngine(*engine);
+  backends.gpus = new InstrumentedPlatform(gpus);
 }
 
 }  // namespace testing

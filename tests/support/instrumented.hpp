@@ -25,7 +25,7 @@ struct Instruments {
 
 Instruments& instruments();
 
-/// Makes the library use those GPUs, and FFTW, through the instruments.
+/// Makes the library use those GPUs, and its CPU engines, through the instruments.
 void instrument_backends(crossfft::core::Platform& gpus);
 
 }  // namespace testing

@@ -41,6 +41,7 @@ struct OptionsRecord {
   std::int64_t memory = 0, effort = 0, threads = 0, expected_runs = 0;
   std::int64_t may_overwrite_input = 0, device_memory_limit = 0;
   const Workspace* workspace = nullptr;
+  std::int64_t engine = 0;
 };
 
 struct SizeRuleRecord {

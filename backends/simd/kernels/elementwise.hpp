@@ -41,7 +41,7 @@ CROSSFFT_INLINE inline void real_butterflies_of(const RealButterflies& given, co
 template <class V>
 void real_butterflies(const RealButterflies& b, const std::byte* from, std::byte* to, Index rows,
                       Prefetch* prefetch) {
-  if constexpr (lanes<V> > 1) {
+  if constexpr (lanes < V >> 1) {
     using Narrower = Vector<ScalarOf<V>, sizeof(V) / 2>;
     if (b.count < lanes<V>) return real_butterflies<Narrower>(b, from, to, rows, prefetch);
   }
@@ -62,7 +62,8 @@ void multiply(const std::byte* from, const std::byte* factors, std::byte* to, In
 }
 
 template <class V>
-void rotate(std::byte* points, const std::byte* factors, Index run, const std::byte* rotations, Index runs) {
+void rotate(std::byte* points, const std::byte* factors, Index run, const std::byte* rotations,
+            Index runs) {
   for (; runs > 0; --runs, rotations += complex_bytes<V>) {
     const Factor<V> rotation = broadcast_factor<V>(rotations);
     for (Index at = 0; at < run * complex_bytes<V>; at += vector_bytes, points += vector_bytes) {

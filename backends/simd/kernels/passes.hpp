@@ -9,7 +9,9 @@ template <class V>
 constexpr Index complex_bytes = 2 * sizeof(ScalarOf<V>);
 
 /// Apart, so that the butterflies keep their registers.
-[[gnu::noinline]] static void fetch_ahead(Prefetch& prefetch, Index work) { prefetch.advance(work); }
+[[gnu::noinline]] static void fetch_ahead(Prefetch& prefetch, Index work) {
+  prefetch.advance(work);
+}
 
 /// To keep pace with that many vectors of work.
 CROSSFFT_INLINE inline void advance(Prefetch* prefetch, Index vectors) {
@@ -90,7 +92,7 @@ void fixed_pass(const Pass& pass, const std::byte* from, std::byte* to, Index co
               });
         });
   }
-  if constexpr (lanes<V> > 1) {
+  if constexpr (lanes < V >> 1) {
     if (rest > 0) partial_pass<V, R>(pass, from + bytes, to + bytes, rest, panels, prefetch);
   }
 }
@@ -184,9 +186,8 @@ void transposing_pass(const Pass& pass, const std::byte* from, std::byte* to, In
       transposed_butterflies<R>(
           signs, [&](int i) CROSSFFT_INLINE { return load<V>(source + i * leg); },
           [&](int k) CROSSFFT_INLINE { return load_factors<V>(twiddles + k * vector_bytes); },
-          [&](int lane, int k, V z) CROSSFFT_INLINE {
-            store(target + lane * row_bytes + k * complex_bytes<V>, z);
-          });
+          [&](int lane, int k, V z)
+              CROSSFFT_INLINE { store(target + lane * row_bytes + k * complex_bytes<V>, z); });
       advance(prefetch, R);
     }
   }

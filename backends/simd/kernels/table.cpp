@@ -12,7 +12,7 @@ template <class V, int R1, int R2>
 constexpr Pass::Kernel whole_kernel() {
   constexpr bool is_square = R1 == 4 ? R2 >= 3 && (R2 <= 8 || R2 % 2 == 1) : 2 * R2 > R1;
   if constexpr ((R1 == 4 || R1 == 8 || R1 == 16) && R1 >= lanes<V> && is_square &&
-                R1 * R2 <= (lanes<V> > 2 ? 32 : 16) * lanes<V>) {
+                R1 * R2 <= (lanes < V >> 2 ? 32 : 16) * lanes<V>) {
     return whole_rows<V, R1, R2>;
   }
   return nullptr;
@@ -27,7 +27,8 @@ constexpr Kernels::Radix radix() {
     if constexpr (R >= 4 && R % 2 == 0) kernels.transposing = transposing_pass<V, R>;
     [&]<int... Second>(std::integer_sequence<int, Second...>) {
       kernels.whole = {whole_kernel<V, R, Second>()...};
-    }(std::make_integer_sequence<int, kernels.whole.size()>());
+    }
+    (std::make_integer_sequence<int, kernels.whole.size()>());
   }
   return kernels;
 }
@@ -50,15 +51,16 @@ constexpr Kernels kernels_with() {
                   .from_reals = from_reals<T>,
                   .to_reals = to_reals<T>,
                   .from_int16 = from_int16<T>,
- .window = window_frame<V>,
- .powers = powers<V>,
- .add_powers = add_powers<T>};
+                  .window = window_frame<V>,
+                  .powers = powers<V>,
+                  .add_powers = add_powers<T>};
   ((kernels.radices[Radices] = radix<V, Radices>()), ...);
   return kernels;
 }
 
 template <class T>
-constexpr Kernels kernels = kernels_with<T, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 24, 32>();
+constexpr Kernels kernels =
+    kernels_with<T, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 24, 32>();
 
 }  // namespace
 

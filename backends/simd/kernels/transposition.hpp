@@ -21,9 +21,10 @@ CROSSFFT_INLINE inline void transpose_square(const Transposition& t, const std::
   Array<V, lanes<V>> z;
   CROSSFFT_UNROLL for (int i = 0; i < lanes<V>; ++i) {
     const Index row = square.row + i;
-    z[i] = i >= square.rows
-               ? V{}
-               : in.load(from + offset + (t.places != nullptr ? t.places[row] : row * t.from_stride));
+    z[i] =
+        i >= square.rows
+            ? V{}
+            : in.load(from + offset + (t.places != nullptr ? t.places[row] : row * t.from_stride));
   }
   if (square.fine != nullptr) {
     const Index step = opaque(t.twiddle_stride);

@@ -66,7 +66,8 @@ template <class V, class Pick>
 CROSSFFT_INLINE inline V shuffle(V a, V b, Pick /*pick*/) {
   return [&]<int... I>(std::integer_sequence<int, I...>) CROSSFFT_INLINE {
     return __builtin_shufflevector(a, b, Pick{}(I)...);
-  }(std::make_integer_sequence<int, scalars<V>>());
+  }
+  (std::make_integer_sequence<int, scalars<V>>());
 }
 
 template <class V>
@@ -204,7 +205,8 @@ CROSSFFT_INLINE inline void transpose(V* rows) {
       const V a = rows[row];
       const V b = rows[row + Block];
       rows[row] = shuffle(a, b, [](int i) { return (i & n) != 0 ? scalars<V> + i - n : i; });
-      rows[row + Block] = shuffle(a, b, [](int i) { return (i & n) != 0 ? scalars<V> + i : i + n; });
+      rows[row + Block] =
+          shuffle(a, b, [](int i) { return (i & n) != 0 ? scalars<V> + i : i + n; });
     }
     transpose<V, 2 * Block>(rows);
   }
