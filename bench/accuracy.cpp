@@ -11,9 +11,9 @@ using namespace bench;
 using testing::Exact;
 
 template <class In, class Out>
-double error_of(const cf::Transform& transform, const cf::Policy& policy,
+double error_of(const cf::Transform& transform, const cf::Options& options,
                 const testing::Array& input, const testing::Array& expected) {
-  const cf::Plan<In, Out> plan(transform, {.policy = policy});
+  const cf::Plan<In, Out> plan(transform, options);
   std::vector<In> in(plan.input_size());
   for (std::size_t i = 0; i < in.size(); ++i) {
     if constexpr (std::is_floating_point_v<In>) {
@@ -31,7 +31,7 @@ double error_of(const cf::Transform& transform, const cf::Policy& policy,
 std::vector<std::string> row_for(Index n) {
   std::minstd_rand random;
   const auto noise = [&] { return std::uniform_real_distribution(-1.0F, 1.0F)(random); };
-  std::array<double, 4> worst{};
+  std::array<double, 6> worst{};
   const auto note = [&]<template <class> class In, template <class> class Out>(cf::Kind kind) {
     const cf::Transform transform{.shape = {n}, .kind = kind};
     constexpr bool real = std::is_floating_point_v<In<float>>;
@@ -39,13 +39,17 @@ std::vector<std::string> row_for(Index n) {
     for (Exact& value : input.values) value = {noise(), real ? 0 : noise()};
     const testing::Array expected =
         testing::reference(transform, real, kind != cf::Kind::none, input);
-    for (std::size_t gpu = 0; gpu < (cf::gpu_count() > 0 ? 2 : 1); ++gpu) {
-      const cf::Policy policy = gpu == 1 ? cf::Policy::gpu() : cf::Policy::cpu();
-      worst[gpu] = std::max(
-          worst[gpu], error_of<In<float>, Out<float>>(transform, policy, input, expected) * 0x1p23);
-      worst[2 + gpu] =
-          std::max(worst[2 + gpu],
-                   error_of<In<double>, Out<double>>(transform, policy, input, expected) * 0x1p52);
+    const std::array<cf::Options, 3> backends{
+        {{.policy = cf::Policy::cpu(), .engine = cf::Engine::simd},
+         {.policy = cf::Policy::cpu(), .engine = cf::Engine::fftw},
+         {.policy = cf::Policy::gpu()}}};
+    for (std::size_t i = 0; i < (cf::gpu_count() > 0 ? 3 : 2); ++i) {
+      worst[i] = std::max(
+          worst[i],
+          error_of<In<float>, Out<float>>(transform, backends[i], input, expected) * 0x1p23);
+      worst[3 + i] = std::max(
+          worst[3 + i],
+          error_of<In<double>, Out<double>>(transform, backends[i], input, expected) * 0x1p52);
     }
   };
   note.operator()<std::complex, std::complex>(cf::Kind::none);
@@ -61,7 +65,8 @@ std::vector<std::string> row_for(Index n) {
 
 int main() try {
   print_heading("Relative L2 error, in units of epsilon",
-                {"Length", "float, CPU", "float, GPU", "double, CPU", "double, GPU", "Promised"});
+                {"Length", "float, simd", "float, FFTW", "float, GPU", "double, simd",
+                 "double, FFTW", "double, GPU", "Promised"});
   for (const Index n : {16, 127, 1000, 1009, 1024, 19683, 65536, 100003, 1000000, 1 << 20}) {
     print_row(row_for(n));
   }

@@ -39,7 +39,10 @@ std::map<std::string, double> race(Fixture& fixture, const Job& job,
       // OpenMP's threads spin for a while, and would take cores from the next entrant.
       if (settings.threads > 1) std::this_thread::sleep_for(std::chrono::milliseconds(25));
       if (round == 0) fixture.check(job, entrants[i].run);
-      const cf::core::RaceRules turn{.seconds = 0.01, .least_rounds = 1, .sample_seconds = 1e-3};
+      const cf::core::RaceRules turn{.seconds = settings.threads > 1 ? 0.03 : 0.01,
+                                     .least_rounds = 1,
+                                     .most_rounds = 99,
+                                     .sample_seconds = 1e-3};
       samples[i].push_back(cf::core::race(std::span(&entrants[i].run, 1), turn).front());
     }
   }

@@ -5,7 +5,12 @@ endif
 fixture = static_library('fixture', 'support/fixture.cpp', 'support/grid.cpp', include_directories: includes, link_with: support)
 alone = {'include_directories': includes, 'link_with': fixture}
 
-executable('bench-cpu', 'cpu.cpp', 'mkl.cpp', 'peers_fftw.cpp', dependencies: [crossfft_dep, fftw_system, dependency('dl')], kwargs: alone)
+executable(
+  'bench-cpu', 'cpu.cpp', 'mkl.cpp', 'peers_fftw.cpp',
+  cpp_args: cpp.get_supported_arguments('-Wno-restrict'),  # g++ 12 misreads CLI11's strings
+  dependencies: [crossfft_dep, fftw_system, dependency('dl')],
+  kwargs: alone,
+)
 executable('bench-spectral', 'spectral.cpp', dependencies: crossfft_dep, kwargs: alone)
 executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, kwargs: alone)
 

@@ -46,19 +46,20 @@ class Convolver final : public FramedOperation {
     shape.insert(shape.end(), lengths_.begin(), lengths_.end());
 
     auto chain = std::make_shared<Chain>();
-    const Problem blocks =
+    const Problem apart =
         transforms_of(is_real ? Type::r2c : Type::c2c, false, element.scalar, shape, false);
-    if (core::Fuser* const fuser = lengths_.size() == 1 ? factory.fuser(blocks) : nullptr) {
+    if (core::Fuser* const fuser = lengths_.size() == 1 ? factory.fuser(apart) : nullptr) {
       const Placed samples =
-          whole_input(tile, tile.in.element == element && tile.in.strides[1] == 1, factory, *chain);
-      const core::OverlapSave filter{blocks, samples.layout.strides[0], framing().out_step,
+          whole_input(tile, tile.in.element == element && tile.in.strides[1] == 1, element.parts,
+                      factory, *chain);
+      const core::OverlapSave filter{apart, samples.layout.strides[0], framing().out_step,
                                      tile.out.extents[1], spectrum};
       add_packed_output(fuser->fuse(filter), samples.place, tile.out, factory, *chain);
       return chain;
     }
 
-    const Placed samples = whole_input(tile, true, factory, *chain);
-    const TransformArrays arrays(blocks, factory, *chain);
+    const Placed samples = whole_input(tile, true, tile.in.element.parts, factory, *chain);
+    const TransformArrays arrays(apart, factory, *chain);
     const Problem& forward = arrays.problem;
     const Problem inverse = transforms_of(is_real ? Type::c2r : Type::c2c, true, element.scalar,
                                           shape, forward.in_place);

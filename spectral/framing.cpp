@@ -134,14 +134,14 @@ core::Tiles FramedOperation::cut(const Computation& work, const Cut& cut,
   return tiles;
 }
 
-Placed FramedOperation::whole_input(const Tile& tile, bool suits, core::StepFactory& factory,
-                                    Chain& chain) const {
+Placed FramedOperation::whole_input(const Tile& tile, bool suits, Parts parts,
+                                    core::StepFactory& factory, Chain& chain) const {
   const Layout& in = tile.in;
   const Index inputs = framing_.inputs_for(tile.units);
   if (suits && tile.missing == 0 && in.extents[1] == inputs) return {Place::input, in};
 
-  const Layout whole = core::packed({precision_of(in.element), in.element.parts},
-                                    part_of(in, tile.channels(), inputs).extents);
+  const Layout whole =
+      core::packed({precision_of(in.element), parts}, part_of(in, tile.channels(), inputs).extents);
   const Place copy = chain.temporary(whole.span_bytes());
   if (tile.missing != 0) chain.add(factory.zero(whole.span_bytes()), copy, copy);
   if (tile.missing >= 0 && tile.missing < inputs) {

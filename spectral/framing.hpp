@@ -68,8 +68,9 @@ class FramedOperation : public core::Operation {
                        const std::byte* table) const = 0;
 
   /// All the inputs that the tile's units read: where they lie if they are all there and `suits`,
-  /// or else a packed copy with zeros for the rest.
-  Placed whole_input(const Tile& tile, bool suits, core::StepFactory& factory, Chain& chain) const;
+  /// or else a packed copy, with those `parts` and with zeros for the rest.
+  Placed whole_input(const Tile& tile, bool suits, Parts parts, core::StepFactory& factory,
+                     Chain& chain) const;
 
  private:
   Framing framing_;

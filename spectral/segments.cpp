@@ -137,7 +137,8 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
                                      core::StepFactory& factory, const std::byte* window) const {
   const Layout& out = tile.out;
   auto chain = std::make_shared<Chain>();
-  const Placed samples = whole_input(tile, tile.in.strides[1] == 1, factory, *chain);
+  const Placed samples =
+      whole_input(tile, tile.in.strides[1] == 1, tile.in.element.parts, factory, *chain);
   const Element element = samples.layout.element;
   const Problem apart = segment_transforms(segments_, element, false, tile.channels(), tile.units);
   const int width = width_of(element);

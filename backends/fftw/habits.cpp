@@ -16,6 +16,8 @@ std::optional<Habits::Cost> Habits::cost(const Problem& problem) const {
   constexpr double cache_bytes = 128 * core::KiB;
   constexpr double most_cache_penalty = 12;
   constexpr double largest_kernel_radix = 13;
+  constexpr Index shortest_rows = 6;
+  constexpr double row_cost = 100;  // in points and levels
   constexpr double batch_seconds_per_thread = 4e-6;
   constexpr double single_seconds_per_thread = 12e-6;
   const auto item = static_cast<double>(problem.item_bytes());
@@ -27,11 +29,16 @@ std::optional<Habits::Cost> Habits::cost(const Problem& problem) const {
     const bool is_real = problem.is_real_along(n);
     const double levels = std::log2(static_cast<double>(length));
     const auto prime = static_cast<double>(core::largest_prime_factor(length));
-    smooth += levels * misses * length_weight(length, is_real, problem.precision());
+    // Real rows take no vectors, and only the shortest rows are one kernel's work.
+    const double row_levels = length > shortest_rows ? row_cost / static_cast<double>(length) : 0;
+    smooth += (levels * misses * length_weight(length, is_real, problem.precision()) + row_levels) *
+              (is_real && problem.has_half_spectrum() ? 2 : 1);
     if (prime > largest_kernel_radix) rough += std::min(3 * prime, 16 * levels);
   }
-  const double unit = seconds_per_byte_and_level * item * static_cast<double>(problem.batch()) *
-                      (problem.type == core::Type::r2r ? 2 * trigonometric_weight() : 1);
+  const bool is_fourth = problem.kind == Kind::dct4 || problem.kind == Kind::dst4;
+  const double unit =
+      seconds_per_byte_and_level * item * static_cast<double>(problem.batch()) *
+      (problem.type == core::Type::r2r ? (is_fourth ? 2.5 : 3) * trigonometric_weight() : 1);
   smooth *= unit;
   const double seconds = smooth + rough * unit;
   return Cost{seconds, std::max(smooth / single_seconds_per_thread,

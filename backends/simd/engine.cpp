@@ -24,35 +24,19 @@ class Simd final : public core::CpuEngine {
   Index alignment() const override { return 1; }
 
   std::optional<Cost> cost(const Problem& problem) const override {
-    constexpr double seconds_per_byte_and_level = 0.007e-9;  // within the cache, with AVX-512
     constexpr double cold_seconds_per_byte = 0.15e-9;
-    constexpr double folding_seconds = 1.5e-9;  // for each point, which takes no vectors
     constexpr double least_seconds_per_thread = 0.4e-6;
     constexpr double least_shared_seconds = 5e-6;  // twice what a team takes to meet
 
     const auto item = static_cast<double>(problem.item_bytes());
-    const auto narrowness = std::sqrt(
-        64.0 / static_cast<double>(instruction_sets().front().set->floats.vector_bytes()));
-    double seconds = 0;
-    for (const Index& n : problem.lengths()) {
-      const Index length = problem.fourier_length(n);
-      const bool is_real = problem.is_real_along(n);
-      const double levels = std::log2(static_cast<double>(length));
-      const double weight = length_weight(length, is_real, problem.precision()) *
-                            static_cast<double>(length) / static_cast<double>(n);
-      const auto prime = static_cast<double>(core::largest_prime_factor(length));
-      seconds += seconds_per_byte_and_level * narrowness * item * weight *
-                 (levels + std::min(prime / 4, 4 * levels));
-      if (problem.type == core::Type::r2r)
-        seconds += folding_seconds * static_cast<double>(problem.points());
-    }
-    if (sizes::is_cold(2 * problem.item_bytes(), 1)) seconds += cold_seconds_per_byte * item;
-    seconds *= static_cast<double>(problem.batch());
-
-    const bool divides = problem.item_bytes() >= sizes::shared_bytes;
-    const double threads = std::min(seconds / least_seconds_per_thread,
-                                    divides ? item : static_cast<double>(problem.batch()));
-    return Cost{seconds, seconds < least_shared_seconds ? 1 : threads};
+    const auto batch = static_cast<double>(problem.batch());
+    double seconds = sizes::is_cold(2 * problem.item_bytes(), 1) ? cold_seconds_per_byte * item : 0;
+    for (const Index& n : problem.lengths()) seconds += seconds_along(problem, n);
+    seconds *= batch;
+    if (seconds < least_shared_seconds) return Cost{seconds, 1};
+    const double threads = seconds / least_seconds_per_thread;
+    return Cost{seconds,
+                problem.item_bytes() >= sizes::shared_bytes ? threads : std::min(threads, batch)};
   }
 
   /// Odd reals go as complex numbers.
@@ -65,13 +49,12 @@ class Simd final : public core::CpuEngine {
   double trigonometric_weight() const override { return 4; }
   double scaling_weight() const override { return 0; }
 
-  /// Of the tables alone, since a step states its scratch memory.
   Index memory_estimate(const Problem& problem) const override {
     Index values = 0;
     for (const Index n : problem.lengths()) {
       const Index length = problem.fourier_length(n);
       const bool is_convolved = core::largest_prime_factor(length) > largest_fixed_radix;
-      values += std::min(length, 32 * core::KiB + length / 16) + (is_convolved ? 4 * length : 0) +
+      values += std::min(length, 32 * core::KiB + length / 16) + (is_convolved ? 6 * length : 0) +
                 (problem.type == core::Type::r2r ? 2 * n : 0);
     }
     return values * problem.complex_bytes();
@@ -91,6 +74,33 @@ class Simd final : public core::CpuEngine {
   std::unique_ptr<core::Fuser> make_fuser(const Problem& transforms, int threads) override {
     core::require_host_memory(2 * memory_estimate(transforms), "this transform");
     return simd::make_fuser(transforms.precision(), threads);
+  }
+
+ private:
+  /// Of one transform within the cache. `n` is an element of its lengths.
+  double seconds_along(const Problem& problem, const Index& n) const {
+    constexpr double seconds_per_byte_and_level = 0.007e-9;  // with vectors of 64 bytes
+    constexpr double folding_seconds = 1e-9;  // for each point, which takes no vectors
+    constexpr double row_seconds = 2e-9;
+
+    const Index length = problem.fourier_length(n);
+    const bool is_real = problem.is_real_along(n);
+    const bool is_fourth = problem.kind == Kind::dct4 || problem.kind == Kind::dst4;
+    const auto vector_bytes =
+        static_cast<double>(instruction_sets().front().set->floats.vector_bytes());
+    const double levels = std::log2(static_cast<double>(length));
+    const double rough_levels =
+        std::min(static_cast<double>(core::largest_prime_factor(length)) / 4, 4 * levels);
+    const auto points = static_cast<double>(problem.points() / n * length);
+    const double bytes =
+        static_cast<double>(problem.item_bytes() / n) * static_cast<double>(length);
+    double seconds = seconds_per_byte_and_level * std::sqrt(64 / vector_bytes) * bytes *
+                     (levels + rough_levels) *
+                     (is_fourth ? 2 : length_weight(length, is_real, problem.precision()));
+    if (problem.type == core::Type::r2r) seconds += folding_seconds * points * (is_fourth ? 3 : 1);
+    if (is_real || &n == &problem.shape.back())
+      seconds += row_seconds * (is_real ? 4 : 1) * points / static_cast<double>(length);
+    return seconds;
   }
 };
 

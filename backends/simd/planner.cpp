@@ -37,6 +37,10 @@ Planner::Choice Planner::across(Radices& radices, const RowShape& shape) {
           &radices};
 }
 
+Planner::Choice Planner::lone(Radices& radices, const RowShape& shape) {
+  return {radices.column_cost(shape.length) + 2 * call_cost, Method::lone, &radices};
+}
+
 Planner::Choice Planner::along(Radices& radices, const RowShape& shape) {
   constexpr double saving_in_registers = 0.7;
   constexpr double penalty_for_partial_vectors = 1.1;
@@ -96,7 +100,7 @@ Planner::Choice Planner::choose_factored(const RowShape& shape) {
     // A core has more units for narrower vectors, but the narrowest cannot fuse their products.
     const double weight =
         &radices == widths_.data() ? 1 : (radices.kernels().vector_bytes() > 16 ? 0.9 : 1.1);
-    for (const auto method : {across, along, as_matrix}) {
+    for (const auto method : {across, along, lone, as_matrix}) {
       Choice choice = method(radices, shape);
       choice.cost *= weight;
       best.improve(choice);
@@ -138,6 +142,7 @@ RowsPtr Planner::complex_rows(const RowShape& shape) {
     case Method::whole: return whole_rows(radices->kernels(), shape, factor);
     case Method::along: return along_rows(*radices, shape, factor);
     case Method::across: return across_rows(*radices, shape);
+    case Method::lone: return lone_rows(*radices, shape);
     case Method::four_step: return four_step(*radices, shape, factor);
     case Method::bluestein: break;
   }

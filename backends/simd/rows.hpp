@@ -64,7 +64,7 @@ class Planner {
   double complex_cost(const RowShape& shape) { return choose(shape).cost; }
 
  private:
-  enum class Method { whole, along, across, four_step, bluestein };
+  enum class Method { whole, along, across, lone, four_step, bluestein };
   struct Choice {
     void improve(const Choice& other) {
       if (other.cost < cost) *this = other;
@@ -81,6 +81,7 @@ class Planner {
   Choice choose_convolution(const RowShape& shape);
   static Choice along(Radices& radices, const RowShape& shape);
   static Choice across(Radices& radices, const RowShape& shape);
+  static Choice lone(Radices& radices, const RowShape& shape);
   static Choice as_matrix(Radices& radices, const RowShape& shape);
 
   std::vector<Radices> widths_;
@@ -90,6 +91,8 @@ class Planner {
 
 /// Rows are transposed into columns, and back.
 RowsPtr across_rows(Radices& radices, const RowShape& shape);
+/// Each row is a single column, which leaves the other lanes idle.
+RowsPtr lone_rows(Radices& radices, const RowShape& shape);
 /// A first pass of that radix turns each row into as many columns.
 RowsPtr along_rows(Radices& radices, const RowShape& shape, Index radix);
 /// Both passes in one kernel.

@@ -92,6 +92,26 @@ class AcrossRows final : public Rows {
   Transposition in_, out_;
 };
 
+class LoneRows final : public Rows {
+ public:
+  LoneRows(Radices& radices, const RowShape& shape)
+      : columns_(radices, {shape.length, shape.inverse, shape.scale, 1,
+                           Columns::Side{radices.kernels().complex_bytes, shape.in_distance},
+                           Columns::Side{radices.kernels().complex_bytes, shape.out_distance}}) {
+    group_ = rows_in_group(radices.kernels(), shape, 1);
+    work_ = columns_.sweeps() * shape.length * radices.kernels().vector_bytes();
+    reserve(group_ * columns_.work_bytes());
+  }
+
+  void run(const std::byte* in, std::byte* out, Index count, std::byte* work,
+           Prefetch* prefetch) const override {
+    columns_.run(in, out, 1, count, work, prefetch);
+  }
+
+ private:
+  Columns columns_;
+};
+
 class AlongRows final : public Rows {
  public:
   AlongRows(Radices& radices, const RowShape& shape, Index radix)
@@ -142,6 +162,10 @@ RowsPtr whole_rows(const Kernels& kernels, const RowShape& shape, Index radix) {
 
 RowsPtr across_rows(Radices& radices, const RowShape& shape) {
   return std::make_unique<AcrossRows>(radices, shape);
+}
+
+RowsPtr lone_rows(Radices& radices, const RowShape& shape) {
+  return std::make_unique<LoneRows>(radices, shape);
 }
 
 RowsPtr along_rows(Radices& radices, const RowShape& shape, Index radix) {

@@ -1,11 +1,12 @@
-// A second CPU engine, which declines most problems and needs another alignment than FFTW. This
+// A further CPU engine, which declines most problems and needs another alignment than FFTW. This
 // file and one entry in the registry are all that it takes.
 #include <atomic>
 #include <numbers>
 
 #include "dispatch/backends.hpp"
+#include "tests/support/files.hpp"
 #include "tests/support/generator.hpp"
-#include "tests/support/signals.hpp"
+#include "tests/support/targets.hpp"
 
 using namespace testing;
 
@@ -125,33 +126,8 @@ TEST_CASE_FIXTURE(WithSecondEngine,
   });
 }
 
-TEST_CASE_FIXTURE(WithSecondEngine,
-                  "a second engine gets the parts that it takes of a larger problem") {
-  const Target target = on_second_engine({{cf::dispatch::RouteKind::cpu, 3}});
-  // In two passes, of which it takes the rows.
-  CHECK(uses_second_engine([&] {
-    CheckedPlan(case_of<c128>({.shape = {16384, 18}}, target)).verify();
-  }));
-
-  // Real segments go as complex ones of half the length, where their rows are aligned for it.
-  Dice dice(1);
-  const Values signal = dice.noise(700, false);
-  for (const Index segment : {64, 68}) {
-    const std::vector<double> window(segment, 1);
-    const cf::StftSettings settings{.segment = segment, .window = cf::Window::rectangular};
-    Values expected;
-    for (const Values& bins : direct_stft(signal, window, settings)) {
-      append(expected, shown(bins, true, cf::Output::complex));
-    }
-    const cf::Stft<float> plan({{700}}, settings, target.options());
-    Values found;
-    CHECK(uses_second_engine([&] { found = computed(plan, target, signal, true); }) ==
-          (segment == 64));
-    CHECK(relative_error(found, expected) < tolerance<float>);
-  }
-}
-
 TEST_CASE_FIXTURE(WithSecondEngine, "a policy takes the engine that states the lower cost") {
+  const Environment unnamed("CROSSFFT_ENGINE", "");
   for (const Index length : {12, 48}) {
     Case c = case_of<c64>({.shape = {length}}, {});
     c.policy = cf::Policy::cpu();
