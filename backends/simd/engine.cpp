@@ -5,7 +5,7 @@
 #include "backends/simd/fuser.hpp"
 #include "backends/simd/instruction_sets.hpp"
 #include "backends/simd/sizes.hpp"
-#include "backends/simd/sweeps.hpp"
+#include "backends/simd/sweeps/sweeps.hpp"
 #include "core/problem/primes.hpp"
 #include "core/system/failure.hpp"
 #include "core/system/float_mode.hpp"

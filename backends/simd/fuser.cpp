@@ -2,7 +2,7 @@
 
 #include <cstring>
 
-#include "backends/simd/rows.hpp"
+#include "backends/simd/rows/rows.hpp"
 #include "backends/simd/sizes.hpp"
 #include "core/kernels/host_kernels.hpp"
 #include "core/system/float_mode.hpp"

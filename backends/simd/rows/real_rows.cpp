@@ -1,8 +1,8 @@
 // Real rows, through complex ones.
 #include <cstring>
 
-#include "backends/simd/rows.hpp"
-#include "backends/simd/runs.hpp"
+#include "backends/simd/rows/rows.hpp"
+#include "backends/simd/rows/runs.hpp"
 #include "backends/simd/sizes.hpp"
 #include "backends/simd/twiddles.hpp"
 

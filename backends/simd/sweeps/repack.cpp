@@ -1,4 +1,4 @@
-#include "backends/simd/repack.hpp"
+#include "backends/simd/sweeps/repack.hpp"
 
 namespace crossfft::simd {
 

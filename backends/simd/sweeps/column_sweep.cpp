@@ -1,6 +1,6 @@
 #include "backends/simd/blocks.hpp"
 #include "backends/simd/sizes.hpp"
-#include "backends/simd/sweeps.hpp"
+#include "backends/simd/sweeps/sweeps.hpp"
 #include "core/system/thread_pool.hpp"
 
 namespace crossfft::simd {

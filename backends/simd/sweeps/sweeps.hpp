@@ -1,7 +1,7 @@
 // A batch of transforms in any layout, as sweeps along one axis at a time, in cache-sized blocks.
 #pragma once
 
-#include "backends/simd/rows.hpp"
+#include "backends/simd/rows/rows.hpp"
 
 namespace crossfft::simd {
 

@@ -2,7 +2,7 @@
 #include <algorithm>
 
 #include "backends/simd/columns.hpp"
-#include "backends/simd/rows.hpp"
+#include "backends/simd/rows/rows.hpp"
 #include "backends/simd/sizes.hpp"
 
 namespace crossfft::simd {

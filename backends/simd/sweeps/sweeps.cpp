@@ -1,5 +1,5 @@
 // Several axes, as a sweep along each. The inner axes are finished while they are in the cache.
-#include "backends/simd/sweeps.hpp"
+#include "backends/simd/sweeps/sweeps.hpp"
 
 #include <numeric>
 

@@ -4,7 +4,7 @@
 #include <limits>
 
 #include "backends/simd/instruction_sets.hpp"
-#include "backends/simd/rows.hpp"
+#include "backends/simd/rows/rows.hpp"
 #include "backends/simd/sizes.hpp"
 #include "core/problem/primes.hpp"
 

@@ -3,7 +3,7 @@
 #include <cmath>
 
 #include "backends/simd/blocks.hpp"
-#include "backends/simd/rows.hpp"
+#include "backends/simd/rows/rows.hpp"
 #include "backends/simd/sizes.hpp"
 #include "core/system/thread_pool.hpp"
 

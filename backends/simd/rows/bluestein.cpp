@@ -3,8 +3,8 @@
 #include <cstring>
 
 #include "backends/simd/blocks.hpp"
-#include "backends/simd/rows.hpp"
-#include "backends/simd/runs.hpp"
+#include "backends/simd/rows/rows.hpp"
+#include "backends/simd/rows/runs.hpp"
 #include "backends/simd/sizes.hpp"
 
 namespace crossfft::simd {

@@ -1,6 +1,6 @@
 // DCTs and DSTs: fold each row, take a Fourier transform, and unfold it.
-#include "backends/simd/rows.hpp"
-#include "backends/simd/runs.hpp"
+#include "backends/simd/rows/rows.hpp"
+#include "backends/simd/rows/runs.hpp"
 #include "backends/simd/twiddles.hpp"
 #include "core/kernels/row_kernels.hpp"
 
