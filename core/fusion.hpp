@@ -28,7 +28,7 @@ struct OverlapSave {
   const std::byte* response = nullptr;
 };
 
-/// Serves the tiles of one operation, which share its tables.
+/// Serves the tiles of one operation, which share its tables. It must outlive their steps.
 class Fuser : public Interface {
  public:
   virtual StepPtr fuse(const Spectra& spectra) = 0;

@@ -35,6 +35,7 @@ constexpr Index gpu_run_bytes = 256;
 
 // Partial sums of a spectrum let more threads work on it, but must be cleared and added up.
 constexpr Index sums_bytes = 32 * MiB;
+constexpr Index cpu_sums_bytes = 40 * KiB;  // for each thread
 
 // One chunk goes up, one is transformed and one comes down, with one to spare.
 constexpr Index lanes = 4;

@@ -1,11 +1,13 @@
 #include "backends/simd/columns.hpp"
 
+#include <utility>
+
 #include "backends/simd/sizes.hpp"
 
 namespace crossfft::simd {
 namespace {
 
-/// For a pass that splits `length` points.
+/// Its roots are every `step`th of the whole length's.
 Table twiddles_for(const Kernels& kernels, const Pass& pass, const Roots& roots, Index step,
                    double scale) {
   Table table(kernels, pass.butterflies * pass.radix);

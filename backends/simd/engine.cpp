@@ -26,17 +26,19 @@ class Simd final : public core::CpuEngine {
   std::optional<Cost> cost(const Problem& problem) const override {
     constexpr double cold_seconds_per_byte = 0.15e-9;
     constexpr double least_seconds_per_thread = 0.4e-6;
-    constexpr double least_shared_seconds = 5e-6;  // twice what a team takes to meet
+    constexpr double least_batch_seconds = 4e-6;    // twice what a team takes to meet
+    constexpr double least_shared_seconds = 10e-6;  // and to pass one transform's data around
 
     const auto item = static_cast<double>(problem.item_bytes());
     const auto batch = static_cast<double>(problem.batch());
     double seconds = sizes::is_cold(2 * problem.item_bytes(), 1) ? cold_seconds_per_byte * item : 0;
     for (const Index& n : problem.lengths()) seconds += seconds_along(problem, n);
+    const bool is_shared =
+        problem.item_bytes() >= sizes::shared_bytes && seconds >= least_shared_seconds;
     seconds *= batch;
-    if (seconds < least_shared_seconds) return Cost{seconds, 1};
+    if (seconds < least_batch_seconds) return Cost{seconds, 1};
     const double threads = seconds / least_seconds_per_thread;
-    return Cost{seconds,
-                problem.item_bytes() >= sizes::shared_bytes ? threads : std::min(threads, batch)};
+    return Cost{seconds, is_shared ? threads : std::min(threads, batch)};
   }
 
   /// Odd reals go as complex numbers.
@@ -72,7 +74,8 @@ class Simd final : public core::CpuEngine {
   }
 
   std::unique_ptr<core::Fuser> make_fuser(const Problem& transforms, int threads) override {
-    core::require_host_memory(2 * memory_estimate(transforms), "this transform");
+    core::require_host_memory(2 * memory_estimate(transforms) + transforms.item_bytes(),
+                              "this transform");
     return simd::make_fuser(transforms.precision(), threads);
   }
 

@@ -12,7 +12,13 @@ namespace {
 
 using core::Data;
 using core::Problem;
-using SharedRows = std::shared_ptr<const Rows>;
+
+/// By all the tiles of an operation.
+struct Shared {
+  const Kernels& kernels;
+  RowsPtr forward{}, inverse{};
+  core::HostMemory table{};  ///< the window or the response, aligned
+};
 
 /// Room for a row on either side of its transform.
 Index pitch_of(const Problem& transforms) {
@@ -40,16 +46,17 @@ void each_group(const Problem& transforms, Index group, Index work_per_row, cons
 
 class SpectraStep final : public core::Step {
  public:
-  SpectraStep(const Kernels& kernels, core::Spectra spectra, SharedRows fft, bool prefetches)
-      : kernels_(kernels),
+  SpectraStep(const Shared& shared, core::Spectra spectra, bool prefetches)
+      : kernels_(shared.kernels),
         k_(std::move(spectra)),
-        fft_(std::move(fft)),
+        fft_(shared.forward.get()),
         pitch_(pitch_of(k_.transforms)),
         bins_(k_.transforms.out.extents.back()),
         work_(prefetches ? fft_->work() : 0) {
-    if (std::holds_alternative<std::monostate>(k_.then)) out_pitch_ = bins_ * kernels.complex_bytes;
+    if (std::holds_alternative<std::monostate>(k_.then))
+      out_pitch_ = bins_ * kernels_.complex_bytes;
     if (std::holds_alternative<core::Levels>(k_.then))
-      out_pitch_ = bins_ * kernels.complex_bytes / 2;
+      out_pitch_ = bins_ * kernels_.complex_bytes / 2;
   }
 
   Index scratch_bytes() const override { return fft_->scratch_bytes() + fft_->group() * pitch_; }
@@ -103,18 +110,18 @@ class SpectraStep final : public core::Step {
 
   const Kernels& kernels_;
   core::Spectra k_;
-  SharedRows fft_;
+  const Rows* fft_;
   Index pitch_, bins_, work_, out_pitch_ = 0;
 };
 
 class OverlapSaveStep final : public core::Step {
  public:
-  OverlapSaveStep(const Kernels& kernels, core::OverlapSave filter, SharedRows forward,
-                  SharedRows inverse, bool prefetches)
-      : kernels_(kernels),
+  OverlapSaveStep(const Shared& shared, core::OverlapSave filter, bool prefetches)
+      : kernels_(shared.kernels),
         k_(std::move(filter)),
-        forward_(std::move(forward)),
-        inverse_(std::move(inverse)),
+        forward_(shared.forward.get()),
+        inverse_(shared.inverse.get()),
+        response_(shared.table.get()),
         group_(std::min(forward_->group(), inverse_->group())),
         pitch_(pitch_of(k_.transforms)),
         block_offset_(std::max(forward_->scratch_bytes(), inverse_->scratch_bytes())),
@@ -141,7 +148,7 @@ class OverlapSaveStep final : public core::Step {
                [&](Index channel, Index first, Index rows, Prefetch* prefetch) {
                  forward_->run(samples(channel, first), block, rows, scratch, prefetch);
                  for (std::byte* bins = block; bins < block + rows * pitch_; bins += pitch_) {
-                   kernels_.multiply(bins, k_.response, bins, k_.transforms.out.extents.back(),
+                   kernels_.multiply(bins, response_, bins, k_.transforms.out.extents.back(),
                                      false);
                  }
                  inverse_->run(block, block, rows, scratch, prefetch);
@@ -155,34 +162,46 @@ class OverlapSaveStep final : public core::Step {
  private:
   const Kernels& kernels_;
   core::OverlapSave k_;
-  SharedRows forward_, inverse_;
+  const Rows *forward_, *inverse_;
+  const std::byte* response_;
   Index group_, pitch_, block_offset_, work_;
 };
 
 class Fuser final : public core::Fuser {
  public:
-  Fuser(core::Scalar precision, int threads) : planner_(precision), threads_(threads) {}
+  Fuser(core::Scalar precision, int threads)
+      : planner_(precision), threads_(threads), shared_{planner_.kernels()} {}
 
-  core::StepPtr fuse(const core::Spectra& spectra) override {
-    const Problem& p = spectra.transforms;
-    const bool keeps_bins = std::holds_alternative<std::monostate>(spectra.then);
-    if (!forward_)
-      forward_ =
+  core::StepPtr fuse(const core::Spectra& given) override {
+    const Problem& p = given.transforms;
+    if (!shared_.forward) {
+      const bool keeps_bins = std::holds_alternative<std::monostate>(given.then);
+      shared_.forward =
           plan(p, false, pitch_of(p), keeps_bins ? p.item_bytes() : pitch_of(p), !keeps_bins);
-    return std::make_shared<SpectraStep>(planner_.kernels(), spectra, forward_, prefetches(p));
+      keep(given.frames.window, given.frames.length * core::bytes_of(p.precision()));
+    }
+    core::Spectra spectra = given;
+    spectra.frames.window = shared_.table.get();
+    return std::make_shared<SpectraStep>(shared_, spectra, prefetches(p));
   }
 
   core::StepPtr fuse(const core::OverlapSave& filter) override {
     const Problem& p = filter.transforms;
-    if (!forward_) {
-      forward_ = plan(p, false, filter.hop * core::bytes_of(p.read_element()), pitch_of(p), false);
-      inverse_ = plan(p, true, pitch_of(p), pitch_of(p), true);
+    if (!shared_.forward) {
+      shared_.forward =
+          plan(p, false, filter.hop * core::bytes_of(p.read_element()), pitch_of(p), false);
+      shared_.inverse = plan(p, true, pitch_of(p), pitch_of(p), true);
+      keep(filter.response, p.item_bytes());
     }
-    return std::make_shared<OverlapSaveStep>(planner_.kernels(), filter, forward_, inverse_,
-                                             prefetches(p));
+    return std::make_shared<OverlapSaveStep>(shared_, filter, prefetches(p));
   }
 
  private:
+  void keep(const std::byte* table, Index bytes) {
+    shared_.table = core::allocate_host(bytes);
+    std::memcpy(shared_.table.get(), table, bytes);
+  }
+
   int threads_for(const Problem& p) const {
     return p.item_bytes() >= sizes::shared_bytes ? threads_ : 1;
   }
@@ -190,8 +209,8 @@ class Fuser final : public core::Fuser {
     return threads_for(p) == 1 && p.item_bytes() <= sizes::cached_row_bytes + line_bytes;
   }
 
-  SharedRows plan(const Problem& p, bool inverse, Index in_distance, Index out_distance,
-                  bool in_place) {
+  RowsPtr plan(const Problem& p, bool inverse, Index in_distance, Index out_distance,
+               bool in_place) {
     constexpr Index usual_rows = 64;
     const core::FloatModeScope rounding(FE_DFL_MODE);
     const RowShape shape{p.shape.back(), inverse,      1,        usual_rows,
@@ -201,7 +220,7 @@ class Fuser final : public core::Fuser {
 
   Planner planner_;
   int threads_;
-  SharedRows forward_, inverse_;
+  Shared shared_;
 };
 
 }  // namespace

@@ -8,7 +8,7 @@ using core::Index;
 using core::line_bytes;
 
 /// The next rows of a batch that is not in the cache. The kernels that work on these rows ask for a
-/// few of their lines after each butterfly, so that memory and arithmetic work side by side.
+/// few of their lines now and then, so that memory and arithmetic work side by side.
 class Prefetch {
  public:
   struct Bytes {
@@ -19,9 +19,13 @@ class Prefetch {
   /// To be spread over `work` bytes that kernels write.
   Prefetch(Bytes in, Bytes out, Index work) : in_(in, work), out_(out, work) {}
 
-  [[gnu::always_inline]] void advance(Index work) {
-    in_.advance(work);
-    out_.advance(work);
+  /// Whether enough work has been done to repay a call of `advance`.
+  [[gnu::always_inline]] bool is_due(Index work) { return (work_ += work) >= 2 * core::KiB; }
+
+  [[gnu::always_inline]] void advance() {
+    in_.advance(work_);
+    out_.advance(work_);
+    work_ = 0;
   }
 
  private:
@@ -46,6 +50,7 @@ class Prefetch {
   };
 
   Range in_, out_;
+  Index work_ = 0;
 };
 
 }  // namespace crossfft::simd

@@ -85,6 +85,24 @@ void visit_all(SumPowersRows<T> op) {
   }
 }
 
+/// A run of bins at a time, since the rows of sums would evict each other.
+template <class T>
+void visit_all(AverageRows<T> op) {
+  constexpr Index run = 512;
+  const Average& k = op.k;
+  for (Index channel = 0; channel < k.channels; ++channel) {
+    for (Index first = 0; first < k.bins; first += run) {
+      const Index count = std::min(run, k.bins - first);
+      std::array<double, run> totals{};
+      for (Index part = 0; part < k.parts; ++part) {
+        const double* const sums = op.sums + (channel * k.parts + part) * k.bins + first;
+        for (Index i = 0; i < count; ++i) totals[i] += sums[i];
+      }
+      for (Index i = 0; i < count; ++i) op.store(channel, first + i, totals[i]);
+    }
+  }
+}
+
 template <class T, Levels::Form Form>
 void visit_all(LevelsRows<T, Form> op) {
   const Levels& k = op.k;

@@ -52,9 +52,12 @@ TwoPasses split_around(const Problem& problem, std::size_t cut, const Layout& be
 
 }  // namespace
 
-TwoPasses split_axes(const Problem& problem, std::size_t inner_rank) {
+TwoPasses split_axes(const Problem& problem, std::size_t inner_rank, Index row_elements) {
   const std::size_t cut = problem.shape.size() - inner_rank;
-  return split_around(problem, cut, packed_between(problem, cut));
+  const Layout between = packed_between(problem, cut);
+  Dims room = between.extents;
+  room.back() = round_up(room.back(), row_elements);
+  return split_around(problem, cut, packed(between.element, between.extents, room));
 }
 
 std::optional<TwoPasses> split_axes_in_place(const Problem& problem, std::size_t inner_rank) {

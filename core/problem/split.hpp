@@ -11,8 +11,9 @@ struct TwoPasses {
   Problem first, second;
 };
 
-/// The last `inner_rank` axes, and the others. Between them lies a packed array, the first's `out`.
-TwoPasses split_axes(const Problem& problem, std::size_t inner_rank);
+/// The last `inner_rank` axes, and the others. Between them lies a packed array, the first's `out`,
+/// whose rows are padded to a multiple of `row_elements`.
+TwoPasses split_axes(const Problem& problem, std::size_t inner_rank, Index row_elements = 1);
 
 /// The same with no array of its own, if the layouts allow: the passes meet in the output or, for
 /// a real inverse, in the input.

@@ -85,8 +85,10 @@ class CpuSummingRoute final : public HostRoute {
 }  // namespace
 
 std::unique_ptr<Route> make_cpu_operation_route(const Cpu& cpu, const Computation& work) {
-  // Several to a thread, so that one slow core holds nobody up.
-  const Index accumulators = cpu.threads > 1 ? Index{4} * cpu.threads : 1;
+  // Several to a thread, so that one slow core holds nobody up. But one thread clears them all and
+  // adds them up, so long segments get fewer.
+  const Index each = std::clamp<Index>(sizes::cpu_sums_bytes / work.transforms.item_bytes(), 1, 4);
+  const Index accumulators = cpu.threads > 1 ? each * cpu.threads : 1;
   if (const auto stages = work.operation->stages(work, {accumulators, sizes::sums_bytes, false})) {
     return std::make_unique<CpuSummingRoute>(cpu, *stages);
   }

@@ -38,12 +38,52 @@ struct Sums {
 
 /// Of the N points from `first` on, evenly spaced around a butterfly of `Radix`.
 template <class V, int N, int Radix, class Read>
+CROSSFFT_INLINE inline Sums<V, N> sums_of(const Read& read, int first);
+
+/// For an odd N = P * M, from those of P interleaved parts.
+template <class V, int P, int M, int Radix, class Read>
+CROSSFFT_INLINE inline Sums<V, P * M> sums_by_parts(const Read& read, int first) {
+  using T = ScalarOf<V>;
+  constexpr int n = P * M;
+  Array<Sums<V, M>, P> parts;
+  CROSSFFT_UNROLL for (int p = 0; p < P; ++p) parts[p] =
+      sums_of<V, M, Radix>(read, first + p * (Radix / n));
+  Sums<V, n> sums;
+  const auto put = [&](int k, V cos, V sin) CROSSFFT_INLINE {
+    sums.cos[2 * k < n ? k : n - k] = cos;
+    sums.sin[2 * k < n ? k : n - k] = 2 * k < n ? sin : -sin;
+  };
+  const auto zero = sums_of<V, P, P>([&](int p) CROSSFFT_INLINE { return parts[p].cos[0]; }, 0);
+  sums.cos[0] = zero.cos[0];
+  CROSSFFT_UNROLL for (int q = 1; 2 * q < P; ++q) put(q * M, zero.cos[q], zero.sin[q]);
+  CROSSFFT_UNROLL for (int k = 1; 2 * k < M; ++k) {
+    Array<V, P> cos{parts[0].cos[k]};
+    Array<V, P> sin{parts[0].sin[k]};
+    CROSSFFT_UNROLL for (int p = 1; p < P; ++p) {
+      const Root w = roots<n>[p * k];
+      cos[p] = parts[p].cos[k] * static_cast<T>(w.cos) - parts[p].sin[k] * static_cast<T>(w.sin);
+      sin[p] = parts[p].cos[k] * static_cast<T>(w.sin) + parts[p].sin[k] * static_cast<T>(w.cos);
+    }
+    const auto a = sums_of<V, P, P>([&](int p) CROSSFFT_INLINE { return cos[p]; }, 0);
+    const auto b = sums_of<V, P, P>([&](int p) CROSSFFT_INLINE { return sin[p]; }, 0);
+    put(k, a.cos[0], b.cos[0]);
+    CROSSFFT_UNROLL for (int q = 1; 2 * q < P; ++q) {
+      put(k + q * M, a.cos[q] - b.sin[q], b.cos[q] + a.sin[q]);
+      put(k + (P - q) * M, a.cos[q] + b.sin[q], b.cos[q] - a.sin[q]);
+    }
+  }
+  return sums;
+}
+
+template <class V, int N, int Radix, class Read>
 CROSSFFT_INLINE inline Sums<V, N> sums_of(const Read& read, int first) {
   using T = ScalarOf<V>;
   constexpr int step = Radix / N;
   constexpr int half = N / 2;
   Sums<V, N> sums;
-  if constexpr (N % 2 == 1) {
+  if constexpr (N % 10 == 5 && N > 5) {
+    sums = sums_by_parts<V, N / 5, 5, Radix>(read, first);
+  } else if constexpr (N % 2 == 1) {
     const V origin = read(first % Radix);
     CROSSFFT_UNROLL for (int k = 0; k <= half; ++k) sums.cos[k] = origin;
     CROSSFFT_UNROLL for (int j = 1; j <= half; ++j) {

@@ -9,14 +9,12 @@ template <class V>
 constexpr Index complex_bytes = 2 * sizeof(ScalarOf<V>);
 
 /// Apart, so that the butterflies keep their registers.
-[[gnu::noinline]] static void fetch_ahead(Prefetch& prefetch, Index work) {
-  prefetch.advance(work);
-}
+[[gnu::noinline]] static void fetch_ahead(Prefetch& prefetch) { prefetch.advance(); }
 
 /// To keep pace with that many vectors of work.
 CROSSFFT_INLINE inline void advance(Prefetch* prefetch, Index vectors) {
-  if (prefetch != nullptr) [[unlikely]] {
-    fetch_ahead(*prefetch, vectors * vector_bytes);
+  if (prefetch != nullptr && prefetch->is_due(vectors * vector_bytes)) [[unlikely]] {
+    fetch_ahead(*prefetch);
   }
 }
 

@@ -24,7 +24,8 @@ constexpr Kernels::Radix radix() {
   // Much beyond the registers, spills cost more than another pass.
   if constexpr (R <= registers) {
     kernels = {fixed_pass<V, R, false>, fixed_pass<V, R, true>};
-    if constexpr (R >= 4 && R % 2 == 0) kernels.transposing = transposing_pass<V, R>;
+    if constexpr ((R >= 4 && R % 2 == 0) || R == 15 || R == 25)
+      kernels.transposing = transposing_pass<V, R>;
     [&]<int... Second>(std::integer_sequence<int, Second...>) {
       kernels.whole = {whole_kernel<V, R, Second>()...};
     }
@@ -60,7 +61,7 @@ constexpr Kernels kernels_with() {
 
 template <class T>
 constexpr Kernels kernels =
-    kernels_with<T, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 24, 32>();
+    kernels_with<T, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 20, 24, 25, 32>();
 
 }  // namespace
 

@@ -33,8 +33,9 @@ Planner::Choice Planner::across(Radices& radices, const RowShape& shape) {
   if (shape.length * kernels.vector_bytes() > 4 * sizes::first_level_bytes) return {never};
   const double cost = radices.column_cost(shape.length) +
                       2 * cost_of_squares(radices, shape.length) + 4 * call_cost;
-  return {cost / static_cast<double>(std::min(shape.count, kernels.lanes)), Method::across,
-          &radices};
+  const double penalty = shape.length * kernels.vector_bytes() > sizes::block_bytes / 2 ? 1.4 : 1;
+  return {penalty * cost / static_cast<double>(std::min(shape.count, kernels.lanes)),
+          Method::across, &radices};
 }
 
 Planner::Choice Planner::lone(Radices& radices, const RowShape& shape) {

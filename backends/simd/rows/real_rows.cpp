@@ -19,13 +19,19 @@ class EvenReals final : public Rows {
         half_(shape.length / 2),
         pairs_(half_ / 2),
         pitch_(core::round_up(half_ * size, line_bytes)),
-        // Scratch memory is aligned, but would crowd a long row out of the cache.
-        uses_scratch_(shape.inverse || half_ * size <= sizes::group_bytes) {
+        // Scratch memory is aligned, but would crowd a long row out of the cache. An inverse of
+        // four steps needs it again, since its first sweep cannot work in place.
+        uses_scratch_(
+            half_ * size <= sizes::group_bytes ||
+            (shape.inverse && (half_ * size > sizes::cached_row_bytes || shape.threads > 1))) {
     RowShape complex = shape;
     complex.length = half_;
     if (uses_scratch_) {
       (shape.inverse ? complex.in_distance : complex.out_distance) = pitch_;
       complex.in_place = false;
+    } else if (shape.inverse) {
+      complex.in_distance = shape.out_distance;
+      complex.in_place = true;
     }
     if (shape.inverse) complex.scale *= 2;
     fft_ = planner.complex_rows(complex);
@@ -39,17 +45,16 @@ class EvenReals final : public Rows {
   void run(const std::byte* in, std::byte* out, Index count, std::byte* scratch,
            Prefetch* prefetch) const override {
     std::byte* const packed = uses_scratch_ ? scratch + packed_ : out;
+    const Index pitch = uses_scratch_ ? pitch_ : shape_.out_distance;
     if (shape_.inverse) {
       for (Index row = 0; row < count; ++row) {
         const T* const bins = reinterpret_cast<const T*>(in + row * shape_.in_distance);
-        T* const first = reinterpret_cast<T*>(packed + row * pitch_);
-        first[0] = (bins[0] + bins[2 * half_]) / 2;
-        first[1] = (bins[0] - bins[2 * half_]) / 2;
+        *reinterpret_cast<std::complex<T>*>(packed + row * pitch) = {
+            (bins[0] + bins[2 * half_]) / 2, (bins[0] - bins[2 * half_]) / 2};
       }
-      butterflies(in, shape_.in_distance, packed, pitch_, count, prefetch);
+      butterflies(in, shape_.in_distance, packed, pitch, count, prefetch);
       fft_->run(packed, out, count, scratch, prefetch);
     } else {
-      const Index pitch = uses_scratch_ ? pitch_ : shape_.out_distance;
       fft_->run(in, packed, count, scratch, prefetch);
       butterflies(packed, pitch, out, shape_.out_distance, count, prefetch);
       for (Index row = 0; row < count; ++row) {

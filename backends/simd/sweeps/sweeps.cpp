@@ -20,7 +20,12 @@ class TwoParts final : public Sweep {
   TwoParts(Planner& planner, const Problem& problem, const Context& context)
       : meets_in_input_(problem.type == core::Type::c2r) {
     const auto in_place = split_axes_in_place(problem, problem.rank() - 1);
-    const auto [first, second] = in_place ? *in_place : split_axes(problem, problem.rank() - 1);
+    // With whole cache lines to a row, threads that write its columns share none.
+    const bool pads = problem.rank() == 2 && problem.shape.back() >= 2 * line_bytes;
+    const auto [first, second] = in_place
+                                     ? *in_place
+                                     : split_axes(problem, problem.rank() - 1,
+                                                  pads ? line_bytes / problem.complex_bytes() : 1);
     if (!in_place) between_bytes_ = first.out.storage_bytes();
     const bool is_cold = sizes::is_cold(first.out.bytes(), context.threads);
     const bool meets_in_output = in_place && !meets_in_input_;
