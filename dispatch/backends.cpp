@@ -36,8 +36,9 @@ std::vector<core::CpuEngine*> engines_for(const core::Problem& problem, std::str
 
 std::string_view wanted_engine(std::int64_t code) {
   const Engine engine = core::enumerator(code, Engine::fftw, "engine");
-  if (engine != Engine::automatic)
+  if (engine != Engine::automatic) {
     return engine_named(engine == Engine::simd ? "simd" : "fftw").name();
+  }
   const char* const value = std::getenv("CROSSFFT_ENGINE");
   const std::string_view name = value != nullptr ? value : "";
   if (name.empty() || name == "automatic") return {};

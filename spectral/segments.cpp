@@ -154,8 +154,9 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
                       0,
                       window};
   const auto finish = [&](StepPtr step, Place from) {
-    if (std::holds_alternative<core::SumPowers>(then))
+    if (std::holds_alternative<core::SumPowers>(then)) {
       return chain->add(std::move(step), from, Place::output);
+    }
     add_packed_output(std::move(step), from, out, factory, *chain);
   };
   if (core::Fuser* const fuser = factory.fuser(apart)) {
@@ -173,12 +174,15 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
   frames.pitch = width * arrays.problem.in.strides[1];
   chain->add(factory.kernel(frames), samples.place, arrays.in);
   chain->add(factory.transform(arrays.problem), arrays.in, arrays.out);
-  if (const auto* const levels = std::get_if<core::Levels>(&then))
+  if (const auto* const levels = std::get_if<core::Levels>(&then)) {
     finish(factory.kernel(*levels), arrays.out);
-  if (const auto* const sums = std::get_if<core::SumPowers>(&then))
+  }
+  if (const auto* const sums = std::get_if<core::SumPowers>(&then)) {
     finish(factory.kernel(*sums), arrays.out);
-  if (keeps_bins && !is_direct)
+  }
+  if (keeps_bins && !is_direct) {
     chain->add(factory.copy(arrays.problem.out, out), arrays.out, Place::output);
+  }
   return chain;
 }
 

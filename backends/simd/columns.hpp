@@ -32,7 +32,7 @@ class Columns {
   /// For each panel.
   Index work_bytes() const { return work_bytes_; }
   /// How often its kernels write all the points.
-  Index sweeps() const { return std::ssize(passes_); }
+  Index passes() const { return std::ssize(passes_); }
   /// In the work array. A vector's worth of points, from a multiple of that on, lie a `pitch`
   /// apart.
   Index place_of_point(Index j) const {
@@ -45,24 +45,30 @@ class Columns {
   /// Where the shape has no such side, `from` or `to` is `work`. They may be the same array.
   void run(const std::byte* from, std::byte* to, Index columns, Index panels, std::byte* work,
            Prefetch* prefetch) const {
-    if (passes_.size() == 1 && gather_.rows + scatter_.rows == 0)
+    if (is_one_call()) {
       return passes_.front()(from, to, columns, panels, prefetch);
+    }
     run_passes(from, to, columns, panels, work, prefetch);
   }
 
  private:
-  void add_tables(const Kernels& kernels, const Shape& shape);
+  void add_passes(const std::vector<Index>& radices, const Shape& shape);
+  void read_from(const Side& from, Index length);
+  void write_to(const Side& to, Index length);
+  void add_tables(const Shape& shape);
+
+  bool is_one_call() const { return passes_.size() == 1 && gather_.rows + scatter_.rows == 0; }
   void run_passes(const std::byte* from, std::byte* to, Index columns, Index panels,
                   std::byte* work, Prefetch* prefetch) const;
   void descend(std::size_t level, std::byte* work, Index columns, Index blocks,
                Prefetch* prefetch) const;
 
-  Index lanes_, pitch_, work_bytes_ = 0;
+  const Kernels& kernels_;
+  Index pitch_, work_bytes_ = 0;
   std::vector<Pass> passes_;
   std::size_t inner_end_ = 0;  // of the passes that stay within the work array
   std::vector<Index> places_;
   std::vector<Table> tables_;
-  const Kernels& kernels_;
   std::vector<Index> point_places_;
   RowCopy gather_, scatter_;
 };

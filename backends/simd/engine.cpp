@@ -94,15 +94,16 @@ class Simd final : public core::CpuEngine {
     const double levels = std::log2(static_cast<double>(length));
     const double rough_levels =
         std::min(static_cast<double>(core::largest_prime_factor(length)) / 4, 4 * levels);
-    const auto points = static_cast<double>(problem.points() / n * length);
-    const double bytes =
-        static_cast<double>(problem.item_bytes() / n) * static_cast<double>(length);
+    const double stretch = static_cast<double>(length) / static_cast<double>(n);
+    const auto points = static_cast<double>(problem.points()) * stretch;
+    const double bytes = static_cast<double>(problem.item_bytes()) * stretch;
     double seconds = seconds_per_byte_and_level * std::sqrt(64 / vector_bytes) * bytes *
                      (levels + rough_levels) *
                      (is_fourth ? 2 : length_weight(length, is_real, problem.precision()));
     if (problem.type == core::Type::r2r) seconds += folding_seconds * points * (is_fourth ? 3 : 1);
-    if (is_real || &n == &problem.shape.back())
+    if (is_real || &n == &problem.shape.back()) {
       seconds += row_seconds * (is_real ? 4 : 1) * points / static_cast<double>(length);
+    }
     return seconds;
   }
 };

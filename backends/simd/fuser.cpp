@@ -53,10 +53,12 @@ class SpectraStep final : public core::Step {
         pitch_(pitch_of(k_.transforms)),
         bins_(k_.transforms.out.extents.back()),
         work_(prefetches ? fft_->work() : 0) {
-    if (std::holds_alternative<std::monostate>(k_.then))
+    if (std::holds_alternative<std::monostate>(k_.then)) {
       out_pitch_ = bins_ * kernels_.complex_bytes;
-    if (std::holds_alternative<core::Levels>(k_.then))
+    }
+    if (std::holds_alternative<core::Levels>(k_.then)) {
       out_pitch_ = bins_ * kernels_.complex_bytes / 2;
+    }
   }
 
   Index scratch_bytes() const override { return fft_->scratch_bytes() + fft_->group() * pitch_; }
@@ -81,8 +83,9 @@ class SpectraStep final : public core::Step {
                  for (Index row = 0; row < rows; ++row) {
                    const std::byte* from = samples(channel, first + row);
                    std::byte* const frame = block + row * pitch_;
-                   if (frames.from == core::Scalar::i16)
+                   if (frames.from == core::Scalar::i16) {
                      kernels_.from_int16(std::exchange(from, frame), frame, frames.length);
+                   }
                    kernels_.window(frames, from, frame);
                  }
                  if (std::holds_alternative<std::monostate>(k_.then)) {
@@ -94,16 +97,18 @@ class SpectraStep final : public core::Step {
                        reinterpret_cast<double*>(out.re) + channel * sum->channel_stride;
                    return kernels_.add_powers(block, pitch_, rows, bins_, sums);
                  }
-                 for (Index row = 0; row < rows; ++row)
+                 for (Index row = 0; row < rows; ++row) {
                    write_levels(block + row * pitch_, results(channel, first + row));
+                 }
                });
   }
 
  private:
   void write_levels(std::byte* bins, std::byte* to) const {
     auto levels = std::get<core::Levels>(k_.then);
-    if (levels.form == core::Levels::Form::power)
+    if (levels.form == core::Levels::Form::power) {
       return kernels_.powers(bins, to, bins_, levels.mirrored);
+    }
     levels.rows = 1;
     run_on_host(levels, {bins}, {to});
   }

@@ -18,6 +18,8 @@ constexpr Index block_bytes = 16 * KiB;
 constexpr Index first_level_bytes = 24 * KiB;
 // A longer row would leave no room in the second-level cache for its twiddles and the next row.
 constexpr Index cached_row_bytes = 256 * KiB;
+// A block of longer columns would outgrow that cache even if it were one line wide.
+constexpr Index longest_column = 32 * KiB;
 
 // From cold memory, a block of columns takes runs of two to four cache lines, as its length allows.
 constexpr Index cold_block_bytes = 256 * KiB;

@@ -50,8 +50,9 @@ class Pool {
       if (invitation.taken.load(std::memory_order_relaxed) || invitation.taken.exchange(true)) {
         continue;
       }
-      if (!invitation.seats)
+      if (!invitation.seats) {
         invitation.seats.reset(new (std::nothrow) decltype(invitation.seats)::element_type);
+      }
       if (!invitation.seats) {
         invitation.taken = false;
         break;
@@ -112,8 +113,9 @@ class Pool {
       auto& visit = (*invitation.seats)[seat].visit;
       std::uint64_t last = visit.load(std::memory_order_relaxed);
       if (Invitation::is_open(last) || last > number ||
-          !visit.compare_exchange_strong(last, number))
+          !visit.compare_exchange_strong(last, number)) {
         continue;
+      }
       if (invitation.number == number) {
         // Workers wake each other, which spares the caller a system call for each.
         wake_one_if_needed();

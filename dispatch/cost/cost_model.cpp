@@ -25,8 +25,9 @@ CostModel::CostModel(const Profile& profile)
   for (const Series& series : profile.series) {
     const std::string& engine = series.key.engine;
     if (series.key.route != RouteKind::cpu ||
-        std::ranges::count(cpu_, engine, &CpuCosts::engine) > 0)
+        std::ranges::count(cpu_, engine, &CpuCosts::engine) > 0) {
       continue;
+    }
     cpu_.emplace_back(profile, engine);
   }
   if (cpu_.empty()) core::refuse("it is damaged: a series for the route cpu is missing");

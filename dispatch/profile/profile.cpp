@@ -105,8 +105,9 @@ Profile profile_from(const json& root) {
       root.at("wisdom_checksum") != checksum_of(profile.wisdom)) {
     damaged("its wisdom has changed since it was written");
   }
-  for (const json& series : list_at(root, "series"))
+  for (const json& series : list_at(root, "series")) {
     profile.series.push_back(series_from(series, version));
+  }
   return profile;
 }
 

@@ -48,8 +48,9 @@ Problem problem_of(const Dims& shape, Type type, Scalar precision,
 /// The cost model scales from primes at which the engines are quick to the others.
 Index prime_from(Index n) {
   const auto is_slow = [&](const core::CpuEngine* engine) { return engine->prime_weight(n) > 1.2; };
-  while (core::largest_prime_factor(n) != n || std::ranges::any_of(backends().engines, is_slow))
+  while (core::largest_prime_factor(n) != n || std::ranges::any_of(backends().engines, is_slow)) {
     ++n;
+  }
   return n;
 }
 

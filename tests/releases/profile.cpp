@@ -52,8 +52,9 @@ TEST_CASE("an earlier release's profile is in use") {
 }
 
 TEST_CASE("all of its wisdom reaches FFTW") {
-  if (!fftw_takes_wisdom)
+  if (!fftw_takes_wisdom) {
     return skip("the wisdom is of another FFTW or another kind of CPU, or this build has none");
+  }
   const cf::Plan<c64> plan({.shape = {1024}}, {.engine = cf::Engine::fftw});
   const std::vector<std::string> offered = recorded_wisdom();
   const std::vector<std::string> adopted = cf::fftw::engine()->wisdom();

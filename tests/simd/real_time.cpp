@@ -111,7 +111,8 @@ TEST_CASE("nor does a spectral plan") {
 
 int main(int argc, char** argv) {
   std::string obstacle = sanitized ? "sanitizers allocate and call the system themselves" : "";
-  if (obstacle.empty() && !succeeds_in_child(forbid_system_calls))
+  if (obstacle.empty() && !succeeds_in_child(forbid_system_calls)) {
     obstacle = "this system cannot filter system calls";
+  }
   return run_tests(argc, argv, obstacle);
 }

@@ -214,8 +214,9 @@ class InstrumentedEngine final : public CpuEngine {
   Planned<CpuFft> plan_fft(const Problem& problem, int threads, crossfft::Effort effort) override {
     may_fail(Errc::out_of_memory);
     Planned<CpuFft> planned = engine_.plan_fft(problem, threads, effort);
-    if (planned.plan)
+    if (planned.plan) {
       planned.plan = std::make_unique<InstrumentedCpuFft>(std::move(planned.plan), alignment());
+    }
     return planned;
   }
 

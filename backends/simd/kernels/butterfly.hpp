@@ -46,8 +46,9 @@ CROSSFFT_INLINE inline Sums<V, P * M> sums_by_parts(const Read& read, int first)
   using T = ScalarOf<V>;
   constexpr int n = P * M;
   Array<Sums<V, M>, P> parts;
-  CROSSFFT_UNROLL for (int p = 0; p < P; ++p) parts[p] =
-      sums_of<V, M, Radix>(read, first + p * (Radix / n));
+  CROSSFFT_UNROLL for (int p = 0; p < P; ++p) {
+    parts[p] = sums_of<V, M, Radix>(read, first + p * (Radix / n));
+  }
   Sums<V, n> sums;
   const auto put = [&](int k, V cos, V sin) CROSSFFT_INLINE {
     sums.cos[2 * k < n ? k : n - k] = cos;

@@ -16,7 +16,7 @@ CROSSFFT_INLINE inline void real_butterflies_of(const RealButterflies& given, co
   const Index high = (b.half - b.first + 1 - lanes<V>)*size;
   const auto join = [&](Index at) CROSSFFT_INLINE {
     V z = load<V>(from + low + at);
-    if constexpr (sizeof(V) >= 32) asm("" : "+v"(z));
+    if constexpr (sizeof(V) >= 32) asm("" : "+v"(z));  // or g++ loads it twice, across two lines
     const V mirror = reverse(load<V>(from + high - at)) * conjugate;
     V change = (z - mirror) * load_factors<V>(b.factors + at);
     if constexpr (Rotates) change = change * rotation + (z - mirror) * ScalarOf<V>{0.5};

@@ -12,8 +12,9 @@ template <class To, class From>
 CROSSFFT_INLINE inline To load_as(const From* from) {
   const auto narrow = load<Vector<From, scalars<To> * sizeof(From)>>(from);
 #if defined(__AVX512F__)  // g++ 12 would convert in halves
-  if constexpr (sizeof(narrow) == 32 && sizeof(From) == 4)
+  if constexpr (sizeof(narrow) == 32 && sizeof(From) == 4) {
     return _mm512_maskz_cvtps_pd(0xff, narrow);
+  }
 #elif defined(__AVX2__)
   if constexpr (sizeof(narrow) == 16 && sizeof(From) == 4) return _mm256_cvtps_pd(narrow);
 #endif
@@ -32,15 +33,17 @@ CROSSFFT_INLINE inline Array<double, 2> sums_of_parts(const T* samples, Index le
   Array<Doubles, chains> sums{};
   Index j = 0;
   for (; j + chains * step <= length; j += chains * step) {
-    CROSSFFT_UNROLL for (int i = 0; i < chains; ++i) sums[i] +=
-        load_as<Doubles>(samples + j + i * step);
+    CROSSFFT_UNROLL for (int i = 0; i < chains; ++i) {
+      sums[i] += load_as<Doubles>(samples + j + i * step);
+    }
   }
   Doubles sum = (sums[0] + sums[1]) + (sums[2] + sums[3]);
   for (; j + step <= length; j += step) sum += load_as<Doubles>(samples + j);
   Vector<double, 16> parts{};
   CROSSFFT_UNROLL for (int i = 0; i < step; i += 2) parts += Vector<double, 16>{sum[i], sum[i + 1]};
-  for (; j < length; j += 2)
+  for (; j < length; j += 2) {
     parts += Vector<double, 16>{samples[j], j + 1 < length ? samples[j + 1] : 0};
+  }
   return {parts[0], parts[1]};
 }
 
@@ -70,10 +73,12 @@ void window_frame(const core::Frames& k, const std::byte* from, std::byte* to) {
     const Index at = j * Index{sizeof(T)};
     rest.store(to + at, (rest.load(from + at) - coarse - fine) * rest.load(k.window + at));
   }
-  if (length % 2 == 1)
+  if (length % 2 == 1) {
     frame[length - 1] = (samples[length - 1] - coarse[0] - fine[0]) * window[length - 1];
-  if (k.padded_length > length)
+  }
+  if (k.padded_length > length) {
     __builtin_memset(frame + length, 0, (k.padded_length - length) * sizeof(T));
+  }
 }
 
 /// The sums of adjacent scalars of `a` and then `b`.
@@ -126,8 +131,9 @@ void powers(const std::byte* bins, std::byte* to, Index count, core::Mirrored mi
     const V b = load<V>(parts + 2 * bin + scalars<V>);
     store(levels + bin, pair_sums(a * a, b * b) * inner_weight);
   }
-  for (Index bin = 1; bin < count - 1 && count <= scalars<V>; ++bin)
+  for (Index bin = 1; bin < count - 1 && count <= scalars<V>; ++bin) {
     levels[bin] = power(bin) * inner_weight;
+  }
   levels[count - 1] = power(count - 1) * (count - 1 < mirrored.end ? 2 : 1);
   levels[0] = power(0);
 }

@@ -24,8 +24,9 @@ constexpr Kernels::Radix radix() {
   // Much beyond the registers, spills cost more than another pass.
   if constexpr (R <= registers) {
     kernels = {fixed_pass<V, R, false>, fixed_pass<V, R, true>};
-    if constexpr ((R >= 4 && R % 2 == 0) || R == 15 || R == 25)
+    if constexpr ((R >= 4 && R % 2 == 0) || R == 15 || R == 25) {
       kernels.transposing = transposing_pass<V, R>;
+    }
     [&]<int... Second>(std::integer_sequence<int, Second...>) {
       kernels.whole = {whole_kernel<V, R, Second>()...};
     }

@@ -60,7 +60,8 @@ void transpose_rows(const Transposition& given, const std::byte* from, std::byte
       }
       advance(prefetch, side);
     }
-    if ((phase += side) == t.period && coarse != nullptr) {
+    phase += side;
+    if (phase == t.period && coarse != nullptr) {
       phase = 0;
       coarse += t.twiddle_stride;
     }

@@ -1,5 +1,5 @@
 // The widest vector that this file is compiled for, as complex numbers with their parts side by
-// side. Only partial access and the alternating multiply-add name an instruction set.
+// side. Instructions are named only where a compiler would not find them.
 #pragma once
 
 #if defined(__AVX2__)
@@ -170,7 +170,7 @@ class Partial {
  private:
   __m256i mask_;
 #else
-  // The first half and the last number, which are the same if there is one.
+  // There are at most two lanes.
   CROSSFFT_INLINE explicit Partial(Index count) : is_whole_(count == lanes<V>) {}
   CROSSFFT_INLINE V load(const std::byte* from) const {
     if (is_whole_) return CROSSFFT_ISA::load<V>(from);

@@ -34,7 +34,7 @@ class FourStep final : public Rows {
               .to_is_padded = !meets_in_output_,
               .places = first_.columns().places()} {
     add_twiddles(shape);
-    work_ = (first_.columns().sweeps() + 1 + second_.columns().sweeps()) * shape.length * size_;
+    work_ = (first_.columns().passes() + 1 + second_.columns().passes()) * shape.length * size_;
     reserve(threads_ * std::max(first_.work_bytes(), second_.work_bytes()));
     between_ = reserve(meets_in_output_ ? 0 : width_ * between_stride_);
   }

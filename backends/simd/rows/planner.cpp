@@ -106,8 +106,9 @@ Planner::Choice Planner::choose_factored(const RowShape& shape) {
       choice.cost *= weight;
       best.improve(choice);
     }
-    if (shape.length * kernels().complex_bytes > sizes::block_bytes)
-      break;  // which fills any vector
+    if (shape.length * kernels().complex_bytes > sizes::block_bytes) {
+      break;
+    }  // which fills any vector
   }
   return best;
 }

@@ -74,7 +74,7 @@ class AcrossRows final : public Rows {
         in_{.from_stride = shape.in_distance, .to_stride = columns_.pitch(), .to_is_padded = true},
         out_{.to_stride = shape.out_distance, .from_is_padded = true, .places = columns_.places()} {
     group_ = rows_in_group(kernels_, shape, kernels_.lanes);
-    work_ = (2 + columns_.sweeps()) * length_ * kernels_.complex_bytes;
+    work_ = (2 + columns_.passes()) * length_ * kernels_.complex_bytes;
     reserve(columns_.work_bytes());
   }
 
@@ -99,7 +99,7 @@ class LoneRows final : public Rows {
                            Columns::Side{radices.kernels().complex_bytes, shape.in_distance},
                            Columns::Side{radices.kernels().complex_bytes, shape.out_distance}}) {
     group_ = rows_in_group(radices.kernels(), shape, 1);
-    work_ = columns_.sweeps() * shape.length * radices.kernels().vector_bytes();
+    work_ = columns_.passes() * shape.length * radices.kernels().vector_bytes();
     reserve(group_ * columns_.work_bytes());
   }
 
@@ -137,7 +137,7 @@ class AlongRows final : public Rows {
               .twiddles = twiddles_.data(),
               .places = places_.data()};
     group_ = rows_in_group(kernels, shape, 1);
-    work_ = (1 + columns_.sweeps()) * shape.length * kernels.complex_bytes;
+    work_ = (1 + columns_.passes()) * shape.length * kernels.complex_bytes;
     reserve(group_ * columns_.work_bytes());
   }
 

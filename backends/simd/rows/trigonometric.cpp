@@ -37,8 +37,9 @@ class TrigonometricRows final : public Rows {
     folded_ = reserve(group_ * pitch);
     // Angles count eighths of a turn over the length.
     const Index n = shape.length;
-    if (Type != 1)
+    if (Type != 1) {
       fold_table_ = rotations(planner.kernels(), Type == 4 ? n : n / 2 + 1, fold_shift, 0);
+    }
     if (Type == 4) unfold_table_ = rotations(planner.kernels(), n, 1, 1);
   }
 

@@ -32,7 +32,7 @@ class ColumnSweep final : public Sweep {
         tasks_(outer_.count() * groups_ * blocks_.count()),
         workers_(static_cast<int>(std::min<Index>(tasks_, context.threads))),
         work_bytes_(together_ * blocks_.work_bytes()),
-        work_(blocks_.columns().sweeps() * problem.out.bytes()) {}
+        work_(blocks_.columns().passes() * problem.out.bytes()) {}
 
   Index scratch_bytes() const override { return workers_ * work_bytes_; }
 
@@ -86,19 +86,21 @@ SweepPtr column_sweep(Planner& planner, const Problem& problem, const Context& c
   const Index length = problem.shape.back();
   const Index width = problem.shape[across];
   if (problem.in.strides[across] != 1 || problem.out.strides[across] != 1 ||
-      length * line_bytes > 2 * core::MiB) {
+      length > sizes::longest_column) {
     return nullptr;
   }
-  // Rows would be transposed twice.
-  Radices* best = nullptr;
-  const Radices& widest = planner.widths().front();
+  constexpr double repacking_cost = 16;  // of a vector, into rows and back
+  constexpr double penalty_for_partial_vectors = 1.05;
   double least =
       static_cast<double>(width) * planner.complex_cost({.length = length, .count = width}) +
-      16 * static_cast<double>(length) * widest.vectors(width);
+      repacking_cost * static_cast<double>(length) * planner.widths().front().vectors(width);
+  Radices* best = nullptr;
   for (Radices& radices : planner.widths()) {
     const double cost = radices.vectors(width) * radices.column_cost(length) *
-                        (width % radices.kernels().lanes == 0 ? 1 : 1.05);
-    if (cost < least) least = cost, best = &radices;
+                        (width % radices.kernels().lanes == 0 ? 1 : penalty_for_partial_vectors);
+    if (cost >= least) continue;
+    least = cost;
+    best = &radices;
   }
   return best != nullptr ? std::make_unique<ColumnSweep>(*best, problem, context) : nullptr;
 }

@@ -66,8 +66,9 @@ class RowSweep final : public Sweep {
     // Interleaved rows go together, so that their cache lines are read only once.
     Index least = 1;
     for (const RowSide* side : {&in_, &out_}) {
-      if (side->interleaves())
+      if (side->interleaves()) {
         least = std::max(least, line_bytes / (side->given.strides[0] * side->size));
+      }
     }
     least = std::min(least, count_);
     const Teams teams(outer_.count() * core::ceil_div(count_, least), context.threads, bytes);
@@ -75,8 +76,9 @@ class RowSweep final : public Sweep {
     const int threads = teams.members;
     // Short complex rows are read and written in order, which the hardware foresees.
     const bool is_foreseen = problem.type == core::Type::c2c && bytes <= core::KiB;
-    if (is_foreseen || bytes > sizes::cached_row_bytes || threads > 1)
+    if (is_foreseen || bytes > sizes::cached_row_bytes || threads > 1) {
       in_.is_cold = out_.is_cold = false;
+    }
 
     rows_ = rows_for(planner, problem,
                      {.length = problem.shape.back(),
@@ -145,8 +147,9 @@ class RowSweep final : public Sweep {
     core::share_out(tasks_, workers_, [&](Index index, Index worker) {
       const Task task = task_at(index, in, out);
       std::byte* const own = scratch + worker * worker_bytes_;
-      if (!(in_.is_cold || out_.is_cold) || index + 1 == tasks_)
+      if (!(in_.is_cold || out_.is_cold) || index + 1 == tasks_) {
         return run_task(task, own, prefetch);
+      }
       const Task next = task_at(index + 1, in, out);
       Prefetch ahead(in_.to_fetch(next.from.re, next.rows), out_.to_fetch(next.to.re, next.rows),
                      rows_->work() * task.rows);

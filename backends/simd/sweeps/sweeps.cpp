@@ -67,8 +67,9 @@ class TileSweep final : public Sweep {
     if (context.threads == 1 && !sizes::is_cold(3 * bytes, 1) &&
         bytes <= 2 * (largest.in.bytes() + largest.out.bytes())) {
       if (std::exchange(context.in_is_cold, false)) in_bytes_ = largest.in.span_bytes();
-      if (std::exchange(context.out_is_cold, false) && !largest.in_place)
+      if (std::exchange(context.out_is_cold, false) && !largest.in_place) {
         out_bytes_ = largest.out.span_bytes();
+      }
     }
     for (const Problem& shape : tiling_.shapes()) {
       parts_.push_back(std::make_unique<TwoParts>(planner, shape, context));
