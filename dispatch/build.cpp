@@ -20,7 +20,7 @@ class EmptyBatch final : public routes::Route {
 }  // namespace
 
 std::unique_ptr<routes::Route> build(const Computation& work, const Settings& settings, Sites sites,
-                                     const Choice& choice) {
+                                     const Choice& choice) try {
   if (work.transforms.batch() == 0) return std::make_unique<EmptyBatch>();
   if (choice.threads > 1) core::claim_cores();
   const routes::Cpu cpu{engine_named(choice.engine), general_engine(), platform(), choice.threads,
@@ -62,6 +62,8 @@ std::unique_ptr<routes::Route> build(const Computation& work, const Settings& se
       break;
   }
   core::fail(Errc::unsupported, "route ", name_of(choice.kind), " does not suit this data");
+} catch (const std::bad_alloc&) {
+  core::fail(Errc::out_of_memory, "no host memory is left for planning this transform");
 }
 
 }  // namespace crossfft::dispatch

@@ -24,7 +24,7 @@ class Simd final : public core::CpuEngine {
   Index alignment() const override { return 1; }
 
   std::optional<Cost> cost(const Problem& problem) const override {
-    constexpr double cold_seconds_per_byte = 0.15e-9;
+    constexpr double cold_seconds_per_byte = 0.45e-9;
     constexpr double least_seconds_per_thread = 0.4e-6;
     constexpr double least_batch_seconds = 4e-6;    // twice what a team takes to meet
     constexpr double least_shared_seconds = 10e-6;  // and to pass one transform's data around
@@ -55,9 +55,8 @@ class Simd final : public core::CpuEngine {
     Index values = 0;
     for (const Index n : problem.lengths()) {
       const Index length = problem.fourier_length(n);
-      const bool is_convolved = core::largest_prime_factor(length) > largest_fixed_radix;
-      values += std::min(length, 32 * core::KiB + length / 16) + (is_convolved ? 6 * length : 0) +
-                (problem.type == core::Type::r2r ? 2 * n : 0);
+      const bool is_convolved = core::largest_prime_factor(length) > largest_radix;
+      values += std::min(length, 32 * core::KiB + length / 16) + (is_convolved ? 6 * length : 0);
     }
     return values * problem.complex_bytes();
   }

@@ -1,4 +1,4 @@
-// The sizes at which the engine changes its ways. docs/performance.md says how they were measured.
+// The sizes at which the engine changes its ways. They were chosen with bench-cpu.
 #pragma once
 
 #include "core/system/host.hpp"

@@ -104,13 +104,15 @@ TEST_CASE("CROSSFFT_LOG=1 prints a line for each route that is prepared, and not
   const auto log_under = [](const char* value) {
     const Environment setting("CROSSFFT_LOG", value);
     return printed_errors([] {
-      const cf::Plan<float, c64> plan({.shape = {4, 16}, .axes = {1}}, {.policy = Policy::cpu()});
+      const cf::Plan<float, c64> plan({.shape = {4, 16}, .axes = {1}},
+                                      {.policy = Policy::cpu(), .engine = cf::Engine::simd});
       std::vector<c64> bins(plan.output_size());
       plan.execute(std::vector<float>(64), bins);
     });
   };
   CHECK(log_under("1") ==
-        "crossfft: real forward f32 16, batch 4, host to host: cpu, route cpu, 1 thread: the "
+        "crossfft: real forward f32 16, batch 4, host to host: cpu, route cpu, engine simd, 1 "
+        "thread: the "
         "policy asks for the CPU\n");
   CHECK(log_under("0").empty());
   CHECK(log_under("").empty());

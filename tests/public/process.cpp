@@ -106,6 +106,30 @@ TEST_CASE(
   }
 }
 
+TEST_CASE("memory that runs out among a plan's small tables is the same error") {
+  if (sanitized) return skip("sanitizers reserve more address space than the cap");
+  for (rlim_t step = 1; step <= 48; ++step) {
+    INFO(step);
+    CHECK(succeeds_in_child([&] {
+      cap_address_space(address_space_used() + (step << 16));
+      try {
+        return cf::Plan<c64>({.shape = {32768, 64}, .axes = {0}}, on_cpu).input_size() > 0;
+      } catch (const cf::Error& error) {
+        return error.code() == cf::Errc::out_of_memory;
+      }
+    }));
+  }
+}
+
+TEST_CASE("a long length with a middling prime factor needs little memory") {
+  if (sanitized) return skip("sanitizers reserve more address space than the cap");
+  CHECK(succeeds_in_child([] {
+    cap_address_space(address_space_used() + (200 << 20));
+    return cf::Plan<c128>({.shape = {37 << 17}}, {.policy = cf::Policy::cpu(), .threads = 1})
+               .input_size() > 0;
+  }));
+}
+
 TEST_CASE("a measurement that runs out of memory spoils no later transform") {
   if (sanitized) return skip("sanitizers reserve more address space than the cap");
   if (cf::system_info().cpu_library.find("private") == std::string::npos) {

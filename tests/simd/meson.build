@@ -1,8 +1,7 @@
 simd_tests = executable(
   'test-simd', 'transforms.cpp',
-  include_directories: includes,
   link_with: [harness, reference],
-  dependencies: crossfft_dep,
+  dependencies: internals_dep,
   override_options: quickly,
 )
 foreach name : instruction_set_names

@@ -1,9 +1,10 @@
-// The vector engine through the public interface, on the instruction set that CROSSFFT_ISA names.
+// The vector engine on the instruction set that CROSSFFT_ISA names.
 // Arrays touch pages that may not be read, since sanitizers do not see masked accesses.
 #include <sys/mman.h>
 
 #include <random>
 
+#include "dispatch/policy.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/files.hpp"
 #include "tests/support/reference.hpp"
@@ -52,7 +53,7 @@ std::vector<double> errors_of(const cf::Transform& transform, int threads,
   Array expected;
   for (const cf::Engine engine : engines) {
     const cf::Plan<In, Out> plan(
-        transform, {.policy = cf::Policy::cpu(), .threads = threads, .engine = engine});
+        transform, {.policy = cf::dispatch::forced({.threads = threads}), .engine = engine});
     const bool at_end = transform.shape.back() % 5 != 0;
     const Fenced<In> in(plan.input_size(), at_end);
     const Fenced<Out> out(plan.output_size(), at_end);
@@ -143,6 +144,11 @@ TEST_CASE("lengths of two passes and more are right") {
   }
 }
 
+TEST_CASE("transforms that threads share within their caches are right") {
+  for (const cf::Extents& shape : {cf::Extents{16384}, {8209}, {130, 144}})
+    check_bound({.shape = shape}, 5);
+}
+
 TEST_CASE("transforms beyond the cache are right, on one thread and on many" *
           doctest::test_suite("large")) {
   for (const int threads : {1, 5}) {
@@ -155,7 +161,7 @@ TEST_CASE("transforms beyond the cache are right, on one thread and on many" *
 TEST_CASE("the error is within 1.5 times FFTW's" * doctest::test_suite("large")) {
   if (!has_fftw()) return skip("this build has no FFTW");
   for (const Index n :
-       {16, 30, 64, 97, 127, 243, 257, 1000, 1009, 1024, 4096, 19683, 44100, 65536}) {
+       {16, 30, 64, 97, 127, 171, 243, 257, 473, 1000, 1009, 1024, 4096, 19683, 44100, 65536}) {
     // Over rows enough for the error not to be luck.
     const cf::Transform transform{.shape = {std::max<Index>(4096 / n, 1), n}, .axes = {1}};
     in_each_type(transform, 1, {cf::Engine::simd, cf::Engine::fftw},

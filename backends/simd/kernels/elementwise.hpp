@@ -41,7 +41,7 @@ CROSSFFT_INLINE inline void real_butterflies_of(const RealButterflies& given, co
 template <class V>
 void real_butterflies(const RealButterflies& b, const std::byte* from, std::byte* to, Index rows,
                       Prefetch* prefetch) {
-  if constexpr (lanes < V >> 1) {
+  if constexpr (1 < lanes<V>) {
     using Narrower = Vector<ScalarOf<V>, sizeof(V) / 2>;
     if (b.count < lanes<V>) return real_butterflies<Narrower>(b, from, to, rows, prefetch);
   }

@@ -90,7 +90,7 @@ void fixed_pass(const Pass& pass, const std::byte* from, std::byte* to, Index co
               });
         });
   }
-  if constexpr (lanes < V >> 1) {
+  if constexpr (1 < lanes<V>) {
     if (rest > 0) partial_pass<V, R>(pass, from + bytes, to + bytes, rest, panels, prefetch);
   }
 }

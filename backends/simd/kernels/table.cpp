@@ -12,7 +12,7 @@ template <class V, int R1, int R2>
 constexpr Pass::Kernel whole_kernel() {
   constexpr bool is_square = R1 == 4 ? R2 >= 3 && (R2 <= 8 || R2 % 2 == 1) : 2 * R2 > R1;
   if constexpr ((R1 == 4 || R1 == 8 || R1 == 16) && R1 >= lanes<V> && is_square &&
-                R1 * R2 <= (lanes < V >> 2 ? 32 : 16) * lanes<V>) {
+                R1 * R2 <= (2 < lanes<V> ? 32 : 16) * lanes<V>) {
     return whole_rows<V, R1, R2>;
   }
   return nullptr;

@@ -133,7 +133,10 @@ Planner::Choice Planner::choose(const RowShape& shape) {
   const Index prime = core::largest_prime_factor(shape.length);
   Choice best = prime <= largest_radix ? choose_factored(shape) : Choice{never};
   if (prime > largest_fixed_radix || kernels().radices[prime].plain == nullptr) {
-    best.improve(choose_convolution(shape));
+    // A convolution has twice the error of factors, so it must be much the faster.
+    Choice convolved = choose_convolution(shape);
+    if (prime < shape.length) convolved.cost *= shape.is_one_sided ? 4 : 1.2;
+    best.improve(convolved);
   }
   return best;
 }

@@ -7,17 +7,23 @@
 namespace crossfft::simd {
 namespace {
 
-/// Looks up the rotations that a GPU computes.
+/// Looks up the rotations that a GPU computes. Past the first table's end, a second turns further.
 template <class T>
 struct TabledRotation {
-  core::Pair<T> operator()(core::Pair<T> z, Index units) const {
-    const core::Pair<T> w = table[(units < 0 ? -units : units) >> shift];
-    const T sine = units < 0 ? -w.im : w.im;
-    return {z.re * w.re - z.im * sine, z.re * sine + z.im * w.re};
+  static constexpr Index period = 4096;
+
+  static core::Pair<T> product(core::Pair<T> z, core::Pair<T> w) {
+    return {z.re * w.re - z.im * w.im, z.re * w.im + z.im * w.re};
   }
 
-  const core::Pair<T>* table;
-  int shift;
+  core::Pair<T> operator()(core::Pair<T> z, Index units) const {
+    const auto size = static_cast<std::size_t>(units < 0 ? -units : units);
+    core::Pair<T> w = fine[size % period];
+    if (size >= period) w = product(w, coarse[size / period]);
+    return product(z, {w.re, units < 0 ? -w.im : w.im});
+  }
+
+  const core::Pair<T>*fine, *coarse;
 };
 
 template <class T, int Type>
@@ -35,41 +41,37 @@ class TrigonometricRows final : public Rows {
     work_ = fft_->work();
     reserve(fft_->scratch_bytes());
     folded_ = reserve(group_ * pitch);
+    if (Type == 1) return;
     // Angles count eighths of a turn over the length.
-    const Index n = shape.length;
-    if (Type != 1) {
-      fold_table_ = rotations(planner.kernels(), Type == 4 ? n : n / 2 + 1, fold_shift, 0);
-    }
-    if (Type == 4) unfold_table_ = rotations(planner.kernels(), n, 1, 1);
+    const Roots roots(8 * shape.length, true);
+    const Index end = (Type == 4 ? 4 : 1) * shape.length + 1;
+    const auto table = [&](Index count, Index step) {
+      Table made(planner.kernels(), count);
+      for (Index j = 0; j < count; ++j) made.set(j, roots(j * step));
+      return made;
+    };
+    fine_ = table(std::min(end, Rotation::period), 1);
+    coarse_ = table(core::ceil_div(end, Rotation::period), Rotation::period);
   }
 
   void run(const std::byte* in, std::byte* out, Index count, std::byte* scratch,
            Prefetch* prefetch) const override {
     std::byte* const work = scratch + folded_;
-    visit<core::FoldRows>(const_cast<std::byte*>(in), shape_.in_distance, work, count, fold_table_,
-                          fold_shift);
+    visit<core::FoldRows>(const_cast<std::byte*>(in), shape_.in_distance, work, count);
     fft_->run(work, work, count, scratch, prefetch);
-    visit<core::UnfoldRows>(out, shape_.out_distance, work, count,
-                            Type == 4 ? unfold_table_ : fold_table_, 1);
+    visit<core::UnfoldRows>(out, shape_.out_distance, work, count);
   }
 
  private:
-  static constexpr int fold_shift = Type == 4 ? 2 : 1;
-
-  Table rotations(const Kernels& kernels, Index count, int shift, Index first) const {
-    const Roots roots(8 * shape_.length, true);
-    Table table(kernels, count);
-    for (Index j = 0; j < count; ++j) table.set(j, roots(first + (j << shift)));
-    return table;
-  }
+  using Rotation = TabledRotation<T>;
 
   template <template <class, int, class> class Operation>
-  void visit(std::byte* signal, Index distance, std::byte* work, Index count, const Table& table,
-             int shift) const {
+  void visit(std::byte* signal, Index distance, std::byte* work, Index count) const {
     core::Trigonometric kernel = kernel_;
     kernel.signal_pitch = distance / Index{sizeof(T)};
-    const Operation<T, Type, TabledRotation<T>> whole(
-        kernel, signal, work, {reinterpret_cast<const core::Pair<T>*>(table.data()), shift});
+    const Rotation rotation{reinterpret_cast<const core::Pair<T>*>(fine_.data()),
+                            reinterpret_cast<const core::Pair<T>*>(coarse_.data())};
+    const Operation<T, Type, Rotation> whole(kernel, signal, work, rotation);
     in_runs(count, whole.columns(), shape_.threads,
             [&whole](Index row, Index first, Index columns) {
               const auto op = whole;  // which no store can change
@@ -81,7 +83,7 @@ class TrigonometricRows final : public Rows {
   core::Trigonometric kernel_;
   RowsPtr fft_;
   Index folded_ = 0;
-  Table fold_table_, unfold_table_;
+  Table fine_, coarse_;
 };
 
 template <class T, int Type = 1>
