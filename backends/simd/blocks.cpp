@@ -3,7 +3,6 @@
 #include <bit>
 
 #include "backends/simd/sizes.hpp"
-#include "core/system/thread_pool.hpp"
 
 namespace crossfft::simd {
 namespace {

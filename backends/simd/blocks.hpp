@@ -1,6 +1,7 @@
 #pragma once
 
 #include "backends/simd/columns.hpp"
+#include "core/system/thread_pool.hpp"
 
 namespace crossfft::simd {
 
@@ -18,7 +19,9 @@ class Blocks {
   Index count() const { return count_; }
   const Columns& columns() const { return columns_; }
   /// For one thread.
-  Index work_bytes() const { return core::round_up(columns_.work_bytes(), line_bytes); }
+  Index work_bytes() const {
+    return core::worker_pitch(core::round_up(columns_.work_bytes(), line_bytes), threads_);
+  }
 
   /// Blocks start where that array's cache lines do, however it is aligned. So the last may be
   /// empty.

@@ -27,7 +27,7 @@ constexpr Index least_cold_run_bytes = 128;
 constexpr Index most_cold_run_bytes = 256;
 
 // Threads that share a smaller transform lose more by passing its data around than they gain.
-constexpr Index shared_bytes = 64 * KiB;
+constexpr Index shared_bytes = 96 * KiB;
 
 /// Whether rows that far apart crowd into a few sets of a cache.
 constexpr bool aliases(Index stride) { return stride % KiB == 0; }

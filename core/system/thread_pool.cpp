@@ -200,6 +200,19 @@ Team::~Team() {
   if (invitation_ != nullptr) of_this_process<Pool>().dismiss(*invitation_);
 }
 
+void Team::let_others_finish(Invitation& team, int tickets,
+                             std::chrono::steady_clock::time_point start) {
+  const auto now = std::chrono::steady_clock::now();
+  const auto deadline = now + std::min<std::chrono::nanoseconds>(now - start, alert_time / 2);
+  for (int seat = 0; seat <= team.helpers.load(std::memory_order_relaxed); ++seat) {
+    const auto& other = (*team.seats)[seat].tickets;
+    for (Backoff backoff; other.load(std::memory_order_relaxed) != team.first_ticket + tickets;
+         backoff.pause()) {
+      if (std::chrono::steady_clock::now() >= deadline) return;
+    }
+  }
+}
+
 int Team::take_ticket(Invitation& team, int seat, int count) {
   auto& tickets = (*team.seats)[seat].tickets;
   for (std::uint64_t last = tickets.load(std::memory_order_relaxed);;) {

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <chrono>
 #include <exception>
 #include <functional>
 
@@ -53,6 +54,11 @@ class Team {
   static int take_ticket(Invitation& team, int seat, int count);
   static constexpr int most_tickets = 8;
 
+  /// Waits a little for the other members to take their own tickets. Their data is in their caches,
+  /// and would take several times as long here, and again for them in the next run.
+  static void let_others_finish(Invitation& team, int tickets,
+                                std::chrono::steady_clock::time_point start);
+
  private:
   Team(int helpers, const void* work, Call call);
 
@@ -101,6 +107,12 @@ void parallel_for(Index count, int threads, const Body& body) {
   failure.rethrow();
 }
 
+/// From one worker's scratch memory to the next. A core prefetches to the end of a page and into
+/// the next, and would keep taking lines from its neighbour.
+constexpr Index worker_pitch(Index bytes, int workers) {
+  return workers > 1 && bytes > 0 ? bytes + 8 * KiB : bytes;
+}
+
 /// Calls `body(i, worker)` for each i below `count`. No worker has two at once. Each starts with
 /// the same run of indices every time, whose data is then still in its core's cache, and goes on
 /// to help with the others.
@@ -115,8 +127,10 @@ void share_out(Index count, int workers, const Body& body) {
   FirstFailure failure;
   const auto work = [count, seats, tickets, &body, &failure](Team::Invitation& team, int worker) {
     failure.guard([&] {
+      const auto start = std::chrono::steady_clock::now();
       for (int turn = 0; turn < seats; ++turn) {
         const int seat = (worker + turn) % seats;
+        if (turn == 1) Team::let_others_finish(team, tickets, start);
         for (int ticket = 0; (ticket = Team::take_ticket(team, seat, tickets)) < tickets;) {
           const Index part = seat * tickets + ticket;
           const Index end = count * (part + 1) / (seats * tickets);

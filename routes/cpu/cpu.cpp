@@ -83,6 +83,7 @@ class TiledRoute final : public HostRoute {
       tiles_.emplace_back(cpu, shape, direct, streaming, cpu.threads / workers_);
       worker_bytes_ = std::max(worker_bytes_, tiles_.back().scratch_bytes());
     }
+    worker_bytes_ = core::worker_pitch(worker_bytes_, workers_);
     scratch_.reserve(workers_ * worker_bytes_, "this transform");
   }
 

@@ -31,6 +31,7 @@ class OperationRoute final : public HostRoute {
     runs_ = core::ceil_div(tiles_.row_length, tiles_.run_length);
     tasks_ = tiles_.count / tiles_.row_length * runs_;
     workers_ = static_cast<int>(std::min<Index>(workers_, tasks_));
+    worker_bytes_ = core::worker_pitch(worker_bytes_, workers_);
     scratch_.reserve(workers_ * worker_bytes_, work.operation->name());
   }
 

@@ -44,7 +44,7 @@ class Convolution {
 
   const Rows& rows() const { return *rows_; }
   Index scratch_bytes() const {
-    return columns_ ? threads_ * std::max(rows_->scratch_bytes(), columns_->work_bytes())
+    return columns_ ? threads_ * std::max(row_scratch_bytes(), columns_->work_bytes())
                     : rows_->scratch_bytes();
   }
 
@@ -61,7 +61,7 @@ class Convolution {
                      2 * rows_->work());
       twiddle(signal + offset, row);
       convolve_rows(signal + offset, 1, response != nullptr ? response + offset : nullptr,
-                    scratch + worker * rows_->scratch_bytes(), &ahead);
+                    scratch + worker * row_scratch_bytes(), &ahead);
       if (response != nullptr) twiddle(signal + offset, row);
     });
     if (response != nullptr) columns_->run(signal, signal, scratch, prefetch);
@@ -69,6 +69,8 @@ class Convolution {
 
  private:
   static constexpr Index run = 128;  // of twiddles that share a rotation
+
+  Index row_scratch_bytes() const { return core::worker_pitch(rows_->scratch_bytes(), threads_); }
 
   void convolve_rows(std::byte* rows, Index count, const std::byte* response, std::byte* scratch,
                      Prefetch* prefetch) const {

@@ -31,7 +31,8 @@ class ColumnSweep final : public Sweep {
         groups_(core::ceil_div(panels_, together_)),
         tasks_(outer_.count() * groups_ * blocks_.count()),
         workers_(static_cast<int>(std::min<Index>(tasks_, context.threads))),
-        work_bytes_(together_ * blocks_.work_bytes()),
+        work_bytes_(core::worker_pitch(
+            core::round_up(together_ * blocks_.columns().work_bytes(), line_bytes), workers_)),
         work_(blocks_.columns().passes() * problem.out.bytes()) {}
 
   Index scratch_bytes() const override { return workers_ * work_bytes_; }

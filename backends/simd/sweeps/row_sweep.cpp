@@ -107,6 +107,7 @@ class RowSweep final : public Sweep {
                                    side == &in_ ? packed : given, threads);
       }
     }
+    worker_bytes_ = core::worker_pitch(worker_bytes_, workers_);
     is_one_call_ = tasks_ == 1 && in_.is_direct && out_.is_direct && count_ <= rows_->group();
   }
 

@@ -75,6 +75,7 @@ class TileSweep final : public Sweep {
       parts_.push_back(std::make_unique<TwoParts>(planner, shape, context));
       worker_bytes_ = std::max(worker_bytes_, parts_.back()->scratch_bytes());
     }
+    worker_bytes_ = core::worker_pitch(worker_bytes_, workers_);
     tile_work_ = parts_.front()->work();
   }
 
