@@ -39,13 +39,16 @@ CostModel::OnEngine CostModel::on_engine(const Computation& computation,
                                          const core::CpuEngine& engine) const {
   const Workload work(computation, engine);
   const auto timed = std::ranges::find(cpu_, engine.name(), &CpuCosts::engine);
-  if (timed != cpu_.end()) return {engine.name(), &*timed, timed->single(work)};
-  OnEngine stated{engine.name(), &cpu_.front(), cpu_.front().single(work)};
-  if (const auto cost = engine.cost(computation.transforms)) {
-    stated.one.seconds = cost->seconds / static_cast<double>(work.batch) *
-                         (work.transforms + (work.is_operation ? 0.5 : 0));
+  const CpuCosts& costs = timed != cpu_.end() ? *timed : cpu_.front();
+  const auto stated = engine.cost(computation.transforms);
+  OnEngine on{engine.name(), &costs, costs.single(work),
+              stated && stated->threads <= 1 && !work.is_operation};
+  if (timed == cpu_.end() && stated) {
+    constexpr double framing_transforms = 0.5;
+    on.one.seconds = stated->seconds / static_cast<double>(work.batch) *
+                     (work.transforms + (work.is_operation ? framing_transforms : 0));
   }
-  return stated;
+  return on;
 }
 
 std::optional<Estimate> CostModel::shared(const GpuCosts& gpu, const Workload& work,

@@ -29,8 +29,11 @@ class CostModel {
     std::string_view name;
     const CpuCosts* costs;
     CpuCosts::Single one;
+    bool is_short;  ///< too much so for threads, whatever noise the curves hold
 
-    double seconds(Index batch, std::size_t rung) const { return costs->seconds(one, batch, rung); }
+    double seconds(Index batch, std::size_t rung) const {
+      return costs->seconds(one, batch, is_short ? 0 : rung);
+    }
   };
   OnEngine on_engine(const Computation& computation, const core::CpuEngine& engine) const;
 

@@ -53,9 +53,9 @@ TEST_CASE("the cost model counts what a spectral plan moves, not what it transfo
     return fastest(model.estimate(d.work, Memory::host, 16), backend)->seconds;
   };
   const auto welch = describe_welch({Scalar::f32}, Scalar::f32, signal, segments);
-  // Timed on that machine: 5.8 to 6.6 ms, and on its CPU about four times that.
+  // Timed on that machine: 5.8 to 6.6 ms, and on its CPU 10 ms.
   CHECK(seconds(welch) == doctest::Approx(6e-3).scale(0).epsilon(0.4));
-  CHECK(seconds(welch, cf::Backend::cpu) > 2 * seconds(welch));
+  CHECK(seconds(welch, cf::Backend::cpu) > 1.2 * seconds(welch));
   CHECK(seconds(describe_welch({Scalar::i16}, Scalar::f32, signal, segments)) <
         0.7 * seconds(welch));
   CHECK(seconds(describe_stft({Scalar::f32}, {Scalar::f32, Parts::interleaved}, signal, segments)) >

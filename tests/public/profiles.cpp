@@ -1,5 +1,4 @@
-// Decisions from a profile recorded on an H100 with 16 cores, which also holds format 1 to its
-// word.
+// Decisions from a profile recorded on an H100 with 16 cores.
 #include <sys/stat.h>
 
 #include <algorithm>
@@ -43,23 +42,36 @@ const cf::Options pinned{.memory = Memory::pinned};
 TEST_CASE("the profile knows size, memory and prime factors, at sizes that it never measured") {
   CHECK(on_h100({1, 2048}).route == "cpu");
   CHECK(on_h100({1, 2048}).threads == 1);
-  CHECK(on_h100<float, c64>({1, 2003}).route == "staged");
-  CHECK(on_h100<float, c64>({1, 2003}, pinned).route == "mapped");
+  CHECK(on_h100<float, c64>({1, 2003}).route == "cpu");
+  CHECK(on_h100<float, c64>({1, 2003}).engine == "simd");
   CHECK(on_h100<float, c64>({100, 512}).route == "cpu");
   CHECK(on_h100({150, 2048}).route == "cpu");
   CHECK(on_h100({150, 2048}).threads == 16);
   CHECK(on_h100({53604, 20}).route == "cpu");
-  CHECK(on_h100({1500, 1021}).route == "staged");
-  CHECK(on_h100({1, 1 << 23}).route == "staged");
-  CHECK(on_h100({1, 200, 200, 200}, pinned).route == "pipelined");
+  CHECK(on_h100({1, 1 << 24}).route == "staged");
+  CHECK(on_h100({1, 1 << 23}, pinned).route == "pipelined");
   CHECK(on_h100({1, 8}, {.memory = Memory::device}).route == "resident");
 }
 
-TEST_CASE("a large pinned batch is shared, with the larger part on the GPU") {
+TEST_CASE("a profile of format 1 gives FFTW's times, and the other engine's are estimated") {
+  const cf::Machine machine{.profile = source_path("tests/data/h100-format-1.json")};
+  CHECK(cf::decide<float, c64>({.shape = {2003}}, {}, machine).engine == "simd");
+  CHECK(cf::decide<c64>({.shape = {1 << 23}}, pinned, machine).route == "pipelined");
+  if (!has_fftw()) return;
+  const cf::Options fftw{.engine = cf::Engine::fftw};
+  CHECK(cf::decide<float, c64>({.shape = {2003}}, fftw, machine).route == "staged");
+  const auto cpu = [&](std::int64_t n) {
+    return seconds_on(cf::Backend::cpu, cf::decide<c64>({.shape = {n}}, fftw, machine));
+  };
+  CHECK(cpu(1009) > 1.5 * cpu(1021));
+  CHECK(cpu(2048) == doctest::Approx(2.3e-6).scale(0).epsilon(0.3));
+}
+
+TEST_CASE("a large pinned batch is shared") {
   const cf::Decision decision = on_h100({2048, 8192}, pinned);
   CHECK(decision.backend == cf::Backend::both);
-  CHECK(decision.gpu_share > 0.5);
-  CHECK(decision.gpu_share < 0.85);
+  CHECK(decision.gpu_share > 0.25);
+  CHECK(decision.gpu_share < 0.75);
   CHECK(decision.chunk_bytes >= 1 << 20);
 }
 
@@ -68,9 +80,9 @@ TEST_CASE("predictions follow precision and kind, and are near what was timed") 
     return seconds_on(cf::Backend::cpu, decision);
   };
   CHECK(cpu(on_h100<c128>({1, 2048})) > 1.3 * cpu(on_h100({1, 2048})));
-  CHECK(cpu(on_h100<float, c64>({1, 2187})) > 2 * cpu(on_h100<float, c64>({1, 2160})));
-  CHECK(cpu(on_h100({1, 1009})) > 1.5 * cpu(on_h100({1, 1021})));
-  CHECK(cpu(on_h100({1, 2048})) == doctest::Approx(2.3e-6).scale(0).epsilon(0.3));
+  CHECK(cpu(on_h100<float, c64>({1, 2187})) > 1.5 * cpu(on_h100<float, c64>({1, 2160})));
+  CHECK(cpu(on_h100({1, 1009})) > 3 * cpu(on_h100({1, 1024})));
+  CHECK(cpu(on_h100({1, 2048})) == doctest::Approx(1.8e-6).scale(0).epsilon(0.3));
   CHECK(seconds_on(cf::Backend::gpu, on_h100({1, 1 << 23}, pinned)) ==
         doctest::Approx(2.6e-3).scale(0).epsilon(0.3));
 }
@@ -80,7 +92,8 @@ TEST_CASE("options and policies hold under a profile") {
   CHECK(on_h100<float, c64>({1, 2003}, {.policy = cf::Policy::by_size()}).backend ==
         cf::Backend::cpu);
   CHECK(on_h100({1, 1 << 23}, {.expected_runs = 1}).backend == cf::Backend::cpu);
-  CHECK(on_h100({1, 512, 512, 512}, {.memory = Memory::pinned, .device_memory_limit = 256 << 20})
+  CHECK(on_h100({1, 512, 512, 512},
+                {.memory = Memory::pinned, .threads = 2, .device_memory_limit = 256 << 20})
             .route == "out_of_core");
   CHECK(on_h100({1, 1000003}, {.device_memory_limit = 8 << 20}).route == "cpu");
   for (const cf::Candidate& candidate : on_h100({2048, 8192}, {.threads = 3}).candidates) {
@@ -120,7 +133,7 @@ TEST_CASE(
       {std::string(100000, '['), "damaged"},
       {replaced(whole, "\"seconds\":[", "\"seconds\":[-1,"), "damaged"},
       {replaced(whole, "\"cores\":16", "\"cores\":1e99"), "damaged"},
-      {replaced(whole, "\"version\":1", "\"version\":2"), "newer format 2"},
+      {replaced(whole, "\"version\":2", "\"version\":3"), "newer format 3"},
       {replaced(whole, R"("cpu":")", R"("cpu":"Another )"), "other hardware"}};
   for (const auto& [bytes, cause] : cases) {
     const Environment place("CROSSFFT_PROFILE",
@@ -143,7 +156,7 @@ TEST_CASE(
 TEST_CASE("tuning refuses, before it measures, a place it cannot or must not write") {
   const Folder folder;
   const std::string newer =
-      folder.write("newer", replaced(contents_of(recorded()), "\"version\":1", "\"version\":2"));
+      folder.write("newer", replaced(contents_of(recorded()), "\"version\":2", "\"version\":3"));
   const auto never = [](double /*done*/, const std::string& /*doing*/) {
     FAIL("it began to measure");
   };
