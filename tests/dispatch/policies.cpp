@@ -82,11 +82,14 @@ TEST_CASE("a GPU that is not there is named") {
 TEST_CASE("one-call work moves to the GPU once it has come often enough") {
   cf::clear_plan_cache();
   const cf::Plan<c64> starts_gpu({.shape = {8}}, {.policy = Policy::gpu()});
-  const std::vector<c64> ones(16384, 1);
+  const std::vector<c64> ones(65536, 1);
   const Index on_cpu = instruments().held + 1;
-  CHECK(cf::fft(ones)[0] == c64(16384));
+  CHECK(cf::fft(ones)[0] == c64(65536));
   CHECK(instruments().held == on_cpu);
-  for (int call = 0; call < 1100; ++call) CHECK(cf::fft(ones)[0] == c64(16384));
+  // More cores leave the GPU less to save with each call.
+  for (int call = 0; call < 500 * cf::cpu_count() && instruments().held == on_cpu; ++call) {
+    CHECK(cf::fft(ones)[0] == c64(65536));
+  }
   CHECK(instruments().held > on_cpu);
   cf::clear_plan_cache();
 }
