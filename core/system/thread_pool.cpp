@@ -18,8 +18,8 @@ namespace crossfft::core {
 // invitation need not clear its seats: it tells their old values by its number.
 struct alignas(line_bytes) Team::Invitation {
   struct alignas(line_bytes) Seat {
-    std::atomic<std::uint64_t> visit{
-        0};  ///< an invitation's number while it is taken, then one more
+    /// An invitation's number while the seat is taken, and then one more.
+    std::atomic<std::uint64_t> visit{0};
     std::atomic<std::uint64_t> tickets{0};
   };
 

@@ -90,6 +90,30 @@ TEST_SUITE_END();
 
 TEST_SUITE_BEGIN("threads");
 
+TEST_CASE("shared work gives each index to one worker, and no worker two at once" *
+          doctest::test_suite("threads")) {
+  on_threads(3, [](int caller) {
+    for (int round = 0; round < 200; ++round) {
+      const int workers = 1 + (round + caller) % 9;
+      std::vector<int> visits(round * 7 % 150);
+      std::vector<std::atomic<bool>> busy(workers);
+      std::atomic<int> clashes{0};
+      cf::core::share_out(std::ssize(visits), workers, [&](Index index, Index worker) {
+        if (busy.at(worker).exchange(true)) ++clashes;
+        ++visits.at(index);
+        busy[worker] = false;
+      });
+      CHECK(clashes == 0);
+      CHECK(std::ranges::count(visits, 1) == std::ssize(visits));
+    }
+  });
+  CHECK_THROWS_AS(cf::core::share_out(100, 4,
+                                      [](Index index, Index /*worker*/) {
+                                        if (index == 77) throw std::range_error("in a worker");
+                                      }),
+                  std::range_error);
+}
+
 TEST_CASE("parallel loops nest, run side by side and pass on a failure") {
   std::atomic<Index> sum{0};
   on_threads(40, [&](int /*thread*/) {
