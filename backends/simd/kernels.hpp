@@ -74,6 +74,7 @@ struct RealButterflies {
 };
 
 constexpr Index largest_fixed_radix = 32;
+constexpr Index largest_whole_radix = 16;
 constexpr Index largest_radix = 127;
 /// Results that the kernel for any odd radix sums at once; its roots are padded to a multiple.
 constexpr Index odd_radix_unroll = 4;
@@ -88,7 +89,7 @@ struct Kernels {
     Pass::Kernel transposing = nullptr;
     /// That pass and a second, of the radix that is the index, without leaving the registers. Each
     /// vector of twiddles is stored as two: its real parts, and its imaginary ones.
-    std::array<Pass::Kernel, 17> whole{};
+    std::array<Pass::Kernel, largest_whole_radix + 1> whole{};
   };
 
   core::Scalar precision;

@@ -9,11 +9,13 @@ if has_avx
     'avx512': ['-mavx512dq', '-mavx512bw', '-mavx512vl', '-mfma', '-mprefer-vector-width=512'],
   }
 endif
+# These checks keep a butterfly's arrays out of the registers, and take minutes to compile.
+fewer_checks = get_option('b_sanitize').contains('address') ? ['-fno-sanitize=undefined', '-fno-sanitize-address-use-after-scope'] : []
 simd = []
 foreach name, flags : instruction_sets
   simd += static_library(
     'crossfft-' + name, 'kernels/table.cpp',
-    cpp_args: flags + ['-DCROSSFFT_ISA=' + name, '-ffp-contract=fast'],
+    cpp_args: flags + ['-DCROSSFFT_ISA=' + name, '-ffp-contract=fast'] + fewer_checks,
     override_options: ['optimization=3', 'unity=off'],  # butterflies must be unrolled in any build
     kwargs: internal_code,
   )

@@ -145,8 +145,9 @@ TEST_CASE("lengths of two passes and more are right") {
 }
 
 TEST_CASE("transforms that threads share within their caches are right") {
-  for (const cf::Extents& shape : {cf::Extents{16384}, {8209}, {130, 144}})
+  for (const cf::Extents& shape : {cf::Extents{16384}, {8209}, {130, 144}}) {
     check_bound({.shape = shape}, 5);
+  }
 }
 
 TEST_CASE("transforms beyond the cache are right, on one thread and on many" *

@@ -30,7 +30,7 @@ constexpr Kernels::Radix radix() {
     [&]<int... Second>(std::integer_sequence<int, Second...>) {
       kernels.whole = {whole_kernel<V, R, Second>()...};
     }
-    (std::make_integer_sequence<int, kernels.whole.size()>());
+    (std::make_integer_sequence<int, largest_whole_radix + 1>());
   }
   return kernels;
 }
