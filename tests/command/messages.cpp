@@ -91,6 +91,7 @@ TEST_CASE("a faulty file of JSON is refused in plain words") {
 }
 
 TEST_CASE("run says where it wanted its temporary file") {
+  if (!has_fftw()) return skip("this build has no drop-in");
   const Folder folder;
   const std::string line = "TMPDIR=" + folder / "absent" +
                            " \"$CROSSFFT_TEST_COMMAND\" run --report -- true 2>" + folder / "error";

@@ -11,6 +11,8 @@ export CROSSFFT_PROFILE=$root/no-profile.json CROSSFFT_TEST_LENGTHS=${CROSSFFT_T
 
 on_x86() {
   install_missing qemu-user:qemu-x86_64 || exit 77
+  # Unlike a processor, qemu faults on the lanes that a masked load leaves out.
+  export CROSSFFT_TEST_END_FENCES=0
   for cpu in Nehalem Haswell; do
     qemu-x86_64 -cpu "$cpu" "$1/tests/simd/test-simd" -tse=large 2>"$root/log" || { cat "$root/log" && exit 1; }
   done

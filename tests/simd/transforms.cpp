@@ -15,6 +15,7 @@ namespace {
 
 /// Emulators are given fewer lengths.
 const Index longest_of_all = setting("CROSSFFT_TEST_LENGTHS", sanitized ? 130 : 300);
+const bool fences_ends = setting("CROSSFFT_TEST_END_FENCES", 1) != 0;
 
 template <class T>
 class Fenced {
@@ -54,7 +55,7 @@ std::vector<double> errors_of(const cf::Transform& transform, int threads,
   for (const cf::Engine engine : engines) {
     const cf::Plan<In, Out> plan(
         transform, {.policy = cf::dispatch::forced({.threads = threads}), .engine = engine});
-    const bool at_end = transform.shape.back() % 5 != 0;
+    const bool at_end = fences_ends && transform.shape.back() % 5 != 0;
     const Fenced<In> in(plan.input_size(), at_end);
     const Fenced<Out> out(plan.output_size(), at_end);
     std::minstd_rand random(static_cast<unsigned>(plan.input_size()));
