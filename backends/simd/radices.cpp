@@ -25,7 +25,7 @@ Index operations_for_sums(Index n) {
 }  // namespace
 
 double Radices::pass_cost(Index radix) const {
-  const bool is_fixed = radix <= largest_fixed_radix && kernels_->radices[radix].plain != nullptr;
+  const bool is_fixed = has_fixed_radix(*kernels_, radix);
   const auto points = static_cast<double>(radix);
   const double arithmetic = static_cast<double>(operations_for_sums(radix)) + 1.5 * (points - 1);
   const double spills = 4 * radix > 3 * kernels_->registers ? spill_cost : 0;
@@ -42,7 +42,7 @@ Radices::Split Radices::best_split(Index length) {
   if (const auto found = known_.find(length); found != known_.end()) return found->second;
   Split best{std::numeric_limits<double>::infinity(), 0};
   for (Index radix = 2; radix <= std::min(length, largest_radix); ++radix) {
-    const bool is_fixed = radix <= largest_fixed_radix && kernels_->radices[radix].plain != nullptr;
+    const bool is_fixed = has_fixed_radix(*kernels_, radix);
     if (!is_fixed && best.radix > 0) continue;  // only for what no fixed radix divides
     if (length % radix != 0) continue;
     const double cost = pass_cost(radix) + best_split(length / radix).cost;

@@ -8,6 +8,10 @@
 
 namespace crossfft::simd {
 
+[[nodiscard]] inline bool has_fixed_radix(const Kernels& kernels, Index radix) {
+  return radix <= largest_fixed_radix && kernels.radices[radix].plain != nullptr;
+}
+
 /// Costs count vector operations, of which a core does about two in a cycle.
 constexpr double call_cost = 30;
 

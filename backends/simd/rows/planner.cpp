@@ -106,9 +106,8 @@ Planner::Choice Planner::choose_factored(const RowShape& shape) {
       choice.cost *= weight;
       best.improve(choice);
     }
-    if (shape.length * kernels().complex_bytes > sizes::block_bytes) {
-      break;
-    }  // which fills any vector
+    // A row this long fills the widest vectors.
+    if (shape.length * kernels().complex_bytes > sizes::block_bytes) break;
   }
   return best;
 }
@@ -132,7 +131,7 @@ Planner::Choice Planner::choose_convolution(const RowShape& shape) {
 Planner::Choice Planner::choose(const RowShape& shape) {
   const Index prime = core::largest_prime_factor(shape.length);
   Choice best = prime <= largest_radix ? choose_factored(shape) : Choice{never};
-  if (prime > largest_fixed_radix || kernels().radices[prime].plain == nullptr) {
+  if (!has_fixed_radix(kernels(), prime)) {
     // A convolution has twice the error of factors, so it must be much the faster.
     Choice convolved = choose_convolution(shape);
     if (prime < shape.length) convolved.cost *= shape.is_one_sided ? 4 : 1.2;
