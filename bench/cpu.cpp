@@ -1,4 +1,4 @@
-// The CPU alone, with default options, against MKL and measured FFTW.
+// The CPU alone or the default policy, with default options, against MKL and measured FFTW.
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
@@ -22,6 +22,8 @@ struct Settings {
   int random = 0;
   std::uint64_t seed = 1;
   int rounds = 5;
+  bool is_automatic = false;
+  Index least_elements = 0;
   std::vector<std::string> jobs;
 };
 
@@ -37,7 +39,10 @@ std::map<std::string, double> race(Fixture& fixture, const Job& job,
   for (int round = 0; round < settings.rounds; ++round) {
     for (std::size_t i = 0; i < entrants.size(); ++i) {
       // OpenMP's threads spin for a while, and would take cores from the next entrant.
-      if (settings.threads > 1) std::this_thread::sleep_for(std::chrono::milliseconds(25));
+      const bool follows_other = i == 0 || entrants[i].library != entrants[i - 1].library;
+      if (settings.threads > 1 && follows_other) {
+        std::this_thread::sleep_for(std::chrono::milliseconds(25));
+      }
       if (round == 0) fixture.check(job, entrants[i].run);
       const cf::core::RaceRules turn{.seconds = settings.threads > 1 ? 0.03 : 0.01,
                                      .least_rounds = 1,
@@ -61,6 +66,8 @@ void run(const Settings& settings) {
       settings.random > 0 ? random_grid(settings.seed, settings.random) : cpu_jobs();
   if (!settings.jobs.empty()) jobs.clear();
   for (const std::string& name : settings.jobs) jobs.push_back(job_named(name));
+  std::erase_if(jobs,
+                [&](const Job& job) { return job.points() * job.batch < settings.least_elements; });
   Index bytes = 0;
   for (Job& job : jobs) {
     job.memory = cf::Memory::host;
@@ -73,13 +80,14 @@ void run(const Settings& settings) {
 
   print_heading(
       cf::system_info().cpu_library + "; at most " + std::to_string(settings.threads) + " threads",
-      {"Problem", "Threads", "Planning", "crossfft", "MKL", "FFTW", "Against the better"});
+      {"Problem", "Route", "Threads", "Planning", "crossfft", "MKL", "FFTW", "Against the better"});
   std::map<std::string, std::vector<double>> ratios;
   for (const Job& job : jobs) {
     fixture.prepare(job);
     const cf::core::Stopwatch clock;
-    const Contender ours =
-        fixture.crossfft(job, {.policy = cf::Policy::cpu(), .threads = settings.threads});
+    const Contender ours = fixture.crossfft(
+        job, {.policy = settings.is_automatic ? cf::Policy::automatic() : cf::Policy::cpu(),
+              .threads = settings.threads});
     const double planning = clock.seconds();
     std::vector<Entrant> entrants{{"crossfft", ours.run}};
     for (int threads = settings.threads; threads >= 1;
@@ -91,8 +99,9 @@ void run(const Settings& settings) {
       if (job.bytes(true) >= 16 * MiB && threads < settings.threads) break;  // fewer cannot win
     }
     auto seconds = race(fixture, job, entrants, settings);
-    std::vector<std::string> cells{job.name(), std::to_string(ours.decision.threads),
-                                   time_text(planning), time_text(seconds["crossfft"])};
+    std::vector<std::string> cells{job.name(), ours.decision.route,
+                                   std::to_string(ours.decision.threads), time_text(planning),
+                                   time_text(seconds["crossfft"])};
     double worst = 0;
     for (const std::string peer : {"MKL", "FFTW"}) {
       cells.push_back(seconds.contains(peer) ? time_text(seconds[peer]) : "");
@@ -119,6 +128,8 @@ int main(int argc, char** argv) try {
   app.add_option("--seed", settings.seed, "Of the random problems");
   app.add_option("--threads", settings.threads, "The most that any library may use")
       ->check(CLI::PositiveNumber);
+  app.add_flag("--automatic", settings.is_automatic, "The default policy, which may use the GPU");
+  app.add_option("--least", settings.least_elements, "Leave out problems of fewer elements");
   app.add_option("--mkl", settings.mkl,
                  "A library that exports MKL: libmkl_rt.so or libtorch_cpu.so");
   app.add_option("--fftw", settings.fftw_seconds, "Seconds for which FFTW may measure each plan");

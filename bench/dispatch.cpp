@@ -1,16 +1,18 @@
 // Policy::automatic() against every route, thread count and chunk size, and against the peers.
-// Usage: bench-dispatch [--all] [SEED COUNT]. With a seed, random problems replace the fixed grid;
-// --all also prints each forced route's time.
+#include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cstdio>
+#include <fstream>
+#include <nlohmann/json.hpp>
 #include <numeric>
-#include <string_view>
 
 #include "bench/peers.hpp"
 #include "bench/support/fixture.hpp"
 #include "bench/support/grid.hpp"
 #include "core/system/failure.hpp"
-#include "dispatch/policy.hpp"
+#include "dispatch/backends.hpp"
+#include "dispatch/hardware.hpp"
+#include "dispatch/profile/families.hpp"
 
 namespace {
 
@@ -42,7 +44,11 @@ std::vector<Choice> every_choice(const Job& job) {
     choices.push_back({RouteKind::cpu, threads});
     if (!pinned && bytes <= 8 * MiB) choices.push_back({RouteKind::staged_whole, threads});
   }
-  if (pinned) choices.push_back({RouteKind::mapped});
+  if (cf::gpu_count() == 0) {
+    std::erase_if(choices, [](const Choice& choice) { return choice.kind != RouteKind::cpu; });
+    return choices;
+  }
+  if (pinned && bytes <= 32 * MiB) choices.push_back({RouteKind::mapped});
   for (Index chunk = 256 * KiB; chunk <= 64 * MiB; chunk *= 4) {
     if (chunk < bytes / 512 || (chunk > 256 * KiB && chunk > 2 * bytes)) continue;
     if (pinned && (job.batch > 1 || chunk >= bytes / 2)) {
@@ -63,82 +69,169 @@ std::vector<Choice> every_choice(const Job& job) {
   return choices;
 }
 
-std::string name_of(const Choice& choice) {
-  return cf::core::text(choice.kind == RouteKind::staged_whole ? "bounced" : name_of(choice.kind),
-                        "/", choice.threads, "/", choice.chunk_bytes / KiB, "/", choice.gpu_share);
+std::string route_name(const cf::Decision& decision, int threads) {
+  const bool is_whole = decision.route == "staged" && decision.chunk_bytes == 0;
+  const bool is_usual =
+      decision.engine.empty() || decision.engine == cf::dispatch::general_engine().name();
+  return cf::core::text(is_whole ? "bounced" : decision.route, "/", threads, "/",
+                        decision.chunk_bytes / KiB, "/", ratio_text(decision.gpu_share),
+                        is_usual ? "" : "/" + decision.engine);
 }
 
-struct Totals {
-  std::vector<double> regrets, gains;
+std::string name_of(const Contender& plan) {
+  return route_name(plan.decision, plan.decision.threads);
+}
+
+/// Equal for plans that differ only in threads that they never use.
+std::string identity_of(const Job& job, const Contender& plan) {
+  using cf::core::Type;
+  const cf::Decision& decision = plan.decision;
+  if (decision.route != "cpu") return name_of(plan);
+  cf::core::Dims shape{job.batch};
+  for (const Index length : job.lengths) shape.push_back(length);
+  const auto problem = cf::dispatch::problem_of(
+      shape, job.is_real(true) || job.is_real(false) ? Type::r2c : Type::c2c,
+      job.precision == Precision::f32 ? cf::core::Scalar::f32 : cf::core::Scalar::f64);
+  const auto teams =
+      cf::dispatch::engine_named(decision.engine).teams(problem, job.batch, decision.threads);
+  return route_name(decision, teams.count * teams.members);
+}
+
+struct Settings {
+  int random = 0;
+  std::uint64_t seed = 1;
+  std::string profile, record;
+  bool has_peers = false;
 };
 
-void run_job(Fixture& fixture, const Job& job, bool prints_all, Totals& totals) {
-  fixture.prepare(job);
-  const Contender automatic = fixture.crossfft(job, {});
-  const std::vector<Choice> choices = every_choice(job);
-  std::vector<Runner> runners{automatic.run};
-  for (const Choice& choice : choices) {
-    runners.push_back(fixture.crossfft(job, {.policy = forced(choice)}).run);
+/// A line for each problem, with every forced route's microseconds, for the tests to replay.
+nlohmann::ordered_json record_of(const Job& job, const std::vector<Contender>& plans,
+                                 const std::vector<double>& seconds) {
+  nlohmann::ordered_json line{{"problem", job.name()}, {"memory", to_string(job.memory)}};
+  for (std::size_t i = 0; i < plans.size(); ++i) {
+    line["routes"][name_of(plans[i])] = std::round(seconds[i] * 1e8) / 100;
   }
-  const auto first_peer = std::ssize(runners);
-  if (job.bytes(true) >= 8 * MiB) {
-    runners.push_back(copying_cufft(job, fixture.in(job.memory), fixture.out(job.memory)));
-    for (const int threads : thread_counts(job)) {
-      runners.push_back(raw_fftw(job, threads, 0, fixture.in(job.memory), fixture.out(job.memory)));
-    }
-  }
-  const auto times = fixture.race(
-      job, runners, {.seconds = 0.1, .least_rounds = 3, .most_rounds = 5, .give_up_ratio = 2});
-
-  // The least of many noisy times flatters its route, so the leaders race again, and that counts.
-  std::vector<std::size_t> finalists(choices.size());
-  std::iota(finalists.begin(), finalists.end(), 1);
-  std::sort(finalists.begin(), finalists.end(),
-            [&](std::size_t a, std::size_t b) { return times[a] < times[b]; });
-  finalists.resize(std::min<std::size_t>(finalists.size(), 3));
-  std::vector<Runner> leaders{automatic.run};
-  for (const std::size_t index : finalists) leaders.push_back(runners[index]);
-  const auto peer = std::min_element(times.begin() + first_peer, times.end());
-  if (peer != times.end()) leaders.push_back(runners[peer - times.begin()]);
-  const auto finals =
-      cf::core::race(leaders, {.seconds = 0.1, .least_rounds = 7, .most_rounds = 21});
-
-  const auto best =
-      std::min_element(finals.begin() + 1, finals.begin() + 1 + std::ssize(finalists));
-  totals.regrets.push_back(finals[0] / std::min(*best, finals[0]));
-  if (peer != times.end()) totals.gains.push_back(finals.back() / finals[0]);
-  const cf::Decision& chosen = automatic.decision;
-  print_row({job.name(), to_string(job.memory),
-             cf::core::text(chosen.route, "/", chosen.threads, "/", chosen.chunk_bytes / KiB, "/",
-                            ratio_text(chosen.gpu_share)),
-             time_text(finals[0]), name_of(choices[finalists[best - finals.begin() - 1] - 1]),
-             ratio_text(finals[0] / *best),
-             peer != times.end() ? ratio_text(totals.gains.back()) : ""});
-  for (std::size_t i = 0; prints_all && i < choices.size(); ++i) {
-    std::printf("  %s %.2f%s", name_of(choices[i]).c_str(), times[i + 1] * 1e6,
-                i + 1 == choices.size() ? "\n" : "");
-  }
+  return line;
 }
+
+class Contest {
+ public:
+  explicit Contest(const Settings& settings) : settings_(settings) {
+    profiles_.emplace_back("/no profile");
+    if (!settings.profile.empty()) profiles_.push_back(settings.profile);
+    regrets_.resize(profiles_.size());
+    if (!settings.record.empty()) record_.open(settings.record + "/routes.jsonl", std::ios::app);
+  }
+
+  void run(const Job& job) {
+    fixture_.prepare(job);
+    std::vector<Contender> plans;
+    std::vector<Runner> runners;
+    for (const Choice& choice : every_choice(job)) {
+      runners.push_back(plans.emplace_back(fixture_.crossfft(job, {.policy = forced(choice)})).run);
+    }
+    if (settings_.has_peers && job.bytes(true) >= 8 * MiB) add_peers(job, runners);
+    const auto times = fixture_.race(
+        job, runners, {.seconds = 0.08, .least_rounds = 3, .most_rounds = 5, .give_up_ratio = 1.7});
+    record_ << record_of(job, plans, times) << std::endl;
+
+    // The least of many noisy times flatters its route, so the leaders race again, and that counts.
+    // For the same reason no route enters twice.
+    std::vector<std::string> names;
+    std::vector<Runner> finalists;
+    const auto enter = [&](const Contender& plan) {
+      const std::string name = identity_of(job, plan);
+      const auto place = static_cast<std::size_t>(std::ranges::find(names, name) - names.begin());
+      if (place == names.size()) {
+        names.push_back(name);
+        finalists.push_back(plan.run);
+      }
+      return place;
+    };
+    std::vector<std::size_t> chosen;
+    for (const std::string& profile : profiles_) {
+      setenv("CROSSFFT_PROFILE", profile.c_str(), 1);
+      chosen.push_back(enter(fixture_.crossfft(job, {})));
+    }
+    std::vector<std::size_t> order(plans.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::ranges::sort(order, {}, [&](std::size_t i) { return times[i]; });
+    order.resize(std::min<std::size_t>(order.size(), 3));
+    for (const std::size_t index : order) enter(plans[index]);
+    const auto peer = std::min_element(times.begin() + std::ssize(plans), times.end());
+    if (peer != times.end()) finalists.push_back(runners[peer - times.begin()]);
+
+    const auto finals =
+        fixture_.race(job, finalists, {.seconds = 0.12, .least_rounds = 7, .most_rounds = 31});
+    const auto best = std::min_element(finals.begin(), finals.begin() + std::ssize(names));
+    std::vector<std::string> cells{job.name(), to_string(job.memory), names[best - finals.begin()],
+                                   time_text(*best)};
+    for (std::size_t i = 0; i < chosen.size(); ++i) {
+      cells.push_back(names[chosen[i]]);
+      cells.push_back(ratio_text(regrets_[i].emplace_back(finals[chosen[i]] / *best)));
+    }
+    if (peer != times.end()) gains_.push_back(finals.back() / finals[chosen.back()]);
+    print_row(cells);
+  }
+
+  void sum_up() const {
+    print_heading("automatic's time over the best route's",
+                  {"Machine", "Geometric mean", "At worst"});
+    for (std::size_t i = 0; i < regrets_.size(); ++i) {
+      print_row({i == 0 ? "untuned" : "tuned", ratio_text(geometric_mean(regrets_[i])),
+                 ratio_text(std::ranges::max(regrets_[i]))});
+    }
+    if (!gains_.empty()) {
+      std::printf("\n%zu of 8 MiB and more: %.2f times faster than the better peer\n",
+                  gains_.size(), geometric_mean(gains_));
+    }
+    if (settings_.record.empty()) return;
+    setenv("CROSSFFT_PROFILE", profiles_.front().c_str(), 1);
+    auto machine = cf::dispatch::Hardware::here();
+    machine.measure(cf::dispatch::Part::one_core,
+                    {.policy = cf::dispatch::resolve(nullptr), .workspace = nullptr});
+    write_profile(machine.model->profile(), settings_.record + "/measurement.json");
+  }
+
+ private:
+  void add_peers(const Job& job, std::vector<Runner>& runners) {
+    const void* const in = fixture_.in(job.memory);
+    void* const out = fixture_.out(job.memory);
+    runners.push_back(copying_cufft(job, in, out));
+    for (const int threads : thread_counts(job))
+      runners.push_back(raw_fftw(job, threads, 0, in, out));
+  }
+
+  const Settings& settings_;
+  Fixture fixture_{520 * MiB};
+  std::vector<std::string> profiles_;
+  std::vector<std::vector<double>> regrets_;  // by profile
+  std::vector<double> gains_;
+  std::ofstream record_;
+};
 
 }  // namespace
 
 int main(int argc, char** argv) try {
-  std::vector<std::string> arguments(argv + 1, argv + argc);
-  const bool prints_all = std::erase(arguments, "--all") > 0;
-  const auto jobs = arguments.empty()
-                        ? fixed_grid()
-                        : random_grid(std::stoull(arguments.at(0)), std::stoi(arguments.at(1)));
-  Fixture fixture(520 * MiB);
+  Settings settings;
+  CLI::App app("Times the automatic policy against every route");
+  app.add_option("--random", settings.random, "That many random problems, instead of the grid");
+  app.add_option("--seed", settings.seed, "Of the random problems");
+  app.add_option("--profile", settings.profile, "Also time the choices of a machine so tuned")
+      ->check(CLI::ExistingFile);
+  app.add_flag("--peers", settings.has_peers, "Also race FFTW and cuFFT on large problems");
+  app.add_option("--record", settings.record, "A folder for all times, and the short measurement")
+      ->check(CLI::ExistingDirectory);
+  CLI11_PARSE(app, argc, argv);
+
+  Contest contest(settings);
   print_heading("Routes are route/threads/chunk KiB/GPU share",
-                {"Transform", "Memory", "Chosen", "Time", "Best forced", "Against the best",
-                 "Faster than the peers"});
-  Totals totals;
-  for (const Job& job : jobs) run_job(fixture, job, prints_all, totals);
-  std::printf("\n%zu problems: %.2f times the best (geometric mean), %.2f at worst\n", jobs.size(),
-              geometric_mean(totals.regrets),
-              *std::max_element(totals.regrets.begin(), totals.regrets.end()));
-  std::printf("%zu of 8 MiB and more: %.2f times faster than the better peer\n",
-              totals.gains.size(), geometric_mean(totals.gains));
+                {"Transform", "Memory", "Best", "Time", "Untuned", "Ratio", "Tuned", "Ratio"});
+  for (const Job& job :
+       settings.random > 0 ? random_grid(settings.seed, settings.random) : fixed_grid()) {
+    contest.run(job);
+  }
+  contest.sum_up();
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -1,35 +1,94 @@
-// The FFTW drop-in: what it adds to small transforms, and what an unchanged program gains on large
-// ones. Usage: bench-drop-in [small]
+// The FFTW drop-in: what an unchanged program gains on the CPU alone, and with a GPU.
+// Usage: bench-drop-in [gpu | PROBLEM...]
 #include <dlfcn.h>
 #include <fftw3.h>
 
+#include <algorithm>
 #include <cstdio>
+#include <cstring>
 #include <filesystem>
 
+#include "backends/fftw/api.hpp"
+#include "bench/support/fftw_axes.hpp"
 #include "bench/support/fixture.hpp"
+#include "bench/support/grid.hpp"
 
 using namespace bench;
 
 namespace {
 
-/// One plan, run through the drop-in and by FFTW's own function.
-template <class Complex, class Plan, class Planner>
-void race_small(const Job& job, Planner planner, void (*ours)(Plan), const char* library,
-                const char* name) {
-  auto* const theirs = reinterpret_cast<void (*)(Plan)>(dlsym(dlopen(library, RTLD_NOW), name));
-  Fixture fixture(MiB);
-  Fixture planning(MiB);  // which FFTW overwrites
-  const auto plan = [&](Fixture& on, unsigned flags) {
-    return planner(static_cast<int>(job.points()), static_cast<Complex*>(on.in(job.memory)),
-                   static_cast<Complex*>(on.out(job.memory)), FFTW_FORWARD, flags);
-  };
-  plan(planning, FFTW_MEASURE);
-  const Plan measured = plan(fixture, FFTW_WISDOM_ONLY);
-  fixture.prepare(job);
-  const auto times = fixture.race(job, {[=] { theirs(measured); }, [=] { ours(measured); }},
-                                  {.least_rounds = 201, .most_rounds = 201});
-  print_row(
-      {job.name(), time_text(times[0]), time_text(times[1]), ratio_text(times[1] / times[0])});
+template <class T>
+auto plan_for(const Job& job, void* in, void* out, unsigned flags) {
+  using Api = cf::fftw::Api<T>;
+  using Complex = typename Api::Complex;
+  const auto [dims, batch] = fftw_axes(job);
+  const auto rank = static_cast<int>(dims.size());
+  Api::forget_wisdom();
+  Api::set_timelimit(2);
+  auto* const from = static_cast<Complex*>(in);
+  auto* const to = static_cast<Complex*>(out);
+  if (job.is_real(true)) return Api::plan_r2c(rank, dims.data(), 1, &batch, *from, to, flags);
+  if (job.is_real(false)) return Api::plan_c2r(rank, dims.data(), 1, &batch, from, *to, flags);
+  return Api::plan_c2c(rank, dims.data(), 1, &batch, from, to,
+                       job.is_inverse() ? FFTW_BACKWARD : FFTW_FORWARD, flags);
+}
+
+/// The seconds of one plan on one thread: run by FFTW's own function, and through the drop-in.
+template <class T, class Plan>
+std::vector<double> race_plan(Fixture& fixture, const Job& job, unsigned flags,
+                              void (*ours)(Plan)) {
+  const bool is_float = std::is_same_v<T, float>;
+  void* const library = dlopen(is_float ? "libfftw3f.so.3" : "libfftw3.so.3", RTLD_NOW);
+  auto* const theirs =
+      reinterpret_cast<void (*)(Plan)>(dlsym(library, is_float ? "fftwf_execute" : "fftw_execute"));
+  // Planning overwrites the input, and so does a real inverse.
+  cf::Buffer<std::byte> in(job.bytes(true), cf::Memory::host);
+  auto* const out = static_cast<T*>(fixture.out(job.memory));
+  const Plan plan = plan_for<T>(job, in.data(), out, flags);
+  std::memset(in.data(), 0, in.size());
+  // For as long as the drop-in may take to choose.
+  int runs = 0;
+  for (const cf::core::Stopwatch clock; clock.seconds() < (runs < 12 ? 0.5 : 0.1) || runs < 2;
+       ++runs) {
+    ours(plan);
+  }
+  std::vector<double> seconds = cf::core::race(
+      std::vector<Runner>{[=] { theirs(plan); }, [=] { ours(plan); }}, {.most_rounds = 99});
+  fixture.check(job, [&] {
+    std::memcpy(in.data(), fixture.in(job.memory), in.size());
+    ours(plan);
+    const T scale = job.is_inverse() ? 1 / static_cast<T>(job.points()) : 1;
+    std::for_each_n(out, job.bytes(false) / job.scalar_bytes(), [=](T& value) { value *= scale; });
+  });
+  cf::fftw::Api<T>::destroy_plan(plan);
+  return seconds;
+}
+
+void race_on_cpu(const std::vector<Job>& jobs) {
+  setenv("CUDA_VISIBLE_DEVICES", "", 1);
+  print_heading("One thread, and no GPU", {"Transform", "FFTW_MEASURE", "Drop-in", "Ratio",
+                                           "FFTW_ESTIMATE", "Drop-in", "Ratio"});
+  std::array<std::vector<double>, 2> ratios;
+  for (const Job& job : jobs) {
+    Fixture fixture(std::max(job.bytes(true), job.bytes(false)), 0);
+    fixture.prepare(job);
+    std::vector<std::string> cells{job.name()};
+    for (const unsigned flags : {FFTW_MEASURE, FFTW_ESTIMATE}) {
+      const auto seconds = job.precision == Precision::f32
+                               ? race_plan<float>(fixture, job, flags, fftwf_execute)
+                               : race_plan<double>(fixture, job, flags, fftw_execute);
+      const double ratio = seconds[1] / seconds[0];
+      if (job.points() * job.batch >= 1024) ratios[flags == FFTW_MEASURE ? 0 : 1].push_back(ratio);
+      cells.insert(cells.end(), {time_text(seconds[0]), time_text(seconds[1]), ratio_text(ratio)});
+    }
+    print_row(cells);
+  }
+  if (ratios[0].empty()) return;
+  print_heading("From 1024 points", {"Against", "Geometric mean", "At worst"});
+  for (const std::size_t i : {0, 1}) {
+    print_row({i == 0 ? "FFTW_MEASURE" : "FFTW_ESTIMATE", ratio_text(geometric_mean(ratios[i])),
+               ratio_text(std::ranges::max(ratios[i]))});
+  }
 }
 
 struct Timing {
@@ -73,15 +132,15 @@ void race_programs() {
 
 }  // namespace
 
-int main(int argc, char** /*argv*/) try {
-  print_heading("Small transforms", {"Transform", "FFTW", "Drop-in", "Ratio"});
-  for (const Index n : {64, 256, 1024, 4096}) {
-    race_small<fftwf_complex>({{n}}, fftwf_plan_dft_1d, fftwf_execute, "libfftw3f.so.3",
-                              "fftwf_execute");
-    race_small<fftw_complex>({.lengths = {n}, .precision = Precision::f64}, fftw_plan_dft_1d,
-                             fftw_execute, "libfftw3.so.3", "fftw_execute");
+int main(int argc, char** argv) try {
+  const std::vector<std::string> names(argv + 1, argv + argc);
+  if (names == std::vector<std::string>{"gpu"}) {
+    race_programs();
+    return 0;
   }
-  if (argc == 1) race_programs();
+  std::vector<Job> jobs(names.size());
+  std::ranges::transform(names, jobs.begin(), job_named);
+  race_on_cpu(jobs.empty() ? cpu_jobs() : jobs);
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

@@ -5,12 +5,10 @@ endif
 fixture = static_library('fixture', 'support/fixture.cpp', 'support/grid.cpp', include_directories: includes, link_with: support)
 alone = {'include_directories': includes, 'link_with': fixture}
 
-executable(
-  'bench-cpu', 'cpu.cpp', 'mkl.cpp', 'peers_fftw.cpp',
-  cpp_args: cpp.get_supported_arguments('-Wno-restrict'),  # g++ 12 misreads CLI11's strings
-  dependencies: [crossfft_dep, fftw_system, dependency('dl')],
-  kwargs: alone,
-)
+with_cli11 = cpp.get_supported_arguments('-Wno-restrict')  # g++ 12 misreads CLI11's strings
+with_mkl = alone + {'cpp_args': with_cli11, 'dependencies': [crossfft_dep, fftw_system, dependency('dl')]}
+executable('bench-cpu', 'cpu.cpp', 'mkl.cpp', 'peers_fftw.cpp', kwargs: with_mkl)
+executable('bench-whole-run', 'whole_run.cpp', 'mkl.cpp', kwargs: with_mkl)
 executable('bench-spectral', 'spectral.cpp', dependencies: crossfft_dep, kwargs: alone)
 executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, kwargs: alone)
 
@@ -43,5 +41,5 @@ endif
 
 # These force routes, so they hold the library's objects, and must not lend its FFTW to the peers.
 foreach name : ['dispatch', 'limits']
-  executable('bench-' + name, name + '.cpp', dependencies: internals_dep, link_args: '-Wl,--exclude-libs,ALL', kwargs: common)
+  executable('bench-' + name, name + '.cpp', cpp_args: with_cli11, dependencies: internals_dep, link_args: '-Wl,--exclude-libs,ALL', kwargs: common)
 endforeach

@@ -4,6 +4,7 @@
 
 #include "backends/fftw/api.hpp"
 #include "bench/peers.hpp"
+#include "bench/support/fftw_axes.hpp"
 
 namespace bench {
 namespace {
@@ -13,17 +14,9 @@ Runner raw_fftw_in(const Job& job, int threads, double measuring_seconds, const 
                    void* out) {
   using Api = cf::fftw::Api<T>;
   using Complex = typename Api::Complex;
-  std::vector<fftw_iodim64> dims(job.lengths.size());
-  Index in_stride = 1;
-  Index out_stride = 1;
-  for (std::size_t i = dims.size(); i-- > 0;) {
-    const Index n = job.lengths[i];
-    const bool last = i + 1 == dims.size();
-    dims[i] = {n, in_stride, out_stride};
-    in_stride *= last && job.type == Type::real_inverse ? n / 2 + 1 : n;
-    out_stride *= last && job.type == Type::real_forward ? n / 2 + 1 : n;
-  }
-  const fftw_iodim64 batch{job.batch, in_stride, out_stride};
+  const FftwAxes axes = fftw_axes(job);
+  const auto& dims = axes.dims;
+  const fftw_iodim64 batch = axes.batch;
   const auto rank = static_cast<int>(dims.size());
 
   // A real inverse destroys its input, so it works on a copy.

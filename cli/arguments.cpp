@@ -207,6 +207,10 @@ void add_run(CLI::App& command, RunRequest& request) {
   command.add_option("-o,--output", request.output, "Write the report here instead");
   command.add_option("--policy", request.policy, "How the backend is chosen (automatic)")
       ->check(CLI::IsMember(Names{"automatic", "cpu", "gpu", "by_size", "measure"}));
+  command
+      .add_option("--threads", request.threads,
+                  "Let the simd engine use that many, if the program gave FFTW fewer")
+      ->check(CLI::Range(1, 1 << 16));
   command.allow_extras()->footer("The program and its arguments follow --.");
 }
 
@@ -255,7 +259,8 @@ Arguments parse_arguments(int argc, char** argv) {
       .add_option("-o,--output", arguments.tune.output, "Store it here instead");
   add_bench(add(Command::bench, "bench", "Time the CPU against the GPU"), arguments.bench);
   CLI::App& run =
-      add(Command::run, "run", "Run an FFTW program unchanged, with the GPU where it pays");
+      add(Command::run, "run",
+          "Run an FFTW program unchanged, on the simd engine or the GPU where that pays");
   add_run(run, arguments.run);
 
   try {

@@ -25,8 +25,14 @@ Json json_of(const cf::Decision& decision) {
           {"gpu_share", decision.gpu_share}};
 }
 
-Json json_of(const RunReport::Runs& runs) {
-  return {{"runs", runs.count}, {"seconds", runs.seconds}};
+/// Adds the counts of a row to `object`.
+Json with_counts(Json object, const RunReport::Row& row) {
+  object["plans"] = row.plans;
+  for (std::size_t side = 0; side < row.sides.size(); ++side) {
+    object[crossfft::fftw3::side_names[side]] = {{"runs", row.sides[side].count},
+                                                 {"seconds", row.sides[side].seconds}};
+  }
+  return object;
 }
 
 }  // namespace
@@ -118,21 +124,16 @@ std::string bench_json(const std::vector<Crossover>& rows, const std::string& ma
 std::string run_json(const RunReport& report) {
   Json transforms = Json::array();
   for (const RunReport::Row& row : report.transforms) {
-    transforms.push_back({{"transform", row.name},
-                          {"plans", row.plans},
-                          {"fftw", json_of(row.fftw)},
-                          {"gpu", json_of(row.gpu)},
-                          {"reason", row.reason}});
+    transforms.push_back(with_counts({{"transform", row.name}}, row));
+    transforms.back()["reason"] = row.reason;
   }
-  const RunReport::Row all = total_of(report.transforms);
-  return json_text({{"status", report.status},
-                    {"seconds", report.seconds},
-                    {"cuda_started", report.gpu_planning.count > 0},
-                    {"gpu_planning_seconds", report.gpu_planning.seconds},
-                    {"plans", all.plans},
-                    {"fftw", json_of(all.fftw)},
-                    {"gpu", json_of(all.gpu)},
-                    {"transforms", transforms}});
+  Json answer = with_counts({{"status", report.status},
+                             {"seconds", report.seconds},
+                             {"cuda_started", report.gpu_planning.count > 0},
+                             {"gpu_planning_seconds", report.gpu_planning.seconds}},
+                            total_of(report.transforms));
+  answer["transforms"] = transforms;
+  return json_text(answer);
 }
 
 std::string valid_utf8(const std::string& text) {

@@ -14,18 +14,20 @@ class CpuFft : public Interface {
   virtual void run(std::byte* in, std::byte* out) const = 0;
 };
 
+/// How threads divide a batch.
+struct Teams {
+  int count;    ///< that take transforms of their own
+  int members;  ///< of each, who share its transforms
+};
+
 class CpuEngine : public Interface {
  public:
-  struct Cost {
-    double seconds;  ///< roughly, on one thread
-    double threads;  ///< as many as would each repay their hand-over
-  };
-
   virtual std::string_view name() const = 0;
   /// Of the pointers that its plans are given: a power of two up to `storage_alignment`.
   virtual Index alignment() const = 0;
-  /// Nothing if it would decline these lengths in any layout.
-  virtual std::optional<Cost> cost(const Problem& problem) const = 0;
+  /// The seconds of one of the problem's transforms on one core, of a Xeon at about 3 GHz. Nothing
+  /// if it would decline these lengths in any layout.
+  virtual std::optional<double> cost(const Problem& problem) const = 0;
 
   // An engine makes one of these two kinds of plan.
 
@@ -40,6 +42,11 @@ class CpuEngine : public Interface {
   // The rest is optional.
 
   virtual std::string description() const { return std::string(name()); }
+
+  /// The threads that would really be at work on `batch` of the problem's transforms.
+  virtual Teams teams(const Problem& /*problem*/, Index batch, int threads) const {
+    return {static_cast<int>(std::min<Index>(batch, threads)), 1};
+  }
 
   /// For an operation on such transforms of one axis.
   virtual std::unique_ptr<Fuser> make_fuser(const Problem& /*transforms*/, int /*threads*/) {

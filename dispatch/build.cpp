@@ -3,7 +3,7 @@
 #include "core/system/failure.hpp"
 #include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
-#include "dispatch/cost/heuristics.hpp"
+#include "dispatch/cost/parameters.hpp"
 #include "routes/gpu/gpu.hpp"
 
 namespace crossfft::dispatch {

@@ -71,4 +71,8 @@ inline const Estimate* fastest(const Estimates& estimates, std::optional<Backend
   return best;
 }
 
+inline void keep_only_cpu(Estimates& estimates) {
+  std::erase_if(estimates, [](const Estimate& one) { return one.choice.kind != RouteKind::cpu; });
+}
+
 }  // namespace crossfft::dispatch

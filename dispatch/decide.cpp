@@ -6,7 +6,7 @@
 #include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
 #include "dispatch/build.hpp"
-#include "dispatch/cost/heuristics.hpp"
+#include "dispatch/cost/parameters.hpp"
 
 namespace crossfft::dispatch {
 namespace {
@@ -71,7 +71,8 @@ struct Feasibility {
 
 Verdict decide(const Computation& work, const Settings& settings, Sites sites, Hardware machine,
                Purpose purpose, const Verdict* aligned) {
-  Verdict verdict = aligned != nullptr ? *aligned : preference(work, settings, sites, machine);
+  Verdict verdict =
+      aligned != nullptr ? *aligned : preference(work, settings, sites, machine, purpose);
   const auto with_engine = [&](Choice choice) {
     const bool transforms = backend_of(choice.kind) != Backend::gpu && work.transforms.batch() > 0;
     choice.engine =
@@ -93,6 +94,7 @@ Verdict decide(const Computation& work, const Settings& settings, Sites sites, H
         verdict.reason = text(wish, "; it goes in passes, since it does not fit in ",
                               bytes_text(check.room()), " of GPU memory");
       } else if (verdict.fallback && obstacle.code() != Errc::invalid_argument) {
+        if (obstacle.code() == Errc::no_device) keep_only_cpu(verdict.estimates);
         verdict = {*verdict.fallback, text(wish, ", but ", cause, ", so the CPU runs it"),
                    std::nullopt, 0, std::move(verdict.estimates)};
       } else {
@@ -106,6 +108,7 @@ Verdict decide(const Computation& work, const Settings& settings, Sites sites, H
   if (const StoredProfile& profile = *machine.profile; !aligned && !profile.why_ignored.empty()) {
     verdict.reason += text("; the profile ", profile.path, " is ignored, as ", profile.why_ignored);
   }
+  verdict.gpu_start_seconds = machine.gpu_started ? 0 : machine.model->gpu_start_seconds();
   return verdict;
 }
 
@@ -113,6 +116,8 @@ Decision Verdict::decision() const {
   Decision shown{backend_of(choice.kind), name_of(choice.kind), reason,
                  choice.threads,          choice.chunk_bytes,   choice.gpu_share};
   shown.engine = choice.engine;
+  shown.gpu_start_seconds = gpu_start_seconds;
+  shown.gpu_plan_seconds = gpu_figures().plan_seconds;
   for (const auto& [other, seconds] : estimates) {
     shown.candidates.push_back({backend_of(other.kind), name_of(other.kind), other.threads,
                                 other.chunk_bytes, other.gpu_share, seconds});

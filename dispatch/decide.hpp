@@ -16,6 +16,7 @@ struct Verdict {
   double seconds_lost = 0;           ///< by each run, for not starting the GPU
   Estimates estimates{};
   std::shared_ptr<const routes::Route> route{};
+  double gpu_start_seconds = 0;  ///< still to be paid
 };
 
 /// To explain, a route is built only where that alone can tell whether it fits.
@@ -30,7 +31,7 @@ Verdict decide(const Computation& work, const Settings& settings, Sites sites, H
 /// Its first half, in preference.cpp. It assumes a GPU, so that nobody need look for one unless it
 /// is preferred.
 Verdict preference(const Computation& work, const Settings& settings, Sites sites,
-                   Hardware& machine);
+                   Hardware& machine, Purpose purpose);
 
 inline bool needs_gpu(const Choice& choice, Sites sites) {
   return choice.kind != RouteKind::cpu || sites.any(Memory::device);

@@ -3,6 +3,7 @@
 #include "core/problem/records.hpp"
 #include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
+#include "dispatch/profile/families.hpp"
 
 namespace crossfft::dispatch {
 namespace {
@@ -11,6 +12,22 @@ constinit std::atomic<Index> nanoseconds_lost{0};
 
 Index limited(Index value, Index limit) { return limit > 0 ? std::min(value, limit) : value; }
 
+ModelPtr unmeasured_model(const Hardware& machine) {
+  if (machine.profile->model) return machine.profile->model;
+  return machine.is_here() ? built_in_model(machine.cores)
+                           : std::make_shared<const CostModel>(Profile{.cores = machine.cores});
+}
+
+void choose_model(Hardware& machine) {
+  machine.model = unmeasured_model(machine);
+  if (!machine.model->profile().gpu.empty()) {
+    machine.basis = Basis::profile;
+  } else {
+    machine.basis =
+        machine.is_here() || machine.profile->model ? Basis::measurement : Basis::figures;
+  }
+}
+
 }  // namespace
 
 void count_lost(Index nanoseconds) {
@@ -18,13 +35,13 @@ void count_lost(Index nanoseconds) {
 }
 
 Hardware Hardware::here() {
-  const auto profile = stored_profile();
-  const bool started = platform().started();
-  return {.cores = core::usable_cores(),
-          .gpu_started = started,
-          .gpu_seen = started || (profile->model && !profile->model->gpu_name().empty()),
-          .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9,
-          .profile = profile};
+  Hardware machine{.cores = core::usable_cores(),
+                   .gpu_started = platform().started(),
+                   .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9,
+                   .profile = stored_profile()};
+  choose_model(machine);
+  machine.gpu_seen = machine.gpu_started || machine.basis == Basis::profile;
+  return machine;
 }
 
 Hardware Hardware::described(const detail::MachineRecord& record,
@@ -32,13 +49,15 @@ Hardware Hardware::described(const detail::MachineRecord& record,
   const auto profile = std::make_shared<StoredProfile>();
   if (record.profile != nullptr) profile->path = record.profile;
   try {
-    if (!profile->path.empty()) profile->model.emplace(read_profile(profile->path));
+    if (!profile->path.empty()) {
+      profile->model = std::make_shared<const CostModel>(read_profile(profile->path));
+    }
   } catch (const Error& failure) {
     core::fail(failure.code(), "the profile ", record.profile,
                " is of no use: ", core::cause(failure.what()));
   }
   const Index cores = std::min<Index>(core::not_negative(record.cores, "cores"), 1 << 16);
-  const int usual_cores = profile->model ? profile->model->cores() : core::usable_cores();
+  const int usual_cores = profile->model ? profile->model->profile().cores : core::usable_cores();
   Hardware machine{.cores = cores > 0 ? static_cast<int>(cores) : usual_cores,
                    .gpus = core::not_negative(record.gpus, "gpus"),
                    .gpu_started = record.gpu_started != 0,
@@ -46,6 +65,7 @@ Hardware Hardware::described(const detail::MachineRecord& record,
   machine.gpu_memory =
       limited(machine.gpu_memory, core::not_negative(record.gpu_memory, "gpu_memory"));
   machine.gpu_seen = machine.why_no_gpu(policy).empty();
+  choose_model(machine);
   return machine;
 }
 
@@ -57,6 +77,15 @@ Index Hardware::room_for(const Settings& settings) const {
   return limited(gpu_memory, settings.device_memory_limit);
 }
 
+bool Hardware::measure(Part part, const Settings& settings) {
+  const Probe telling = part == Part::gpu ? both_ways_probe() : core_probe(1);
+  if (!is_here() || (profile->model && profile->model->profile().find(telling.key) != nullptr)) {
+    return false;
+  }
+  model = with_measurement(unmeasured_model(*this), part, cores, settings);
+  return true;
+}
+
 std::string Hardware::why_no_gpu(const detail::PolicyState& policy) const {
   if (!gpus) return why_no_device(policy.device());
   return policy.device_among(*gpus) < *gpus ? "" : "the described machine has no such GPU";
@@ -66,7 +95,8 @@ bool Hardware::drop_foreign_profile(const detail::PolicyState& policy) {
   const std::string why =
       is_here() && profile->model ? why_other_gpu(*profile->model, policy.device()) : "";
   if (why.empty()) return false;
-  profile = std::make_shared<StoredProfile>(StoredProfile{profile->path, std::nullopt, why});
+  profile = std::make_shared<StoredProfile>(StoredProfile{profile->path, nullptr, why});
+  choose_model(*this);
   return true;
 }
 

@@ -1,9 +1,16 @@
 #pragma once
 
+#include "dispatch/profile/short_measurement.hpp"
 #include "dispatch/profile/stored_profile.hpp"
-#include "dispatch/settings.hpp"
 
 namespace crossfft::dispatch {
+
+/// How far the cost model can be trusted on a machine.
+enum class Basis {
+  figures,      ///< the built-in ones alone, since nothing can be measured
+  measurement,  ///< a short one, or a profile of the CPU alone
+  profile
+};
 
 /// All that a decision knows of a machine: this one, or one that a caller describes.
 struct Hardware {
@@ -14,12 +21,14 @@ struct Hardware {
   int cores_for(const Settings& settings) const;
   /// Bytes of GPU memory that a plan may have, as far as is known.
   Index room_for(const Settings& settings) const;
+  /// Adds to the model, and returns true, if this machine's profile leaves that part open.
+  bool measure(Part part, const Settings& settings);
 
   // These load the driver or start the GPU, so they are asked only when their answers matter.
 
   /// Empty if the policy's GPU is there.
   std::string why_no_gpu(const detail::PolicyState& policy) const;
-  /// Drops the model, and returns true, if it was measured on another GPU.
+  /// Drops the profile, and returns true, if it was measured on another GPU.
   bool drop_foreign_profile(const detail::PolicyState& policy);
   /// A GPU that does not start has none free.
   void look_at_gpu_memory(const Settings& settings);
@@ -31,6 +40,8 @@ struct Hardware {
   bool gpu_seen = false;    ///< if not, there may be none
   double seconds_lost = 0;  ///< so far, by keeping sporadic work off the GPU
   std::shared_ptr<const StoredProfile> profile;
+  Basis basis = Basis::figures;
+  ModelPtr model{};
 };
 
 /// Counts time that sporadic work has lost on the CPU towards starting the GPU.

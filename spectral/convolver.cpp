@@ -9,7 +9,7 @@
 #include "core/problem/records.hpp"
 #include "core/system/host.hpp"
 #include "dispatch/build.hpp"
-#include "dispatch/cost/heuristics.hpp"
+#include "dispatch/profile/short_measurement.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::spectral {
@@ -112,8 +112,10 @@ std::vector<std::byte> spectrum_of(const Taps& taps, const Dims& lengths) {
   core::require_host_memory(2 * problem.out.bytes(), "the kernel's spectrum");
   std::vector<double> spectrum(2 * problem.out.count());
   const routes::Site unaligned{Memory::host, false};
+  const int cores = core::usable_cores();
+  const auto estimates = dispatch::built_in_model(cores)->estimate(problem, Memory::host, cores);
   const auto route = dispatch::build(problem, {}, {unaligned, unaligned},
-                                     dispatch::usual_cpu_choice(problem, core::usable_cores()));
+                                     fastest(estimates, Backend::cpu)->choice);
   route->run({reinterpret_cast<std::byte*>(const_cast<double*>(taps.values.data()))},
              {reinterpret_cast<std::byte*>(spectrum.data())});
   return table_of(spectrum, 1, 1, taps.element.scalar);

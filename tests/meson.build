@@ -42,6 +42,7 @@ routes = executable(
   'core/limits.cpp',
   'dispatch/policies.cpp',
   'dispatch/tune.cpp',
+  'dispatch/untuned.cpp',
   'routes/beyond_memory.cpp',
   'routes/faults.cpp',
   'routes/field_cases.cpp',

@@ -230,7 +230,9 @@ typedef struct crossfft_decision {
   double gpu_share;
   const crossfft_candidate* candidates; /**< fastest first */
   size_t candidate_count;
-  const char* engine; /**< "simd" or "fftw"; empty if the CPU transforms nothing */
+  const char* engine;       /**< "simd" or "fftw"; empty if the CPU transforms nothing */
+  double gpu_start_seconds; /**< about what starting CUDA takes; 0 if it had started before */
+  double gpu_plan_seconds;  /**< about what making a plan on the GPU takes then */
 } crossfft_decision;
 
 /** A machine to decide for. */

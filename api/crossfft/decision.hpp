@@ -28,8 +28,10 @@ struct Decision {
   int threads = 1;                      ///< CPU threads that transform or copy
   std::int64_t chunk_bytes = 0;         ///< bytes that cross PCIe at a time; 0: all at once
   double gpu_share = 0;                 ///< the GPU's part of the batch, on the route "shared"
-  std::vector<Candidate> candidates{};  ///< fastest first; empty with no profile or measurement
+  std::vector<Candidate> candidates{};  ///< fastest first; may be empty without a profile
   std::string engine{};                 ///< "simd" or "fftw"; empty if the CPU transforms nothing
+  double gpu_start_seconds = 0;  ///< about what starting CUDA takes; 0 if it had started before
+  double gpu_plan_seconds = 0;   ///< about what making a plan on the GPU takes then
 };
 
 /// A machine to decide for, which need not be this one.

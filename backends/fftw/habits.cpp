@@ -11,19 +11,17 @@ namespace crossfft::fftw {
 using core::Index;
 using core::Problem;
 
-std::optional<Habits::Cost> Habits::cost(const Problem& problem) const {
+Habits::Seconds Habits::seconds_of(const Problem& problem) const {
   constexpr double seconds_per_byte_and_level = 0.014e-9;  // within the cache
-  constexpr double cache_bytes = 128 * core::KiB;
-  constexpr double most_cache_penalty = 12;
+  constexpr double cache_bytes = 12 * core::KiB;
+  constexpr double most_cache_penalty = 14;
   constexpr double largest_kernel_radix = 13;
   constexpr Index shortest_rows = 6;
   constexpr double row_cost = 100;  // in points and levels
-  constexpr double batch_seconds_per_thread = 4e-6;
-  constexpr double single_seconds_per_thread = 12e-6;
   const auto item = static_cast<double>(problem.item_bytes());
-  const double misses = std::clamp(std::sqrt(item / cache_bytes), 1.0, most_cache_penalty);
+  const double misses = std::clamp(std::cbrt(item / cache_bytes), 1.0, most_cache_penalty);
   double smooth = 0;
-  double rough = 0;  // which threads do not share
+  double rough = 0;
   for (const Index& n : problem.lengths()) {
     const Index length = problem.fourier_length(n);
     const bool is_real = problem.is_real_along(n);
@@ -37,13 +35,22 @@ std::optional<Habits::Cost> Habits::cost(const Problem& problem) const {
   }
   const bool is_fourth = problem.kind == Kind::dct4 || problem.kind == Kind::dst4;
   const double unit =
-      seconds_per_byte_and_level * item * static_cast<double>(problem.batch()) *
+      seconds_per_byte_and_level * item *
       (problem.type == core::Type::r2r ? (is_fourth ? 2.5 : 3) * trigonometric_weight() : 1);
-  smooth *= unit;
-  const double seconds = smooth + rough * unit;
-  return Cost{seconds, std::max(smooth / single_seconds_per_thread,
-                                std::min(seconds / batch_seconds_per_thread,
-                                         static_cast<double>(problem.batch())))};
+  return {smooth * unit, rough * unit};
+}
+
+std::optional<double> Habits::cost(const Problem& problem) const {
+  const auto [smooth, rough] = seconds_of(problem);
+  return smooth + rough;
+}
+
+core::Teams Habits::teams(const Problem& problem, Index batch, int threads) const {
+  constexpr double least_seconds_per_thread = 12e-6;
+  const int count = CpuEngine::teams(problem, batch, threads).count;
+  const int spare = threads / count;
+  const double worthwhile = seconds_of(problem).smooth / least_seconds_per_thread;
+  return {count, static_cast<int>(std::clamp<double>(worthwhile, 1, spare))};
 }
 
 // An estimated plan walks whole columns, and takes several times as long once they outgrow the

@@ -23,22 +23,23 @@ class Simd final : public core::CpuEngine {
   }
   Index alignment() const override { return 1; }
 
-  std::optional<Cost> cost(const Problem& problem) const override {
-    constexpr double cold_seconds_per_byte = 0.45e-9;
-    constexpr double least_seconds_per_thread = 0.4e-6;
-    constexpr double least_batch_seconds = 4e-6;    // twice what a team takes to meet
-    constexpr double least_shared_seconds = 10e-6;  // and to pass one transform's data around
+  std::optional<double> cost(const Problem& problem) const override {
+    const auto vector_bytes =
+        static_cast<double>(instruction_sets().front().set->floats.vector_bytes());
+    double arithmetic = 0;
+    double stretch = 1;
+    for (const Index& n : problem.lengths()) {
+      const AxisCost axis = cost_along(problem, n, std::sqrt(64 / vector_bytes));
+      arithmetic += axis.seconds;
+      stretch = std::max(stretch, axis.stretch);
+    }
+    const auto bytes = static_cast<double>(problem.item_bytes());
+    return arithmetic +
+           seconds_beyond_cache(problem, problem.rank() == 1 ? bytes * stretch : bytes);
+  }
 
-    const auto item = static_cast<double>(problem.item_bytes());
-    const auto batch = static_cast<double>(problem.batch());
-    double seconds = sizes::is_cold(2 * problem.item_bytes(), 1) ? cold_seconds_per_byte * item : 0;
-    for (const Index& n : problem.lengths()) seconds += seconds_along(problem, n);
-    const bool is_shared =
-        problem.item_bytes() >= sizes::shared_bytes && seconds >= least_shared_seconds;
-    seconds *= batch;
-    if (seconds < least_batch_seconds) return Cost{seconds, 1};
-    const double threads = seconds / least_seconds_per_thread;
-    return Cost{seconds, is_shared ? threads : std::min(threads, batch)};
+  core::Teams teams(const Problem& problem, Index batch, int threads) const override {
+    return teams_for(batch, threads, problem.item_bytes());
   }
 
   /// Odd reals go as complex numbers.
@@ -68,8 +69,8 @@ class Simd final : public core::CpuEngine {
     const Index bytes = problem.out.bytes() + (problem.in_place ? 0 : problem.in.bytes());
     const bool is_cold = sizes::is_cold(bytes / threads, 1);
     // Too few threads, or too small a transform, are better left out.
-    const Teams teams(problem.batch(), threads, problem.item_bytes());
-    return sweeps(planner, problem, {teams.count * teams.members, is_cold, is_cold});
+    const auto [count, members] = teams(problem, problem.batch(), threads);
+    return sweeps(planner, problem, {count * members, is_cold, is_cold});
   }
 
   std::unique_ptr<core::Fuser> make_fuser(const Problem& transforms, int threads) override {
@@ -79,31 +80,58 @@ class Simd final : public core::CpuEngine {
   }
 
  private:
-  /// Of one transform within the cache. `n` is an element of its lengths.
-  double seconds_along(const Problem& problem, const Index& n) const {
-    constexpr double seconds_per_byte_and_level = 0.007e-9;  // with vectors of 64 bytes
+  struct AxisCost {
+    double seconds;  ///< within the first-level cache
+    double stretch;  ///< of the data, by padding
+  };
+
+  /// `n` is an element of the problem's lengths. Narrow vectors have a `slowness` above 1.
+  AxisCost cost_along(const Problem& problem, const Index& n, double slowness) const {
+    constexpr double seconds_per_byte_and_level = 0.007e-9;
+    constexpr double untangling_levels = 5;   // of a real transform's bins
     constexpr double folding_seconds = 1e-9;  // for each point, which takes no vectors
     constexpr double row_seconds = 2e-9;
+    // A convolution takes two transforms of twice the length or more, and three products.
+    constexpr double convolved_stretch = 2.25;
+    constexpr double convolved_transforms = 2.9;
 
     const Index length = problem.fourier_length(n);
     const bool is_real = problem.is_real_along(n);
     const bool is_fourth = problem.kind == Kind::dct4 || problem.kind == Kind::dst4;
-    const auto vector_bytes =
-        static_cast<double>(instruction_sets().front().set->floats.vector_bytes());
-    const double levels = std::log2(static_cast<double>(length));
-    const double rough_levels =
-        std::min(static_cast<double>(core::largest_prime_factor(length)) / 4, 4 * levels);
-    const double stretch = static_cast<double>(length) / static_cast<double>(n);
-    const auto points = static_cast<double>(problem.points()) * stretch;
-    const double bytes = static_cast<double>(problem.item_bytes()) * stretch;
-    double seconds = seconds_per_byte_and_level * std::sqrt(64 / vector_bytes) * bytes *
-                     (levels + rough_levels) *
-                     (is_fourth ? 2 : length_weight(length, is_real, problem.precision()));
+    const Index prime = core::largest_prime_factor(length);
+    const bool convolves = prime > largest_radix;
+    const double plain_levels = std::log2(static_cast<double>(length));
+    const double convolved_levels = convolved_transforms * convolved_stretch * (plain_levels + 1.7);
+    const double levels =
+        convolves ? convolved_levels : plain_levels + static_cast<double>(prime) / 4;
+    const double padding = static_cast<double>(length) / static_cast<double>(n);
+    const double weight = is_fourth ? 2 : length_weight(length, is_real, problem.precision());
+    const auto points = static_cast<double>(problem.points()) * padding;
+    double seconds = seconds_per_byte_and_level * slowness * padding *
+                     static_cast<double>(problem.item_bytes()) *
+                     (levels * weight + (is_real && weight == 1 ? untangling_levels : 0));
     if (problem.type == core::Type::r2r) seconds += folding_seconds * points * (is_fourth ? 3 : 1);
     if (is_real || &n == &problem.shape.back()) {
       seconds += row_seconds * (is_real ? 4 : 1) * points / static_cast<double>(length);
     }
-    return seconds;
+    return {seconds, padding * weight * (convolves ? convolved_stretch : 1)};
+  }
+
+  /// Each doubling past the second-level cache costs about as much again as leaving the first.
+  static double seconds_beyond_cache(const Problem& problem, double bytes) {
+    constexpr double second_level_seconds_per_byte = 0.08e-9;
+    constexpr double seconds_per_byte_and_doubling = 0.1e-9;
+    constexpr double most_doublings = 8;
+    constexpr double grid_part = 0.65;  // rows are finished while they are in the cache
+    if (bytes < sizes::first_level_bytes / 2) return 0;
+    const double second_level = second_level_seconds_per_byte *
+                                std::min(bytes / sizes::first_level_bytes - 0.5, 1.0) *
+                                (problem.type == core::Type::c2c ? 1 : 1.6);
+    const double doublings =
+        bytes < core::MiB ? 0
+                          : std::min(std::log2(bytes / sizes::cached_row_bytes), most_doublings);
+    return bytes * (second_level + seconds_per_byte_and_doubling * doublings) *
+           (problem.rank() > 1 ? grid_part : 1);
   }
 };
 

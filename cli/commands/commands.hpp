@@ -50,6 +50,7 @@ struct RunRequest {
   std::vector<char*> program;
   bool report = false;
   std::string output, policy;
+  int threads = 0;
 };
 
 /// Returns the program's exit status.

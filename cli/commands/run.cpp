@@ -14,6 +14,7 @@
 #include "cli/json_answers.hpp"
 #include "cli/output_file.hpp"
 #include "core/system/timing.hpp"
+#include "interop/fftw3/settings.hpp"
 
 namespace cli {
 namespace {
@@ -97,6 +98,9 @@ void prepare_environment(const RunRequest& request) {
     throw std::runtime_error("--policy asks for the GPU, but " + cf::system_info().no_gpu_reason);
   }
   if (!request.policy.empty()) setenv("CROSSFFT_POLICY", request.policy.c_str(), 1);
+  if (request.threads > 0) {
+    setenv(cf::fftw3::Settings::threads_variable, std::to_string(request.threads).c_str(), 1);
+  }
   preload_drop_in();
 }
 

@@ -10,24 +10,11 @@ namespace {
 
 using crossfft::fftw3::Ledger;
 
-/// The longest first.
-std::vector<const Ledger::Entry*> used_entries(const Ledger& ledger) {
-  std::vector<const Ledger::Entry*> used;
-  for (const Ledger::Entry& entry : ledger.entries) {
-    if (entry.plans > 0) used.push_back(&entry);
-  }
-  if (ledger.others.plans > 0) used.push_back(&ledger.others);
-  std::stable_sort(used.begin(), used.end(), [](const auto* a, const auto* b) {
-    return a->fftw.nanoseconds + a->gpu.nanoseconds > b->fftw.nanoseconds + b->gpu.nanoseconds;
-  });
-  return used;
-}
-
 RunReport::Runs runs_of(const Ledger::Runs& runs) { return {runs.count, runs.seconds()}; }
 
 std::vector<std::string> cells_of(const RunReport::Row& row, const std::string& why) {
   std::vector<std::string> cells{row.name, std::to_string(row.plans)};
-  for (const RunReport::Runs& runs : {row.fftw, row.gpu}) {
+  for (const RunReport::Runs& runs : row.sides) {
     cells.push_back(std::to_string(runs.count));
     cells.push_back(runs.count > 0 ? time_text(runs.seconds) : "-");
   }
@@ -37,14 +24,26 @@ std::vector<std::string> cells_of(const RunReport::Row& row, const std::string& 
 
 }  // namespace
 
+RunReport::Runs RunReport::Row::all() const {
+  Runs sum;
+  for (const Runs& runs : sides) sum.add(runs);
+  return sum;
+}
+
 RunReport read_ledger(const Ledger& ledger, int status, double seconds) {
   RunReport report{status, seconds, runs_of(ledger.gpu_planning)};
-  for (const Ledger::Entry* entry : used_entries(ledger)) {
-    const bool has_run = entry->fftw.count + entry->gpu.count > 0;
-    report.transforms.push_back({std::string(entry->name.get()),
-                                 std::string(has_run ? entry->reason.get() : "it never ran"),
-                                 entry->plans, runs_of(entry->fftw), runs_of(entry->gpu)});
-  }
+  const auto add = [&](const Ledger::Entry& entry) {
+    if (entry.plans == 0) return;
+    RunReport::Row& row = report.transforms.emplace_back();
+    std::ranges::transform(entry.runs, row.sides.begin(), runs_of);
+    row.name = entry.name.get();
+    row.reason = row.all().count > 0 ? entry.reason.get() : "it never ran";
+    row.plans = entry.plans;
+  };
+  std::ranges::for_each(ledger.entries, add);
+  add(ledger.others);
+  std::ranges::stable_sort(report.transforms, std::greater(),
+                           [](const RunReport::Row& row) { return row.all().seconds; });
   return report;
 }
 
@@ -52,8 +51,8 @@ RunReport::Row total_of(std::span<const RunReport::Row> rows) {
   RunReport::Row total;
   for (const RunReport::Row& row : rows) {
     total.plans += row.plans;
-    total.fftw = {total.fftw.count + row.fftw.count, total.fftw.seconds + row.fftw.seconds};
-    total.gpu = {total.gpu.count + row.gpu.count, total.gpu.seconds + row.gpu.seconds};
+    for (std::size_t side = 0; side < row.sides.size(); ++side)
+      total.sides[side].add(row.sides[side]);
   }
   return total;
 }
@@ -66,7 +65,7 @@ std::string run_text(const RunReport& report) {
   const std::span transforms = report.transforms;
   const std::size_t listed = std::min(transforms.size(), most_rows);
   std::vector<std::vector<std::string>> rows{
-      {"Transform", "Plans", "FFTW runs", "Time", "GPU runs", "Time", "Why"}};
+      {"Transform", "Plans", "FFTW runs", "Time", "simd runs", "Time", "GPU runs", "Time", "Why"}};
   std::vector<std::string> reasons;
   for (const RunReport::Row& row : transforms.first(listed)) {
     const auto number = std::find(reasons.begin(), reasons.end(), row.reason) - reasons.begin();
@@ -79,9 +78,8 @@ std::string run_text(const RunReport& report) {
     rows.push_back(cells_of(rest, ""));
   }
 
-  const RunReport::Row all = total_of(transforms);
   std::ostringstream text;
-  text << "crossfft: transforms took " << time_text(all.fftw.seconds + all.gpu.seconds)
+  text << "crossfft: transforms took " << time_text(total_of(transforms).all().seconds)
        << " in a run of " << time_text(report.seconds) << "; "
        << (report.gpu_planning.count > 0
                ? "starting CUDA and planning there took " + time_text(report.gpu_planning.seconds)

@@ -13,12 +13,16 @@ struct RunReport {
   struct Runs {
     std::uint64_t count = 0;
     double seconds = 0;
+
+    void add(const Runs& more) { *this = {count + more.count, seconds + more.seconds}; }
   };
 
   struct Row {
     std::string name{}, reason{};
     std::uint64_t plans = 0;
-    Runs fftw{}, gpu{};
+    crossfft::fftw3::BySide<Runs> sides{};
+
+    Runs all() const;
   };
 
   int status = 0;  ///< the program's, as are the seconds

@@ -29,9 +29,9 @@ struct Record {
     least = std::min(least, samples.back());
   }
 
-  double median() {
+  double quantile(double part) {
     std::sort(samples.begin(), samples.end());
-    return samples[(samples.size() - 1) / 2];
+    return samples[static_cast<std::size_t>(static_cast<double>(samples.size() - 1) * part)];
   }
 };
 
@@ -61,10 +61,10 @@ std::vector<double> race(std::span<const Runner> runners, const RaceRules& rules
       }
     }
   }
-  std::vector<double> medians;
-  medians.reserve(records.size());
-  for (Record& record : records) medians.push_back(record.median());
-  return medians;
+  std::vector<double> seconds;
+  seconds.reserve(records.size());
+  for (Record& record : records) seconds.push_back(record.quantile(rules.quantile));
+  return seconds;
 }
 
 }  // namespace crossfft::core

@@ -25,9 +25,10 @@ struct RaceRules {
   int most_rounds = 31;
   double give_up_ratio = 0;  ///< drops a runner that is this much slower than the best; 0: never
   double sample_seconds = 200e-6;  ///< short runs are repeated to fill this
+  double quantile = 0.5;           ///< of the samples, which stands for all
 };
 
-/// The median seconds of one run of each. Runners take turns, so that all meet the same noise.
+/// The seconds of one run of each. Runners take turns, so that all meet the same noise.
 /// Each one's first run is made through `check`, if that is given.
 std::vector<double> race(std::span<const Runner> runners, const RaceRules& rules,
                          const std::function<void(const Runner&)>& check = {});

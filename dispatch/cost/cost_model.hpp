@@ -7,16 +7,14 @@
 
 namespace crossfft::dispatch {
 
-/// What every route would take on the machine of a profile. docs/dispatch.md gives the reasoning.
+/// What every route would take on a machine. docs/cost-model.md gives the reasoning.
 class CostModel {
  public:
-  /// Throws invalid_argument if the profile lacks a series.
-  explicit CostModel(const Profile& profile);
+  /// The profile may hold any of the series, or none.
+  explicit CostModel(Profile profile);
 
-  int cores() const { return cpu_.front().threads(cpu_.front().rungs() - 1); }
-  /// Empty if the machine had no GPU.
-  const std::string& gpu_name() const { return gpu_name_; }
-  double gpu_start_seconds() const { return gpu_start_seconds_; }
+  const Profile& profile() const { return profile_; }
+  double gpu_start_seconds() const;
 
   /// For a batch that is not empty, on at most `cores` threads. With no engine named, each thread
   /// count has its faster one.
@@ -24,26 +22,13 @@ class CostModel {
                      std::string_view engine = {}) const;
 
  private:
-  /// One transform on an engine, and the curves that carry that over to threads and batches.
-  struct OnEngine {
-    std::string_view name;
-    const CpuCosts* costs;
-    CpuCosts::Single one;
-    bool is_short;  ///< too much so for threads, whatever noise the curves hold
+  class OnEngine;
 
-    double seconds(Index batch, std::size_t rung) const {
-      return costs->seconds(one, batch, is_short ? 0 : rung);
-    }
-  };
-  OnEngine on_engine(const Computation& computation, const core::CpuEngine& engine) const;
+  std::optional<Estimate> shared(const Workload& work, const OnEngine& cpu, int threads) const;
 
-  static std::optional<Estimate> shared(const GpuCosts& gpu, const Workload& work,
-                                        const OnEngine& cpu, std::size_t rung, int threads);
-
-  std::vector<CpuCosts> cpu_;  // for each engine that was timed
-  std::optional<GpuCosts> gpu_;
-  std::string gpu_name_;
-  double gpu_start_seconds_;
+  Profile profile_;
+  GpuCosts gpu_;
+  std::vector<CpuCosts> cpu_;  // for each engine that was timed, and last for any other
 };
 
 }  // namespace crossfft::dispatch

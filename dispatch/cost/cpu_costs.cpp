@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "dispatch/cost/heuristics.hpp"
+#include "dispatch/cost/parameters.hpp"
 
 namespace crossfft::dispatch {
 namespace {
@@ -13,7 +13,7 @@ using core::Type;
 
 // A gather or scatter, against transforming the same bytes in rows of 1024 points.
 constexpr double repack_factor = 2;
-constexpr double framing_factor = 1;  // the same in order, and within the cache
+constexpr double framing_factor = 0.5;  // the same in order, and within the cache
 
 constexpr Index scaled_bytes_per_thread = 256 * core::KiB;
 constexpr Index short_row_bytes = 128;
@@ -28,61 +28,66 @@ double longness(Index row_bytes) {
 }
 
 template <class Table>
-const Curve& pick(const Table& table, Family family, Type type) {
-  return table[static_cast<std::size_t>(family)][static_cast<std::size_t>(type)];
+const Curve* pick(const Table& table, Family family, Type type) {
+  return table[static_cast<std::size_t>(family)][static_cast<std::size_t>(type)].get();
 }
 
 }  // namespace
 
-CpuCosts::Singles CpuCosts::singles_of(const Profile& profile, Scalar precision,
+CpuCosts::Singles CpuCosts::singles_of(const Sources& sources, Scalar precision,
                                        int threads) const {
   Singles singles;
   for (std::size_t family = 0; family < singles.size(); ++family) {
     for (std::size_t type = 0; type < singles[family].size(); ++type) {
-      singles[family][type] = Curve(profile, {static_cast<Family>(family), static_cast<Type>(type),
-                                              precision, RouteKind::cpu, threads, 0, engine_});
+      singles[family][type] =
+          sources.measured({static_cast<Family>(family), static_cast<Type>(type), precision,
+                            RouteKind::cpu, threads, 0, engine_});
     }
   }
   return singles;
 }
 
-CpuCosts::CpuCosts(const Profile& profile, const std::string& engine)
-    : engine_(engine), doubles_(singles_of(profile, Scalar::f64, 1)) {
-  const auto busy_seconds = [&](int threads) {
-    return Curve(profile,
-                 {.family = Family::prime_rows, .threads = threads, .engine = engine})(core::GiB);
-  };
-  for (const int threads : thread_ladder(profile.cores)) {
-    const double speedup = std::clamp<double>(busy_seconds(1) / busy_seconds(threads), 1, threads);
+CpuCosts::CpuCosts(const Sources& sources, const std::string& engine)
+    : engine_(engine), pace_(sources.pace().core), doubles_(singles_of(sources, Scalar::f64, 1)) {
+  for (const int threads : thread_ladder(sources.cores())) {
     rungs_.push_back(
-        {threads, speedup, Curve(profile, {.threads = threads, .engine = engine}),
-         Curve(profile, {.family = Family::short_rows, .threads = threads, .engine = engine}),
-         singles_of(profile, Scalar::f32, threads)});
+        {threads, sources.speedup(engine, threads),
+         sources.batches({.threads = threads, .engine = engine}),
+         sources.batches({.family = Family::short_rows, .threads = threads, .engine = engine}),
+         singles_of(sources, Scalar::f32, threads)});
   }
   constexpr Index cached_bytes = 128 * core::KiB;
   row_seconds_per_byte_ = rungs_.front().rows(cached_bytes) / cached_bytes;
   short_row_seconds_per_byte_ = rungs_.front().short_rows(cached_bytes) / cached_bytes;
-  call_seconds_ = std::max(pick(rungs_.front().singles, Family::power, Type::c2c)(short_row_bytes) -
-                               short_row_seconds_per_byte_ * short_row_bytes,
-                           0.0);
+  if (const Curve* const powers = pick(rungs_.front().singles, Family::power, Type::c2c)) {
+    call_seconds_ =
+        std::max((*powers)(short_row_bytes)-short_row_seconds_per_byte_ * short_row_bytes, 0.0);
+  }
 }
 
-CpuCosts::Single CpuCosts::single(const Workload& work) const {
+std::optional<double> CpuCosts::measured_seconds(const Workload& work) const {
   const Singles& table = work.precision == Scalar::f32 ? rungs_.front().singles : doubles_;
-  const double smooth =
-      work.smooth_part * pick(table, work.family, work.type)(work.item_bytes) * work.smooth_weight;
+  const Curve* const smooth = pick(table, work.family, work.type);
+  if (smooth == nullptr) return std::nullopt;
+  double seconds =
+      work.smooth_part * (*smooth)(work.item_bytes) * work.smooth_weight * work.kind_weight;
   // A rough factor p costs as many transforms of p points as the data holds.
-  double rough = 0;
   for (const auto [prime, is_real, weight] : std::span(work.rough).first(work.rough_count)) {
+    const Curve* const rough = pick(table, Family::prime, is_real ? work.type : Type::c2c);
+    if (rough == nullptr) return std::nullopt;
     const Index bytes = prime * core::bytes_of(work.precision) * (is_real ? 1 : 2);
-    rough += weight * pick(table, Family::prime, is_real ? work.type : Type::c2c)(bytes) *
-             static_cast<double>(work.item_bytes) / static_cast<double>(bytes);
+    seconds += weight * (*rough)(bytes) * static_cast<double>(work.item_bytes) /
+               static_cast<double>(bytes);
   }
+  return seconds;
+}
+
+CpuCosts::Single CpuCosts::single(const Workload& work, double stated) const {
   const double repacking = work.repacked_sides *
                            (work.is_operation ? framing_factor : repack_factor) *
                            row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
   const bool is_prime = work.rough_count == 1 && work.rough.front().prime == work.points;
-  return {(smooth * work.kind_weight + rough) * work.transforms + repacking,
+  return {measured_seconds(work).value_or(stated * pace_) * work.transforms + repacking,
           is_prime ? Family::prime : work.family,
           work.type,
           work.item_bytes,
@@ -90,36 +95,48 @@ CpuCosts::Single CpuCosts::single(const Workload& work) const {
           work.scaling_weight};
 }
 
-double CpuCosts::seconds(const Single& one, Index batch, std::size_t rung) const {
-  const Rung& all = rungs_[rung];
-  if (batch > 1 && batch >= all.threads) {
-    // Rows of the same size pay for memory and for handing work over; the arithmetic differs.
-    const Index bytes = one.memory_bytes * batch;
-    const Curve::Size size(bytes);
-    const double divided = static_cast<double>(bytes) / all.speedup;
-    const double overhead =
-        std::max(std::lerp(all.short_rows(size) - short_row_seconds_per_byte_ * divided,
-                           all.rows(size) - row_seconds_per_byte_ * divided, longness(one.bytes)),
-                 0.0);
-    return overhead + std::max(one.seconds - call_seconds_, one.seconds / 4) *
-                          static_cast<double>(core::ceil_div(batch, all.threads) * all.threads) /
-                          all.speedup;
-  }
-  // Each transform has a team, and the teams slow each other down.
-  std::size_t team = rung;
-  while (team > 0 && rungs_[team].threads * batch > all.threads) --team;
-  const Rung& each = rungs_[team];
-  const Curve::Size size(one.bytes);
-  double alone = one.seconds * pick(each.singles, one.family, one.type)(size) /
-                 pick(rungs_.front().singles, one.family, one.type)(size);
+const CpuCosts::Rung& CpuCosts::rung_for(int threads) const {
+  const auto above = std::ranges::lower_bound(rungs_, threads, {}, &Rung::threads);
+  return above != rungs_.end() ? *above : rungs_.back();
+}
+
+/// What rows of the same size lose to memory, and to handing work over.
+double CpuCosts::overhead(const Single& one, Index batch, int threads) const {
+  const Rung& all = rung_for(threads);
+  const Index bytes = one.memory_bytes * batch;
+  const Curve::Size size(bytes);
+  const double divided = static_cast<double>(bytes) / all.speedup;
+  return std::max(std::lerp(all.short_rows(size) - short_row_seconds_per_byte_ * divided,
+                            all.rows(size) - row_seconds_per_byte_ * divided, longness(one.bytes)),
+                  0.0);
+}
+
+double CpuCosts::shared_seconds(const Single& one, int members) const {
+  if (members == 1) return one.seconds;
+  const Rung& team = rung_for(members);
+  const Curve* const alone = pick(rungs_.front().singles, one.family, one.type);
+  const Curve* const shared = pick(team.singles, one.family, one.type);
+  const double seconds =
+      alone != nullptr && shared != nullptr && team.threads == members
+          ? one.seconds * (*shared)(one.bytes) / (*alone)(one.bytes)
+          : built_in::shared_seconds(one.seconds, one.family, static_cast<double>(one.bytes),
+                                     members, team.efficiency() * members);
   // Scaling then gathers the results from the team's caches.
-  if (team > 0) {
-    alone += one.scaling_weight * row_seconds_per_byte_ *
-             static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));
-  }
-  if (batch == 1) return alone;
-  return all.rows(0) +
-         alone * std::max(each.speedup / each.threads * all.threads / all.speedup, 1.0);
+  return seconds + one.scaling_weight * row_seconds_per_byte_ *
+                       static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));
+}
+
+double CpuCosts::seconds(const Single& one, Index batch, core::Teams teams) const {
+  const double each = shared_seconds(one, teams.members);
+  if (batch == 1) return each;
+  // The teams slow each other down.
+  const int busy = teams.count * teams.members;
+  const double crowding =
+      std::max(rung_for(teams.members).efficiency() / rung_for(busy).efficiency(), 1.0);
+  const double own = teams.members > 1 ? overhead(one, 1, teams.members) : 0;
+  return std::max(overhead(one, batch, busy) - own, built_in::meeting_seconds(teams.count)) +
+         std::max(each - call_seconds_, each / 4) * crowding *
+             static_cast<double>(core::ceil_div(batch, teams.count));
 }
 
 }  // namespace crossfft::dispatch

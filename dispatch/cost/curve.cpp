@@ -2,32 +2,34 @@
 
 #include <algorithm>
 #include <cmath>
-
-#include "core/system/failure.hpp"
+#include <utility>
 
 namespace crossfft::dispatch {
-namespace {
 
-const Series& series_of(const Profile& profile, const Series::Key& key) {
-  const auto found = std::find_if(profile.series.begin(), profile.series.end(),
-                                  [&](const Series& series) { return series.key == key; });
-  if (found == profile.series.end()) {
-    core::refuse("it is damaged: a series for the route ", name_of(key.route), " is missing");
+Curve::Curve(const Formula& formula) {
+  // Less is all overhead, and more is all throughput.
+  constexpr std::size_t first = 11;
+  constexpr std::size_t last = 29;
+  for (std::size_t octave = first; octave < seconds_.size(); ++octave) {
+    seconds_[octave] = octave <= last ? formula(static_cast<double>(Index{1} << octave))
+                                      : 2 * seconds_[octave - 1];
   }
-  return *found;
+  std::fill_n(seconds_.begin(), first, seconds_[first]);
 }
 
-}  // namespace
-
-Curve::Curve(const Series& series, bool ragged) {
+Curve::Curve(const Series& series) {
   std::vector<double> sizes;
   std::vector<double> rates;  // logarithms of the seconds for each byte
   for (std::size_t i = 0; i < series.bytes.size(); ++i) {
     sizes.push_back(std::log2(static_cast<double>(series.bytes[i])));
     rates.push_back(std::log2(series.seconds[i]) - sizes.back());
   }
+  // These families' lengths suit an engine by luck, so they are smoothed.
+  const Family family = series.key.family;
+  const bool is_ragged =
+      family == Family::smooth || family == Family::prime || family == Family::smooth_grid;
   const std::vector<double> raw = rates;
-  for (std::size_t i = 1; ragged && i + 1 < raw.size(); ++i) {
+  for (std::size_t i = 1; is_ragged && i + 1 < raw.size(); ++i) {
     rates[i] = (raw[i - 1] + raw[i] + raw[i + 1]) / 3;
   }
 
@@ -42,8 +44,17 @@ Curve::Curve(const Series& series, bool ragged) {
   }
 }
 
-Curve::Curve(const Profile& profile, const Series::Key& key)
-    : Curve(series_of(profile, key), key.family == Family::smooth || key.family == Family::prime ||
-                                         key.family == Family::smooth_grid) {}
+Curve::Curve(const Series& series, const Curve& outside) : Curve(series) {
+  const double below = series.seconds.front() / outside(series.bytes.front());
+  const double above = series.seconds.back() / outside(series.bytes.back());
+  for (std::size_t octave = 0; octave < seconds_.size(); ++octave) {
+    const std::uint64_t bytes = std::uint64_t{1} << octave;
+    if (std::cmp_less(bytes, series.bytes.front())) {
+      seconds_[octave] = below * outside.seconds_[octave];
+    } else if (std::cmp_greater(bytes, series.bytes.back())) {
+      seconds_[octave] = above * outside.seconds_[octave];
+    }
+  }
+}
 
 }  // namespace crossfft::dispatch

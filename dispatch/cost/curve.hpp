@@ -2,12 +2,13 @@
 
 #include <array>
 #include <bit>
+#include <functional>
 
 #include "dispatch/profile/profile.hpp"
 
 namespace crossfft::dispatch {
 
-/// Seconds against bytes: a series, resampled at every power of two so that reading it is quick.
+/// Seconds against bytes, sampled at every power of two so that reading it is quick.
 class Curve {
  public:
   /// A size, located once for all the curves that are read there.
@@ -21,14 +22,15 @@ class Curve {
     double beyond;
   };
 
+  using Formula = std::function<double(double bytes)>;
+
   Curve() = default;
+  explicit Curve(const Formula& formula);
 
-  /// Level below the first size, and in proportion above the last. A `ragged` series, whose lengths
-  /// suit the library by luck, is smoothed.
-  Curve(const Series& series, bool ragged);
-
-  /// The profile's curve of that key. Throws if there is none.
-  Curve(const Profile& profile, const Series::Key& key);
+  /// Level below the first size, and in proportion above the last.
+  explicit Curve(const Series& series);
+  /// Beyond the series' ends, it has the shape of `outside`.
+  Curve(const Series& series, const Curve& outside);
 
   double operator()(Size size) const {
     return seconds_[size.octave] +

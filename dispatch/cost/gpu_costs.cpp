@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
-#include "core/system/failure.hpp"
 #include "dispatch/backends.hpp"
+#include "dispatch/cost/parameters.hpp"
 #include "routes/sizes.hpp"
 
 namespace crossfft::dispatch {
@@ -29,32 +29,30 @@ struct GpuCosts::Load {
   double extra_seconds;  ///< beyond what the measured rows took of those
 };
 
-GpuCosts::GpuCosts(const Profile& profile)
-    : mapped_short_rows_(profile, {.family = Family::short_rows, .route = RouteKind::mapped}) {
-  const auto timed = [&](Series::Key key) {
-    Timed route{{key.route, key.threads, key.chunk_bytes}, {profile, key}, {}};
+GpuCosts::GpuCosts(const Sources& sources)
+    : mapped_short_rows_(sources.gpu({.family = Family::short_rows, .route = RouteKind::mapped})) {
+  const auto timed = [&](RouteKind kind, int threads, Index chunk_bytes) {
+    Series::Key key{.route = kind, .threads = threads, .chunk_bytes = chunk_bytes};
+    Timed route{{kind, threads, chunk_bytes}, sources.gpu(key), {}};
     key.family = Family::power;
-    if (key.route != RouteKind::staged_whole) route.whole = {profile, key};
+    if (kind != RouteKind::staged_whole) route.whole = sources.gpu(key);
     return route;
   };
-  mapped_ = timed({.route = RouteKind::mapped});
+  mapped_ = timed(RouteKind::mapped, 1, 0);
   kernel_seconds_ = kernel_part * mapped_.rows(0);
   for (const Scalar precision : {Scalar::f32, Scalar::f64}) {
     resident_[static_cast<std::size_t>(precision)] = {
-        Curve(profile, {Family::rows, core::Type::c2c, precision, RouteKind::resident}),
-        Curve(profile, {Family::prime_rows, core::Type::c2c, precision, RouteKind::resident})};
+        sources.gpu({Family::rows, core::Type::c2c, precision, RouteKind::resident}),
+        sources.gpu({Family::prime_rows, core::Type::c2c, precision, RouteKind::resident})};
   }
-  for (const Series& series : profile.series) {
-    const Series::Key& key = series.key;
-    if (key.family != Family::rows) continue;
-    if (key.route == RouteKind::staged_whole) staged_whole_.push_back(timed(key));
-    if (key.route == RouteKind::pipelined && key.chunk_bytes > 0) pipelined_.push_back(timed(key));
-    if (key.route == RouteKind::staged && key.chunk_bytes > 0) staged_.push_back(timed(key));
+  for (const Index chunk : pipelined_chunks) {
+    pipelined_.push_back(timed(RouteKind::pipelined, 1, chunk));
   }
-  const bool stages_alone = std::any_of(
-      staged_.begin(), staged_.end(), [](const Timed& route) { return route.choice.threads == 1; });
-  if (pipelined_.empty() || !stages_alone) {
-    core::refuse("it is damaged: a series for the GPU is missing");
+  for (const int threads : thread_ladder(sources.cores())) {
+    staged_whole_.push_back(timed(RouteKind::staged_whole, threads, 0));
+    for (const Index chunk : staged_chunks) {
+      staged_.push_back(timed(RouteKind::staged, threads, chunk));
+    }
   }
 }
 

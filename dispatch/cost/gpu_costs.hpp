@@ -1,14 +1,14 @@
 #pragma once
 
-#include "dispatch/cost/curve.hpp"
+#include "dispatch/cost/sources.hpp"
 #include "dispatch/cost/workload.hpp"
 
 namespace crossfft::dispatch {
 
-/// Predicts the GPU routes' times, at each thread count and chunk size that a profile measured.
+/// Predicts the GPU routes' times, at each thread count and chunk size that tuning measures.
 class GpuCosts {
  public:
-  explicit GpuCosts(const Profile& profile);
+  explicit GpuCosts(const Sources& sources);
 
   /// Adds the routes for data in `memory` that need at most `cores` threads.
   void estimate(const Workload& work, Memory memory, int cores, Estimates& estimates) const;

@@ -41,7 +41,7 @@ Workload::Workload(const Computation& work, const core::CpuEngine& engine)
   const bool is_odd_real = type != Type::c2c && problem.shape.back() % 2 == 1;
 
   for (const Index& length : problem.lengths()) {
-    const bool is_real_axis = type != Type::c2c && &length == &problem.shape.back();
+    const bool is_real_axis = problem.is_real_along(length);
     smooth_weight +=
         engine.length_weight(length, is_real_axis, precision) / static_cast<double>(problem.rank());
     const auto note = [&](std::uint64_t prime) {

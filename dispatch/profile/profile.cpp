@@ -153,6 +153,11 @@ std::string text_of(const Profile& profile) {
 
 bool operator==(const Series::Key& a, const Series::Key& b) { return boost::pfr::eq_fields(a, b); }
 
+const Series* Profile::find(const Series::Key& key) const {
+  const auto found = std::ranges::find(series, key, &Series::key);
+  return found != series.end() ? &*found : nullptr;
+}
+
 Profile read_profile(const std::string& path) {
   std::error_code error;
   // Asked first, since opening a pipe could wait for ever.

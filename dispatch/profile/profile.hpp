@@ -36,12 +36,15 @@ bool operator==(const Series::Key& a, const Series::Key& b);
 struct Profile {
   static constexpr int format_version = 2;
 
-  std::string cpu;
+  /// Null if there is no such series.
+  const Series* find(const Series::Key& key) const;
+
+  std::string cpu{};
   int cores = 1;
-  std::string gpu;  ///< empty if there was none
+  std::string gpu{};  ///< empty if there was none
   double gpu_start_seconds = 0;
-  std::vector<Series> series;
-  std::vector<std::string> wisdom;
+  std::vector<Series> series{};
+  std::vector<std::string> wisdom{};
 };
 
 /// Throws `unsupported` for a newer format, and `invalid_argument` for anything else that is wrong.

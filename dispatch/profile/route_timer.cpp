@@ -7,48 +7,34 @@
 #include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
 #include "dispatch/build.hpp"
-#include "dispatch/cost/heuristics.hpp"
+#include "dispatch/cost/parameters.hpp"
 #include "routes/gpu/gpu.hpp"
 
 namespace crossfft::dispatch {
 namespace {
 
-using core::MiB;
-
 constexpr core::RaceRules measure_rules{
     .seconds = 0.1, .least_rounds = 3, .most_rounds = 9, .give_up_ratio = 2};
 
-/// Around the rules of thumb: fewer threads than a quarter of theirs are too slow to be worth a
-/// run.
-std::vector<Choice> plausible_choices(const Computation& work, Sites sites, int cores,
-                                      std::string_view wanted_engine, bool has_gpu) {
-  const Index bytes = std::max(work.in.bytes(), work.out.bytes());
-  const auto around = [&](int usual) {
-    std::vector<int> counts = thread_ladder(cores);
-    std::erase_if(counts,
-                  [&](int threads) { return threads * (bytes >= 16 * MiB ? 2 : 4) < usual; });
-    return counts;
-  };
+/// The few of each engine, and of the GPU, that the model does not rule out.
+std::vector<Choice> plausible_choices(const Computation& work, Sites sites, const CostModel& model,
+                                      int cores, std::string_view wanted_engine, bool has_gpu) {
+  constexpr std::size_t most_of_each = 6;
+  constexpr double most_slowness = 2.5;
+  const Memory memory = sites.any(Memory::host) ? Memory::host : Memory::pinned;
   std::vector<Choice> choices;
+  const auto add_leaders = [&](Backend backend, std::string_view engine) {
+    Estimates all = model.estimate(work, memory, cores, engine);
+    std::erase_if(all, [&](const Estimate& one) { return backend_of(one.choice.kind) != backend; });
+    std::ranges::stable_sort(all, {}, &Estimate::seconds);
+    for (const Estimate& one : std::span(all).first(std::min(all.size(), most_of_each))) {
+      if (one.seconds <= most_slowness * all.front().seconds) choices.push_back(one.choice);
+    }
+  };
   for (const core::CpuEngine* engine : engines_for(work.transforms, wanted_engine)) {
-    for (const int threads :
-         around(usual_cpu_choice(work.transforms, cores, engine->name()).threads)) {
-      choices.push_back({.threads = threads, .engine = engine->name()});
-    }
+    add_leaders(Backend::cpu, engine->name());
   }
-  if (!has_gpu) return choices;
-
-  const bool pageable = sites.any(Memory::host);
-  const RouteKind chunked = pageable ? RouteKind::staged : RouteKind::pipelined;
-  const Index chunk = usual_chunk_bytes(work, chunked);
-  for (const int threads :
-       pageable ? around(usual_gpu_choice(work, sites, cores).threads) : std::vector{1}) {
-    if (routes::can_stage_whole(work)) {
-      choices.push_back({pageable ? RouteKind::staged_whole : RouteKind::mapped, threads});
-    }
-    if (bytes >= MiB / 2 || work.operation) choices.push_back({chunked, threads, chunk});
-    if (bytes >= 4 * MiB) choices.push_back({chunked, threads, pageable ? chunk / 2 : chunk * 2});
-  }
+  if (has_gpu) add_leaders(Backend::gpu, {});
   return choices;
 }
 
@@ -111,14 +97,14 @@ std::vector<double> RouteTimer::time(const Computation& work, const std::vector<
     } catch (const Error&) {  // the others may still suit
     }
   }
-  const std::vector<double> medians = race(runners, rules);
+  const std::vector<double> timed = race(runners, rules);
   std::vector<double> seconds(entries.size(), std::numeric_limits<double>::infinity());
-  for (std::size_t i = 0; i < built.size(); ++i) seconds[built[i]] = medians[i];
+  for (std::size_t i = 0; i < built.size(); ++i) seconds[built[i]] = timed[i];
   return seconds;
 }
 
-Estimates measure_routes(const Computation& work, const Settings& settings, Sites sites, int cores,
-                         bool has_gpu) {
+Estimates measure_routes(const Computation& work, const Settings& settings, Sites sites,
+                         const CostModel& model, int cores, bool has_gpu) {
   RouteTimer timer(settings);
   const auto time_all = [&](const std::vector<Choice>& choices) {
     std::vector<RouteTimer::Entry> entries;
@@ -131,7 +117,8 @@ Estimates measure_routes(const Computation& work, const Settings& settings, Site
     }
     return timed;
   };
-  Estimates timed = time_all(plausible_choices(work, sites, cores, settings.engine, has_gpu));
+  Estimates timed =
+      time_all(plausible_choices(work, sites, model, cores, settings.engine, has_gpu));
   // A candidate does not name its engine, so only the faster stays for each thread count.
   const Estimates all = timed;
   std::erase_if(timed, [&](const Estimate& one) {

@@ -3,6 +3,7 @@
 #include <array>
 
 #include "core/system/timing.hpp"
+#include "dispatch/cost/cost_model.hpp"
 #include "dispatch/settings.hpp"
 
 namespace crossfft::dispatch {
@@ -18,7 +19,7 @@ class RouteTimer {
     Sites sites;
   };
 
-  /// The median seconds of each; infinity for one that cannot be built. Throws if the arrays cannot
+  /// The seconds of each; infinity for one that cannot be built. Throws if the arrays cannot
   /// be had.
   std::vector<double> time(const Computation& work, const std::vector<Entry>& entries,
                            const core::RaceRules& rules);
@@ -36,7 +37,7 @@ class RouteTimer {
 };
 
 /// Policy::measure(): every plausible route for data in host or pinned memory, timed.
-Estimates measure_routes(const Computation& work, const Settings& settings, Sites sites, int cores,
-                         bool has_gpu);
+Estimates measure_routes(const Computation& work, const Settings& settings, Sites sites,
+                         const CostModel& model, int cores, bool has_gpu);
 
 }  // namespace crossfft::dispatch

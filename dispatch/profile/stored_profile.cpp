@@ -29,9 +29,9 @@ std::string other_hardware(std::string_view measured, std::string_view present) 
 }
 
 StoredProfile load(const std::string& path) {
-  StoredProfile stored{path, std::nullopt, {}};
+  StoredProfile stored{path, nullptr, {}};
   try {
-    const Profile profile = read_profile(path);
+    Profile profile = read_profile(path);
     const int cores = core::usable_cores();
     if (const std::string cpu = core::cpu_name(); profile.cpu != cpu) {
       stored.why_ignored = other_hardware(profile.cpu, cpu);
@@ -39,12 +39,12 @@ StoredProfile load(const std::string& path) {
       stored.why_ignored = other_hardware(
           core::text(profile.cores, profile.cores == 1 ? " core" : " cores"), core::text(cores));
     } else {
-      CostModel model(profile);
       for (core::CpuEngine* engine : backends().engines) {
         if (engine->adopt_wisdom(profile.wisdom)) continue;
         core::refuse("it is damaged: its wisdom is not well formed");
       }
-      stored.model.emplace(std::move(model));
+      profile.wisdom = {};
+      stored.model = std::make_shared<const CostModel>(std::move(profile));
     }
   } catch (const Error& error) {
     stored.why_ignored = core::cause(error.what());
@@ -80,7 +80,7 @@ std::shared_ptr<const StoredProfile> stored_profile() {
   const std::lock_guard lock(cache.mutex);
   if (!cache.stored || cache.stored->path != path || cache.stamp != stamp) {
     cache.stored = std::make_shared<const StoredProfile>(
-        stamp == Stamp{} ? StoredProfile{path, std::nullopt, {}} : load(path));
+        stamp == Stamp{} ? StoredProfile{path, nullptr, {}} : load(path));
     cache.stamp = stamp;
   }
   return cache.stored;
@@ -89,9 +89,8 @@ std::shared_ptr<const StoredProfile> stored_profile() {
 std::string why_other_gpu(const CostModel& model, int device) {
   if (device >= platform().device_count()) return {};
   const std::string name = platform().info(device).name;
-  return name == model.gpu_name()
-             ? ""
-             : other_hardware(model.gpu_name().empty() ? "no GPU" : model.gpu_name(), name);
+  const std::string& measured = model.profile().gpu;
+  return name == measured ? "" : other_hardware(measured.empty() ? "no GPU" : measured, name);
 }
 
 }  // namespace crossfft::dispatch

@@ -8,9 +8,9 @@
 namespace crossfft::dispatch {
 
 struct StoredProfile {
-  std::string path;  ///< empty if the environment names no place for one
-  std::optional<CostModel> model;
-  std::string why_ignored;  ///< empty if it is in use, or if there is no file
+  std::string path;                        ///< empty if the environment names no place for one
+  std::shared_ptr<const CostModel> model;  ///< null if it is not in use
+  std::string why_ignored;                 ///< empty if it is in use, or if there is no file
 };
 
 std::string profile_path();

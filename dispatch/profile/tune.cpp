@@ -2,15 +2,13 @@
 
 #include <algorithm>
 #include <cmath>
-#include <crossfft/bins.hpp>
 
-#include "core/problem/primes.hpp"
-#include "core/problem/validate.hpp"
 #include "core/system/failure.hpp"
 #include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
 #include "dispatch/build.hpp"
-#include "dispatch/cost/heuristics.hpp"
+#include "dispatch/cost/parameters.hpp"
+#include "dispatch/profile/families.hpp"
 #include "dispatch/profile/route_timer.hpp"
 #include "dispatch/profile/stored_profile.hpp"
 
@@ -30,70 +28,6 @@ constexpr std::array precisions{Scalar::f32, Scalar::f64};
 // A series ends with the first run this long, which bounds tuning on a slow machine.
 constexpr double longest_single_seconds = 0.008;
 constexpr double longest_batch_seconds = 0.02;
-
-/// A batch, then the lengths.
-using Shapes = std::vector<Dims>;
-
-Problem problem_of(const Dims& shape, Type type, Scalar precision,
-                   Direction direction = Direction::natural) {
-  Transform transform{.shape = shape, .direction = direction};
-  for (Index axis = 1; axis < std::ssize(shape); ++axis) transform.axes.push_back(axis);
-  const auto element = [&](bool real) {
-    return core::Element{precision, real ? core::Parts::real : core::Parts::interleaved};
-  };
-  return core::validate(element(type == Type::r2c), element(type == Type::c2r), transform, false)
-      .work.transforms;
-}
-
-/// The cost model scales from primes at which the engines are quick to the others.
-Index prime_from(Index n) {
-  const auto is_slow = [&](const core::CpuEngine* engine) { return engine->prime_weight(n) > 1.2; };
-  while (core::largest_prime_factor(n) != n || std::ranges::any_of(backends().engines, is_slow)) {
-    ++n;
-  }
-  return n;
-}
-
-/// A length with small factors, near 2^bits but no power of two. Long ones are multiples of 8.
-Index smooth_near(int bits) {
-  const Index factor = bits < 5 ? 2 : 8;
-  return factor *
-         next_fast_length(std::lround(1.3 * std::exp2(bits) / static_cast<double>(factor)));
-}
-
-Shapes singles_of(Family family) {
-  Shapes shapes;
-  for (int bits = 4; bits <= 22; ++bits) {
-    const Index n = Index{1} << bits;
-    const int half = bits / 2;
-    const bool coarse = bits % 2 == 0;
-    if (family == Family::power && coarse && bits != 6) shapes.push_back({1, n});
-    if (family == Family::smooth && (coarse || bits < 18)) shapes.push_back({1, smooth_near(bits)});
-    if (family == Family::prime && bits <= 13) shapes.push_back({1, prime_from(n + n / 16)});
-    if (family == Family::prime && bits <= 17) shapes.push_back({1, prime_from(n + n / 2)});
-    if (family == Family::power_grid && bits >= 6 && (coarse || bits < 18)) {
-      shapes.push_back({1, Index{1} << half, n >> half});
-    }
-    if (family == Family::smooth_grid && bits >= 7 && (coarse || bits < 18)) {
-      shapes.push_back({1, smooth_near(half), smooth_near(bits - half)});
-    }
-  }
-  // Where such primes are rare, two searches may end on the same one.
-  shapes.erase(std::unique(shapes.begin(), shapes.end()), shapes.end());
-  return shapes;
-}
-
-/// Complex floats in rows of `length`, or at least 16 rows; 0: as one transform.
-Shapes batches_of(Index length, Index least_bytes, Index most_bytes) {
-  Shapes shapes;
-  for (Index bytes = least_bytes; bytes <= most_bytes; bytes *= 4) {
-    const Index points = bytes / 8;
-    const Index n =
-        length == 0 ? points : (length % 2 == 1 ? length : std::min(length, points / 16));
-    shapes.push_back({std::max<Index>(points / n, 1), n});
-  }
-  return shapes;
-}
 
 class Tuner {
  public:
@@ -219,16 +153,14 @@ class Tuner {
 
   /// Routes that compete are timed in one race, so that they meet the same noise.
   void time_batches() {
-    constexpr Index row = 1024;
-    constexpr Index prime_row = 499;
     const bool has_gpu = !profile_.gpu.empty();
     const Sites pinned{{Memory::pinned}, {Memory::pinned}};
     const RouteTimer::Entry mapped{{RouteKind::mapped}, pinned};
     Entries on_gpu{mapped};
-    for (const Index chunk : {256 * KiB, 1 * MiB, 4 * MiB, 16 * MiB}) {
+    for (const Index chunk : pipelined_chunks) {
       on_gpu.push_back({{RouteKind::pipelined, 1, chunk}, pinned});
     }
-    for (const Index chunk : {1 * MiB, 2 * MiB, 4 * MiB, 8 * MiB}) {
+    for (const Index chunk : staged_chunks) {
       for (const int threads : thread_ladder(profile_.cores)) {
         on_gpu.push_back({{RouteKind::staged, threads, chunk}, {}});
       }
@@ -241,23 +173,25 @@ class Tuner {
       }
     }
     report(0.75, "timing batches");
-    time_series({Family::rows}, batches_of(row, 2 * KiB, 512 * MiB), all, longest_batch_seconds);
-    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 512 * MiB), on_cpu_,
+    time_series({Family::rows}, batches_of(row_length, 2 * KiB, 512 * MiB), all,
                 longest_batch_seconds);
-    time_series({Family::prime_rows}, {{Index{128} * profile_.cores, prime_row}}, on_cpu_,
+    time_series({Family::short_rows}, batches_of(short_row_length, 2 * KiB, 512 * MiB), on_cpu_,
+                longest_batch_seconds);
+    time_series({Family::prime_rows}, {{Index{128} * profile_.cores, prime_row_length}}, on_cpu_,
                 longest_batch_seconds);
     if (!has_gpu) return;
 
     report(0.9, "timing the GPU");
     time_series({Family::power}, batches_of(0, 2 * KiB, 128 * MiB), on_gpu, longest_batch_seconds);
-    time_series({Family::short_rows}, batches_of(16, 2 * KiB, 2 * MiB), {mapped},
+    time_series({Family::short_rows}, batches_of(short_row_length, 2 * KiB, 2 * MiB), {mapped},
                 longest_batch_seconds);
     const RouteTimer::Entry resident{{RouteKind::resident}, {{Memory::device}, {Memory::device}}};
     for (const Scalar precision : precisions) {
-      time_series({Family::rows, Type::c2c, precision}, batches_of(row, 8 * KiB, 128 * MiB),
+      time_series({Family::rows, Type::c2c, precision}, batches_of(row_length, 8 * KiB, 128 * MiB),
                   {resident}, longest_batch_seconds);
       time_series({Family::prime_rows, Type::c2c, precision},
-                  batches_of(prime_row, 8 * KiB, 128 * MiB), {resident}, longest_batch_seconds);
+                  batches_of(prime_row_length, 8 * KiB, 128 * MiB), {resident},
+                  longest_batch_seconds);
     }
   }
 

@@ -33,7 +33,9 @@ class OwnedDecision : public crossfft_decision {
                                               kept_.gpu_share,
                                               list_.data(),
                                               list_.size(),
-                                              kept_.engine.c_str()};
+                                              kept_.engine.c_str(),
+                                              kept_.gpu_start_seconds,
+                                              kept_.gpu_plan_seconds};
   }
 
  private:

@@ -8,6 +8,8 @@
 #include <cstdint>
 #include <string_view>
 
+#include "interop/fftw3/side.hpp"
+
 namespace crossfft::fftw3 {
 
 struct Ledger {
@@ -46,7 +48,7 @@ struct Ledger {
   struct Entry {
     Counter key;  ///< the name's hash; 0: free
     Counter plans;
-    Runs fftw, gpu;
+    BySide<Runs> runs;
     Text<127> name;
     Text<255> reason;
   };

@@ -14,7 +14,9 @@ namespace {
 
 // Many programs plan anew for each transform, so a problem is remembered after its last plan.
 constexpr std::size_t most_remembered = 256;
-constexpr std::size_t most_idle_gpu_plans = 8;
+// The library's plans are kept for the latest few, and on the CPU for more if they are small.
+constexpr std::size_t most_idle_plans = 8;
+constexpr Index most_idle_bytes = 64 * core::MiB;
 
 using Works = std::list<std::shared_ptr<Work>>;
 
@@ -52,18 +54,21 @@ std::shared_ptr<Work> remembered(const Request& request) {
   return works.front();
 }
 
-/// Lets go of GPU plans that no plan of the program's needs, but for the latest `most_idle`.
-void tidy(std::size_t most_idle) {
+/// Lets go of the library's plans that none of the program's needs, but for the latest.
+void tidy(std::size_t most_idle, Index most_bytes) {
   Works forgotten;  // these two are destroyed after the lock is released
-  std::list<GpuPlan> unused;
+  std::list<LibraryPlan> unused;
   const std::lock_guard lock(recent_mutex);
   Works& works = recent();
   std::size_t idle = 0;
+  Index idle_bytes = 0;
   for (auto next = works.begin(); next != works.end();) {
     const auto place = next++;
-    if (place->use_count() > 1) continue;
-    if (GpuPlan plan = (*place)->take_unused_plan()) unused.push_back(std::move(plan));
-    if ((*place)->is_on_gpu() && ++idle > most_idle) {
+    Work& work = **place;
+    if (place->use_count() > 1 || !work.has_planned() || !work.release_unused_plans(unused))
+      continue;
+    idle_bytes += work.request().bytes();
+    if (++idle > most_idle && (work.side() == Side::gpu || idle_bytes > most_bytes)) {
       forgotten.splice(forgotten.end(), works, place);
     }
   }
@@ -112,9 +117,9 @@ void intercept(const void* plan, Request request, const Arrays& arrays) {
 void forget(const void* plan) noexcept {
   Intercepted* const node = plan != nullptr ? find_intercepted(plan) : nullptr;
   if (node == nullptr) return;
-  const bool has_been_on_gpu = std::exchange(node->work, nullptr)->has_gpu_plan();
+  const bool has_planned = std::exchange(node->work, nullptr)->has_planned();
   node->plan = nullptr;
-  if (has_been_on_gpu) tidy(most_idle_gpu_plans);
+  if (has_planned) tidy(most_idle_plans, most_idle_bytes);
 }
 
 void add_copy(const void* plan) noexcept {
@@ -127,6 +132,6 @@ bool drop_copy(const void* plan) noexcept {
   return !copies().extract(plan).empty();
 }
 
-void release_idle_plans() noexcept { tidy(0); }
+void release_idle_plans() noexcept { tidy(0, 0); }
 
 }  // namespace crossfft::fftw3

@@ -40,7 +40,7 @@ void add_copy(const void* plan) noexcept;
 /// False if there is none left, so that the plan itself is to be destroyed.
 bool drop_copy(const void* plan) noexcept;
 
-/// Frees the GPU's plans that have outlived the program's.
+/// Frees the library's plans that have outlived the program's.
 void release_idle_plans() noexcept;
 
 }  // namespace crossfft::fftw3

@@ -5,6 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <charconv>
 #include <cstdlib>
 
 #include "interop/fftw3/real.hpp"
@@ -17,6 +18,32 @@ Rule read_rule() {
     warn(why + "; FFTW runs everything");
     return Rule::cpu;
   });
+}
+
+std::string value_of(const char* variable) {
+  const char* const value = std::getenv(variable);
+  return value != nullptr ? value : "";
+}
+
+std::optional<Side> read_engine() {
+  const std::string name = value_of("CROSSFFT_ENGINE");
+  if (name.empty() || name == "automatic") return std::nullopt;
+  if (name == "simd") return Side::simd;
+  if (name != "fftw")
+    warn("CROSSFFT_ENGINE is \"" + name + "\", but must be simd or fftw; fftw is used");
+  return Side::fftw;
+}
+
+int read_threads() {
+  const std::string count = value_of(Settings::threads_variable);
+  const char* const end = count.data() + count.size();
+  int threads = 0;
+  if (std::from_chars(count.data(), end, threads).ptr == end && threads > 0) return threads;
+  if (!count.empty()) {
+    warn(Settings::threads_variable + (" is \"" + count) +
+         "\", but must be a positive number; it is ignored");
+  }
+  return 1;
 }
 
 /// A file that is gone is no fault: the program may have outlived the command.
@@ -38,7 +65,7 @@ Ledger* map_ledger() {
 }  // namespace
 
 const Settings& settings() {
-  static const Settings read{read_rule(), map_ledger()};
+  static const Settings read{read_rule(), read_engine(), read_threads(), map_ledger()};
   return read;
 }
 

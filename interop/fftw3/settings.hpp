@@ -1,6 +1,8 @@
 // What the environment asks of the drop-in.
 #pragma once
 
+#include <optional>
+
 #include "dispatch/rule.hpp"
 #include "interop/fftw3/ledger.hpp"
 
@@ -9,8 +11,12 @@ namespace crossfft::fftw3 {
 using dispatch::Rule;
 
 struct Settings {
+  static constexpr const char* threads_variable = "CROSSFFT_FFTW_THREADS";
+
   Rule rule = Rule::automatic;
-  Ledger* ledger = nullptr;  ///< null: no report is wanted
+  std::optional<Side> engine;  ///< of the CPU's two; nothing: the faster
+  int threads = 1;             ///< that the simd engine may use, if the program gave FFTW fewer
+  Ledger* ledger = nullptr;    ///< null: no report is wanted
 };
 
 /// Read once, when the first plan is made.

@@ -1,14 +1,15 @@
 // One problem of the program's, which all its plans for that problem share: where it runs, and
-// the GPU's plan for it.
+// the library's plans for it.
 #pragma once
 
 #include <atomic>
+#include <list>
 #include <mutex>
+#include <optional>
 
 #include "core/system/timing.hpp"
-#include "interop/fftw3/arbiter.hpp"
-#include "interop/fftw3/gpu_plan.hpp"
 #include "interop/fftw3/ledger.hpp"
+#include "interop/fftw3/library.hpp"
 
 namespace crossfft::fftw3 {
 
@@ -20,42 +21,77 @@ class Work {
   static const char* why_it_stays(const Request& request);
 
   const Request& request() const { return request_; }
-  bool is_on_gpu() const { return state_ == State::gpu; }
-  bool has_gpu_plan() const { return state_ != State::undecided && gpu_plan_; }
+  Side side() const { return side_; }
+  bool has_planned() const { return has_planned_; }
   void count_plan() const;
 
-  /// For when none of the program's plans is left: the GPU's, if the problem has come back from
-  /// there.
-  GpuPlan take_unused_plan();
+  /// For when none of the program's plans is left: hands over those that have been given up.
+  /// Returns whether it still holds one.
+  bool release_unused_plans(std::list<LibraryPlan>& unused);
 
   template <class OnFftw>
   void run(const Arrays& arrays, const OnFftw& on_fftw) {
-    if (state_ == State::undecided) consider_moving();
-    if (state_ == State::gpu && run_on_gpu(arrays)) return;
-    if (state_ == State::fftw && entry_ == nullptr) return on_fftw();
+    if (is_due_.load(std::memory_order_relaxed)) reconsider();
+    const auto run_there = [&] {
+      const Side side = side_.load(std::memory_order_acquire);
+      if (side != Side::fftw && run_in_library(side, arrays)) return side;
+      on_fftw();
+      return Side::fftw;
+    };
+    const bool judges = is_judged();
+    if (!judges && entry_ == nullptr) {
+      run_there();
+      return;
+    }
     const core::Stopwatch clock;
-    on_fftw();
-    count_fftw(clock.seconds());
+    const Side side = run_there();
+    const double seconds = clock.seconds();
+    if (entry_ != nullptr) entry_->runs[static_cast<std::size_t>(side)].add(seconds);
+    if (judges) count(side, seconds);
   }
 
  private:
-  enum class State { undecided, gpu, fftw };
+  /// Of each of the library's two sides.
+  enum class Stage { open, taken, closed };
 
-  void consider_moving() noexcept;
+  /// Most short runs are spared the clock. Threads may miscount them, which does no harm.
+  bool is_judged() {
+    if (is_settled_.load(std::memory_order_relaxed)) return false;
+    const int spared = spared_runs_.load(std::memory_order_relaxed);
+    if (spared > 0) spared_runs_.store(spared - 1, std::memory_order_relaxed);
+    return spared <= 0;
+  }
+
+  bool run_in_library(Side side, const Arrays& arrays) noexcept;
+  void count(Side side, double seconds) noexcept;
+  void reconsider() noexcept;
+
+  // These need the lock.
+  bool is_on_trial() const { return simd_ == Stage::open && trial_; }
+  bool has_earned_a_look() const;
+  bool should_move() const;
+  void plan_simd(std::string_view reason);
   void move_to_gpu(std::string_view reason);
-  bool run_on_gpu(const Arrays& arrays) noexcept;
-  void count_fftw(double seconds);
-  void settle(State state, std::string_view reason);
-  void explain(std::string_view reason) const;
+  void set_stage(Side side, Stage stage, std::string_view reason);
+  void publish();
 
   const Request request_;
+  const int threads_;
   Ledger::Entry* const entry_;
-  std::atomic<State> state_{State::undecided};
 
-  // Only ever tried: other threads go on with FFTW while one plans, and so does a forked child.
+  std::atomic<Side> side_{Side::fftw};
+  std::atomic<bool> is_due_{false}, is_settled_{false}, has_planned_{false};
+  std::atomic<int> spared_runs_{0};
+
+  // Only ever tried: other threads go on as they were while one plans, and so does a forked child.
   std::mutex judging_;
-  Arbiter arbiter_;
-  GpuPlan gpu_plan_;
+  Stage simd_ = Stage::open, gpu_ = Stage::open;
+  std::string simd_reason_, gpu_reason_;
+  Account account_;
+  double lost_ = 0;  // as far as the program's total knows
+  std::optional<Forecast> forecast_;
+  std::optional<Trial> trial_;
+  LibraryPlan simd_plan_, gpu_plan_;
 };
 
 }  // namespace crossfft::fftw3

@@ -26,7 +26,10 @@ TEST_CASE("--engine chooses the CPU's engine, and the answer names it") {
 
 TEST_CASE("explain gives the documented crossover") {
   const auto backend = [](const std::string& transform) {
-    return answer("explain --assume-gpu --policy by_size " + transform)["backend"];
+    json by_size = answer("explain --assume-gpu --policy by_size " + transform)["backend"];
+    if (cf::gpu_count() == 0)
+      CHECK(answer("explain --assume-gpu " + transform)["backend"] == by_size);
+    return by_size;
   };
   CHECK(backend("--type c2c --shape 1024") == "cpu");
   CHECK(backend("--type r2c --shape 1024x1024 --axes 1") == "gpu");

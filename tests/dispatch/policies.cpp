@@ -6,6 +6,7 @@
 #include "routes/steps/step_factories.hpp"
 #include "spectral/framing.hpp"
 #include "tests/support/instrumented.hpp"
+#include "tests/support/machines.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
 
@@ -79,25 +80,24 @@ TEST_CASE("a GPU that is not there is named") {
               [] { cf::Buffer<float>(8, Memory::device, 99); });
 }
 
-TEST_CASE("one-call work moves to the GPU once it has come often enough") {
+TEST_CASE_FIXTURE(WithSlowCpu, "one-call work moves to the GPU once it has come often enough") {
   cf::clear_plan_cache();
   const cf::Plan<c64> starts_gpu({.shape = {8}}, {.policy = Policy::gpu()});
-  const std::vector<c64> ones(65536, 1);
+  const std::vector<c64> ones(8192, 1);
   const Index on_cpu = instruments().held + 1;
-  CHECK(cf::fft(ones)[0] == c64(65536));
+  CHECK(cf::fft(ones)[0] == c64(8192));
   CHECK(instruments().held == on_cpu);
-  // More cores leave the GPU less to save with each call.
-  for (int call = 0; call < 500 * cf::cpu_count() && instruments().held == on_cpu; ++call) {
-    CHECK(cf::fft(ones)[0] == c64(65536));
+  for (int call = 0; call < 100 && instruments().held == on_cpu; ++call) {
+    CHECK(cf::fft(ones)[0] == c64(8192));
   }
   CHECK(instruments().held > on_cpu);
   cf::clear_plan_cache();
 }
 
-TEST_CASE("a kept plan serves only the options that it was made for") {
+TEST_CASE_FIXTURE(WithSlowCpu, "a kept plan serves only the options that it was made for") {
   cf::clear_plan_cache();
   const cf::Plan<c64> starts_gpu({.shape = {8}}, {.policy = Policy::gpu()});
-  const std::vector<float> ones(16384, 1);
+  const std::vector<float> ones(8192, 1);
   CHECK(cf::welch(ones, {}, {.expected_runs = 1}).decision.backend == cf::Backend::cpu);
   CHECK(cf::welch(ones, {}, {.expected_runs = 1 << 30}).decision.backend == cf::Backend::gpu);
   cf::clear_plan_cache();

@@ -116,7 +116,7 @@ TEST_CASE("a tuned machine decides by its profile, until its hardware changes") 
     profile.gpu = gpu;
     write_profile(profile, path);
     CHECK(says(cf::decide<c64>(large), "other hardware"));
-    CHECK(cf::decide<c64>(large).backend == cf::Backend::gpu);
+    CHECK(says(cf::decide<c64>(large), "large enough for the GPU"));
   }
 }
 

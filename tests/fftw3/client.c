@@ -1,7 +1,10 @@
 /* Does the job that its first argument names, and exits with 0 if every result is right. */
-#define _POSIX_C_SOURCE 200809L /* NOLINT(bugprone-reserved-identifier) */
+#define _GNU_SOURCE /* NOLINT(bugprone-reserved-identifier) */
 #include "tests/fftw3/client.h"
 
+#include <fenv.h>
+#include <glob.h>
+#include <link.h>
 #include <math.h>
 #include <pthread.h>
 #include <stdlib.h>
@@ -9,20 +12,61 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-/* Plans for the transform of `n` ones, runs it, and destroys the plan. */
-static void transform_ones(int n, int runs) {
-  C* const ones = X(alloc_complex)((size_t)n);
+struct Ones {
+  X(plan) plan;
+  int n, runs;
+};
+
+/* Runs the plan on arrays of its own. */
+static void* run_on_ones(void* job) {
+  const struct Ones* const ones = job;
+  const int n = ones->n;
+  C* const signal = X(alloc_complex)((size_t)n);
   C* const bins = X(alloc_complex)((size_t)n);
-  X(plan) plan = X(plan_dft_1d)(n, ones, bins, FFTW_FORWARD, FFTW_ESTIMATE);
-  for (int j = 0; j < n; ++j) ones[j][0] = 1, ones[j][1] = 0;
-  for (int run = 0; run < runs; ++run) {
+  for (int j = 0; j < n; ++j) signal[j][0] = 1, signal[j][1] = 0;
+  for (int run = 0; run < ones->runs; ++run) {
     bins[0][0] = bins[1][0] = NAN;
-    X(execute)(plan);
+    X(execute_dft)(ones->plan, signal, bins);
     require(fabs(bins[0][0] / (double)n - 1) < 1e-5 && fabs(bins[1][0] / (double)n) < 1e-5, "ones");
   }
-  X(destroy_plan)(plan);
-  X(free)(ones);
+  X(free)(signal);
   X(free)(bins);
+  return NULL;
+}
+
+/* An estimated plan does not touch the arrays that it is made for. */
+static struct Ones plan_for_ones(int n, int runs) {
+  return (struct Ones){X(plan_dft_1d)(n, (C*)in, (C*)out, FFTW_FORWARD, FFTW_ESTIMATE), n, runs};
+}
+
+static void transform_ones(int n, int runs) {
+  struct Ones ones = plan_for_ones(n, runs);
+  run_on_ones(&ones);
+  X(destroy_plan)(ones.plan);
+}
+
+static void on_four_threads(void* (*work)(void*), void* job) {
+  pthread_t threads[4];
+  for (int i = 0; i < 4; ++i)
+    require(pthread_create(&threads[i], NULL, work, job) == 0, "a thread");
+  for (int i = 0; i < 4; ++i) pthread_join(threads[i], NULL);
+}
+
+static int is_crossfft(struct dl_phdr_info* library, size_t size, void* unused) {
+  (void)size, (void)unused;
+  return strstr(library->dlpi_name, "libcrossfft.so") != NULL;
+}
+
+/* Says what one transform has brought into the process. */
+static void show_footprint(int n, int threads) {
+  X(init_threads)();
+  X(plan_with_nthreads)(threads);
+  transform_ones(n, 1);
+  glob_t tasks;
+  require(glob("/proc/self/task/*", 0, NULL, &tasks) == 0, "the threads can be counted");
+  printf("%s, %zu threads\n", dl_iterate_phdr(is_crossfft, NULL) ? "crossfft" : "FFTW alone",
+         tasks.gl_pathc);
+  globfree(&tasks);
 }
 
 static void use_wisdom(void) {
@@ -84,15 +128,6 @@ static void* plan_and_run(void* unused) {
   return unused;
 }
 
-static void use_threads(void) {
-  pthread_t threads[4];
-  X(make_planner_thread_safe)();
-  for (int i = 0; i < 4; ++i) {
-    require(pthread_create(&threads[i], NULL, plan_and_run, NULL) == 0, "a thread");
-  }
-  for (int i = 0; i < 4; ++i) pthread_join(threads[i], NULL);
-}
-
 /* Parent and child each run one in-place plan of the parent's. */
 static void use_fork(void) {
   X(plan) plan = X(plan_dft_1d)(40, (C*)in, (C*)in, FFTW_FORWARD, FFTW_ESTIMATE);
@@ -104,6 +139,8 @@ static void use_fork(void) {
   require(waitpid(child, &status, 0) == child && status == 0, "the child");
 }
 
+static int number(const char* text) { return (int)strtol(text, NULL, 10); }
+
 int main(int argc, char** argv) {
   const char* const job = argc > 1 ? argv[1] : "";
   allocate_arrays();
@@ -114,13 +151,25 @@ int main(int argc, char** argv) {
   } else if (strcmp(job, "services") == 0) {
     use_services();
   } else if (strcmp(job, "threads") == 0) {
-    use_threads();
+    X(make_planner_thread_safe)();
+    on_four_threads(plan_and_run, NULL);
   } else if (strcmp(job, "fork") == 0) {
     use_fork();
+  } else if (strcmp(job, "traps") == 0) {
+    feenableexcept(FE_DIVBYZERO | FE_OVERFLOW | FE_INVALID);
+    const int traps = fegetexcept();
+    check_every_planner();
+    require(fegetexcept() == traps, "the program's traps are still set");
+  } else if (strcmp(job, "share") == 0 && argc == 4) {
+    struct Ones ones = plan_for_ones(number(argv[2]), number(argv[3]));
+    on_four_threads(run_on_ones, &ones);
+    X(destroy_plan)(ones.plan);
+  } else if (strcmp(job, "footprint") == 0 && argc == 4) {
+    show_footprint(number(argv[2]), number(argv[3]));
   } else {
     require(strcmp(job, "repeat") == 0 && argc == 5, "usage: repeat POINTS PLANS RUNS");
-    for (long plans = strtol(argv[3], NULL, 10); plans > 0; --plans) {
-      transform_ones((int)strtol(argv[2], NULL, 10), (int)strtol(argv[4], NULL, 10));
+    for (int plans = number(argv[3]); plans > 0; --plans) {
+      transform_ones(number(argv[2]), number(argv[4]));
     }
   }
   free_arrays();

@@ -67,7 +67,7 @@ void check_on_gpu(const std::string& launcher) {
   CHECK(reported("by_size", client + "repeat 8192 1 3").runs("gpu") == 3);
 
   const Run brief = reported("", client + "repeat 1048576 1 2");
-  CHECK(brief.runs("fftw") == 2);
+  CHECK(brief.runs("gpu") == 0);
   CHECK(brief.report["cuda_started"] == false);
 }
 
@@ -79,7 +79,7 @@ bool has_gpu() {
 }  // namespace
 
 TEST_CASE("the clients pass on plain FFTW, and so test only what it does") {
-  for (const char* const job : {"planners", "others", "services", "threads", "fork"}) {
+  for (const char* const job : {"planners", "others", "services", "threads", "fork", "traps"}) {
     CHECK(std::system((clients + "fftw-double >/dev/null " + job).c_str()) == 0);
   }
 }
@@ -89,10 +89,62 @@ TEST_CASE("every planner's small transforms run on FFTW, and are counted once") 
     const Run all = reported("", client + "planners");
     CHECK(all.report["plans"] == std::stoi(all.out));
     CHECK(all.runs("fftw") == 2 * std::stoi(all.out));
-    CHECK(all.says("too small"));
+    CHECK(reported("", client + "repeat 255 1 1").says("too small"));
+    CHECK(reported("", client + "repeat 256 1 1").says("did not run long enough"));
     CHECK(all.report["cuda_started"] == false);
     CHECK(reported("", client + "services").out.starts_with("fftw-3."));
   });
+}
+
+TEST_CASE("every planner's transforms run on the simd engine") {
+  const std::string simd = "CROSSFFT_ENGINE=simd ";
+  for_each_client([&](const std::string& client) {
+    const Run all = reported("", simd + client + "planners");
+    CHECK(all.runs("simd") == 2 * std::stoi(all.out));
+    CHECK(all.runs("fftw") == 0);
+    CHECK(reported("", simd + client + "traps").runs("simd") == 2 * std::stoi(all.out));
+  });
+  const std::string client = simd + clients + "fftw-double ";
+  CHECK(reported("", client + "others").runs("simd") == 0);
+  CHECK(reported("", client + "services").runs("simd") == 5);
+  CHECK(reported("", client + "threads").runs("simd") == 4 * 198 * 2);
+  CHECK(reported("", client + "fork").runs("simd") == 4);
+  CHECK(reported("cpu", client + "planners").runs("simd") == 0);
+}
+
+TEST_CASE("a long program tries the simd engine, unless it is told not to") {
+  // However fast the machine, FFTW takes more than 50 ms over these.
+  for (const char* const job : {"repeat 1009 1 20000", "repeat 1009 400 50", "share 1009 5000"}) {
+    const std::string client = clients + "fftw-double " + job;
+    const Run tried = reported("", client);
+    CHECK(tried.runs("fftw") > 0);
+    CHECK(tried.runs("simd") > 0);
+    CHECK(tried.runs("fftw") + tried.runs("simd") == 20000);
+    CHECK(tried.says("simd engine"));
+    CHECK(tried.report["cuda_started"] == false);
+  }
+  const std::string client = clients + "fftw-double repeat 1009 1 20000";
+  CHECK(reported("cpu", client).runs("fftw") == 20000);
+  CHECK(reported("by_size", client).runs("fftw") == 20000);
+  CHECK(reported("", "CROSSFFT_ENGINE=fftw " + client).runs("fftw") == 20000);
+}
+
+TEST_CASE("a short program does not even load the library") {
+  const std::string client = clients + "fftw-float footprint 4096 1";
+  CHECK(run("run -- " + client).out == "FFTW alone, 1 threads\n");
+  CHECK(run("run -- env CROSSFFT_ENGINE=simd " + client).out == "crossfft, 1 threads\n");
+}
+
+TEST_CASE("the simd engine has the program's threads, or those that run allows") {
+  if (cf::cpu_count() < 2) return skip("there is one core");
+  const Environment simd("CROSSFFT_ENGINE", "simd");
+  const std::string client = " -- " + clients + "fftw-float footprint 1048576 ";
+  CHECK(run("run" + client + "1").out == "crossfft, 1 threads\n");
+  CHECK(run("run" + client + "2").out == "crossfft, 2 threads\n");
+  CHECK(run("run --threads 2" + client + "1").out == "crossfft, 2 threads\n");
+  check_fails(2, "--threads", "run --threads 0" + client + "1");
+  const Environment wrong("CROSSFFT_FFTW_THREADS", "2x");
+  CHECK(run("run" + client + "1").error.find("must be a positive number") != std::string::npos);
 }
 
 TEST_CASE("programs work with no report, preloaded or linked") {
@@ -110,7 +162,7 @@ TEST_CASE("every planner's transforms run on the GPU") {
 
 TEST_CASE("a program that plans anew for each transform moves to the GPU once that pays") {
   if (!has_gpu()) return;
-  const Run long_run = reported("", clients + "fftw-double repeat 1048573 60 1");
+  const Run long_run = reported("", clients + "fftw-double repeat 1048573 40 2");
   CHECK(long_run.runs("fftw") > 0);
   CHECK(long_run.runs("gpu") > 0);
   CHECK(long_run.says("repay moving"));

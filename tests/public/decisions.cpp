@@ -23,8 +23,10 @@ Backend backend_for(const cf::Transform& transform, const cf::Options& options,
 
 }  // namespace
 
-TEST_CASE("by_size gives the documented crossover") {
-  const cf::Options options{.policy = Policy::by_size()};
+TEST_CASE("by_size gives the documented crossover, and so does automatic where it cannot measure") {
+  cf::Options options;
+  SUBCASE("automatic") {}
+  SUBCASE("by_size") { options.policy = Policy::by_size(); }
   CHECK(backend_for({.shape = {1024}}, options) == Backend::cpu);
   CHECK(
       cf::decide<float, c64>({.shape = {1024, 1024}, .axes = {1}}, options, workstation).backend ==

@@ -89,6 +89,20 @@ bool answers_or_lacks_memory(const cf::Transform& transform, cf::Engine engine,
 
 }  // namespace
 
+TEST_CASE("the cost check starts no thread that the plan would not, and no GPU for quick work") {
+  const auto thread_count = [] {
+    return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
+  };
+  CHECK(succeeds_in_child([&] {
+    const auto before = thread_count();
+    const cf::Plan<c64> small({.shape = {8191}}, {.threads = 1});
+    const cf::Plan<c64> checked({.shape = {512, 16}, .axes = {1}}, {.threads = 1});
+    return thread_count() == before && small.decision().candidates.empty() &&
+           !checked.decision().candidates.empty() &&
+           cf::decide<c64>({.shape = {8}}).gpu_start_seconds > 0;
+  }));
+}
+
 TEST_CASE(
     "memory that runs out within an engine is an error, after which the library still works") {
   if (sanitized) return skip("sanitizers reserve more address space than the cap");

@@ -147,10 +147,6 @@ TEST_CASE(
   REQUIRE(mkfifo((folder / "pipe").c_str(), 0600) == 0);
   check_refused("cannot be read",
                 [&] { cf::decide<c64>({.shape = {64}}, {}, {.profile = folder / "pipe"}); });
-  const std::string incomplete =
-      folder.write("incomplete", replaced(whole, "\"threads\":1,", "\"threads\":3,"));
-  check_refused("is missing",
-                [&] { cf::decide<c64>({.shape = {64}}, {}, {.profile = incomplete}); });
 }
 
 TEST_CASE("tuning refuses, before it measures, a place it cannot or must not write") {

@@ -2,6 +2,7 @@
 #include <crossfft/spectral.hpp>
 
 #include "tests/support/instrumented.hpp"
+#include "tests/support/machines.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
 
@@ -159,7 +160,7 @@ TEST_CASE("under by_size, a failure while planning for the GPU is overcome or en
   CHECK(fallbacks >= 5);
 }
 
-TEST_CASE("a full GPU sends host data to the CPU, unless the policy insists") {
+TEST_CASE_FIXTURE(WithSlowCpu, "a full GPU sends host data to the CPU, unless the policy insists") {
   const cf::Transform large{.shape = {1 << 19}};
   instruments().device_capacity = instruments().device_bytes + 1;
   for (const cf::Policy& policy : {cf::Policy::by_size(), cf::Policy::automatic()}) {

@@ -50,10 +50,10 @@ class SumsEngine final : public cf::core::CpuEngine {
   std::string_view name() const override { return "sums"; }
   Index alignment() const override { return sums_alignment; }
 
-  std::optional<Cost> cost(const cf::core::Problem& problem) const override {
+  std::optional<double> cost(const cf::core::Problem& problem) const override {
     const bool takes =
         problem.type == cf::core::Type::c2c && problem.rank() == 1 && problem.points() <= 32;
-    return takes ? std::optional(Cost{0, 0}) : std::nullopt;
+    return takes ? std::optional(0.0) : std::nullopt;
   }
 
   cf::core::Planned<cf::core::CpuFft> plan_fft(const cf::core::Problem& problem, int /*threads*/,

@@ -222,7 +222,10 @@ class InstrumentedEngine final : public CpuEngine {
 
   std::string_view name() const override { return engine_.name(); }
   Index alignment() const override { return engine_.alignment(); }
-  std::optional<Cost> cost(const Problem& p) const override { return engine_.cost(p); }
+  std::optional<double> cost(const Problem& p) const override { return engine_.cost(p); }
+  Teams teams(const Problem& p, Index batch, int threads) const override {
+    return engine_.teams(p, batch, threads);
+  }
   std::string description() const override { return engine_.description(); }
   std::unique_ptr<Fuser> make_fuser(const Problem& p, int threads) override {
     return engine_.make_fuser(p, threads);

@@ -71,7 +71,8 @@ class RowSweep final : public Sweep {
       }
     }
     least = std::min(least, count_);
-    const Teams teams(outer_.count() * core::ceil_div(count_, least), context.threads, bytes);
+    const core::Teams teams =
+        teams_for(outer_.count() * core::ceil_div(count_, least), context.threads, bytes);
     workers_ = teams.count;
     const int threads = teams.members;
     // Short complex rows are read and written in order, which the hardware foresees.

@@ -59,7 +59,7 @@ class TileSweep final : public Sweep {
  public:
   TileSweep(Planner& planner, const core::Tiling& tiling, Context context) : tiling_(tiling) {
     const Problem& largest = tiling.shapes().front();
-    const Teams teams(tiling.count(), context.threads, largest.item_bytes());
+    const core::Teams teams = teams_for(tiling.count(), context.threads, largest.item_bytes());
     workers_ = teams.count;
     context.threads = teams.members;
     // The last axis leaves memory idle, so where there is room it fetches the next tile.
@@ -109,14 +109,15 @@ class TileSweep final : public Sweep {
 
 // Sharing a transform passes its data between caches. That costs little if it fits none of them,
 // and otherwise repays only a large team.
-Teams::Teams(Index blocks, int threads, Index item_bytes) {
+core::Teams teams_for(Index blocks, int threads, Index item_bytes) {
   constexpr int least_members = 4;
   const bool is_cold = sizes::is_cold(2 * item_bytes, 1);
   const bool are_few = blocks < Index{4} * threads;
-  count = static_cast<int>(is_cold && are_few ? std::gcd(blocks, threads)
-                                              : std::min<Index>(blocks, threads));
-  members = threads / count;
-  if (!is_cold && (item_bytes < sizes::shared_bytes || members < least_members)) members = 1;
+  const auto count = static_cast<int>(is_cold && are_few ? std::gcd(blocks, threads)
+                                                         : std::min<Index>(blocks, threads));
+  const int members = threads / count;
+  const bool shares = is_cold || (item_bytes >= sizes::shared_bytes && members >= least_members);
+  return {count, shares ? members : 1};
 }
 
 OuterAxes::OuterAxes(const Problem& problem, std::size_t inner) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "backends/simd/rows/rows.hpp"
+#include "core/cpu_engine.hpp"
 
 namespace crossfft::simd {
 
@@ -26,12 +27,7 @@ struct Context {
 };
 
 /// How threads divide blocks of transforms among them.
-struct Teams {
-  Teams(Index blocks, int threads, Index item_bytes);
-
-  int count;    ///< that take blocks of their own
-  int members;  ///< of each, who share its transforms
-};
+core::Teams teams_for(Index blocks, int threads, Index item_bytes);
 
 /// The batch axes that a sweep loops over.
 class OuterAxes {

@@ -1,0 +1,133 @@
+#include "dispatch/cost/built_in.hpp"
+
+#include <algorithm>
+#include <cmath>
+
+#include "dispatch/backends.hpp"
+#include "routes/sizes.hpp"
+
+namespace crossfft::dispatch::built_in {
+namespace {
+
+using core::KiB;
+using core::MiB;
+
+constexpr double microsecond = 1e-6;
+constexpr double nanosecond = 1e-9;
+
+/// From 0 at `low` bytes to 1 at `high`, by octaves.
+double ramp(double bytes, double low, double high) {
+  if (bytes <= low) return 0;
+  return bytes >= high ? 1 : std::log2(bytes / low) / std::log2(high / low);
+}
+
+/// Two things that go on side by side take a little longer than the longer one.
+double overlapped(double a, double b) { return std::sqrt(std::hypot(a * a, b * b)); }
+
+/// The routes between host memory and the GPU. Bytes are those that go each way.
+class Transfers {
+ public:
+  Transfers(const Series::Key& key, double bytes, const Pace& pace)
+      : key_(key), bytes_(bytes), pace_(pace), is_whole_(key.family == Family::power) {}
+
+  /// Kernels use PCIe less well than the copy engines, and worst in short bursts.
+  double mapped() const {
+    const double launching = launches(is_whole_ && has_two_passes() ? 24 : 12);
+    if (is_whole_) return launching + 1.1 * up_then_down(bytes_);
+    return launching + both_ways(bytes_) * (key_.family == Family::short_rows ? 2.1 : 1.2);
+  }
+
+  double staged_whole() const {
+    return mapped() + copying(bytes_, bytes_) + 2 * meeting_seconds(copying_threads(bytes_));
+  }
+
+  double pipelined() const { return launching() + up_then_down(chunk()) + rest(); }
+
+  double staged() const {
+    constexpr double seconds_per_chunk = 3 * microsecond;
+    const double piece = std::min(bytes_, static_cast<double>(key_.chunk_bytes));
+    const double others = copying(bytes_ - piece, bytes_);
+    const double crossing = is_whole_ ? std::hypot(up_then_down(bytes_), others)
+                                      : up_then_down(piece) + overlapped(rest(), others);
+    return launching() + launches(6) + copying(piece, bytes_) + crossing +
+           seconds_per_chunk * bytes_ / piece;
+  }
+
+ private:
+  bool has_two_passes() const {
+    return bytes_ > static_cast<double>(gpu_figures().single_pass_bytes);
+  }
+  double launches(double microseconds) const { return microseconds * microsecond * pace_.launch; }
+  double launching() const { return launches(is_whole_ && has_two_passes() ? 30 : 22); }
+  double up_then_down(double bytes) const { return 2 * bytes / 51e9 * pace_.one_way; }
+  double both_ways(double bytes) const { return bytes / 32e9 * pace_.both_ways; }
+
+  double chunk() const {
+    return is_whole_ ? bytes_ : std::min(bytes_, static_cast<double>(key_.chunk_bytes));
+  }
+  /// The chunks after the first, which overlap.
+  double rest() const {
+    const double each = std::max(both_ways(chunk()) + launches(0.3), launches(12));
+    return (bytes_ / chunk() - 1) * each;
+  }
+
+  int copying_threads(double bytes) const {
+    constexpr double least_bytes_per_thread = 16 * KiB;
+    return static_cast<int>(std::clamp<double>(bytes / least_bytes_per_thread, 1, key_.threads));
+  }
+  /// Into pinned memory and out of it, for `part` of arrays of `all` bytes.
+  double copying(double part, double all) const {
+    constexpr int most_threads = 16;  // more only wait for memory
+    const int threads = copying_threads(
+        key_.route == RouteKind::staged ? part * 16 * KiB / routes::sizes::slice_bytes : part);
+    const double per_byte = std::lerp(0.145, 0.3, ramp(all, MiB, 8 * MiB)) * nanosecond;
+    return part * per_byte / std::pow(std::min(threads, most_threads), 0.8);
+  }
+
+  const Series::Key& key_;
+  double bytes_;
+  const Pace& pace_;
+  bool is_whole_;
+};
+
+}  // namespace
+
+double speedup(int threads) { return std::pow(threads, 0.94); }
+
+double meeting_seconds(int threads) { return threads > 1 ? std::sqrt(threads) * microsecond : 0; }
+
+double batch_seconds(const Series::Key& key, double bytes, double speedup, const Pace& pace) {
+  const double arithmetic = (key.family == Family::rows ? 0.12 : 0.06) * nanosecond * pace.core;
+  // One core waits for the third-level cache, and many share what memory can deliver.
+  const double waiting = 0.23 * nanosecond * ramp(bytes / key.threads, 64 * KiB, 8 * MiB);
+  const double memory =
+      2 * bytes / (15e9 * std::pow(key.threads, 0.6)) * ramp(bytes, 16 * MiB, 96 * MiB);
+  return meeting_seconds(key.threads) +
+         std::max(bytes * std::max(arithmetic, waiting) / speedup, memory);
+}
+
+double shared_seconds(double alone, Family family, double bytes, int threads, double speedup) {
+  // Its data passes between the cores' caches, unless it is too large to have been in one. A grid's
+  // does so once, a long row's twice, and a prime's is padded and transformed twice.
+  const bool is_grid = family == Family::power_grid || family == Family::smooth_grid;
+  const double passes = is_grid ? 1 : (family == Family::prime ? 9 : 2);
+  const double passing =
+      0.25 * nanosecond * passes * std::min(bytes, 1.25 * MiB) * (1 - 1.0 / threads);
+  constexpr double meetings = 3.3;
+  return (alone + passing) / speedup + meetings * meeting_seconds(threads);
+}
+
+double gpu_seconds(const Series::Key& key, double bytes, const Pace& pace) {
+  const Transfers transfers(key, bytes, pace);
+  switch (key.route) {
+    case RouteKind::mapped: return transfers.mapped();
+    case RouteKind::pipelined: return transfers.pipelined();
+    case RouteKind::staged_whole: return transfers.staged_whole();
+    case RouteKind::staged: return transfers.staged();
+    default: break;
+  }
+  const bool is_prime = key.family == Family::prime_rows;
+  return (is_prime ? 14 : 10.4) * microsecond * pace.launch + bytes / (is_prime ? 550e9 : 1450e9);
+}
+
+}  // namespace crossfft::dispatch::built_in
