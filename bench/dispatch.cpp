@@ -9,10 +9,10 @@
 #include "bench/peers.hpp"
 #include "bench/support/fixture.hpp"
 #include "bench/support/grid.hpp"
+#include "core/problem/validate.hpp"
 #include "core/system/failure.hpp"
 #include "dispatch/backends.hpp"
 #include "dispatch/hardware.hpp"
-#include "dispatch/profile/families.hpp"
 
 namespace {
 
@@ -84,14 +84,11 @@ std::string name_of(const Contender& plan) {
 
 /// Equal for plans that differ only in threads that they never use.
 std::string identity_of(const Job& job, const Contender& plan) {
-  using cf::core::Type;
   const cf::Decision& decision = plan.decision;
   if (decision.route != "cpu") return name_of(plan);
-  cf::core::Dims shape{job.batch};
-  for (const Index length : job.lengths) shape.push_back(length);
-  const auto problem = cf::dispatch::problem_of(
-      shape, job.is_real(true) || job.is_real(false) ? Type::r2c : Type::c2c,
-      job.precision == Precision::f32 ? cf::core::Scalar::f32 : cf::core::Scalar::f64);
+  const auto problem =
+      cf::core::validate(job.element(true), job.element(false), job.transform(), false)
+          .work.transforms;
   const auto teams =
       cf::dispatch::engine_named(decision.engine).teams(problem, job.batch, decision.threads);
   return route_name(decision, teams.count * teams.members);

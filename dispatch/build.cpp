@@ -63,6 +63,10 @@ std::unique_ptr<routes::Route> build(const Computation& work, const Settings& se
   }
   core::fail(Errc::unsupported, "route ", name_of(choice.kind), " does not suit this data");
 } catch (const std::bad_alloc&) {
+  fail_for_planning_memory();
+}
+
+void fail_for_planning_memory() {
   core::fail(Errc::out_of_memory, "no host memory is left for planning this transform");
 }
 

@@ -8,4 +8,6 @@ namespace crossfft::dispatch {
 std::unique_ptr<routes::Route> build(const Computation& work, const Settings& settings, Sites sites,
                                      const Choice& choice);
 
+[[noreturn]] void fail_for_planning_memory();
+
 }  // namespace crossfft::dispatch

@@ -70,7 +70,7 @@ struct Feasibility {
 }  // namespace
 
 Verdict decide(const Computation& work, const Settings& settings, Sites sites, Hardware machine,
-               Purpose purpose, const Verdict* aligned) {
+               Purpose purpose, const Verdict* aligned) try {
   Verdict verdict =
       aligned != nullptr ? *aligned : preference(work, settings, sites, machine, purpose);
   const auto with_engine = [&](Choice choice) {
@@ -110,6 +110,8 @@ Verdict decide(const Computation& work, const Settings& settings, Sites sites, H
   }
   verdict.gpu_start_seconds = machine.gpu_started ? 0 : machine.model->gpu_start_seconds();
   return verdict;
+} catch (const std::bad_alloc&) {
+  fail_for_planning_memory();
 }
 
 Decision Verdict::decision() const {

@@ -3,6 +3,7 @@
 #include "core/problem/records.hpp"
 #include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
+#include "dispatch/build.hpp"
 #include "dispatch/profile/families.hpp"
 
 namespace crossfft::dispatch {
@@ -34,7 +35,7 @@ void count_lost(Index nanoseconds) {
   nanoseconds_lost.fetch_add(nanoseconds, std::memory_order_relaxed);
 }
 
-Hardware Hardware::here() {
+Hardware Hardware::here() try {
   Hardware machine{.cores = core::usable_cores(),
                    .gpu_started = platform().started(),
                    .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9,
@@ -42,6 +43,8 @@ Hardware Hardware::here() {
   choose_model(machine);
   machine.gpu_seen = machine.gpu_started || machine.basis == Basis::profile;
   return machine;
+} catch (const std::bad_alloc&) {
+  fail_for_planning_memory();
 }
 
 Hardware Hardware::described(const detail::MachineRecord& record,

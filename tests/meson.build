@@ -38,9 +38,11 @@ preloading = {'ASAN_OPTIONS': 'verify_asan_link_order=0'}
 
 routes = executable(
   'test-routes',
+  '../bench/support/grid.cpp',
   'core/foundations.cpp',
   'core/limits.cpp',
   'dispatch/policies.cpp',
+  'dispatch/recorded.cpp',
   'dispatch/tune.cpp',
   'dispatch/untuned.cpp',
   'routes/beyond_memory.cpp',

@@ -47,8 +47,6 @@ class Simd final : public core::CpuEngine {
     return is_real && length % 2 == 1 ? 2 : 1;
   }
 
-  /// A profile times short primes alone, where a batch or a longer row would fill the lanes.
-  double prime_weight(Index prime) const override { return prime < 64 ? 0.3 : 1; }
   double trigonometric_weight() const override { return 4; }
   double scaling_weight() const override { return 0; }
 
@@ -119,17 +117,20 @@ class Simd final : public core::CpuEngine {
 
   /// Each doubling past the second-level cache costs about as much again as leaving the first.
   static double seconds_beyond_cache(const Problem& problem, double bytes) {
-    constexpr double second_level_seconds_per_byte = 0.08e-9;
-    constexpr double seconds_per_byte_and_doubling = 0.1e-9;
+    constexpr double second_level_seconds_per_byte = 0.12e-9;
+    constexpr double seconds_per_byte_and_doubling = 0.09e-9;
     constexpr double most_doublings = 8;
     constexpr double grid_part = 0.65;  // rows are finished while they are in the cache
     if (bytes < sizes::first_level_bytes / 2) return 0;
     const double second_level = second_level_seconds_per_byte *
                                 std::min(bytes / sizes::first_level_bytes - 0.5, 1.0) *
-                                (problem.type == core::Type::c2c ? 1 : 1.6);
+                                (problem.type == core::Type::c2c ? 1 : 1.4);
+    // A long row that would fit that cache does not find its data there in a large batch.
+    const bool is_cold =
+        bytes >= core::MiB || (bytes > sizes::cached_row_bytes && problem.rank() == 1 &&
+                               problem.out.bytes() > 16 * core::MiB);
     const double doublings =
-        bytes < core::MiB ? 0
-                          : std::min(std::log2(bytes / sizes::cached_row_bytes), most_doublings);
+        is_cold ? std::min(std::log2(bytes / sizes::cached_row_bytes), most_doublings) : 0;
     return bytes * (second_level + seconds_per_byte_and_doubling * doublings) *
            (problem.rank() > 1 ? grid_part : 1);
   }

@@ -14,13 +14,7 @@ namespace bench {
 namespace {
 
 using cf::Memory;
-using cf::detail::Element;
 using Complex = std::complex<double>;
-
-Element element_of(const Job& job, bool input) {
-  return {job.precision == Precision::f32 ? cf::detail::Scalar::f32 : cf::detail::Scalar::f64,
-          job.is_real(input) ? cf::detail::Parts::real : cf::detail::Parts::interleaved};
-}
 
 /// The real part of the result at index 1 of every axis, as the sum that defines it.
 template <class T>
@@ -115,14 +109,9 @@ void Fixture::prepare(const Job& job) {
 }
 
 Contender Fixture::crossfft(const Job& job, cf::Options options) {
-  cf::Transform transform{
-      .shape = job.lengths,
-      .direction = job.is_inverse() ? cf::Direction::inverse : cf::Direction::forward};
-  transform.shape.insert(transform.shape.begin(), job.batch);
-  for (Index axis = 1; axis <= std::ssize(job.lengths); ++axis) transform.axes.push_back(axis);
   options.memory = job.memory;
-  const auto plan = std::make_shared<cf::interop::AnyPlan>(
-      element_of(job, true), element_of(job, false), transform, options);
+  const auto plan = std::make_shared<cf::interop::AnyPlan>(job.element(true), job.element(false),
+                                                           job.transform(), options);
   const cf::detail::Operand from{{in(job.memory), plan->input_size(), job.memory}};
   const cf::detail::Operand to{{out(job.memory), plan->output_size(), job.memory}};
   return {[=] { plan->run(from, to, nullptr); }, plan->decision()};

@@ -45,6 +45,19 @@ struct Job {
     return batch * elements(input) * scalar_bytes() * (is_real(input) ? 1 : 2);
   }
 
+  cf::detail::Element element(bool input) const {
+    return {precision == Precision::f32 ? cf::detail::Scalar::f32 : cf::detail::Scalar::f64,
+            is_real(input) ? cf::detail::Parts::real : cf::detail::Parts::interleaved};
+  }
+
+  cf::Transform transform() const {
+    cf::Transform all{.shape = lengths,
+                      .direction = is_inverse() ? cf::Direction::inverse : cf::Direction::forward};
+    all.shape.insert(all.shape.begin(), batch);
+    for (Index axis = 1; axis <= std::ssize(lengths); ++axis) all.axes.push_back(axis);
+    return all;
+  }
+
   Job in(cf::Memory where) const {
     Job moved = *this;
     moved.memory = where;

@@ -15,12 +15,6 @@ using core::MiB;
 constexpr double microsecond = 1e-6;
 constexpr double nanosecond = 1e-9;
 
-/// From 0 at `low` bytes to 1 at `high`, by octaves.
-double ramp(double bytes, double low, double high) {
-  if (bytes <= low) return 0;
-  return bytes >= high ? 1 : std::log2(bytes / low) / std::log2(high / low);
-}
-
 /// Two things that go on side by side take a little longer than the longer one.
 double overlapped(double a, double b) { return std::sqrt(std::hypot(a * a, b * b)); }
 
@@ -38,19 +32,23 @@ class Transfers {
   }
 
   double staged_whole() const {
-    return mapped() + copying(bytes_, bytes_) + 2 * meeting_seconds(copying_threads(bytes_));
+    const int threads = copying_threads(bytes_ / (16 * KiB));
+    const double per_byte = std::lerp(0.16, 0.5, ramp(bytes_, MiB, 8 * MiB)) * nanosecond;
+    return mapped() + bytes_ * per_byte / std::pow(threads, 0.8) + 2 * meeting_seconds(threads);
   }
 
   double pipelined() const { return launching() + up_then_down(chunk()) + rest(); }
 
   double staged() const {
-    constexpr double seconds_per_chunk = 3 * microsecond;
     const double piece = std::min(bytes_, static_cast<double>(key_.chunk_bytes));
-    const double others = copying(bytes_ - piece, bytes_);
+    const double others = copying(bytes_ - piece);
     const double crossing = is_whole_ ? std::hypot(up_then_down(bytes_), others)
                                       : up_then_down(piece) + overlapped(rest(), others);
-    return launching() + launches(6) + copying(piece, bytes_) + crossing +
-           seconds_per_chunk * bytes_ / piece;
+    const double handing_over =
+        (6 + 25 * ramp(bytes_, 32 * KiB, 512 * KiB) + (is_whole_ ? 7 : 4) * bytes_ / piece) *
+        microsecond;
+    return launching() + handing_over + meeting_seconds(key_.threads) + 1.5 * copying(piece) +
+           crossing;
   }
 
  private:
@@ -58,7 +56,7 @@ class Transfers {
     return bytes_ > static_cast<double>(gpu_figures().single_pass_bytes);
   }
   double launches(double microseconds) const { return microseconds * microsecond * pace_.launch; }
-  double launching() const { return launches(is_whole_ && has_two_passes() ? 30 : 22); }
+  double launching() const { return launches(is_whole_ && has_two_passes() ? 35 : 22); }
   double up_then_down(double bytes) const { return 2 * bytes / 51e9 * pace_.one_way; }
   double both_ways(double bytes) const { return bytes / 32e9 * pace_.both_ways; }
 
@@ -67,21 +65,24 @@ class Transfers {
   }
   /// The chunks after the first, which overlap.
   double rest() const {
-    const double each = std::max(both_ways(chunk()) + launches(0.3), launches(12));
+    const double each = std::max(both_ways(chunk()) + launches(1), launches(12));
     return (bytes_ / chunk() - 1) * each;
   }
 
-  int copying_threads(double bytes) const {
-    constexpr double least_bytes_per_thread = 16 * KiB;
-    return static_cast<int>(std::clamp<double>(bytes / least_bytes_per_thread, 1, key_.threads));
-  }
-  /// Into pinned memory and out of it, for `part` of arrays of `all` bytes.
-  double copying(double part, double all) const {
+  int copying_threads(double pieces) const {
     constexpr int most_threads = 16;  // more only wait for memory
-    const int threads = copying_threads(
-        key_.route == RouteKind::staged ? part * 16 * KiB / routes::sizes::slice_bytes : part);
-    const double per_byte = std::lerp(0.145, 0.3, ramp(all, MiB, 8 * MiB)) * nanosecond;
-    return part * per_byte / std::pow(std::min(threads, most_threads), 0.8);
+    return static_cast<int>(std::clamp<double>(pieces, 1, std::min(key_.threads, most_threads)));
+  }
+  /// Of a part of the data, into the ring of pinned memory and out of it.
+  double copying(double part) const {
+    const double threads = copying_threads(part / routes::sizes::slice_bytes);
+    // Beyond eight, threads help only with data that comes from memory.
+    const double gain =
+        std::pow(std::min(threads, 8.0), 0.9) *
+        std::pow(std::max(threads / 8, 1.0), 0.6 * ramp(bytes_, 16 * MiB, 48 * MiB));
+    const double per_byte =
+        0.145 + 0.12 * ramp(bytes_, MiB, 8 * MiB) + 0.12 * ramp(bytes_, 16 * MiB, 128 * MiB);
+    return part * per_byte * nanosecond / gain;
   }
 
   const Series::Key& key_;
@@ -92,12 +93,21 @@ class Transfers {
 
 }  // namespace
 
+double ramp(double bytes, double low, double high) {
+  if (bytes <= low) return 0;
+  return bytes >= high ? 1 : std::log2(bytes / low) / std::log2(high / low);
+}
+
 double speedup(int threads) { return std::pow(threads, 0.94); }
 
-double meeting_seconds(int threads) { return threads > 1 ? std::sqrt(threads) * microsecond : 0; }
+double meeting_seconds(int threads) {
+  return threads > 1 ? (2.6 + 0.35 * std::sqrt(threads)) * microsecond : 0;
+}
 
 double batch_seconds(const Series::Key& key, double bytes, double speedup, const Pace& pace) {
-  const double arithmetic = (key.family == Family::rows ? 0.12 : 0.06) * nanosecond * pace.core;
+  const double rows =
+      0.12 * std::lerp(first_level_part, 1, ramp(bytes / key.threads, 12 * KiB, 48 * KiB));
+  const double arithmetic = (key.family == Family::rows ? rows : 0.06) * nanosecond * pace.core;
   // One core waits for the third-level cache, and many share what memory can deliver.
   const double waiting = 0.23 * nanosecond * ramp(bytes / key.threads, 64 * KiB, 8 * MiB);
   const double memory =
@@ -108,11 +118,12 @@ double batch_seconds(const Series::Key& key, double bytes, double speedup, const
 
 double shared_seconds(double alone, Family family, double bytes, int threads, double speedup) {
   // Its data passes between the cores' caches, unless it is too large to have been in one. A grid's
-  // does so once, a long row's twice, and a prime's is padded and transformed twice.
-  const bool is_grid = family == Family::power_grid || family == Family::smooth_grid;
-  const double passes = is_grid ? 1 : (family == Family::prime ? 9 : 2);
-  const double passing =
-      0.25 * nanosecond * passes * std::min(bytes, 1.25 * MiB) * (1 - 1.0 / threads);
+  // does so once, or more if its rows share cache lines; a prime's is padded and transformed twice.
+  constexpr std::array<double, single_families> passes_by_family{2, 2.5, 9, 1, 3};
+  const double passes = passes_by_family[static_cast<std::size_t>(family)];
+  const double passing = 0.25 * nanosecond * passes *
+                         std::min(bytes, family == Family::prime ? 0.25 * MiB : 0.75 * MiB) *
+                         (1 - 1.0 / threads);
   constexpr double meetings = 3.3;
   return (alone + passing) / speedup + meetings * meeting_seconds(threads);
 }

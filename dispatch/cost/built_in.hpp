@@ -14,6 +14,12 @@ struct Pace {
   double both_ways = 1;  ///< with the two directions busy
 };
 
+/// Of the time that rows take from the second-level cache, if they are in the first.
+constexpr double first_level_part = 0.65;
+
+/// From 0 at `low` bytes to 1 at `high`, by octaves.
+double ramp(double bytes, double low, double high);
+
 /// Of arithmetic alone.
 double speedup(int threads);
 /// To hand work to the threads, and to wait for them.

@@ -14,11 +14,25 @@ namespace {
 constexpr double penalty_per_rung = 0.01;
 // Less work than this is not worth threads, whatever noise the curves hold.
 constexpr double least_threaded_seconds = 4e-6;
-// Side by side, the CPU and PCIe compete for memory, and the CPU is the one that gives way.
-constexpr double shared_cpu_factor = 1.3;
+// The general engine is the steadier, so another must promise this much less time on one thread.
+constexpr double other_engine_part = 0.9;
 constexpr double shared_gpu_factor = 1.05;
+constexpr double shared_handover_seconds = 15e-6;
+// The CPU is tried on each of these parts of a batch. The GPU would not repay less than the rest.
+constexpr Index batch_parts = 24;
+constexpr Index most_cpu_parts = 19;
 // Below this the two sides spend longer meeting than they save.
 constexpr Index least_shared_bytes = 4 * core::MiB;
+
+/// Side by side, the CPU and PCIe compete for memory, and the CPU is the one that gives way: most
+/// of all on several transforms that no core's cache holds. Within the caches it gains instead,
+/// since it keeps the same, smaller part from run to run.
+double shared_cpu_factor(Index items, Index item_bytes) {
+  const auto item = static_cast<double>(item_bytes);
+  return 0.87 +
+         0.38 * built_in::ramp(static_cast<double>(items) * item, 16 * core::MiB, 96 * core::MiB) +
+         (items > 1 ? 0.6 * built_in::ramp(item, 256 * core::KiB, core::MiB) : 0);
+}
 
 }  // namespace
 
@@ -33,7 +47,6 @@ class CostModel::OnEngine {
         one_(costs_->single(Workload(computation, engine), engine.cost(*problem_).value_or(0))) {}
 
   std::string_view name() const { return engine_->name(); }
-  bool is_timed() const { return !costs_->engine().empty(); }
 
   double seconds(Index batch, int threads) const {
     const bool is_short = one_.seconds * static_cast<double>(batch) < least_threaded_seconds;
@@ -65,18 +78,34 @@ double CostModel::gpu_start_seconds() const {
 std::optional<Estimate> CostModel::shared(const Workload& work, const OnEngine& cpu,
                                           int threads) const {
   const int helpers = threads - 1;  // one drives the GPU
-  const double on_cpu = cpu.seconds(work.batch, helpers) * shared_cpu_factor;
-  const double on_gpu = gpu_.pipelined(work, work.batch).seconds * shared_gpu_factor;
-  Index cpu_items = std::lround(static_cast<double>(work.batch) * on_gpu / (on_cpu + on_gpu));
-  if (cpu_items > helpers) cpu_items -= cpu_items % helpers;
-  if (cpu_items == 0 || cpu_items == work.batch) return std::nullopt;
+  std::optional<Estimate> best;
+  for (Index share = 1; share <= most_cpu_parts; ++share) {
+    Index cpu_items = core::ceil_div(work.batch * share, batch_parts);
+    if (cpu_items > helpers) cpu_items -= cpu_items % helpers;
+    const Index gpu_items = work.batch - cpu_items;
+    if (gpu_items == 0) break;
+    const double on_cpu =
+        cpu.seconds(cpu_items, helpers) * shared_cpu_factor(cpu_items, work.item_bytes);
+    const Estimate gpu = gpu_.pipelined(work, gpu_items);
+    const double seconds =
+        shared_handover_seconds + std::max(on_cpu, gpu.seconds * shared_gpu_factor);
+    if (best && seconds >= best->seconds) continue;
+    best = {{RouteKind::shared, threads, gpu.choice.chunk_bytes,
+             static_cast<double>(gpu_items) / static_cast<double>(work.batch), cpu.name()},
+            seconds};
+  }
+  return best;
+}
 
-  const Index gpu_items = work.batch - cpu_items;
-  const Estimate gpu_part = gpu_.pipelined(work, gpu_items);
-  return Estimate{{RouteKind::shared, threads, gpu_part.choice.chunk_bytes,
-                   static_cast<double>(gpu_items) / static_cast<double>(work.batch), cpu.name()},
-                  std::max(cpu.seconds(cpu_items, helpers) * shared_cpu_factor,
-                           gpu_part.seconds * shared_gpu_factor)};
+CostModel::OnEngine CostModel::on_quickest(const Computation& computation,
+                                           std::string_view name) const {
+  std::vector<OnEngine> engines;
+  for (const core::CpuEngine* engine : engines_for(computation.transforms, name)) {
+    engines.emplace_back(*this, computation, *engine);
+  }
+  return std::ranges::min(engines, {}, [&](const OnEngine& on) {
+    return on.seconds(1, 1) * (on.name() == general_engine().name() ? other_engine_part : 1);
+  });
 }
 
 Estimates CostModel::estimate(const Computation& computation, Memory memory, int cores,
@@ -86,29 +115,18 @@ Estimates CostModel::estimate(const Computation& computation, Memory memory, int
   Estimates estimates;
   estimates.reserve(usual_count);
   if (memory != Memory::device) {
-    std::vector<OnEngine> engines;
-    for (const core::CpuEngine* each : engines_for(computation.transforms, engine)) {
-      engines.emplace_back(*this, computation, *each);
-    }
-    // How well an engine uses threads is too uncertain to choose it by, unless that was timed.
-    const std::string_view quickest =
-        std::ranges::min(engines, {}, [](const OnEngine& on) { return on.seconds(1, 1); }).name();
-    std::erase_if(engines,
-                  [&](const OnEngine& on) { return !on.is_timed() && on.name() != quickest; });
+    const OnEngine cpu = on_quickest(computation, engine);
     double penalty = 1;
-    const OnEngine* faster = engines.data();
     for (const int threads : thread_ladder(cores)) {
-      const auto seconds = [&](const OnEngine& on) { return on.seconds(work.batch, threads); };
-      faster = &*std::ranges::min_element(engines, {}, seconds);
       estimates.push_back(
-          {{.threads = threads, .engine = faster->name()}, seconds(*faster) * penalty});
+          {{.threads = threads, .engine = cpu.name()}, cpu.seconds(work.batch, threads) * penalty});
       penalty += penalty_per_rung;
     }
     // From pageable memory the CPU would be copying what it could as well transform.
     const bool may_share = memory == Memory::pinned && cores > 1 &&
                            work.batch * work.item_bytes >= least_shared_bytes &&
                            routes::can_share(computation);
-    if (const auto both = may_share ? shared(work, *faster, cores) : std::nullopt) {
+    if (const auto both = may_share ? shared(work, cpu, cores) : std::nullopt) {
       estimates.push_back(*both);
     }
   }

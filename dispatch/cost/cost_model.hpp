@@ -16,14 +16,15 @@ class CostModel {
   const Profile& profile() const { return profile_; }
   double gpu_start_seconds() const;
 
-  /// For a batch that is not empty, on at most `cores` threads. With no engine named, each thread
-  /// count has its faster one.
+  /// For a batch that is not empty, on at most `cores` threads. With no engine named, on the one
+  /// that is quickest on one thread.
   Estimates estimate(const Computation& computation, Memory memory, int cores,
                      std::string_view engine = {}) const;
 
  private:
   class OnEngine;
 
+  OnEngine on_quickest(const Computation& computation, std::string_view name) const;
   std::optional<Estimate> shared(const Workload& work, const OnEngine& cpu, int threads) const;
 
   Profile profile_;

@@ -17,6 +17,7 @@ constexpr double framing_factor = 0.5;  // the same in order, and within the cac
 
 constexpr Index scaled_bytes_per_thread = 256 * core::KiB;
 constexpr Index short_row_bytes = 128;
+constexpr Index first_level_bytes = 24 * core::KiB;
 
 /// From 0 for the measured short rows, which memory streams, to 1 for the long ones.
 double longness(Index row_bytes) {
@@ -68,7 +69,7 @@ CpuCosts::CpuCosts(const Sources& sources, const std::string& engine)
 std::optional<double> CpuCosts::measured_seconds(const Workload& work) const {
   const Singles& table = work.precision == Scalar::f32 ? rungs_.front().singles : doubles_;
   const Curve* const smooth = pick(table, work.family, work.type);
-  if (smooth == nullptr) return std::nullopt;
+  if (smooth == nullptr || !work.is_like_family) return std::nullopt;
   double seconds =
       work.smooth_part * (*smooth)(work.item_bytes) * work.smooth_weight * work.kind_weight;
   // A rough factor p costs as many transforms of p points as the data holds.
@@ -86,9 +87,8 @@ CpuCosts::Single CpuCosts::single(const Workload& work, double stated) const {
   const double repacking = work.repacked_sides *
                            (work.is_operation ? framing_factor : repack_factor) *
                            row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
-  const bool is_prime = work.rough_count == 1 && work.rough.front().prime == work.points;
   return {measured_seconds(work).value_or(stated * pace_) * work.transforms + repacking,
-          is_prime ? Family::prime : work.family,
+          work.shared_like,
           work.type,
           work.item_bytes,
           work.is_operation ? work.moved_item_bytes : work.item_bytes,
@@ -106,8 +106,11 @@ double CpuCosts::overhead(const Single& one, Index batch, int threads) const {
   const Index bytes = one.memory_bytes * batch;
   const Curve::Size size(bytes);
   const double divided = static_cast<double>(bytes) / all.speedup;
+  // A short transform's own time has it in the first-level cache, which a batch outgrows.
+  const double own =
+      row_seconds_per_byte_ * (one.bytes < first_level_bytes ? built_in::first_level_part : 1);
   return std::max(std::lerp(all.short_rows(size) - short_row_seconds_per_byte_ * divided,
-                            all.rows(size) - row_seconds_per_byte_ * divided, longness(one.bytes)),
+                            all.rows(size) - own * divided, longness(one.bytes)),
                   0.0);
 }
 
@@ -116,11 +119,12 @@ double CpuCosts::shared_seconds(const Single& one, int members) const {
   const Rung& team = rung_for(members);
   const Curve* const alone = pick(rungs_.front().singles, one.family, one.type);
   const Curve* const shared = pick(team.singles, one.family, one.type);
-  const double seconds =
-      alone != nullptr && shared != nullptr && team.threads == members
-          ? one.seconds * (*shared)(one.bytes) / (*alone)(one.bytes)
-          : built_in::shared_seconds(one.seconds, one.family, static_cast<double>(one.bytes),
-                                     members, team.efficiency() * members);
+  double seconds = built_in::shared_seconds(one.seconds, one.family, static_cast<double>(one.bytes),
+                                            members, team.efficiency() * members);
+  // One timing of a team is so noisy that it counts no more than the formula.
+  if (alone != nullptr && shared != nullptr && team.threads == members) {
+    seconds = std::sqrt(seconds * one.seconds * (*shared)(one.bytes) / (*alone)(one.bytes));
+  }
   // Scaling then gathers the results from the team's caches.
   return seconds + one.scaling_weight * row_seconds_per_byte_ *
                        static_cast<double>(std::min(one.bytes, scaled_bytes_per_thread));

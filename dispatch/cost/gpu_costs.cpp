@@ -16,8 +16,15 @@ using core::Scalar;
 constexpr double kernel_part = 0.2;
 // A chunk's two copies and its transform, counted in kernels.
 constexpr int kernels_per_chunk = 4;
-// Past this, mapping never gains on copying, and how much it loses depends on the library.
-constexpr Index most_mapped_bytes = 2 * MiB;
+// Past these, mapping never gains on copying, and how much it loses depends on the library. A lone
+// transform has no copies to overlap, but its passes stride badly at a power of two.
+constexpr Index most_mapped_batch_bytes = 2 * MiB;
+constexpr Index most_mapped_power_bytes = 8 * MiB;
+constexpr Index most_mapped_single_bytes = 24 * MiB;
+constexpr double mapped_part = 0.95;  // of the time with copies, for such a transform
+// Past this, the two sides no longer stay in the caches while they are staged.
+constexpr Index most_staged_whole_bytes = 3 * MiB;
+static_assert(2 * most_staged_whole_bytes <= routes::sizes::staging_buffer_bytes);
 
 }  // namespace
 
@@ -48,7 +55,9 @@ GpuCosts::GpuCosts(const Sources& sources)
   for (const Index chunk : pipelined_chunks) {
     pipelined_.push_back(timed(RouteKind::pipelined, 1, chunk));
   }
-  for (const int threads : thread_ladder(sources.cores())) {
+  const std::vector<int> ladder = thread_ladder(sources.cores());
+  staged_.reserve(ladder.size() * staged_chunks.size());
+  for (const int threads : ladder) {
     staged_whole_.push_back(timed(RouteKind::staged_whole, threads, 0));
     for (const Index chunk : staged_chunks) {
       staged_.push_back(timed(RouteKind::staged, threads, chunk));
@@ -81,7 +90,7 @@ double GpuCosts::mapped_seconds(const Load& load) const {
   }
   // The measured transforms had a second pass and a scatter already.
   return load.extra_seconds - std::min(load.extra_kernels, 2) * kernel_seconds_ +
-         mapped_.whole(load.all);
+         mapped_.whole(std::max(load.bytes, 2 * gpu_figures().single_pass_bytes));
 }
 
 double GpuCosts::chunked_seconds(const Timed& route, const Load& load) const {
@@ -92,9 +101,9 @@ double GpuCosts::chunked_seconds(const Timed& route, const Load& load) const {
   // The first transform must be all there before any result can start back.
   const double lead_in =
       load.item_bytes > chunk ? route.whole(load.item) - route.rows(load.item) : 0;
-  // The thread that launches is also one that copies.
-  const double distraction =
-      route.choice.kind == RouteKind::staged ? chunks * load.extra_kernels * kernel_seconds_ : 0;
+  // Launching holds up the thread that does it, most of all if that also copies.
+  const double distraction = chunks * load.extra_kernels * kernel_seconds_ *
+                             (route.choice.kind == RouteKind::staged ? 1 : kernel_part);
   return std::max({route.rows(load.all) + lead_in + distraction, launching, load.compute}) +
          load.extra_seconds / std::max(chunks, 1.0);
 }
@@ -104,7 +113,9 @@ Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {
   Estimate best;
   for (const Timed& route : pipelined_) {
     const double seconds = chunked_seconds(route, load);
-    if (&route == pipelined_.data() || seconds < best.seconds) best = {route.choice, seconds};
+    // Chunks that hold no whole transform only divide its copies.
+    if (best.choice.chunk_bytes < load.item_bytes || seconds < best.seconds)
+      best = {route.choice, seconds};
   }
   return best;
 }
@@ -117,11 +128,17 @@ void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
         {{RouteKind::resident}, load.compute + load.extra_kernels * kernel_seconds_});
   }
   const double mapped = mapped_seconds(load);
-  if (!work.is_operation && memory == Memory::pinned && load.bytes <= most_mapped_bytes) {
-    estimates.push_back({mapped_.choice, mapped});
+  if (!work.is_operation && memory == Memory::pinned) {
+    const Index most_bytes =
+        work.family == Family::power ? most_mapped_power_bytes : most_mapped_single_bytes;
+    if (work.batch == 1 && load.bytes <= most_bytes) {
+      estimates.push_back(
+          {mapped_.choice, std::min(mapped, mapped_part * pipelined(work, 1).seconds)});
+    } else if (load.bytes <= most_mapped_batch_bytes) {
+      estimates.push_back({mapped_.choice, mapped});
+    }
   }
-  if (!work.is_operation && memory == Memory::host &&
-      2 * load.bytes <= routes::sizes::staging_buffer_bytes) {
+  if (!work.is_operation && memory == Memory::host && load.bytes <= most_staged_whole_bytes) {
     const double beyond_rows = mapped - mapped_.rows(load.all);
     for (const Timed& route : staged_whole_) {
       if (route.choice.threads <= cores) {
@@ -129,12 +146,12 @@ void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
       }
     }
   }
-  const std::vector<Timed>& chunked = memory == Memory::host ? staged_ : pipelined_;
-  for (const Timed& route : chunked) {
+  if (memory == Memory::pinned) return estimates.push_back(pipelined(work, work.batch));
+  for (const Timed& route : staged_) {
     // Chunks larger than the data are all the same route.
-    const bool is_distinct = route.choice.chunk_bytes == chunked.front().choice.chunk_bytes ||
-                             route.choice.chunk_bytes < 4 * load.bytes;
-    if (route.choice.threads <= cores && is_distinct) {
+    const Index chunk = route.choice.chunk_bytes;
+    if (route.choice.threads <= cores &&
+        (chunk == staged_chunks.front() || chunk < 2 * load.bytes)) {
       estimates.push_back({route.choice, chunked_seconds(route, load)});
     }
   }

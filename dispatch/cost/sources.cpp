@@ -1,6 +1,7 @@
 #include "dispatch/cost/sources.hpp"
 
 #include <algorithm>
+#include <cmath>
 
 #include "dispatch/backends.hpp"
 #include "dispatch/profile/families.hpp"
@@ -43,17 +44,24 @@ std::string Sources::stand_in(Family family, const std::string& engine) const {
 }
 
 double Sources::speedup(const std::string& engine, int threads) const {
-  Series::Key key{.family = Family::prime_rows, .engine = stand_in(Family::prime_rows, engine)};
-  const Series* const alone = profile_.find(key);
-  key.threads = threads;
-  const Series* const together = profile_.find(key);
-  if (alone == nullptr || together == nullptr) return built_in::speedup(threads);
+  const std::string timed = stand_in(Family::prime_rows, engine);
+  const auto series_at = [&](int count) {
+    return profile_.find({.family = Family::prime_rows, .threads = count, .engine = timed});
+  };
+  const Series* const alone = series_at(1);
+  const Series* const together =
+      series_at(threads) != nullptr ? series_at(threads) : series_at(cores());
+  if (threads == 1 || alone == nullptr || together == nullptr) return built_in::speedup(threads);
   const auto seconds_per_byte = [](const Series& series) {
     const double seconds = series.seconds.back();
     return std::max(seconds - built_in::meeting_seconds(series.key.threads), seconds / 2) /
            static_cast<double>(series.bytes.back());
   };
-  return std::clamp<double>(seconds_per_byte(*alone) / seconds_per_byte(*together), 1, threads);
+  const double count = together->key.threads;
+  const double gain =
+      std::clamp(seconds_per_byte(*alone) / seconds_per_byte(*together), 1.0, count);
+  // Each doubling of the threads gains alike.
+  return std::pow(gain, std::log(threads) / std::log(count));
 }
 
 Curve Sources::batches(Series::Key key) const {

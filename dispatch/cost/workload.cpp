@@ -1,5 +1,6 @@
 #include "dispatch/cost/workload.hpp"
 
+#include <algorithm>
 #include <bit>
 
 #include "core/operation.hpp"
@@ -10,6 +11,9 @@ namespace crossfft::dispatch {
 namespace {
 
 using core::Type;
+
+// Libraries have a kernel for each length up to about this.
+constexpr Index longest_short = 128;
 
 double stages_of(std::uint64_t n) { return static_cast<double>(std::bit_width(n)) - 0.5; }
 
@@ -62,6 +66,14 @@ Workload::Workload(const Computation& work, const core::CpuEngine& engine)
     if (rest > 1) note(rest);
   }
 
+  const auto factors = std::span(rough).first(rough_count);
+  const auto is_convolved = [](const RoughFactor& factor) { return factor.prime > longest_short; };
+  const bool is_prime = rough_count == 1 && rough.front().prime == points;
+  // Threads share a volume by whole planes, as well as they do a grid whose rows are aligned.
+  shared_like = is_prime ? Family::prime : (problem.rank() > 2 ? Family::power_grid : family);
+  is_like_family = (batch == 1 || points > longest_short) &&
+                   (is_prime || std::ranges::all_of(factors, is_convolved));
+
   repacked_sides =
       (problem.in.element != problem.read_element() || problem.in.strides.back() != 1 ? 1 : 0) +
       (!problem.out_is_native() || problem.out.strides.back() != 1 ? 1 : 0);
@@ -74,8 +86,10 @@ Workload::Workload(const Computation& work, const core::CpuEngine& engine)
   const int own_kernels = problem.type == Type::r2r ? 2 : (type == Type::c2r || is_scaled ? 1 : 0);
   const int passes = std::max(static_cast<int>(problem.rank()),
                               item_bytes > gpu_figures().single_pass_bytes ? 2 : 1);
+  const bool is_long_convolution = std::ranges::any_of(factors, is_convolved) &&
+                                   item_bytes > gpu_figures().single_pass_bytes / 4;
   extra_kernels = own_kernels + repacked_sides + transforms * passes + transforms - 2 +
-                  (rough_count > 0 && is_odd_real ? 2 : 0);
+                  (rough_count > 0 && is_odd_real ? 2 : 0) + (is_long_convolution ? 4 : 0);
 }
 
 }  // namespace crossfft::dispatch

@@ -18,7 +18,10 @@ struct Workload {
 
   core::Type type;  ///< a DCT or DST counts as a real transform
   core::Scalar precision;
-  Family family;  ///< apart from its rough factors
+  Family family;       ///< apart from its rough factors
+  Family shared_like;  ///< the one whose gain from threads it has
+  /// Short transforms are timed alone, where a batch or a longer length would fill the vectors.
+  bool is_like_family = true;
   std::array<RoughFactor, 8> rough{};
   std::size_t rough_count = 0;
   double smooth_part = 1;    ///< of the transform's stages

@@ -86,7 +86,7 @@ Shapes batches_of(Index length, Index least_bytes, Index most_bytes) {
 }
 
 Probe core_probe(int threads) {
-  constexpr Index rows_per_thread = 16;
+  constexpr Index rows_per_thread = 32;
   return {{.family = Family::prime_rows,
            .threads = threads,
            .engine = std::string(general_engine().name())},

@@ -102,7 +102,7 @@ void Repeats::count(double now, double seconds) {
 
 bool keep_if_better(Profile& best, const Series& series) {
   // Even hyperthreads that add nothing are less than this slow. Other work had the cores.
-  constexpr double most_crowding = 1.9;
+  constexpr double most_crowding = 2.3;
   const int threads = series.key.threads;
   const double seconds = series.seconds.front();
   if (threads > 1) {

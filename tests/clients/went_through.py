@@ -5,9 +5,10 @@ import sys
 from pathlib import Path
 
 report = json.loads(Path(sys.argv[1]).read_text())
-on_fftw, on_gpu = report["fftw"]["runs"], report["gpu"]["runs"]
+runs = {side: report[side]["runs"] for side in ("fftw", "simd", "gpu")}
 print(
     f"  the same with the drop-in, which saw {report['plans']} plans of "
-    f"{len(report['transforms'])} problems, {on_fftw} runs on FFTW and {on_gpu} on the GPU"
+    f"{len(report['transforms'])} problems, {runs['fftw']} runs on FFTW, "
+    f"{runs['simd']} on the simd engine and {runs['gpu']} on the GPU"
 )
-sys.exit(0 if on_fftw + on_gpu > 0 else 1)
+sys.exit(0 if any(runs.values()) else 1)

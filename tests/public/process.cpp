@@ -89,6 +89,24 @@ bool answers_or_lacks_memory(const cf::Transform& transform, cf::Engine engine,
 
 }  // namespace
 
+TEST_CASE("memory that runs out while a route is chosen is an error too") {
+  if (sanitized) return skip("a sanitizer needs address space of its own");
+  for (const int spare_pages : {2, 4, 8, 16}) {
+    CHECK(succeeds_in_child([&] {
+      void* const spare = std::malloc(4096 * static_cast<std::size_t>(spare_pages));
+      cap_address_space(address_space_used());
+      // NOLINTNEXTLINE(clang-analyzer-unix.Malloc): the child ends
+      for (void* volatile block = spare; block != nullptr;) block = std::malloc(256);
+      std::free(spare);
+      try {
+        return cf::Plan<c64>({.shape = {8192}}, {.threads = 1}).input_size() == 8192;
+      } catch (const cf::Error& error) {
+        return error.code() == cf::Errc::out_of_memory;
+      }
+    }));
+  }
+}
+
 TEST_CASE("the cost check starts no thread that the plan would not, and no GPU for quick work") {
   const auto thread_count = [] {
     return std::distance(std::filesystem::directory_iterator("/proc/self/task"), {});
