@@ -63,7 +63,7 @@ TEST_CASE("128 cores outrun the link, and are not all woken for little work") {
     CHECK(decided_by(many, transform).threads == 128);
     CHECK(decided_by(many, transform, {.policy = cf::Policy::gpu()}).threads <= 32);
   }
-  CHECK(decided_by(many, few_rows).threads <= 32);
+  CHECK(decided_by(many, {.shape = {1024, 16}, .axes = {1}}).threads <= 32);
   CHECK(decided_by(many, long_row, {.threads = 2}).backend == cf::Backend::gpu);
 }
 
