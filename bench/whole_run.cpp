@@ -78,7 +78,7 @@ void race_programs(const std::vector<Job>& jobs, const std::vector<int>& counts,
 }
 
 /// What the cost check adds to a process's first plan. One thread makes the GPU the better choice.
-void time_checks(const std::vector<Job>& jobs) {
+void time_checks() {
   print_heading("The first plan and its first run, the quickest of three",
                 {"Transform", "Threads", "automatic", "That backend by policy"});
   const auto quickest = [](const Job& job, const cf::Options& options) {
@@ -92,7 +92,8 @@ void time_checks(const std::vector<Job>& jobs) {
     return std::ranges::min({once(), once(), once()}, {}, &Timing::planning);
   };
   for (const auto& [job, threads] :
-       {std::pair(jobs[0], cf::cpu_count()), std::pair(jobs[1], cf::cpu_count()),
+       {std::pair(job_named("c2c f32 1024"), cf::cpu_count()),
+        std::pair(job_named("r2c f32 1024, batch 1024"), cf::cpu_count()),
         std::pair(job_named("c2c f32 1048576"), 1)}) {
     const Timing checked = quickest(job, {.threads = threads});
     const cf::Policy same =
@@ -108,14 +109,16 @@ void time_checks(const std::vector<Job>& jobs) {
 int main(int argc, char** argv) try {
   std::string mkl;
   std::vector<int> counts{1, 100, 10000};
+  std::vector<std::string> names{"c2c f32 1024", "r2c f32 1024, batch 1024",
+                                 "c2c f32 8192, batch 2048", "c2c f32 1024x1024, batch 8"};
   CLI::App app("Times whole programs against MKL or, without it, what the cost check adds");
+  app.add_option("problems", names, "By default the four of crossfft bench");
   app.add_option("--mkl", mkl, "A library that exports MKL: libmkl_rt.so or libtorch_cpu.so");
   app.add_option("--runs", counts, "How often each program runs its plan");
   CLI11_PARSE(app, argc, argv);
-  const std::vector jobs{job_named("c2c f32 1024"), job_named("r2c f32 1024, batch 1024"),
-                         job_named("c2c f32 8192, batch 2048"),
-                         job_named("c2c f32 1024x1024, batch 8")};
-  mkl.empty() ? time_checks(jobs) : race_programs(jobs, counts, Mkl(mkl));
+  std::vector<Job> jobs(names.size());
+  std::ranges::transform(names, jobs.begin(), job_named);
+  mkl.empty() ? time_checks() : race_programs(jobs, counts, Mkl(mkl));
 } catch (const std::exception& error) {
   std::fprintf(stderr, "%s\n", error.what());
   return 1;

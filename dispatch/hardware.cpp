@@ -86,6 +86,7 @@ bool Hardware::measure(Part part, const Settings& settings) {
     return false;
   }
   model = with_measurement(unmeasured_model(*this), part, cores, settings);
+  gpu_started = platform().started();
   return true;
 }
 

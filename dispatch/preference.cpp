@@ -279,11 +279,12 @@ Verdict preference(const Computation& work, const Settings& settings, Sites site
   const auto measure = [&](Part part) {
     if (machine.measure(part, settings)) preferred.predict();
   };
-  // Measuring starts no thread, and no GPU, that the plan would not.
+  // Measuring starts no thread, and no GPU, that the plan would not. What is measured must not
+  // depend on earlier measurements, or a disturbed one could keep itself from being repeated.
+  const bool uses_all_cores = machine.cores > 1 && preferred.cpu_choice().threads == machine.cores;
+  const bool is_close = is_checked && preferred.is_close();
   if (is_checked) measure(Part::one_core);
-  if (is_checked && machine.cores > 1 && preferred.cpu_choice().threads == machine.cores) {
-    measure(Part::all_cores);
-  }
+  if (is_checked && uses_all_cores) measure(Part::all_cores);
   Verdict verdict = preferred.verdict();
   const bool wants_gpu = needs_gpu(verdict.choice, sites);
   // A custom policy is asked only once, and the profile then settles no more than details.
@@ -291,7 +292,7 @@ Verdict preference(const Computation& work, const Settings& settings, Sites site
       machine.drop_foreign_profile(policy)) {
     return preference(work, settings, sites, machine, purpose);
   }
-  if (is_checked && (wants_gpu || (machine.gpu_started && preferred.is_close())) &&
+  if (is_checked && (wants_gpu || (machine.gpu_started && is_close)) &&
       machine.why_no_gpu(policy).empty()) {
     machine.gpu_seen = true;
     if (machine.gpu_started || purpose == Purpose::plan) measure(Part::gpu);

@@ -41,7 +41,8 @@ class CROSSFFT_API Policy {
   explicit Policy(std::shared_ptr<const detail::PolicyState> state) : state_(std::move(state)) {}
 
   /// The cheapest route by this machine's profile (see `tune`). Without one, the size rule is a
-  /// first guess, which holds unless a short measurement predicts another route to be 1.2 times as fast. Sporadic work stays on the CPU. `CROSSFFT_POLICY` replaces it.
+  /// first guess, which holds unless a short measurement predicts another route to be 1.2 times as
+  /// fast. Sporadic work stays on the CPU. `CROSSFFT_POLICY` replaces it.
   static Policy automatic() { return {}; }
   static Policy cpu();  ///< The CPU, wherever the data lies.
   /// The GPU, or `Errc::no_device`. Like every policy that names none, it uses GPU 0.

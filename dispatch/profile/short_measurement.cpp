@@ -12,8 +12,8 @@ namespace crossfft::dispatch {
 namespace {
 
 /// Whatever else the machine does can only add time, so a low sample stands for all.
-constexpr core::RaceRules brief_rules{.seconds = 2e-3,
-                                      .least_rounds = 2,
+constexpr core::RaceRules brief_rules{.seconds = 1e-3,
+                                      .least_rounds = 3,
                                       .most_rounds = 9,
                                       .sample_seconds = 40e-6,
                                       .quantile = 0.25};
@@ -58,10 +58,8 @@ class Measurements {
   void measure_if_due(Part part, int cores, const Settings& settings) {
     Turn& turn = turns_[static_cast<std::size_t>(part)];
     const std::unique_lock measuring(turn.mutex, std::try_to_lock);
-    if (!measuring || !turn.repeats.is_due(age_.seconds())) return;
-    const core::Stopwatch clock;
+    if (!measuring || !turn.repeats.take_turn(age_.seconds())) return;
     const std::vector<Series> timed = time_probes(probes_of(part, cores), settings);
-    turn.repeats.count(age_.seconds(), clock.seconds());
     const std::lock_guard lock(mutex_);
     for (const Series& series : timed) {
       if (keep_if_better(best_, series)) completed_ = nullptr;
@@ -81,11 +79,11 @@ class Measurements {
  private:
   struct Turn {
     Repeats repeats;
-    std::mutex mutex{};
+    std::mutex mutex;
   };
 
   const core::Stopwatch age_;
-  std::array<Turn, 3> turns_{{{Repeats(2e-3)}, {Repeats(6e-3)}, {Repeats(60e-3)}}};  // by Part
+  std::array<Turn, 3> turns_;  // by Part
   std::mutex mutex_;
   Profile best_;
   ModelPtr built_in_, completed_from_, completed_;
@@ -93,25 +91,18 @@ class Measurements {
 
 }  // namespace
 
-void Repeats::count(double now, double seconds) {
-  // The first time also loads code and starts threads, which the program needs anyway.
-  if (wait_ > first_wait) left_ -= seconds;
-  due_ = left_ > 0 ? now + wait_ : std::numeric_limits<double>::infinity();
-  wait_ *= growth;
-}
-
-bool keep_if_better(Profile& best, const Series& series) {
-  // Even hyperthreads that add nothing are less than this slow. Other work had the cores.
+bool keep_if_better(Profile& best, Series series) {
+  // Hyperthreads are less slow than this, and gain about that. Otherwise other work had the cores.
   constexpr double most_crowding = 2.3;
-  const int threads = series.key.threads;
-  const double seconds = series.seconds.front();
-  if (threads > 1) {
-    const Series* const alone = best.find(core_probe(1).key);
-    if (alone == nullptr ||
-        seconds - built_in::meeting_seconds(threads) >
-            most_crowding * alone->seconds.front() * threads / built_in::speedup(threads)) {
-      return false;
-    }
+  constexpr double least_speedup = 1.3;
+  double& seconds = series.seconds.front();
+  if (const int threads = series.key.threads; threads > 1) {
+    const Series* const one = best.find(core_probe(1).key);
+    if (one == nullptr) return false;
+    const double alone = one->seconds.front() * threads;
+    const double meeting = built_in::meeting_seconds(threads);
+    if (seconds > meeting + most_crowding * alone / built_in::speedup(threads)) return false;
+    seconds = std::min(seconds, meeting + alone / least_speedup);
   }
   const auto old = std::ranges::find(best.series, series.key, &Series::key);
   if (old == best.series.end()) {

@@ -1,6 +1,8 @@
 // A few series that are timed in passing and kept in memory, where no profile has them.
 #pragma once
 
+#include <utility>
+
 #include "dispatch/cost/cost_model.hpp"
 #include "dispatch/settings.hpp"
 
@@ -17,24 +19,22 @@ enum class Part { one_core, all_cores, gpu };
 /// has, or if a repeat is due. Measuring the GPU starts it.
 ModelPtr with_measurement(const ModelPtr& known, Part part, int cores, const Settings& settings);
 
-/// When to measure again, in case the machine was busy: ever more rarely, within a budget.
+/// When to measure again, in case the machine was busy: six times in a process's first three days.
 class Repeats {
  public:
-  explicit Repeats(double budget_seconds) : left_(budget_seconds) {}
-
-  bool is_due(double now) const { return now >= due_; }
-  void count(double now, double seconds);
+  /// Whether it is time, at that age of the process.
+  bool take_turn(double now) {
+    if (now < due_) return false;
+    due_ = now + std::exchange(wait_, 16 * wait_);
+    return true;
+  }
 
  private:
-  static constexpr double first_wait = 0.25;
-  static constexpr double growth = 8;
-
-  double left_;
   double due_ = 0;
-  double wait_ = first_wait;
+  double wait_ = 0.25;
 };
 
 /// Takes a probe's series, unless an earlier one was faster or other work plainly disturbed it.
-bool keep_if_better(Profile& best, const Series& series);
+bool keep_if_better(Profile& best, Series series);
 
 }  // namespace crossfft::dispatch

@@ -2,8 +2,11 @@
 
 #include <dlfcn.h>
 #include <fftw3.h>
+#include <pthread.h>
 
 #include <array>
+#include <atomic>
+#include <cerrno>
 #include <cfenv>
 #include <climits>
 #include <cstdlib>
@@ -28,10 +31,12 @@ class InsideLibrary {
   ~InsideLibrary() {
     inside_library = false;
     std::fesetenv(&programs_);
+    errno = programs_errno_;
   }
 
  private:
   std::fenv_t programs_{};
+  int programs_errno_ = errno;
 };
 
 /// Much quicker to ask than to switch them off and on.
@@ -54,19 +59,35 @@ constinit std::array<char, PATH_MAX> own_path{};
   }
 }
 
-struct Library {
-  void* handle = RTLD_DEFAULT;
-  std::string why_absent;
-
-  /// The program's own crossfft if it has one, or else the one beside the drop-in.
-  Library() {
-    if (dlsym(handle, "crossfft_version") != nullptr) return;
-    const std::string own = own_path.data();
-    handle = dlopen(CROSSFFT_LIBRARY, RTLD_NOW | RTLD_NOLOAD);
-    if (handle != nullptr) return;
-    handle = dlopen((own.substr(0, own.rfind('/') + 1) + CROSSFFT_LIBRARY).c_str(), RTLD_NOW);
-    if (handle == nullptr) why_absent = dlerror();
+/// The program's own crossfft if it has one, or else the one beside the drop-in.
+void* open_library() {
+  if (void* const program = dlopen(nullptr, RTLD_NOW);
+      dlsym(program, "crossfft_version") != nullptr) {
+    return program;
   }
+  if (void* const loaded = dlopen(CROSSFFT_LIBRARY, RTLD_NOW | RTLD_NOLOAD)) return loaded;
+  const std::string own = own_path.data();
+  return dlopen((own.substr(0, own.rfind('/') + 1) + CROSSFFT_LIBRARY).c_str(), RTLD_NOW);
+}
+
+#define FUNCTION(name)                    \
+  decltype(&crossfft_##name) const name = \
+      reinterpret_cast<decltype(&crossfft_##name)>(dlsym(handle, "crossfft_" #name))
+
+struct Library {
+  void* const handle = open_library();
+  const std::string why_absent = handle != nullptr ? "" : dlerror();
+
+  FUNCTION(decide);
+  FUNCTION(decision_destroy);
+  FUNCTION(plan_create);
+  FUNCTION(plan_destroy);
+  FUNCTION(input_size);
+  FUNCTION(output_size);
+  FUNCTION(execute);
+  FUNCTION(last_error);
+  FUNCTION(gpu_count);
+  FUNCTION(no_gpu_reason);
 };
 
 const Library& library() {
@@ -74,11 +95,33 @@ const Library& library() {
   return *opened;
 }
 
-#define CALL(function)                                             \
-  [] {                                                             \
-    static void* const found = dlsym(library().handle, #function); \
-    return reinterpret_cast<decltype(&(function))>(found);         \
-  }()
+constinit std::atomic<int> planning_threads{0};
+constinit std::atomic<bool> was_forked_while_planning{false};
+
+[[gnu::constructor]] void watch_forks() {
+  pthread_atfork(nullptr, nullptr, [] {
+    if (planning_threads > 0) was_forked_while_planning = true;
+  });
+}
+
+/// Planning loads the library and sets up its state. A child that is forked meanwhile would wait
+/// for ever for that to end, so it plans nothing more.
+class Planning {
+ public:
+  Planning() { ++planning_threads; }
+  Planning(const Planning&) = delete;
+  Planning& operator=(const Planning&) = delete;
+  ~Planning() { --planning_threads; }
+
+  /// Empty if it can.
+  static std::string why_impossible() {
+    return was_forked_while_planning ? "the process was forked while another thread was planning"
+                                     : library().why_absent;
+  }
+
+ private:
+  InsideLibrary inside_;
+};
 
 /// Calls `use(in, out, transform)` with the request in crossfft's terms.
 template <class Use>
@@ -124,15 +167,15 @@ crossfft_options options_for(const Request& request, Side side, int threads) {
 
 bool is_inside_library() { return inside_library; }
 
-std::string last_cause() { return std::string(core::cause(CALL(crossfft_last_error)())); }
+std::string last_cause() { return std::string(core::cause(library().last_error())); }
 
 Forecast forecast_for(const Request& request, int threads) {
-  const InsideLibrary inside;
-  if (!library().why_absent.empty()) return {};
+  const Planning planning;
+  if (!Planning::why_impossible().empty()) return {};
   const crossfft_options options = options_for(request, Side::simd, 0);
   crossfft_decision* decision = nullptr;
   with_transform(request, [&](auto... transform) {
-    return CALL(crossfft_decide)(transform..., &options, nullptr, &decision);
+    return library().decide(transform..., &options, nullptr, &decision);
   });
   Forecast forecast;
   // The program's own crossfft may be too old to say.
@@ -144,40 +187,38 @@ Forecast forecast_for(const Request& request, int threads) {
       if (!is_cpu || c.threads <= threads) least = std::min(least, c.seconds);
     }
   }
-  CALL(crossfft_decision_destroy)(decision);
+  library().decision_destroy(decision);
   return forecast;
 }
 
 Outcome LibraryPlan::make(const Request& request, Side side, int threads) {
-  const InsideLibrary inside;
-  if (!library().why_absent.empty()) return {CROSSFFT_NO_DEVICE, library().why_absent};
+  const Planning planning;
+  if (std::string why = Planning::why_impossible(); !why.empty()) return {CROSSFFT_NO_DEVICE, why};
   const crossfft_options options = options_for(request, side, threads);
   crossfft_plan* plan = nullptr;
   const crossfft_status status = with_transform(request, [&](auto... transform) {
-    return CALL(crossfft_plan_create)(transform..., &options, &plan);
+    return library().plan_create(transform..., &options, &plan);
   });
   plan_.reset(plan);
   is_on_gpu_ = side == Side::gpu;
-  in_size_ = CALL(crossfft_input_size)(plan);
-  out_size_ = CALL(crossfft_output_size)(plan);
+  in_size_ = library().input_size(plan);
+  out_size_ = library().output_size(plan);
   if (status == CROSSFFT_OK) return {};
   const std::string cause = last_cause();
-  const bool has_none = status == CROSSFFT_NO_DEVICE && CALL(crossfft_gpu_count)() == 0;
-  return {status, has_none ? CALL(crossfft_no_gpu_reason)() : cause};
+  const bool has_none = status == CROSSFFT_NO_DEVICE && library().gpu_count() == 0;
+  return {status, has_none ? library().no_gpu_reason() : cause};
 }
 
 crossfft_status LibraryPlan::run(const Arrays& arrays) const {
   const auto execute = [&] {
-    return CALL(crossfft_execute)(plan_.get(), {arrays.in, in_size_, CROSSFFT_HOST, arrays.in_imag},
-                                  {arrays.out, out_size_, CROSSFFT_HOST, arrays.out_imag});
+    return library().execute(plan_.get(), {arrays.in, in_size_, CROSSFFT_HOST, arrays.in_imag},
+                             {arrays.out, out_size_, CROSSFFT_HOST, arrays.out_imag});
   };
   if (!is_on_gpu_ && !has_traps()) return execute();
   const InsideLibrary inside;
   return execute();
 }
 
-void LibraryPlan::Destroy::operator()(crossfft_plan* plan) const {
-  CALL(crossfft_plan_destroy)(plan);
-}
+void LibraryPlan::Destroy::operator()(crossfft_plan* plan) const { library().plan_destroy(plan); }
 
 }  // namespace crossfft::fftw3

@@ -125,7 +125,10 @@ void Work::count(Side side, double seconds) noexcept {
     seconds_lost += account_.lost(*forecast_) - lost_;
     lost_ = account_.lost(*forecast_);
     if (!account_.would_gain(*forecast_)) {
-      set_stage(Side::gpu, Stage::closed, "the CPU is about as fast as moving the data to a GPU");
+      set_stage(Side::gpu, Stage::closed,
+                forecast_->gpu_seconds < untimed
+                    ? "the CPU is about as fast as moving the data to a GPU"
+                    : "");
     }
   }
   is_due_.store(has_earned_a_look() || should_move(), std::memory_order_relaxed);

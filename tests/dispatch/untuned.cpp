@@ -130,18 +130,17 @@ TEST_CASE("a measurement on a busy machine is set aside, or improved on later") 
   CHECK(offer(16, 70e-6));  // hyperthreads
   CHECK(best.find(core_probe(1).key)->seconds == std::vector{35e-6});
 
-  // In a day of planning, each second.
-  for (const auto& [seconds, count] : {std::pair(1e-4, 8), std::pair(4e-3, 3)}) {
-    Repeats repeats(6e-3);
-    std::vector<int> times;
-    for (int now = 0; now < 86400; ++now) {
-      if (!repeats.is_due(now)) continue;
-      repeats.count(now, seconds);
-      times.push_back(now);
-    }
-    CHECK(times.size() == count);
-    CHECK(times.at(1) == 1);
+  // Two cores that seemed no faster than one are still used.
+  CHECK(offer(2, 75e-6));
+  best.cores = 2;
+  CHECK(decided_by(best, long_row, {.policy = cf::Policy::cpu()}).threads == 2);
+
+  Repeats repeats;
+  std::vector<int> times;
+  for (int now = 0; now < 86400; ++now) {
+    if (repeats.take_turn(now)) times.push_back(now);
   }
+  CHECK(times == std::vector{0, 1, 5, 69, 1093, 17477});
 }
 
 TEST_SUITE_END();

@@ -139,6 +139,35 @@ static void use_fork(void) {
   require(waitpid(child, &status, 0) == child && status == 0, "the child");
 }
 
+static int is_transforming = 1;
+
+static void* run_then_stop(void* job) {
+  run_on_ones(job);
+  __atomic_store_n(&is_transforming, 0, __ATOMIC_RELAXED);
+  return NULL;
+}
+
+/* Children are forked all the while that another thread runs into a problem's move, and each then
+ * runs a problem of its own for long enough. */
+static void fork_meanwhile(void) {
+  struct Ones parents = plan_for_ones(1009, 4000), childs = plan_for_ones(1013, 150);
+  pthread_t thread;
+  require(pthread_create(&thread, NULL, run_then_stop, &parents) == 0, "a thread");
+  for (int children = 0; __atomic_load_n(&is_transforming, __ATOMIC_RELAXED) && children < 400;
+       ++children) {
+    if (fork() == 0) {
+      alarm(60);
+      run_on_ones(&childs);
+      _exit(0);
+    }
+    usleep(500);
+  }
+  for (int status = 0; wait(&status) > 0;) require(status == 0, "a child");
+  pthread_join(thread, NULL);
+  X(destroy_plan)(parents.plan);
+  X(destroy_plan)(childs.plan);
+}
+
 static int number(const char* text) { return (int)strtol(text, NULL, 10); }
 
 int main(int argc, char** argv) {
@@ -155,6 +184,8 @@ int main(int argc, char** argv) {
     on_four_threads(plan_and_run, NULL);
   } else if (strcmp(job, "fork") == 0) {
     use_fork();
+  } else if (strcmp(job, "fork-meanwhile") == 0) {
+    fork_meanwhile();
   } else if (strcmp(job, "traps") == 0) {
     feenableexcept(FE_DIVBYZERO | FE_OVERFLOW | FE_INVALID);
     const int traps = fegetexcept();

@@ -129,6 +129,11 @@ TEST_CASE("a long program tries the simd engine, unless it is told not to") {
   CHECK(reported("", "CROSSFFT_ENGINE=fftw " + client).runs("fftw") == 20000);
 }
 
+TEST_CASE("a child that is forked while the library is being loaded does not wait for it") {
+  if (sanitized) return skip("a sanitizer's own locks do not outlast such a fork");
+  CHECK(reported("", clients + "fftw-double fork-meanwhile").runs("simd") > 0);
+}
+
 TEST_CASE("a short program does not even load the library") {
   const std::string client = clients + "fftw-float footprint 4096 1";
   CHECK(run("run -- " + client).out == "FFTW alone, 1 threads\n");
