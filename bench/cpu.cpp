@@ -6,7 +6,7 @@
 #include <map>
 #include <thread>
 
-#include "bench/mkl.hpp"
+#include "bench/peers/mkl.hpp"
 #include "bench/support/fixture.hpp"
 #include "bench/support/grid.hpp"
 

@@ -6,7 +6,7 @@
 #include <nlohmann/json.hpp>
 #include <numeric>
 
-#include "bench/peers.hpp"
+#include "bench/peers/peers.hpp"
 #include "bench/support/fixture.hpp"
 #include "bench/support/grid.hpp"
 #include "core/problem/validate.hpp"

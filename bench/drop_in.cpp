@@ -9,7 +9,7 @@
 #include <filesystem>
 
 #include "backends/fftw/api.hpp"
-#include "bench/support/fftw_axes.hpp"
+#include "bench/peers/fftw_axes.hpp"
 #include "bench/support/fixture.hpp"
 #include "bench/support/grid.hpp"
 

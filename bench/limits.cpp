@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "bench/peers.hpp"
+#include "bench/peers/peers.hpp"
 #include "bench/support/fixture.hpp"
 #include "core/problem/validate.hpp"
 #include "dispatch/decide.hpp"

@@ -7,8 +7,8 @@ alone = {'include_directories': includes, 'link_with': fixture}
 
 with_cli11 = cpp.get_supported_arguments('-Wno-restrict')  # g++ 12 misreads CLI11's strings
 with_mkl = alone + {'cpp_args': with_cli11, 'dependencies': [crossfft_dep, fftw_system, dependency('dl')]}
-executable('bench-cpu', 'cpu.cpp', 'mkl.cpp', 'peers_fftw.cpp', kwargs: with_mkl)
-executable('bench-whole-run', 'whole_run.cpp', 'mkl.cpp', kwargs: with_mkl)
+executable('bench-cpu', 'cpu.cpp', 'peers/mkl.cpp', 'peers/fftw.cpp', kwargs: with_mkl)
+executable('bench-whole-run', 'whole_run.cpp', 'peers/mkl.cpp', kwargs: with_mkl)
 executable('bench-spectral', 'spectral.cpp', dependencies: crossfft_dep, kwargs: alone)
 executable('bench-accuracy', 'accuracy.cpp', '../tests/support/reference.cpp', dependencies: crossfft_dep, kwargs: alone)
 
@@ -19,8 +19,8 @@ endif
 
 cufft = cpp.find_library('cufft', dirs: cuda_libdir)
 peers = shared_library(
-  'peers', 'peers_cufft.cpp', 'peers_fftw.cpp',
-  custom_target(input: 'scale.cu', output: 'scale.o', depfile: 'scale.d', command: nvcc_command),
+  'peers', 'peers/cufft.cpp', 'peers/fftw.cpp',
+  custom_target(input: 'peers/scale.cu', output: 'scale.o', depfile: 'scale.d', command: nvcc_command),
   include_directories: includes,
   dependencies: [fftw_system, cuda_runtime, cufft],
   link_args: '-Wl,--exclude-libs,ALL',

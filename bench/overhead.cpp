@@ -5,7 +5,7 @@
 #include <cstdlib>
 #include <string_view>
 
-#include "bench/peers.hpp"
+#include "bench/peers/peers.hpp"
 #include "bench/support/fixture.hpp"
 
 namespace {

@@ -8,7 +8,7 @@
 #include <algorithm>
 #include <cstdio>
 
-#include "bench/mkl.hpp"
+#include "bench/peers/mkl.hpp"
 #include "bench/support/fixture.hpp"
 #include "bench/support/grid.hpp"
 

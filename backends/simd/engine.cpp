@@ -121,7 +121,7 @@ class Simd final : public core::CpuEngine {
     constexpr double seconds_per_byte_and_doubling = 0.09e-9;
     constexpr double most_doublings = 8;
     constexpr double grid_part = 0.65;  // rows are finished while they are in the cache
-    if (bytes < sizes::first_level_bytes / 2) return 0;
+    if (2 * bytes < sizes::first_level_bytes) return 0;
     const double second_level = second_level_seconds_per_byte *
                                 std::min(bytes / sizes::first_level_bytes - 0.5, 1.0) *
                                 (problem.type == core::Type::c2c ? 1 : 1.4);

@@ -51,8 +51,9 @@ RunReport::Row total_of(std::span<const RunReport::Row> rows) {
   RunReport::Row total;
   for (const RunReport::Row& row : rows) {
     total.plans += row.plans;
-    for (std::size_t side = 0; side < row.sides.size(); ++side)
+    for (std::size_t side = 0; side < row.sides.size(); ++side) {
       total.sides[side].add(row.sides[side]);
+    }
   }
   return total;
 }

@@ -114,8 +114,9 @@ Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {
   for (const Timed& route : pipelined_) {
     const double seconds = chunked_seconds(route, load);
     // Chunks that hold no whole transform only divide its copies.
-    if (best.choice.chunk_bytes < load.item_bytes || seconds < best.seconds)
+    if (best.choice.chunk_bytes < load.item_bytes || seconds < best.seconds) {
       best = {route.choice, seconds};
+    }
   }
   return best;
 }

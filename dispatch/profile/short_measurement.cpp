@@ -82,7 +82,7 @@ class Measurements {
     std::mutex mutex;
   };
 
-  const core::Stopwatch age_;
+  core::Stopwatch age_;
   std::array<Turn, 3> turns_;  // by Part
   std::mutex mutex_;
   Profile best_;

@@ -65,8 +65,9 @@ void tidy(std::size_t most_idle, Index most_bytes) {
   for (auto next = works.begin(); next != works.end();) {
     const auto place = next++;
     Work& work = **place;
-    if (place->use_count() > 1 || !work.has_planned() || !work.release_unused_plans(unused))
+    if (place->use_count() > 1 || !work.has_planned() || !work.release_unused_plans(unused)) {
       continue;
+    }
     idle_bytes += work.request().bytes();
     if (++idle > most_idle && (work.side() == Side::gpu || idle_bytes > most_bytes)) {
       forgotten.splice(forgotten.end(), works, place);

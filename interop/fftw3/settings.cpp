@@ -29,8 +29,9 @@ std::optional<Side> read_engine() {
   const std::string name = value_of("CROSSFFT_ENGINE");
   if (name.empty() || name == "automatic") return std::nullopt;
   if (name == "simd") return Side::simd;
-  if (name != "fftw")
+  if (name != "fftw") {
     warn("CROSSFFT_ENGINE is \"" + name + "\", but must be simd or fftw; fftw is used");
+  }
   return Side::fftw;
 }
 

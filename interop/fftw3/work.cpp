@@ -105,13 +105,13 @@ void Work::count(Side side, double seconds) noexcept {
     }
     return;
   }
-  const double between = is_on_trial() ? 0 : seconds_between_timings;
+  const double between = simd_ == Stage::open && trial_ ? 0 : seconds_between_timings;
   const auto spared = static_cast<int>(std::min(between / (seconds + 1e-9), 255.0));
   spared_runs_.store(spared, std::memory_order_relaxed);
   const double spent = account_.count_cpu(side, seconds, 1 + spared);
   if (seconds_on_cpu < least_program_seconds) seconds_on_cpu += spent;
 
-  if (is_on_trial()) {
+  if (simd_ == Stage::open && trial_) {
     trial_->count(side, seconds);
     if (!trial_->is_over()) {
       publish();
@@ -155,7 +155,7 @@ void Work::reconsider() noexcept {
   if (!lock || !is_due_.exchange(false)) return;
   const bool tries_simd = simd_ == Stage::open && !trial_ && has_earned_a_look();
   if (gpu_ == Stage::open && !forecast_) forecast_ = forecast_for(request_, threads_);
-  if (gpu_ == Stage::open && account_.spent() == 0 && forecast_->is_repaid_at_once()) {
+  if (gpu_ == Stage::open && account_.spent() == 0 && forecast_ && forecast_->is_repaid_at_once()) {
     move_to_gpu("one run is long enough to repay starting CUDA");
   } else if (should_move()) {
     move_to_gpu("it had run long enough on the CPU to repay moving");
@@ -198,15 +198,17 @@ void Work::set_stage(Side side, Stage stage, std::string_view reason) {
 }
 
 void Work::publish() {
-  const Side on_cpu =
-      is_on_trial() ? trial_->side() : (simd_ == Stage::taken ? Side::simd : Side::fftw);
+  const Side on_cpu = simd_ == Stage::open && trial_
+                          ? trial_->side()
+                          : (simd_ == Stage::taken ? Side::simd : Side::fftw);
   side_ = gpu_ == Stage::taken ? Side::gpu : on_cpu;
   is_settled_ = simd_ != Stage::open && gpu_ == Stage::closed;
   if (entry_ == nullptr) return;
   if (gpu_ == Stage::taken) return entry_->reason.set(gpu_reason_);
   const std::string too_short = "it did not run long enough to repay moving";
-  if (simd_reason_.empty())
+  if (simd_reason_.empty()) {
     return entry_->reason.set(gpu_reason_.empty() ? too_short : gpu_reason_);
+  }
   const std::string& of_gpu = gpu_ == Stage::open ? too_short + " to a GPU" : gpu_reason_;
   entry_->reason.set(of_gpu.empty() ? simd_reason_ : simd_reason_ + "; " + of_gpu);
 }

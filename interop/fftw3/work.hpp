@@ -67,7 +67,6 @@ class Work {
   void reconsider() noexcept;
 
   // These need the lock.
-  bool is_on_trial() const { return simd_ == Stage::open && trial_; }
   bool has_earned_a_look() const;
   bool should_move() const;
   void plan_simd(std::string_view reason);

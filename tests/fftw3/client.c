@@ -47,8 +47,9 @@ static void transform_ones(int n, int runs) {
 
 static void on_four_threads(void* (*work)(void*), void* job) {
   pthread_t threads[4];
-  for (int i = 0; i < 4; ++i)
+  for (int i = 0; i < 4; ++i) {
     require(pthread_create(&threads[i], NULL, work, job) == 0, "a thread");
+  }
   for (int i = 0; i < 4; ++i) pthread_join(threads[i], NULL);
 }
 

@@ -55,7 +55,8 @@ TEST_CASE("the profile knows size, memory and prime factors, at sizes that it ne
 
 TEST_CASE("a profile of format 1 gives FFTW's times, and the other engine's are estimated") {
   const cf::Machine machine{.profile = source_path("tests/data/h100-format-1.json")};
-  CHECK(cf::decide<float, c64>({.shape = {2003}}, {}, machine).engine == "simd");
+  CHECK(cf::decide<float, c64>({.shape = {2003}}, {.policy = cf::Policy::cpu()}, machine).engine ==
+        "simd");
   CHECK(cf::decide<c64>({.shape = {1 << 23}}, pinned, machine).route == "pipelined");
   if (!has_fftw()) return;
   const cf::Options fftw{.engine = cf::Engine::fftw};

@@ -21,8 +21,10 @@ struct Described {
       found.series.push_back({probe.key, {probe.bytes()}, {seconds}});
     };
     const Probe core = core_probe(1);
-    const double row = *general_engine().cost(
-        problem_of({1, core.length}, crossfft::core::Type::c2c, crossfft::core::Scalar::f32));
+    const double row = general_engine()
+                           .cost(problem_of({1, core.length}, crossfft::core::Type::c2c,
+                                            crossfft::core::Scalar::f32))
+                           .value_or(0);
     add(core, core_slowness * row * static_cast<double>(core.rows));
     const double crossing = static_cast<double>(one_way_probe().bytes()) / link_bytes_per_second;
     add(one_way_probe(), 2 * crossing);

@@ -3,8 +3,8 @@
 #include <memory>
 
 #include "backends/fftw/api.hpp"
-#include "bench/peers.hpp"
-#include "bench/support/fftw_axes.hpp"
+#include "bench/peers/fftw_axes.hpp"
+#include "bench/peers/peers.hpp"
 
 namespace bench {
 namespace {

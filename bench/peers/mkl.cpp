@@ -1,4 +1,4 @@
-#include "bench/mkl.hpp"
+#include "bench/peers/mkl.hpp"
 
 #include <dlfcn.h>
 

@@ -4,8 +4,8 @@
 #include <memory>
 #include <stdexcept>
 
-#include "bench/peers.hpp"
-#include "bench/scale.hpp"
+#include "bench/peers/peers.hpp"
+#include "bench/peers/scale.hpp"
 
 namespace bench {
 namespace {

@@ -1,7 +1,7 @@
 // Intel's MKL as a peer. It is loaded at run time, so nothing here needs its headers or links it.
 #pragma once
 
-#include "bench/peers.hpp"
+#include "bench/peers/peers.hpp"
 
 namespace bench {
 

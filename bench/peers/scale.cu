@@ -1,4 +1,4 @@
-#include "bench/scale.hpp"
+#include "bench/peers/scale.hpp"
 
 namespace bench {
 namespace {
