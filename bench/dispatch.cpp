@@ -195,8 +195,9 @@ class Contest {
     const void* const in = fixture_.in(job.memory);
     void* const out = fixture_.out(job.memory);
     runners.push_back(copying_cufft(job, in, out));
-    for (const int threads : thread_counts(job))
+    for (const int threads : thread_counts(job)) {
       runners.push_back(raw_fftw(job, threads, 0, in, out));
+    }
   }
 
   const Settings& settings_;
