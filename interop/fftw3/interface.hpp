@@ -54,7 +54,7 @@ template <class OnFftw>
 void execute(Plan plan, Family family, const Arrays& arrays, const OnFftw& on_fftw) {
   const Intercepted* const found = find_intercepted(plan);
   if (found == nullptr || found->work->request().family != family) return on_fftw();
-  found->work->run(arrays, on_fftw);
+  found->work->run(found->first_runs, arrays, on_fftw);
 }
 
 }  // namespace
@@ -200,7 +200,7 @@ DEFINE_GURU(plan_guru64, iodim64)
 void X(execute)(Plan plan) {
   const Intercepted* const found = find_intercepted(plan);
   if (found == nullptr) return REAL(execute)(plan);
-  found->work->run(found->arrays, [=] { REAL(execute)(plan); });
+  found->work->run(found->first_runs, found->arrays, [=] { REAL(execute)(plan); });
 }
 void X(execute_dft)(Plan plan, C* in, C* out) {
   execute(plan, Family::c2c, {in, out}, [=] { REAL(execute_dft)(plan, in, out); });

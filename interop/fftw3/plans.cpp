@@ -112,6 +112,8 @@ void intercept(const void* plan, Request request, const Arrays& arrays) {
   Intercepted& node = claim(bucket_of(plan));
   node.work = std::move(work);
   node.arrays = arrays;
+  node.first_runs.count = 0;
+  node.first_runs.side = Side::fftw;
   node.plan = plan;
 }
 

@@ -14,6 +14,7 @@ struct Intercepted {
   Intercepted* next = nullptr;
   std::shared_ptr<Work> work;
   Arrays arrays;  ///< those it was planned with
+  mutable FirstRuns first_runs;
 };
 
 constexpr int bucket_bits = 12;

@@ -13,6 +13,14 @@
 
 namespace crossfft::fftw3 {
 
+/// One plan's first few runs keep to one side, since programs compare them bit for bit.
+struct FirstRuns {
+  static constexpr int held = 3;
+
+  std::atomic<int> count{0};
+  std::atomic<Side> side{Side::fftw};
+};
+
 class Work {
  public:
   explicit Work(Request request);
@@ -30,10 +38,9 @@ class Work {
   bool release_unused_plans(std::list<LibraryPlan>& unused);
 
   template <class OnFftw>
-  void run(const Arrays& arrays, const OnFftw& on_fftw) {
-    if (is_due_.load(std::memory_order_relaxed)) reconsider();
+  void run(FirstRuns& first, const Arrays& arrays, const OnFftw& on_fftw) {
+    const Side side = side_for(first);
     const auto run_there = [&] {
-      const Side side = side_.load(std::memory_order_acquire);
       if (side != Side::fftw && run_in_library(side, arrays)) return side;
       on_fftw();
       return Side::fftw;
@@ -44,15 +51,25 @@ class Work {
       return;
     }
     const core::Stopwatch clock;
-    const Side side = run_there();
+    const Side taken = run_there();
     const double seconds = clock.seconds();
-    if (entry_ != nullptr) entry_->runs[static_cast<std::size_t>(side)].add(seconds);
-    if (judges) count(side, seconds);
+    if (entry_ != nullptr) entry_->runs[static_cast<std::size_t>(taken)].add(seconds);
+    if (judges) count(taken, seconds);
   }
 
  private:
   /// Of each of the library's two sides.
   enum class Stage { open, taken, closed };
+
+  Side side_for(FirstRuns& first) {
+    const int count = first.count.load(std::memory_order_relaxed);
+    if (count < FirstRuns::held) first.count = count + 1;
+    if (count > 0 && count < FirstRuns::held) return first.side;
+    if (is_due_.load(std::memory_order_relaxed)) reconsider();
+    const Side side = side_;
+    if (count == 0) first.side = side;
+    return side;
+  }
 
   /// Most short runs are spared the clock. Threads may miscount them, which does no harm.
   bool is_judged() {

@@ -129,6 +129,13 @@ TEST_CASE("a long program tries the simd engine, unless it is told not to") {
   CHECK(reported("", "CROSSFFT_ENGINE=fftw " + client).runs("fftw") == 20000);
 }
 
+TEST_CASE("a problem moves between a program's plans, and not within a plan's first three runs") {
+  const Run replanned = reported("", clients + "fftw-double repeat 65537 60 3");
+  CHECK(replanned.runs("simd") > 0);
+  CHECK(replanned.runs("simd") % 3 == 0);
+  CHECK(reported("measure", clients + "fftw-double repeat 262147 1 3").runs("fftw") == 3);
+}
+
 TEST_CASE("a child that is forked while the library is being loaded does not wait for it") {
   if (sanitized) return skip("a sanitizer's own locks do not outlast such a fork");
   CHECK(reported("", clients + "fftw-double fork-meanwhile").runs("simd") > 0);
