@@ -8,30 +8,13 @@
 #include <cstring>
 #include <filesystem>
 
-#include "backends/fftw/api.hpp"
-#include "bench/peers/fftw_axes.hpp"
+#include "bench/peers/fftw_plan.hpp"
 #include "bench/support/fixture.hpp"
 #include "bench/support/grid.hpp"
 
 using namespace bench;
 
 namespace {
-
-template <class T>
-auto plan_for(const Job& job, void* in, void* out, unsigned flags) {
-  using Api = cf::fftw::Api<T>;
-  using Complex = typename Api::Complex;
-  const auto [dims, batch] = fftw_axes(job);
-  const auto rank = static_cast<int>(dims.size());
-  Api::forget_wisdom();
-  Api::set_timelimit(2);
-  auto* const from = static_cast<Complex*>(in);
-  auto* const to = static_cast<Complex*>(out);
-  if (job.is_real(true)) return Api::plan_r2c(rank, dims.data(), 1, &batch, *from, to, flags);
-  if (job.is_real(false)) return Api::plan_c2r(rank, dims.data(), 1, &batch, from, *to, flags);
-  return Api::plan_c2c(rank, dims.data(), 1, &batch, from, to,
-                       job.is_inverse() ? FFTW_BACKWARD : FFTW_FORWARD, flags);
-}
 
 /// The seconds of one plan on one thread: run by FFTW's own function, and through the drop-in.
 template <class T, class Plan>
@@ -44,11 +27,13 @@ std::vector<double> race_plan(Fixture& fixture, const Job& job, unsigned flags,
   // Planning overwrites the input, and so does a real inverse.
   cf::Buffer<std::byte> in(job.bytes(true), cf::Memory::host);
   auto* const out = static_cast<T*>(fixture.out(job.memory));
-  const Plan plan = plan_for<T>(job, in.data(), out, flags);
+  cf::fftw::Api<T>::forget_wisdom();
+  cf::fftw::Api<T>::set_timelimit(2);
+  const Plan plan = plan_with_fftw<T>(job, in.data(), out, flags);
   std::memset(in.data(), 0, in.size());
   // For as long as the drop-in may take to choose.
   int runs = 0;
-  for (const cf::core::Stopwatch clock; clock.seconds() < (runs < 12 ? 0.5 : 0.1) || runs < 2;
+  for (const cf::core::Stopwatch clock; clock.seconds() < (runs < 12 ? 0.5 : 0.1) || runs < 6;
        ++runs) {
     ours(plan);
   }

@@ -1,11 +1,10 @@
 #include "dispatch/backends.hpp"
 
-#include <cstdlib>
-
 #include "backends/cuda/platform.hpp"
 #include "backends/fftw/engine.hpp"
 #include "backends/simd/engine.hpp"
 #include "core/problem/records.hpp"
+#include "dispatch/environment.hpp"
 
 namespace crossfft::dispatch {
 
@@ -35,15 +34,12 @@ std::vector<core::CpuEngine*> engines_for(const core::Problem& problem, std::str
 }
 
 std::string_view wanted_engine(std::int64_t code) {
-  const Engine engine = core::enumerator(code, Engine::fftw, "engine");
-  if (engine != Engine::automatic) {
-    return engine_named(engine == Engine::simd ? "simd" : "fftw").name();
+  Engine engine = core::enumerator(code, Engine::fftw, "engine");
+  if (engine == Engine::automatic) {
+    engine = engine_of_environment([](const std::string& why) -> Engine { core::refuse(why); });
   }
-  const char* const value = std::getenv("CROSSFFT_ENGINE");
-  const std::string_view name = value != nullptr ? value : "";
-  if (name.empty() || name == "automatic") return {};
-  if (name == "simd" || name == "fftw") return engine_named(name).name();
-  core::refuse("CROSSFFT_ENGINE is \"", name, "\", but must be simd or fftw");
+  if (engine == Engine::automatic) return {};
+  return engine_named(engine == Engine::simd ? "simd" : "fftw").name();
 }
 
 constexpr std::string_view engine_of_first_profiles = "fftw";

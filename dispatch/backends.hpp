@@ -1,4 +1,4 @@
-// The registry of backends. Nothing else in the library names one.
+// The registry of backends. Apart from environment.hpp, nothing else in the library names one.
 #pragma once
 
 #include "core/cpu_engine.hpp"

@@ -19,16 +19,6 @@ ModelPtr unmeasured_model(const Hardware& machine) {
                            : std::make_shared<const CostModel>(Profile{.cores = machine.cores});
 }
 
-void choose_model(Hardware& machine) {
-  machine.model = unmeasured_model(machine);
-  if (!machine.model->profile().gpu.empty()) {
-    machine.basis = Basis::profile;
-  } else {
-    machine.basis =
-        machine.is_here() || machine.profile->model ? Basis::measurement : Basis::figures;
-  }
-}
-
 }  // namespace
 
 void count_lost(Index nanoseconds) {
@@ -40,8 +30,8 @@ Hardware Hardware::here() try {
                    .gpu_started = platform().started(),
                    .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9,
                    .profile = stored_profile()};
-  choose_model(machine);
-  machine.gpu_seen = machine.gpu_started || machine.basis == Basis::profile;
+  machine.model = unmeasured_model(machine);
+  machine.gpu_seen = machine.gpu_started || machine.basis() == Basis::profile;
   return machine;
 } catch (const std::bad_alloc&) {
   fail_for_planning_memory();
@@ -68,8 +58,13 @@ Hardware Hardware::described(const detail::MachineRecord& record,
   machine.gpu_memory =
       limited(machine.gpu_memory, core::not_negative(record.gpu_memory, "gpu_memory"));
   machine.gpu_seen = machine.why_no_gpu(policy).empty();
-  choose_model(machine);
+  machine.model = unmeasured_model(machine);
   return machine;
+}
+
+Basis Hardware::basis() const {
+  if (!model->profile().gpu.empty()) return Basis::profile;
+  return is_here() || profile->model ? Basis::measurement : Basis::figures;
 }
 
 int Hardware::cores_for(const Settings& settings) const {
@@ -85,9 +80,10 @@ bool Hardware::measure(Part part, const Settings& settings) {
   if (!is_here() || (profile->model && profile->model->profile().find(telling.key) != nullptr)) {
     return false;
   }
-  model = with_measurement(unmeasured_model(*this), part, cores, settings);
+  const ModelPtr before =
+      std::exchange(model, with_measurement(unmeasured_model(*this), part, cores, settings));
   gpu_started = platform().started();
-  return true;
+  return model != before;
 }
 
 std::string Hardware::why_no_gpu(const detail::PolicyState& policy) const {
@@ -100,7 +96,7 @@ bool Hardware::drop_foreign_profile(const detail::PolicyState& policy) {
       is_here() && profile->model ? why_other_gpu(*profile->model, policy.device()) : "";
   if (why.empty()) return false;
   profile = std::make_shared<StoredProfile>(StoredProfile{profile->path, nullptr, why});
-  choose_model(*this);
+  model = unmeasured_model(*this);
   return true;
 }
 

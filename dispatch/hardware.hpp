@@ -18,10 +18,11 @@ struct Hardware {
   static Hardware described(const detail::MachineRecord& record, const detail::PolicyState& policy);
 
   bool is_here() const { return !gpus; }
+  Basis basis() const;
   int cores_for(const Settings& settings) const;
   /// Bytes of GPU memory that a plan may have, as far as is known.
   Index room_for(const Settings& settings) const;
-  /// Adds to the model, and returns true, if this machine's profile leaves that part open.
+  /// Adds that part to the model, unless this machine's profile has it. True if the model changed.
   bool measure(Part part, const Settings& settings);
 
   // These load the driver or start the GPU, so they are asked only when their answers matter.
@@ -40,7 +41,6 @@ struct Hardware {
   bool gpu_seen = false;    ///< if not, there may be none
   double seconds_lost = 0;  ///< so far, by keeping sporadic work off the GPU
   std::shared_ptr<const StoredProfile> profile;
-  Basis basis = Basis::figures;
   ModelPtr model{};
 };
 

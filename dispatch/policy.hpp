@@ -3,7 +3,7 @@
 #include <crossfft/policy.hpp>
 
 #include "dispatch/choice.hpp"
-#include "dispatch/rule.hpp"
+#include "dispatch/environment.hpp"
 
 namespace crossfft::detail {
 

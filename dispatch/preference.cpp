@@ -77,7 +77,8 @@ class Preference {
   bool is_weighed() const {
     const bool is_free = policy_.rule == Rule::automatic || policy_.rule == Rule::measure;
     if (!is_free || memory_ == Memory::device || estimates_.empty()) return false;
-    return machine_.basis != Basis::figures && (is_large() || (machine_.gpu_started && is_close()));
+    return machine_.basis() != Basis::figures &&
+           (is_large() || (machine_.gpu_started && is_close()));
   }
 
   /// Whether a link that is faster than predicted could give the GPU the work.
@@ -97,7 +98,7 @@ class Preference {
     if (policy_.rule == Rule::custom) return by_custom_rule();
     if (memory_ == Memory::device) return on_gpu("the data is on the GPU, and stays there");
     if (policy_.rule == Rule::by_size || problem_.batch() == 0) return by_size();
-    if (machine_.basis == Basis::profile) return by_profile();
+    if (machine_.basis() == Basis::profile) return by_profile();
     if (is_weighed()) return by_checked_size();
     // The rule presumes that a GPU halves the time.
     return unless_sporadic(by_size(), seconds_on(Backend::cpu) / 2);
@@ -110,7 +111,7 @@ class Preference {
   }
 
   bool shows_estimates() const {
-    if (memory_ != slowest_memory() || machine_.basis == Basis::figures) return false;
+    if (memory_ != slowest_memory() || machine_.basis() == Basis::figures) return false;
     return machine_.profile->model || is_large() || is_weighed();
   }
 

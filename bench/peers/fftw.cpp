@@ -2,8 +2,7 @@
 #include <cstring>
 #include <memory>
 
-#include "backends/fftw/api.hpp"
-#include "bench/peers/fftw_axes.hpp"
+#include "bench/peers/fftw_plan.hpp"
 #include "bench/peers/peers.hpp"
 
 namespace bench {
@@ -14,10 +13,6 @@ Runner raw_fftw_in(const Job& job, int threads, double measuring_seconds, const 
                    void* out) {
   using Api = cf::fftw::Api<T>;
   using Complex = typename Api::Complex;
-  const FftwAxes axes = fftw_axes(job);
-  const auto& dims = axes.dims;
-  const fftw_iodim64 batch = axes.batch;
-  const auto rank = static_cast<int>(dims.size());
 
   // A real inverse destroys its input, so it works on a copy.
   const std::shared_ptr<void> copy(fftw_malloc(job.bytes(true)), fftw_free);
@@ -28,17 +23,8 @@ Runner raw_fftw_in(const Job& job, int threads, double measuring_seconds, const 
   const unsigned flags = measuring_seconds > 0 ? FFTW_MEASURE : FFTW_ESTIMATE;
   const auto reals = [](void* data) { return static_cast<T*>(data); };
   const auto bins = [](void* data) { return static_cast<Complex*>(data); };
-  const auto make = [&] {
-    if (job.is_real(true)) {
-      return Api::plan_r2c(rank, dims.data(), 1, &batch, reals(copy.get()), bins(out), flags);
-    }
-    if (job.is_real(false)) {
-      return Api::plan_c2r(rank, dims.data(), 1, &batch, bins(copy.get()), reals(out), flags);
-    }
-    return Api::plan_c2c(rank, dims.data(), 1, &batch, bins(copy.get()), bins(out),
-                         job.is_inverse() ? FFTW_BACKWARD : FFTW_FORWARD, flags);
-  };
-  const std::shared_ptr<std::remove_pointer_t<typename Api::Plan>> plan(make(), Api::destroy_plan);
+  const std::shared_ptr<std::remove_pointer_t<typename Api::Plan>> plan(
+      plan_with_fftw<T>(job, copy.get(), out, flags), Api::destroy_plan);
 
   if (job.type == Type::forward) {
     return [=] { Api::execute_c2c(plan.get(), bins(source), bins(out)); };

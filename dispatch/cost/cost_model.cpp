@@ -39,12 +39,13 @@ double shared_cpu_factor(Index items, Index item_bytes) {
 /// A computation on one engine.
 class CostModel::OnEngine {
  public:
-  OnEngine(const CostModel& model, const Computation& computation, const core::CpuEngine& engine)
-      : problem_(&computation.transforms),
+  OnEngine(const CostModel& model, const Problem& problem, const Workload& work,
+           const core::CpuEngine& engine)
+      : problem_(&problem),
         engine_(&engine),
         costs_(&*std::ranges::find(model.cpu_.begin(), model.cpu_.end() - 1, engine.name(),
                                    &CpuCosts::engine)),
-        one_(costs_->single(Workload(computation, engine), engine.cost(*problem_).value_or(0))) {}
+        one_(costs_->single(work, engine.cost(problem).value_or(0))) {}
 
   std::string_view name() const { return engine_->name(); }
 
@@ -60,15 +61,15 @@ class CostModel::OnEngine {
   CpuCosts::Single one_;
 };
 
-CostModel::CostModel(Profile profile) : profile_(std::move(profile)), gpu_(Sources(profile_)) {
-  const Sources sources(profile_);
+CostModel::CostModel(Profile profile)
+    : profile_(std::move(profile)), sources_(profile_), gpu_(sources_) {
   for (const Series& series : profile_.series) {
     const std::string& engine = series.key.engine;
     if (!engine.empty() && std::ranges::count(cpu_, engine, &CpuCosts::engine) == 0) {
-      cpu_.emplace_back(sources, engine);
+      cpu_.emplace_back(sources_, engine);
     }
   }
-  cpu_.emplace_back(sources, "");
+  cpu_.emplace_back(sources_, "");
 }
 
 double CostModel::gpu_start_seconds() const {
@@ -97,11 +98,13 @@ std::optional<Estimate> CostModel::shared(const Workload& work, const OnEngine& 
   return best;
 }
 
-CostModel::OnEngine CostModel::on_quickest(const Computation& computation,
+CostModel::OnEngine CostModel::on_quickest(const Computation& computation, const Workload& general,
                                            std::string_view name) const {
   std::vector<OnEngine> engines;
   for (const core::CpuEngine* engine : engines_for(computation.transforms, name)) {
-    engines.emplace_back(*this, computation, *engine);
+    engines.emplace_back(*this, computation.transforms,
+                         engine == &general_engine() ? general : Workload(computation, *engine),
+                         *engine);
   }
   return std::ranges::min(engines, {}, [&](const OnEngine& on) {
     return on.seconds(1, 1) * (on.name() == general_engine().name() ? other_engine_part : 1);
@@ -115,7 +118,7 @@ Estimates CostModel::estimate(const Computation& computation, Memory memory, int
   Estimates estimates;
   estimates.reserve(usual_count);
   if (memory != Memory::device) {
-    const OnEngine cpu = on_quickest(computation, engine);
+    const OnEngine cpu = on_quickest(computation, work, engine);
     double penalty = 1;
     for (const int threads : thread_ladder(cores)) {
       estimates.push_back(

@@ -12,6 +12,8 @@ class CostModel {
  public:
   /// The profile may hold any of the series, or none.
   explicit CostModel(Profile profile);
+  CostModel(const CostModel&) = delete;
+  CostModel& operator=(const CostModel&) = delete;
 
   const Profile& profile() const { return profile_; }
   double gpu_start_seconds() const;
@@ -24,10 +26,12 @@ class CostModel {
  private:
   class OnEngine;
 
-  OnEngine on_quickest(const Computation& computation, std::string_view name) const;
+  OnEngine on_quickest(const Computation& computation, const Workload& general,
+                       std::string_view name) const;
   std::optional<Estimate> shared(const Workload& work, const OnEngine& cpu, int threads) const;
 
   Profile profile_;
+  Sources sources_;
   GpuCosts gpu_;
   std::vector<CpuCosts> cpu_;  // for each engine that was timed, and last for any other
 };

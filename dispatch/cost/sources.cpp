@@ -64,18 +64,21 @@ double Sources::speedup(const std::string& engine, int threads) const {
   return std::pow(gain, std::log(threads) / std::log(count));
 }
 
-Curve Sources::batches(Series::Key key) const {
-  const double gain = speedup(key.engine, key.threads);
-  const Curve usual([&](double bytes) { return built_in::batch_seconds(key, bytes, gain, pace_); });
-  key.engine = stand_in(key.family, key.engine);
+Curve Sources::measured_or(const Series::Key& key, const Curve& usual) const {
   const Series* const series = profile_.find(key);
   return series != nullptr ? Curve(*series, usual) : usual;
 }
 
+Curve Sources::batches(Series::Key key) const {
+  const double gain = speedup(key.engine, key.threads);
+  const Curve usual([&](double bytes) { return built_in::batch_seconds(key, bytes, gain, pace_); });
+  key.engine = stand_in(key.family, key.engine);
+  return measured_or(key, usual);
+}
+
 Curve Sources::gpu(const Series::Key& key) const {
-  const Curve usual([&](double bytes) { return built_in::gpu_seconds(key, bytes, pace_); });
-  const Series* const series = profile_.find(key);
-  return series != nullptr ? Curve(*series, usual) : usual;
+  return measured_or(key,
+                     Curve([&](double bytes) { return built_in::gpu_seconds(key, bytes, pace_); }));
 }
 
 }  // namespace crossfft::dispatch

@@ -26,6 +26,8 @@ class Sources {
  private:
   /// `engine`, unless only another was timed on that family. Threads and memory treat all alike.
   std::string stand_in(Family family, const std::string& engine) const;
+  /// `usual` also continues a series beyond its ends.
+  Curve measured_or(const Series::Key& key, const Curve& usual) const;
 
   const Profile& profile_;
   built_in::Pace pace_;

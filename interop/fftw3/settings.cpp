@@ -20,23 +20,15 @@ Rule read_rule() {
   });
 }
 
-std::string value_of(const char* variable) {
-  const char* const value = std::getenv(variable);
-  return value != nullptr ? value : "";
-}
-
-std::optional<Side> read_engine() {
-  const std::string name = value_of("CROSSFFT_ENGINE");
-  if (name.empty() || name == "automatic") return std::nullopt;
-  if (name == "simd") return Side::simd;
-  if (name != "fftw") {
-    warn("CROSSFFT_ENGINE is \"" + name + "\", but must be simd or fftw; fftw is used");
-  }
-  return Side::fftw;
+Engine read_engine() {
+  return dispatch::engine_of_environment([](const std::string& why) {
+    warn(why + "; fftw is used");
+    return Engine::fftw;
+  });
 }
 
 int read_threads() {
-  const std::string count = value_of(Settings::threads_variable);
+  const std::string count(dispatch::value_of(Settings::threads_variable));
   const char* const end = count.data() + count.size();
   int threads = 0;
   if (std::from_chars(count.data(), end, threads).ptr == end && threads > 0) return threads;

@@ -1,9 +1,7 @@
 // What the environment asks of the drop-in.
 #pragma once
 
-#include <optional>
-
-#include "dispatch/rule.hpp"
+#include "dispatch/environment.hpp"
 #include "interop/fftw3/ledger.hpp"
 
 namespace crossfft::fftw3 {
@@ -14,9 +12,9 @@ struct Settings {
   static constexpr const char* threads_variable = "CROSSFFT_FFTW_THREADS";
 
   Rule rule = Rule::automatic;
-  std::optional<Side> engine;  ///< of the CPU's two; nothing: the faster
-  int threads = 1;             ///< that the simd engine may use, if the program gave FFTW fewer
-  Ledger* ledger = nullptr;    ///< null: no report is wanted
+  Engine engine = Engine::automatic;
+  int threads = 1;           ///< that the simd engine may use, if the program gave FFTW fewer
+  Ledger* ledger = nullptr;  ///< null: no report is wanted
 };
 
 /// Read once, when the first plan is made.

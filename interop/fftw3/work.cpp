@@ -27,8 +27,9 @@ bool follows_clock(Rule rule) { return rule == Rule::automatic || rule == Rule::
 
 bool may_use_simd(const Request& request) {
   const Settings& asked = settings();
-  return asked.engine ? asked.engine == Side::simd
-                      : follows_clock(asked.rule) && request.points() >= least_simd_points;
+  return asked.engine != Engine::automatic
+             ? asked.engine == Engine::simd
+             : follows_clock(asked.rule) && request.points() >= least_simd_points;
 }
 
 bool may_use_gpu(const Request& request) {
@@ -59,7 +60,7 @@ Work::Work(Request request)
   } else if (!follows_clock(rule)) {
     move_to_gpu(rule == Rule::gpu ? "the policy asks for the GPU" : "large enough for the GPU");
   }
-  if (settings().engine == Side::simd) plan_simd("CROSSFFT_ENGINE asks for the simd engine");
+  if (settings().engine == Engine::simd) plan_simd("CROSSFFT_ENGINE asks for the simd engine");
   is_due_ = rule == Rule::automatic && request_.bytes() >= bytes_worth_a_look;
   publish();
 }
@@ -167,7 +168,7 @@ void Work::plan_simd(std::string_view reason) {
   const auto [status, cause] = simd_plan_.make(request_, Side::simd, threads_);
   if (status != CROSSFFT_OK) return set_stage(Side::simd, Stage::closed, cause);
   has_planned_ = true;
-  if (settings().engine) return set_stage(Side::simd, Stage::taken, reason);
+  if (settings().engine == Engine::simd) return set_stage(Side::simd, Stage::taken, reason);
   trial_.emplace(account_.best(Side::fftw));
   spared_runs_ = 0;
   set_stage(Side::simd, Stage::open, reason);

@@ -14,10 +14,6 @@ using cf::Memory;
 
 namespace {
 
-bool says(const cf::Decision& decision, const std::string& words) {
-  return decision.reason.find(words) != std::string::npos;
-}
-
 /// That the plan took its fastest candidate, among some on both backends, and computes rightly.
 void check_weighed(const cf::Policy& policy, Memory memory, const std::string& basis) {
   Case c = case_of<float, c64>({.shape = {40, 500}, .axes = {1}}, {{}, memory, memory});

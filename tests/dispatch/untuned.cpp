@@ -32,10 +32,6 @@ double predicted(const cf::Decision& decision, cf::Backend backend) {
   return std::ranges::find(decision.candidates, backend, &cf::Candidate::backend)->seconds;
 }
 
-bool has_words(const cf::Decision& decision, const std::string& words) {
-  return decision.reason.find(words) != std::string::npos;
-}
-
 }  // namespace
 
 TEST_SUITE_BEGIN("once");
@@ -78,10 +74,10 @@ TEST_CASE("the size rule is left for a gain of 1.2 or more, and the reason then 
     INFO(decision.reason);
     const bool leaves = decision.backend == cf::Backend::cpu;
     CHECK(leaves == (gpu >= 1.2 * cpu));
-    CHECK(has_words(decision, "large enough for the GPU"));
-    CHECK(has_words(decision, ", but the CPU") == leaves);
-    CHECK(has_words(decision, cf::core::seconds_text(cpu)));
-    CHECK(has_words(decision, cf::core::seconds_text(gpu)));
+    CHECK(says(decision, "large enough for the GPU"));
+    CHECK(says(decision, ", but the CPU") == leaves);
+    CHECK(says(decision, cf::core::seconds_text(cpu)));
+    CHECK(says(decision, cf::core::seconds_text(gpu)));
     if (gpu > cpu) ++outcomes[leaves ? 1 : 0];
   }
   CHECK(outcomes[0] > 0);
@@ -93,7 +89,7 @@ TEST_CASE("what the rule calls small may go to a GPU that has started, but start
   CHECK(decided_by(slow, {.shape = {8191}}).backend == cf::Backend::cpu);
   const cf::Decision started = decided_by(slow, {.shape = {8191}}, {}, true);
   CHECK(started.backend == cf::Backend::gpu);
-  CHECK(has_words(started, "too small for the GPU (below 8192), but the GPU is predicted"));
+  CHECK(says(started, "too small for the GPU (below 8192), but the GPU is predicted"));
   CHECK(started.gpu_start_seconds == 0);
 }
 

@@ -12,10 +12,6 @@ namespace {
 const cf::Machine workstation{.cores = 16, .gpus = 1};
 const cf::Transform large{.shape = {2048, 8192}, .axes = {1}};
 
-bool says(const cf::Decision& decision, const std::string& words) {
-  return decision.reason.find(words) != std::string::npos;
-}
-
 Backend backend_for(const cf::Transform& transform, const cf::Options& options,
                     const cf::Machine& machine = workstation) {
   return cf::decide<c64>(transform, options, machine).backend;

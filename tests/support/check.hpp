@@ -35,6 +35,10 @@ inline std::string why_no_instruction_set() try {
   return error.what();
 }
 
+inline bool says(const cf::Decision& decision, const std::string& words) {
+  return decision.reason.find(words) != std::string::npos;
+}
+
 /// Checks that `call` throws that code, with `words` in its message.
 void check_error(cf::Errc code, const std::string& words, const std::function<void()>& call);
 
