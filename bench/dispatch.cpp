@@ -12,7 +12,7 @@
 #include "core/problem/validate.hpp"
 #include "core/system/failure.hpp"
 #include "dispatch/backends.hpp"
-#include "dispatch/hardware.hpp"
+#include "dispatch/profile/short_measurement.hpp"
 
 namespace {
 
@@ -183,11 +183,9 @@ class Contest {
                   gains_.size(), geometric_mean(gains_));
     }
     if (settings_.record.empty()) return;
-    setenv("CROSSFFT_PROFILE", profiles_.front().c_str(), 1);
-    auto machine = cf::dispatch::Hardware::here();
-    machine.measure(cf::dispatch::Part::one_core,
-                    {.policy = cf::dispatch::resolve(nullptr), .workspace = nullptr});
-    write_profile(machine.model->profile(), settings_.record + "/measurement.json");
+    const auto untuned = cf::dispatch::built_in_model(cf::cpu_count());
+    write_profile(cf::dispatch::with_measurement(untuned)->profile(),
+                  settings_.record + "/measurement.json");
   }
 
  private:

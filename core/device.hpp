@@ -106,11 +106,13 @@ class Device : public Interface {
   virtual Planned<Step> plan_fft(const Problem& problem) = 0;
 };
 
-/// A vendor's GPUs. Only the first two are free: the rest may load the driver.
+/// A vendor's GPUs. Only the first three are free: the rest may load the driver.
 class Platform : public Interface {
  public:
   virtual const GpuLibrary& library() const = 0;
+  /// Any GPU, and the one of that number.
   virtual bool started() const = 0;
+  virtual bool has_started(int index) const = 0;
   virtual int device_count() = 0;
   virtual std::string no_device_reason() = 0;
   virtual std::string description() = 0;

@@ -13,6 +13,11 @@ constinit std::atomic<Index> nanoseconds_lost{0};
 
 Index limited(Index value, Index limit) { return limit > 0 ? std::min(value, limit) : value; }
 
+/// The policy may load the driver to name its GPU, so it is asked only once some GPU has started.
+bool has_started(const detail::PolicyState& policy) {
+  return platform().started() && platform().has_started(policy.device());
+}
+
 ModelPtr unmeasured_model(const Hardware& machine) {
   if (machine.profile->model) return machine.profile->model;
   return machine.is_here() ? built_in_model(machine.cores)
@@ -25,9 +30,9 @@ void count_lost(Index nanoseconds) {
   nanoseconds_lost.fetch_add(nanoseconds, std::memory_order_relaxed);
 }
 
-Hardware Hardware::here() try {
+Hardware Hardware::here(const detail::PolicyState& policy) try {
   Hardware machine{.cores = core::usable_cores(),
-                   .gpu_started = platform().started(),
+                   .gpu_started = has_started(policy),
                    .seconds_lost = static_cast<double>(nanoseconds_lost) * 1e-9,
                    .profile = stored_profile()};
   machine.model = unmeasured_model(machine);
@@ -75,14 +80,18 @@ Index Hardware::room_for(const Settings& settings) const {
   return limited(gpu_memory, settings.device_memory_limit);
 }
 
-bool Hardware::measure(Part part, const Settings& settings) {
+void Hardware::measure(Part part, const Settings& settings) {
   const Probe telling = part == Part::gpu ? both_ways_probe() : core_probe(1);
   if (!is_here() || (profile->model && profile->model->profile().find(telling.key) != nullptr)) {
-    return false;
+    return;
   }
-  const ModelPtr before =
-      std::exchange(model, with_measurement(unmeasured_model(*this), part, cores, settings));
-  gpu_started = platform().started();
+  measure_if_due(part, cores, settings);
+  gpu_started = has_started(*settings.policy);
+}
+
+bool Hardware::use_measurement() {
+  if (!is_here()) return false;
+  const ModelPtr before = std::exchange(model, with_measurement(unmeasured_model(*this)));
   return model != before;
 }
 

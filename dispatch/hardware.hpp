@@ -14,7 +14,7 @@ enum class Basis {
 
 /// All that a decision knows of a machine: this one, or one that a caller describes.
 struct Hardware {
-  static Hardware here();
+  static Hardware here(const detail::PolicyState& policy);
   static Hardware described(const detail::MachineRecord& record, const detail::PolicyState& policy);
 
   bool is_here() const { return !gpus; }
@@ -22,8 +22,10 @@ struct Hardware {
   int cores_for(const Settings& settings) const;
   /// Bytes of GPU memory that a plan may have, as far as is known.
   Index room_for(const Settings& settings) const;
-  /// Adds that part to the model, unless this machine's profile has it. True if the model changed.
-  bool measure(Part part, const Settings& settings);
+  /// Times that part of this machine, unless its profile has those times or they are recent.
+  void measure(Part part, const Settings& settings);
+  /// Adds what the process has measured to the model. True if that changes it.
+  bool use_measurement();
 
   // These load the driver or start the GPU, so they are asked only when their answers matter.
 
@@ -37,9 +39,9 @@ struct Hardware {
   int cores = 1;
   std::optional<Index> gpus{};  ///< of a described machine
   Index gpu_memory = std::numeric_limits<Index>::max();
-  bool gpu_started = false;
-  bool gpu_seen = false;    ///< if not, there may be none
-  double seconds_lost = 0;  ///< so far, by keeping sporadic work off the GPU
+  bool gpu_started = false;  ///< the policy's
+  bool gpu_seen = false;     ///< if not, there may be none
+  double seconds_lost = 0;   ///< so far, by keeping sporadic work off the GPU
   std::shared_ptr<const StoredProfile> profile;
   ModelPtr model{};
 };

@@ -81,6 +81,15 @@ class Preference {
            (is_large() || (machine_.gpu_started && is_close()));
   }
 
+  bool is_large() const {
+    const Index points = problem_.points();
+    const Index batch = problem_.batch();
+    return points >= policy_.sizes.large_points ||
+           (batch > 1 && batch * points >= policy_.sizes.batched_points);
+  }
+
+  bool fits_gpu() const { return fastest(feasible_estimates(), Backend::gpu) != nullptr; }
+
   /// Whether a link that is faster than predicted could give the GPU the work.
   bool is_close() const { return seconds_on(Backend::gpu) < 2 * seconds_on(Backend::cpu); }
 
@@ -147,13 +156,6 @@ class Preference {
                 : Choice{RouteKind::shared, cores_, usual_chunk_bytes(work_, RouteKind::pipelined),
                          cpu / (cpu + seconds_on(Backend::gpu)), cpu_choice().engine},
             "the custom policy chose both"};
-  }
-
-  bool is_large() const {
-    const Index points = problem_.points();
-    const Index batch = problem_.batch();
-    return points >= policy_.sizes.large_points ||
-           (batch > 1 && batch * points >= policy_.sizes.batched_points);
   }
 
   Verdict by_size() const {
@@ -277,15 +279,15 @@ Verdict preference(const Computation& work, const Settings& settings, Sites site
   const detail::PolicyState& policy = *settings.policy;
   Preference preferred(work, settings, sites, machine);
   const bool is_checked = policy.rule == Rule::automatic && preferred.is_weighed();
-  const auto measure = [&](Part part) {
-    if (machine.measure(part, settings)) preferred.predict();
-  };
+  // Small work makes do with what larger work has measured.
+  const bool may_measure = is_checked && preferred.is_large();
   // Measuring starts no thread, and no GPU, that the plan would not. What is measured must not
   // depend on earlier measurements, or a disturbed one could keep itself from being repeated.
   const bool uses_all_cores = machine.cores > 1 && preferred.cpu_choice().threads == machine.cores;
   const bool is_close = is_checked && preferred.is_close();
-  if (is_checked) measure(Part::one_core);
-  if (is_checked && uses_all_cores) measure(Part::all_cores);
+  if (may_measure) machine.measure(Part::one_core, settings);
+  if (may_measure && uses_all_cores) machine.measure(Part::all_cores, settings);
+  if (is_checked && machine.use_measurement()) preferred.predict();
   Verdict verdict = preferred.verdict();
   const bool wants_gpu = needs_gpu(verdict.choice, sites);
   // A custom policy is asked only once, and the profile then settles no more than details.
@@ -296,7 +298,10 @@ Verdict preference(const Computation& work, const Settings& settings, Sites site
   if (is_checked && (wants_gpu || (machine.gpu_started && is_close)) &&
       machine.why_no_gpu(policy).empty()) {
     machine.gpu_seen = true;
-    if (machine.gpu_started || purpose == Purpose::plan) measure(Part::gpu);
+    if (may_measure && (machine.gpu_started || purpose == Purpose::plan) && preferred.fits_gpu()) {
+      machine.measure(Part::gpu, settings);
+      if (machine.use_measurement()) preferred.predict();
+    }
     verdict = preferred.verdict();
   }
   const bool measures = policy.rule == Rule::measure && machine.is_here() &&

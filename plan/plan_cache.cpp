@@ -45,7 +45,7 @@ bool now_repays_gpu(const PlanCache::Found& found) {
   if (found.plan->prepared(settings.memory).nanoseconds_lost == 0) return false;
   settings.expected_runs = found.uses;
   return decide(found.plan->description().work, settings, {{settings.memory}, {settings.memory}},
-                dispatch::Hardware::here(), dispatch::Purpose::explain)
+                dispatch::Hardware::here(*settings.policy), dispatch::Purpose::explain)
              .seconds_lost == 0;
 }
 

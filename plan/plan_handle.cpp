@@ -36,7 +36,7 @@ std::shared_ptr<const Decision> decide(Element in, Element out, const TransformR
   const dispatch::Verdict verdict = dispatch::decide(
       work, settings, {{settings.memory}, {settings.memory}},
       machine != nullptr ? Hardware::described(core::upgraded(*machine), *settings.policy)
-                         : Hardware::here(),
+                         : Hardware::here(*settings.policy),
       dispatch::Purpose::explain);
   return std::make_shared<const Decision>(verdict.decision());
 }

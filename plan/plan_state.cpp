@@ -48,8 +48,8 @@ const PlanState::Prepared& PlanState::prepare(routes::Sites sites) const {
   dispatch::Settings settings = settings_;
   settings.workspace = arena_;  // one for all routes, so that the memory limit holds for the plan
   const dispatch::Verdict verdict =
-      dispatch::decide(description_.work, settings, sites, dispatch::Hardware::here(),
-                       dispatch::Purpose::plan, usual);
+      dispatch::decide(description_.work, settings, sites,
+                       dispatch::Hardware::here(*settings.policy), dispatch::Purpose::plan, usual);
   place.owner = std::make_unique<const Prepared>(Prepared{
       verdict, verdict.decision(), static_cast<std::uintptr_t>(verdict.route->alignment() - 1),
       static_cast<core::Index>(verdict.seconds_lost * 1e9)});

@@ -10,6 +10,7 @@ class Absent final : public core::Platform {
  public:
   const core::GpuLibrary& library() const override { return cufft_library(); }
   bool started() const override { return false; }
+  bool has_started(int /*index*/) const override { return false; }
   int device_count() override { return 0; }
   std::string no_device_reason() override { return "crossfft was built without CUDA"; }
   std::string description() override { return {}; }

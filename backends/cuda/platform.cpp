@@ -42,6 +42,9 @@ class Cuda final : public core::Platform {
            std::any_of(contexts_.begin(), contexts_.end(),
                        [](const Context& c) { return c.started(); });
   }
+  bool has_started(int index) const override {
+    return started() && index < std::ssize(contexts_) && contexts_[index].started();
+  }
 
   int device_count() override {
     probe();

@@ -69,9 +69,10 @@ class Measurements {
   ModelPtr completing(const ModelPtr& known) {
     const std::lock_guard lock(mutex_);
     if (completed_ && known == completed_from_) return completed_;
+    const auto is_new = [&](const Series& own) { return !known->profile().find(own.key); };
+    if (std::ranges::none_of(best_.series, is_new)) return known;
     Profile profile = known->profile();
-    std::ranges::copy_if(best_.series, std::back_inserter(profile.series),
-                         [&](const Series& own) { return !known->profile().find(own.key); });
+    std::ranges::copy_if(best_.series, std::back_inserter(profile.series), is_new);
     completed_from_ = known;
     return completed_ = std::make_shared<const CostModel>(std::move(profile));
   }
@@ -116,10 +117,12 @@ bool keep_if_better(Profile& best, Series series) {
 
 ModelPtr built_in_model(int cores) { return core::of_this_process<Measurements>().built_in(cores); }
 
-ModelPtr with_measurement(const ModelPtr& known, Part part, int cores, const Settings& settings) {
-  auto& measurements = core::of_this_process<Measurements>();
-  measurements.measure_if_due(part, cores, settings);
-  return measurements.completing(known);
+void measure_if_due(Part part, int cores, const Settings& settings) {
+  core::of_this_process<Measurements>().measure_if_due(part, cores, settings);
+}
+
+ModelPtr with_measurement(const ModelPtr& known) {
+  return core::of_this_process<Measurements>().completing(known);
 }
 
 }  // namespace crossfft::dispatch

@@ -15,23 +15,27 @@ ModelPtr built_in_model(int cores);
 
 enum class Part { one_core, all_cores, gpu };
 
-/// `known`, with what has been measured of this machine. It first measures that part if it never
-/// has, or if a repeat is due. Measuring the GPU starts it.
-ModelPtr with_measurement(const ModelPtr& known, Part part, int cores, const Settings& settings);
+/// If it never has, or a repeat is due. Measuring the GPU starts it.
+void measure_if_due(Part part, int cores, const Settings& settings);
 
-/// When to measure again, in case the machine was busy: six times in a process's first three days.
+/// `known`, with what has been measured of this machine.
+ModelPtr with_measurement(const ModelPtr& known);
+
+/// When to measure: at once and, in case the machine was busy, four more times within five hours.
 class Repeats {
  public:
   /// Whether it is time, at that age of the process.
   bool take_turn(double now) {
-    if (now < due_) return false;
-    due_ = now + std::exchange(wait_, 16 * wait_);
+    if (left_ == 0 || now < due_) return false;
+    --left_;
+    due_ = now + std::exchange(wait_, 32 * wait_);
     return true;
   }
 
  private:
+  int left_ = 5;
   double due_ = 0;
-  double wait_ = 0.25;
+  double wait_ = 0.5;
 };
 
 /// Takes a probe's series, unless an earlier one was faster or other work plainly disturbed it.

@@ -133,10 +133,10 @@ TEST_CASE("a measurement on a busy machine is set aside, or improved on later") 
 
   Repeats repeats;
   std::vector<int> times;
-  for (int now = 0; now < 86400; ++now) {
+  for (int now = 0; now < 7 * 86400; ++now) {
     if (repeats.take_turn(now)) times.push_back(now);
   }
-  CHECK(times == std::vector{0, 1, 5, 69, 1093, 17477});
+  CHECK(times == std::vector{0, 1, 17, 529, 16913});
 }
 
 TEST_SUITE_END();
@@ -144,12 +144,13 @@ TEST_SUITE_BEGIN("device");
 
 TEST_CASE("the short measurement times the cores and the link, and keeps nothing on the GPU") {
   using namespace cf::dispatch;
-  Hardware machine = Hardware::here();
   const Settings settings{.policy = resolve(nullptr), .workspace = nullptr};
+  Hardware machine = Hardware::here(*settings.policy);
   const Index bytes_before = instruments().device_bytes;
   CHECK(machine.model->profile().series.empty());
-  CHECK(machine.measure(Part::one_core, settings));
-  CHECK(machine.measure(Part::gpu, settings));
+  machine.measure(Part::one_core, settings);
+  machine.measure(Part::gpu, settings);
+  CHECK(machine.use_measurement());
   for (const Probe& probe : {core_probe(1), launch_probe(), one_way_probe(), both_ways_probe()}) {
     const Series* const series = machine.model->profile().find(probe.key);
     REQUIRE(series != nullptr);

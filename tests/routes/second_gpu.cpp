@@ -1,5 +1,6 @@
 // A process that uses GPU 1 alone, as one of several on a machine does.
 #include "dispatch/backends.hpp"
+#include "dispatch/profile/short_measurement.hpp"
 #include "tests/simulated/device.hpp"
 #include "tests/support/constants.hpp"
 
@@ -60,6 +61,28 @@ TEST_CASE("sporadic work gives no figure for a GPU that was never seen") {
   CHECK(starts_only({}, [](SimulatedPlatform& /*gpus*/) {
     const std::string reason = cf::decide<c64>({.shape = {1 << 16}}, {.expected_runs = 1}).reason;
     return reason == "for 1 run, no GPU would repay starting CUDA, so none was looked for";
+  }));
+}
+
+TEST_CASE("no GPU is started just to be measured") {
+  const cf::Transform prime{.shape = {1048573}};
+  CHECK(starts_only({}, [&](SimulatedPlatform& /*gpus*/) {
+    const cf::Plan<c64> plan(prime, {.threads = 1, .device_memory_limit = 1 << 20});
+    return plan.decision().backend == cf::Backend::cpu;
+  }));
+  CHECK(starts_only(1, [](SimulatedPlatform& /*gpus*/) {
+    const cf::Plan<c64> plan({.shape = {64}}, {.policy = cf::Policy::gpu(1)});
+    return cf::decide<c64>({.shape = {65537}}, {.threads = 1}).gpu_start_seconds > 0;
+  }));
+}
+
+TEST_CASE("small plans measure nothing, even beside a GPU that has started") {
+  CHECK(starts_only(1, [](SimulatedPlatform& /*gpus*/) {
+    const cf::Plan<c64> on_gpu({.shape = {64}}, {.policy = cf::Policy::gpu(1)});
+    const cf::Plan<c64> prime({.shape = {8191}},
+                              {.policy = cf::Policy::automatic().for_worker(1), .threads = 1});
+    const auto model = cf::dispatch::with_measurement(cf::dispatch::built_in_model(1));
+    return !prime.decision().candidates.empty() && model->profile().series.empty();
   }));
 }
 

@@ -194,7 +194,7 @@ class TwoDevices final : public SimulatedPlatform {
   const GpuLibrary& library() const override { return crossfft::cuda::cufft_library(); }
   bool started() const override { return has_started(0) || has_started(1); }
   bool has_started(int index) const override {
-    return driver_.started.at(index) && !driver_.inherited();
+    return index < std::ssize(devices_) && driver_.started.at(index) && !driver_.inherited();
   }
   SimulatedQueues& queues() override { return driver_.queues; }
 

@@ -8,7 +8,6 @@ namespace testing {
 /// a real GPU.
 class SimulatedPlatform : public crossfft::core::Platform {
  public:
-  virtual bool has_started(int index) const = 0;
   virtual SimulatedQueues& queues() = 0;
 };
 

@@ -148,6 +148,7 @@ class InstrumentedPlatform final : public Platform {
 
   const GpuLibrary& library() const override { return platform_.library(); }
   bool started() const override { return platform_.started(); }
+  bool has_started(int index) const override { return platform_.has_started(index); }
   int device_count() override { return platform_.device_count(); }
   std::string no_device_reason() override { return platform_.no_device_reason(); }
   std::string description() override { return platform_.description(); }
