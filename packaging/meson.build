@@ -12,7 +12,7 @@ if has_fftw
     libraries: drop_in,
     requires_private: 'fftw3',
     name: 'crossfft-fftw3',
-    description: 'FFTW\'s interface, with the GPU where it is faster',
+    description: 'FFTW\'s interface, with crossfft\'s CPU engine or the GPU where they are faster',
   )
 endif
 if mpi.found()

@@ -40,8 +40,10 @@ bool may_use_gpu(const Request& request) {
 
 const char* Work::why_it_stays(const Request& request) {
   if (settings().rule == Rule::cpu) return "the policy asks for the CPU";
-  if (!may_use_simd(request) && !may_use_gpu(request)) return "too small to gain by moving";
-  return request.why_only_fftw();
+  if (may_use_simd(request) || may_use_gpu(request)) return request.why_only_fftw();
+  return request.points() < least_simd_points
+             ? "too small to gain by moving"
+             : "too small for the GPU, and the settings rule out the simd engine";
 }
 
 Work::Work(Request request)
@@ -143,9 +145,8 @@ bool Work::has_earned_a_look() const {
 }
 
 bool Work::should_move() const {
-  if (gpu_ != Stage::open || !forecast_) return false;
-  // The simd engine gets its trial first, unless it has no hope.
-  if (simd_ == Stage::open && forecast_->cpu_seconds < 2 * forecast_->gpu_seconds) return false;
+  // The simd engine gets its trial first, so that the GPU is held against the CPU's best.
+  if (gpu_ != Stage::open || !forecast_ || simd_ == Stage::open) return false;
   const bool is_paid = cuda_started || settings().rule == Rule::measure;
   return account_.should_move(*forecast_, is_paid ? 0 : forecast_->start_seconds - seconds_lost);
 }

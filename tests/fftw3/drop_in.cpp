@@ -125,7 +125,9 @@ TEST_CASE("a long program tries the simd engine, unless it is told not to") {
   }
   const std::string client = clients + "fftw-double repeat 1009 1 20000";
   CHECK(reported("cpu", client).runs("fftw") == 20000);
-  CHECK(reported("by_size", client).runs("fftw") == 20000);
+  const Run by_size = reported("by_size", client);
+  CHECK(by_size.runs("fftw") == 20000);
+  CHECK(by_size.says("the settings rule out the simd engine"));
   CHECK(reported("", "CROSSFFT_ENGINE=fftw " + client).runs("fftw") == 20000);
 }
 
@@ -134,6 +136,12 @@ TEST_CASE("a problem moves between a program's plans, and not within a plan's fi
   CHECK(replanned.runs("simd") > 0);
   CHECK(replanned.runs("simd") % 3 == 0);
   CHECK(reported("measure", clients + "fftw-double repeat 262147 1 3").runs("fftw") == 3);
+}
+
+TEST_CASE("the simd engine has its trial before a GPU that is predicted to be far faster") {
+  const Run both = reported("measure", simulated + clients + "fftw-double repeat 65537 1 60");
+  CHECK(both.runs("simd") > 0);
+  CHECK(both.runs("gpu") > 0);
 }
 
 TEST_CASE("a child that is forked while the library is being loaded does not wait for it") {
