@@ -92,6 +92,7 @@ class Simd final : public core::CpuEngine {
     // A convolution takes two transforms of twice the length or more, and three products.
     constexpr double convolved_stretch = 2.25;
     constexpr double convolved_transforms = 2.9;
+    constexpr Index longest_short_row = 300;
 
     const Index length = problem.fourier_length(n);
     const bool is_real = problem.is_real_along(n);
@@ -111,6 +112,10 @@ class Simd final : public core::CpuEngine {
     if (problem.type == core::Type::r2r) seconds += folding_seconds * points * (is_fourth ? 3 : 1);
     if (is_real || &n == &problem.shape.back()) {
       seconds += row_seconds * (is_real ? 4 : 1) * points / static_cast<double>(length);
+    }
+    // A short row loses much to a last vector that is not full.
+    if (problem.rank() == 1 && !convolves && length <= longest_short_row && length % 8 != 0) {
+      seconds *= length % 2 == 0 ? 1.5 : 2;
     }
     return {seconds, padding * weight * (convolves ? convolved_stretch : 1)};
   }

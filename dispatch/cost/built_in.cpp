@@ -18,6 +18,9 @@ constexpr double nanosecond = 1e-9;
 /// Two things that go on side by side take a little longer than the longer one.
 double overlapped(double a, double b) { return std::sqrt(std::hypot(a * a, b * b)); }
 
+/// Threads that wait for a cache gain even if they share a core, unlike those that compute.
+double waiting_speedup(int threads) { return std::pow(threads, 0.85); }
+
 /// The routes between host memory and the GPU. Bytes are those that go each way.
 class Transfers {
  public:
@@ -33,7 +36,7 @@ class Transfers {
 
   double staged_whole() const {
     const int threads = copying_threads(bytes_ / (16 * KiB));
-    const double per_byte = std::lerp(0.16, 0.5, ramp(bytes_, MiB, 8 * MiB)) * nanosecond;
+    const double per_byte = std::lerp(0.2, 0.43, ramp(bytes_, MiB, 8 * MiB)) * nanosecond;
     return mapped() + bytes_ * per_byte / std::pow(threads, 0.8) + 2 * meeting_seconds(threads);
   }
 
@@ -101,7 +104,7 @@ double ramp(double bytes, double low, double high) {
 double speedup(int threads) { return std::pow(threads, 0.94); }
 
 double meeting_seconds(int threads) {
-  return threads > 1 ? (2.6 + 0.35 * std::sqrt(threads)) * microsecond : 0;
+  return threads > 1 ? (2.1 + 0.35 * std::sqrt(threads)) * microsecond : 0;
 }
 
 double batch_seconds(const Series::Key& key, double bytes, double speedup, const Pace& pace) {
@@ -111,21 +114,22 @@ double batch_seconds(const Series::Key& key, double bytes, double speedup, const
   // One core waits for the third-level cache, and many share what memory can deliver.
   const double waiting = 0.23 * nanosecond * ramp(bytes / key.threads, 64 * KiB, 8 * MiB);
   const double memory =
-      2 * bytes / (15e9 * std::pow(key.threads, 0.6)) * ramp(bytes, 16 * MiB, 96 * MiB);
+      2 * bytes / (18e9 * std::pow(key.threads, 0.6)) * ramp(bytes, 16 * MiB, 96 * MiB);
   return meeting_seconds(key.threads) +
-         std::max(bytes * std::max(arithmetic, waiting) / speedup, memory);
+         std::max({bytes * arithmetic / speedup, bytes * waiting / waiting_speedup(key.threads),
+                   memory});
 }
 
 double shared_seconds(double alone, Family family, double bytes, int threads, double speedup) {
   // Its data passes between the cores' caches, unless it is too large to have been in one. A grid's
   // does so once, or more if its rows share cache lines; a prime's is padded and transformed twice.
-  constexpr std::array<double, single_families> passes_by_family{2, 2.5, 9, 1, 3};
+  constexpr std::array<double, single_families> passes_by_family{1.8, 3.1, 9, 0.9, 4};
   const double passes = passes_by_family[static_cast<std::size_t>(family)];
-  const double passing = 0.25 * nanosecond * passes *
-                         std::min(bytes, family == Family::prime ? 0.25 * MiB : 0.75 * MiB) *
-                         (1 - 1.0 / threads);
-  constexpr double meetings = 3.3;
-  return (alone + passing) / speedup + meetings * meeting_seconds(threads);
+  const double in_caches = std::min(bytes, family == Family::prime ? 0.25 * MiB : 0.6 * MiB) +
+                           0.7 * std::min(bytes, 4.0 * MiB) * ramp(bytes, MiB, 4 * MiB);
+  const double passing = 0.25 * nanosecond * passes * in_caches * (1 - 1.0 / threads);
+  constexpr double meetings = 3;
+  return alone / speedup + passing / waiting_speedup(threads) + meetings * meeting_seconds(threads);
 }
 
 double gpu_seconds(const Series::Key& key, double bytes, const Pace& pace) {

@@ -13,7 +13,7 @@ namespace {
 // Between two thread counts that are about as fast, the lower leaves the program more cores.
 constexpr double penalty_per_rung = 0.01;
 // Less work than this is not worth threads, whatever noise the curves hold.
-constexpr double least_threaded_seconds = 4e-6;
+constexpr double least_threaded_seconds = 3.5e-6;
 // The general engine is the steadier, so another must promise this much less time on one thread.
 constexpr double other_engine_part = 0.9;
 constexpr double shared_gpu_factor = 1.05;

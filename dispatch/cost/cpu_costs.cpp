@@ -87,7 +87,8 @@ CpuCosts::Single CpuCosts::single(const Workload& work, double stated) const {
   const double repacking = work.repacked_sides *
                            (work.is_operation ? framing_factor : repack_factor) *
                            row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
-  return {measured_seconds(work).value_or(stated * pace_) * work.transforms + repacking,
+  const double each = measured_seconds(work).value_or(call_seconds_ + stated * pace_);
+  return {each * work.transforms + repacking,
           work.shared_like,
           work.type,
           work.item_bytes,

@@ -59,7 +59,8 @@ TEST_CASE("CPU work on a stream starts no GPU") {
 
 TEST_CASE("sporadic work gives no figure for a GPU that was never seen") {
   CHECK(starts_only({}, [](SimulatedPlatform& /*gpus*/) {
-    const std::string reason = cf::decide<c64>({.shape = {1 << 16}}, {.expected_runs = 1}).reason;
+    const std::string reason =
+        cf::decide<c64>({.shape = {65537}}, {.threads = 1, .expected_runs = 1}).reason;
     return reason == "for 1 run, no GPU would repay starting CUDA, so none was looked for";
   }));
 }
