@@ -76,6 +76,8 @@ class CpuEngine : public Interface {
   virtual double trigonometric_weight() const { return 1; }
   /// Of scaling a transform that threads have shared, against transforming its bytes in rows.
   virtual double scaling_weight() const { return 1; }
+  /// Of reading or writing a side that is not contiguous rows, against gathering it into some.
+  virtual double repacking_weight(const Problem& /*problem*/) const { return 1; }
 
   /// What measuring has found, as texts that a later process can adopt. Adopting ignores a text
   /// from another build of the engine, and returns false for a damaged one.

@@ -49,6 +49,9 @@ class Simd final : public core::CpuEngine {
 
   double trigonometric_weight() const override { return 4; }
   double scaling_weight() const override { return 0; }
+  double repacking_weight(const Problem& problem) const override {
+    return has_columns(problem) ? 0 : 1;
+  }
 
   Index memory_estimate(const Problem& problem) const override {
     Index values = 0;
@@ -110,11 +113,12 @@ class Simd final : public core::CpuEngine {
                      static_cast<double>(problem.item_bytes()) *
                      (levels * weight + (is_real && weight == 1 ? untangling_levels : 0));
     if (problem.type == core::Type::r2r) seconds += folding_seconds * points * (is_fourth ? 3 : 1);
-    if (is_real || &n == &problem.shape.back()) {
+    if (is_real || (&n == &problem.shape.back() && !has_columns(problem))) {
       seconds += row_seconds * (is_real ? 4 : 1) * points / static_cast<double>(length);
     }
     // A short row loses much to a last vector that is not full.
-    if (problem.rank() == 1 && !convolves && length <= longest_short_row && length % 8 != 0) {
+    const bool is_row = problem.rank() == 1 && !convolves && !has_columns(problem);
+    if (is_row && length <= longest_short_row && length % 8 != 0) {
       seconds *= length % 2 == 0 ? 1.5 : 2;
     }
     return {seconds, padding * weight * (convolves ? convolved_stretch : 1)};

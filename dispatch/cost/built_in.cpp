@@ -121,10 +121,11 @@ double batch_seconds(const Series::Key& key, double bytes, double speedup, const
 }
 
 double shared_seconds(double alone, Family family, double bytes, int threads, double speedup) {
-  // Its data passes between the cores' caches, unless it is too large to have been in one. A grid's
-  // does so once, or more if its rows share cache lines; a prime's is padded and transformed twice.
+  // Its data passes between the cores' caches. A grid's does so once, or more if its rows share
+  // cache lines; a prime's is padded and transformed twice.
   constexpr std::array<double, single_families> passes_by_family{1.8, 3.1, 9, 0.9, 4};
   const double passes = passes_by_family[static_cast<std::size_t>(family)];
+  // That costs most within one core's cache, and nothing more beyond a few: one thread waits too.
   const double in_caches = std::min(bytes, family == Family::prime ? 0.25 * MiB : 0.6 * MiB) +
                            0.7 * std::min(bytes, 4.0 * MiB) * ramp(bytes, MiB, 4 * MiB);
   const double passing = 0.25 * nanosecond * passes * in_caches * (1 - 1.0 / threads);

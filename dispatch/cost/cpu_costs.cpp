@@ -84,7 +84,7 @@ std::optional<double> CpuCosts::measured_seconds(const Workload& work) const {
 }
 
 CpuCosts::Single CpuCosts::single(const Workload& work, double stated) const {
-  const double repacking = work.repacked_sides *
+  const double repacking = work.repacked_sides * work.repacking_weight *
                            (work.is_operation ? framing_factor : repack_factor) *
                            row_seconds_per_byte_ * static_cast<double>(work.item_bytes);
   const double each = measured_seconds(work).value_or(call_seconds_ + stated * pace_);

@@ -33,6 +33,7 @@ Workload::Workload(const Computation& work, const core::CpuEngine& engine)
       batch(work.transforms.batch()),
       item_bytes(work.transforms.item_bytes()),
       moved_item_bytes(std::max<Index>(both_ways_bytes(work) / batch, 1)),
+      repacking_weight(work.operation != nullptr ? 1 : engine.repacking_weight(work.transforms)),
       is_operation(work.operation != nullptr),
       kind_weight(work.transforms.type == Type::r2r ? engine.trigonometric_weight() : 1) {
   const Problem& problem = work.transforms;

@@ -30,7 +30,8 @@ struct Workload {
   Index item_bytes;
   Index moved_item_bytes;  ///< each way across PCIe
   int repacked_sides = 0;
-  int extra_kernels = 0;  ///< on a GPU, beyond those of a complex forward transform of one axis
+  double repacking_weight;  ///< of each, on the CPU
+  int extra_kernels = 0;    ///< on a GPU, beyond those of a complex forward transform of one axis
 
   double scaling_weight = 0;  ///< 0 if it is not scaled, or for free
   bool is_operation;

@@ -13,6 +13,7 @@
 #include <span>
 
 #include "core/system/failure.hpp"
+#include "interop/fftw3/settings.hpp"
 
 namespace crossfft::fftw3 {
 namespace {
@@ -154,8 +155,12 @@ crossfft_options options_for(const Request& request, Side side, int threads) {
   crossfft_options options{};
   options.size = sizeof(options);
   options.policy = side == Side::gpu ? CROSSFFT_POLICY_GPU : CROSSFFT_POLICY_CPU;
-  // A program's own crossfft may be too old to know of engines, and still serve the GPU.
-  if (side == Side::simd) options.engine = CROSSFFT_ENGINE_SIMD;
+  // A program's own crossfft may be too old to know of engines, and still serve the GPU. Naming one
+  // keeps a newer library from refusing a misspelt CROSSFFT_ENGINE, of which the drop-in has
+  // warned.
+  if (side == Side::simd || settings().engine != Engine::automatic) {
+    options.engine = CROSSFFT_ENGINE_SIMD;
+  }
   options.threads = threads;
   // Only where FFTW surely does. After a GPU's failure, FFTW needs the input.
   const bool is_spent = request.family == Family::c2r && request.axes.size() > 1 &&

@@ -93,6 +93,18 @@ TEST_CASE("what the rule calls small may go to a GPU that has started, but start
   CHECK(started.gpu_start_seconds == 0);
 }
 
+TEST_CASE("columns that lie side by side cost the simd engine no more than rows") {
+  const Profile machine = Described{.cores = 4}.profile();
+  const cf::Options on_cpu{.policy = cf::Policy::cpu(), .threads = 1};
+  for (const Index length : {2, 3, 6, 45, 1024}) {
+    const cf::Decision columns = decided_by(machine, {.shape = {length, 512}, .axes = {0}}, on_cpu);
+    CHECK(columns.engine == "simd");
+    const cf::Decision rows = decided_by(machine, {.shape = {512, length}, .axes = {1}},
+                                         {.threads = 1, .engine = cf::Engine::simd});
+    CHECK(predicted(columns, cf::Backend::cpu) <= predicted(rows, cf::Backend::cpu));
+  }
+}
+
 TEST_CASE("a profile that lacks series is filled in, near what they had measured") {
   const Profile whole = cf::dispatch::read_profile(source_path("tests/data/h100.json"));
   for (const std::size_t period : {2, 3, 7}) {

@@ -22,12 +22,13 @@ struct Run {
 };
 
 /// Of a program that must succeed in silence.
-Run reported(const std::string& policy, const std::string& program) {
+Run reported(const std::string& policy, const std::string& program,
+             const std::string& warning = "") {
   const Folder folder;
   const Outcome outcome =
       run("run -o " + folder / "r.json" + " -- env CROSSFFT_POLICY=" + policy + ' ' + program);
   INFO(program);
-  CHECK(outcome.error == "");
+  CHECK(outcome.error == (warning.empty() ? "" : "crossfft: " + warning + '\n'));
   REQUIRE(outcome.status == 0);
   return {outcome.out, json::parse(contents_of(folder / "r.json"))};
 }
@@ -142,6 +143,13 @@ TEST_CASE("the simd engine has its trial before a GPU that is predicted to be fa
   const Run both = reported("measure", simulated + clients + "fftw-double repeat 65537 1 60");
   CHECK(both.runs("simd") > 0);
   CHECK(both.runs("gpu") > 0);
+}
+
+TEST_CASE("a misspelt engine leaves the GPU in use") {
+  const std::string client = simulated + clients + "fftw-double repeat 8192 1 3";
+  const std::string warning =
+      R"(CROSSFFT_ENGINE is "FFTW", but must be simd or fftw; fftw is used)";
+  CHECK(reported("gpu", "CROSSFFT_ENGINE=FFTW " + client, warning).runs("gpu") == 3);
 }
 
 TEST_CASE("a child that is forked while the library is being loaded does not wait for it") {

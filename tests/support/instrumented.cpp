@@ -242,6 +242,7 @@ class InstrumentedEngine final : public CpuEngine {
     return engine_.prefers_half_length(p);
   }
   double prime_weight(Index prime) const override { return engine_.prime_weight(prime); }
+  double repacking_weight(const Problem& p) const override { return engine_.repacking_weight(p); }
   std::vector<std::string> wisdom() override { return engine_.wisdom(); }
   bool adopt_wisdom(const std::vector<std::string>& texts) override {
     return engine_.adopt_wisdom(texts);

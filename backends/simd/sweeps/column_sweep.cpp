@@ -78,18 +78,19 @@ class ColumnSweep final : public Sweep {
 
 }  // namespace
 
-SweepPtr column_sweep(Planner& planner, const Problem& problem, const Context& context) {
-  if (problem.type != core::Type::c2c || problem.batch_rank == 0 || !problem.in_is_native() ||
-      !problem.out_is_native()) {
-    return nullptr;
+bool has_columns(const Problem& problem) {
+  if (problem.type != core::Type::c2c || problem.batch_rank == 0 || problem.rank() != 1) {
+    return false;
   }
   const std::size_t across = problem.batch_rank - 1;
+  return problem.in_is_native() && problem.out_is_native() && problem.in.strides[across] == 1 &&
+         problem.out.strides[across] == 1 && problem.shape.back() <= sizes::longest_column;
+}
+
+SweepPtr column_sweep(Planner& planner, const Problem& problem, const Context& context) {
+  if (!has_columns(problem)) return nullptr;
   const Index length = problem.shape.back();
-  const Index width = problem.shape[across];
-  if (problem.in.strides[across] != 1 || problem.out.strides[across] != 1 ||
-      length > sizes::longest_column) {
-    return nullptr;
-  }
+  const Index width = problem.shape[problem.batch_rank - 1];
   constexpr double repacking_cost = 16;  // of a vector, into rows and back
   constexpr double penalty_for_partial_vectors = 1.05;
   double least =

@@ -47,7 +47,10 @@ class OuterAxes {
   Index count_ = 1;
 };
 
-/// Null unless the transforms are complex columns that lie side by side, and gain by it.
+/// Whether the transforms are complex columns that lie side by side, and are not too long.
+bool has_columns(const core::Problem& problem);
+
+/// Null unless the problem has such columns, and gains by it.
 SweepPtr column_sweep(Planner& planner, const core::Problem& problem, const Context& context);
 
 /// Any problem of one axis. What is not contiguous rows is repacked, a block at a time.
