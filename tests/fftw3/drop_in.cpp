@@ -154,7 +154,9 @@ TEST_CASE("a misspelt engine leaves the GPU in use") {
 
 TEST_CASE("a child that is forked while the library is being loaded does not wait for it") {
   if (sanitized) return skip("a sanitizer's own locks do not outlast such a fork");
-  CHECK(reported("", clients + "fftw-double fork-meanwhile").runs("simd") > 0);
+  for (const char* const client : {"fftw-double", "fftw-linked-double"}) {
+    CHECK(reported("", clients + client + " fork-meanwhile").runs("simd") > 0);
+  }
 }
 
 TEST_CASE("a short program does not even load the library") {
