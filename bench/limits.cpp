@@ -79,7 +79,8 @@ void time_deciding() {
   print_heading("Deciding", {"Shape", "Memory", "The cost model", "With the reason", "cf::decide"});
   const auto stored = stored_profile();
   if (!stored->model) throw std::runtime_error("there is no profile; run crossfft tune");
-  const Hardware machine{.cores = cf::system_info().cores, .gpus = 1, .profile = stored};
+  const Hardware machine{
+      .cores = cf::system_info().cores, .gpus = 1, .profile = stored, .model = stored->model};
   const CostModel& model = *stored->model;
   const Settings settings{.policy = resolve(nullptr), .workspace = nullptr};
   for (const cf::Extents& shape :

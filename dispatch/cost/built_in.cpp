@@ -18,8 +18,10 @@ constexpr double nanosecond = 1e-9;
 /// Two things that go on side by side take a little longer than the longer one.
 double overlapped(double a, double b) { return std::sqrt(std::hypot(a * a, b * b)); }
 
-/// Threads that wait for a cache gain even if they share a core, unlike those that compute.
-double waiting_speedup(int threads) { return std::pow(threads, 0.85); }
+/// Threads that share a core gain more on waiting for a cache than their `speedup` in arithmetic.
+double waiting_speedup(int threads, double speedup) {
+  return std::min<double>(threads, std::pow(speedup, 1.2));
+}
 
 /// The routes between host memory and the GPU. Bytes are those that go each way.
 class Transfers {
@@ -113,11 +115,10 @@ double batch_seconds(const Series::Key& key, double bytes, double speedup, const
   const double arithmetic = (key.family == Family::rows ? rows : 0.06) * nanosecond * pace.core;
   // One core waits for the third-level cache, and many share what memory can deliver.
   const double waiting = 0.23 * nanosecond * ramp(bytes / key.threads, 64 * KiB, 8 * MiB);
-  const double memory =
-      2 * bytes / (18e9 * std::pow(key.threads, 0.6)) * ramp(bytes, 16 * MiB, 96 * MiB);
+  const double gain = waiting_speedup(key.threads, speedup);
+  const double memory = 2 * bytes / (18e9 * std::pow(gain, 0.7)) * ramp(bytes, 16 * MiB, 96 * MiB);
   return meeting_seconds(key.threads) +
-         std::max({bytes * arithmetic / speedup, bytes * waiting / waiting_speedup(key.threads),
-                   memory});
+         std::max({bytes * arithmetic / speedup, bytes * waiting / gain, memory});
 }
 
 double shared_seconds(double alone, Family family, double bytes, int threads, double speedup) {
@@ -130,7 +131,8 @@ double shared_seconds(double alone, Family family, double bytes, int threads, do
                            0.7 * std::min(bytes, 4.0 * MiB) * ramp(bytes, MiB, 4 * MiB);
   const double passing = 0.25 * nanosecond * passes * in_caches * (1 - 1.0 / threads);
   constexpr double meetings = 3;
-  return alone / speedup + passing / waiting_speedup(threads) + meetings * meeting_seconds(threads);
+  return alone / speedup + passing / waiting_speedup(threads, speedup) +
+         meetings * meeting_seconds(threads);
 }
 
 double gpu_seconds(const Series::Key& key, double bytes, const Pace& pace) {

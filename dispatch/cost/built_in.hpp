@@ -1,5 +1,6 @@
 // The built-in figures: what a profile's series would be, as formulas. They were fitted on an H100
-// with 16 Xeon cores, and each engine states the cost of its own transforms on such a core.
+// and an H200 with 16 Xeon cores, and each engine states the cost of its own transforms on such a
+// core.
 #pragma once
 
 #include "dispatch/profile/profile.hpp"

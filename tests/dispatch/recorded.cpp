@@ -1,5 +1,5 @@
-// Decisions replayed against the times that `bench-dispatch --record` took on an H100 with 16
-// cores.
+// Decisions replayed against the times that `bench-dispatch --record` took on an H100 and an H200,
+// each with 16 cores.
 #include <algorithm>
 #include <cmath>
 #include <nlohmann/json.hpp>
@@ -36,9 +36,9 @@ double recorded_time(const nlohmann::json& routes, const cf::dispatch::Choice& c
 }
 
 /// Each problem's time over its best route's, in rising order.
-std::vector<double> regrets_with(const std::string& profile) {
+std::vector<double> regrets_with(const std::string& gpu, const std::string& profile) {
   using namespace cf::dispatch;
-  const std::string path = testing::source_path("tests/data/" + profile);
+  const std::string path = testing::source_path("tests/data/" + gpu + profile);
   const Settings settings{.policy = resolve(nullptr), .workspace = nullptr};
   const Hardware machine = Hardware::described({.size = sizeof(cf::detail::MachineRecord),
                                                 .gpus = 1,
@@ -46,7 +46,7 @@ std::vector<double> regrets_with(const std::string& profile) {
                                                 .profile = path.c_str()},
                                                *settings.policy);
   std::vector<double> regrets;
-  std::ifstream lines(testing::source_path("tests/data/h100-routes.jsonl"));
+  std::ifstream lines(testing::source_path("tests/data/" + gpu + "-routes.jsonl"));
   for (std::string line; std::getline(lines, line);) {
     const auto record = nlohmann::json::parse(line);
     const bench::Job job = bench::job_named(record["problem"]);
@@ -63,20 +63,32 @@ std::vector<double> regrets_with(const std::string& profile) {
   return regrets;
 }
 
+double geometric_mean(const std::vector<double>& values) {
+  double logs = 0;
+  for (const double value : values) logs += std::log(value);
+  return std::exp(logs / static_cast<double>(values.size()));
+}
+
 }  // namespace
 
 // Each recorded time is of a few runs, and the least of many is flattering, so the bounds are wider
 // than the benchmark's results.
 TEST_CASE("on a recorded machine, the chosen routes are near the best, tuned or not" *
           doctest::test_suite("once")) {
-  for (const char* const profile : {"h100-measurement.json", "h100.json"}) {
+  for (const char* const profile : {"-measurement.json", ".json"}) {
     INFO(std::string(profile));
-    const std::vector<double> regrets = regrets_with(profile);
+    const std::vector<double> regrets = regrets_with("h100", profile);
     REQUIRE(regrets.size() == 170);
-    double logs = 0;
-    for (const double regret : regrets) logs += std::log(regret);
-    CHECK(std::exp(logs / 170) < 1.08);
+    CHECK(geometric_mean(regrets) < 1.08);
     CHECK(regrets[161] < 1.45);
     CHECK(regrets.back() < 2);
   }
+}
+
+TEST_CASE("the short measurement carries over to a machine whose cores gain twice as much" *
+          doctest::test_suite("once")) {
+  const std::vector<double> regrets = regrets_with("h200", "-measurement.json");
+  REQUIRE(regrets.size() == 170);
+  CHECK(geometric_mean(regrets) < 1.12);
+  CHECK(regrets[161] < 1.7);
 }
