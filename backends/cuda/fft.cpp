@@ -107,6 +107,8 @@ core::Planned<core::Step> plan_fft(const Context& context, const Problem& proble
     check(status, status == CUFFT_INTERNAL_ERROR
                       ? "planning with cuFFT (which is best done before any stream is captured)"
                       : "planning with cuFFT");
+    // Planning uploads its tables on the legacy stream, for which a non-blocking one does not wait.
+    check(cudaStreamSynchronize(cudaStreamLegacy), "planning with cuFFT");
     return fft;
   } catch (const Error& error) {
     if (!is_nearly_full()) throw;
