@@ -6,6 +6,7 @@
 
 #include "bench/support/grid.hpp"
 #include "core/problem/validate.hpp"
+#include "dispatch/backends.hpp"
 #include "dispatch/decide.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/files.hpp"
@@ -63,6 +64,14 @@ std::vector<double> regrets_with(const std::string& gpu, const std::string& prof
   return regrets;
 }
 
+/// The model asks this process's engine what transforms cost, so that must be like the recorded
+/// one.
+bool has_wide_vectors() {
+  if (cf::dispatch::general_engine().description().find("avx") != std::string::npos) return true;
+  testing::skip("the times were recorded with wider vectors");
+  return false;
+}
+
 double geometric_mean(const std::vector<double>& values) {
   double logs = 0;
   for (const double value : values) logs += std::log(value);
@@ -75,6 +84,7 @@ double geometric_mean(const std::vector<double>& values) {
 // than the benchmark's results.
 TEST_CASE("on a recorded machine, the chosen routes are near the best, tuned or not" *
           doctest::test_suite("once")) {
+  if (!has_wide_vectors()) return;
   for (const char* const profile : {"-measurement.json", ".json"}) {
     INFO(std::string(profile));
     const std::vector<double> regrets = regrets_with("h100", profile);
@@ -87,6 +97,7 @@ TEST_CASE("on a recorded machine, the chosen routes are near the best, tuned or 
 
 TEST_CASE("the short measurement carries over to a machine whose cores gain twice as much" *
           doctest::test_suite("once")) {
+  if (!has_wide_vectors()) return;
   const std::vector<double> regrets = regrets_with("h200", "-measurement.json");
   REQUIRE(regrets.size() == 170);
   CHECK(geometric_mean(regrets) < 1.12);
