@@ -4,7 +4,6 @@
 #include <cstdio>
 #include <cstring>
 #include <numbers>
-#include <numeric>
 #include <random>
 #include <stdexcept>
 
@@ -169,13 +168,6 @@ std::string ratio_text(double ratio) {
   std::array<char, 32> text{};
   std::snprintf(text.data(), text.size(), "%.2f", ratio);
   return text.data();
-}
-
-double geometric_mean(const std::vector<double>& values) {
-  const double logs =
-      std::accumulate(values.begin(), values.end(), 0.0,
-                      [](double sum, double value) { return sum + std::log(value); });
-  return std::exp(logs / static_cast<double>(values.size()));
 }
 
 }  // namespace bench

@@ -4,6 +4,7 @@
 #include <array>
 
 #include "bench/support/job.hpp"
+#include "bench/support/mean.hpp"
 #include "core/system/timing.hpp"
 
 namespace bench {
@@ -57,6 +58,5 @@ void print_heading(const std::string& title, const std::vector<std::string>& col
 
 std::string time_text(double seconds);
 std::string ratio_text(double ratio);
-double geometric_mean(const std::vector<double>& values);
 
 }  // namespace bench

@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include "bench/support/grid.hpp"
+#include "bench/support/mean.hpp"
 #include "core/problem/validate.hpp"
 #include "dispatch/backends.hpp"
 #include "dispatch/decide.hpp"
@@ -64,42 +65,35 @@ std::vector<double> regrets_with(const std::string& gpu, const std::string& prof
   return regrets;
 }
 
-/// The model asks this process's engine what transforms cost, so that must be like the recorded
-/// one.
-bool has_wide_vectors() {
-  if (cf::dispatch::general_engine().description().find("avx") != std::string::npos) return true;
-  testing::skip("the times were recorded with wider vectors");
-  return false;
-}
-
-double geometric_mean(const std::vector<double>& values) {
-  double logs = 0;
-  for (const double value : values) logs += std::log(value);
-  return std::exp(logs / static_cast<double>(values.size()));
-}
-
 }  // namespace
 
 // Each recorded time is of a few runs, and the least of many is flattering, so the bounds are wider
 // than the benchmark's results.
 TEST_CASE("on a recorded machine, the chosen routes are near the best, tuned or not" *
           doctest::test_suite("once")) {
-  if (!has_wide_vectors()) return;
   for (const char* const profile : {"-measurement.json", ".json"}) {
     INFO(std::string(profile));
     const std::vector<double> regrets = regrets_with("h100", profile);
     REQUIRE(regrets.size() == 170);
-    CHECK(geometric_mean(regrets) < 1.08);
+    CHECK(bench::geometric_mean(regrets) < 1.08);
     CHECK(regrets[161] < 1.45);
-    CHECK(regrets.back() < 2);
   }
+}
+
+TEST_CASE("on a recorded machine, no chosen route takes twice the best's time" *
+          doctest::test_suite("once")) {
+  // The model asks this process's engine what transforms cost, which can turn one close call.
+  if (cf::dispatch::general_engine().description().find("avx") == std::string::npos) {
+    return testing::skip("the times were recorded with wider vectors");
+  }
+  CHECK(regrets_with("h100", "-measurement.json").back() < 2);
+  CHECK(regrets_with("h100", ".json").back() < 2);
 }
 
 TEST_CASE("the short measurement carries over to a machine whose cores gain twice as much" *
           doctest::test_suite("once")) {
-  if (!has_wide_vectors()) return;
   const std::vector<double> regrets = regrets_with("h200", "-measurement.json");
   REQUIRE(regrets.size() == 170);
-  CHECK(geometric_mean(regrets) < 1.12);
+  CHECK(bench::geometric_mean(regrets) < 1.12);
   CHECK(regrets[161] < 1.7);
 }

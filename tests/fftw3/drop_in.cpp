@@ -21,7 +21,7 @@ struct Run {
   }
 };
 
-/// Of a program that must succeed in silence.
+/// Of a program that must succeed, with no message but `warning`.
 Run reported(const std::string& policy, const std::string& program,
              const std::string& warning = "") {
   const Folder folder;
