@@ -33,7 +33,7 @@ class Transfers {
   double mapped() const {
     const double launching = launches(is_whole_ && has_two_passes() ? 24 : 12);
     if (is_whole_) return launching + 1.1 * up_then_down(bytes_);
-    return launching + both_ways(bytes_) * (key_.family == Family::short_rows ? 2.1 : 1.2);
+    return launching + both_ways(bytes_) * (key_.family == Family::short_rows ? 2.3 : 1.33);
   }
 
   double staged_whole() const {
@@ -63,14 +63,14 @@ class Transfers {
   double launches(double microseconds) const { return microseconds * microsecond * pace_.launch; }
   double launching() const { return launches(is_whole_ && has_two_passes() ? 35 : 22); }
   double up_then_down(double bytes) const { return 2 * bytes / 51e9 * pace_.one_way; }
-  double both_ways(double bytes) const { return bytes / 32e9 * pace_.both_ways; }
+  double both_ways(double bytes) const { return bytes / 35.5e9 * pace_.both_ways; }
 
   double chunk() const {
     return is_whole_ ? bytes_ : std::min(bytes_, static_cast<double>(key_.chunk_bytes));
   }
   /// The chunks after the first, which overlap.
   double rest() const {
-    const double each = std::max(both_ways(chunk()) + launches(1), launches(12));
+    const double each = std::max(both_ways(chunk()) + launches(4), launches(12));
     return (bytes_ / chunk() - 1) * each;
   }
 

@@ -16,6 +16,8 @@ using core::Scalar;
 constexpr double kernel_part = 0.2;
 // A chunk's two copies and its transform, counted in kernels.
 constexpr int kernels_per_chunk = 4;
+// One more kernel costs this much more in a chunk, between copies, than behind another kernel.
+constexpr double chunked_kernel_weight = 2.5;
 // Past these, mapping never gains on copying, and how much it loses depends on the library. A lone
 // transform has no copies to overlap, but its passes stride badly at a power of two.
 constexpr Index most_mapped_batch_bytes = 2 * MiB;
@@ -95,9 +97,11 @@ double GpuCosts::mapped_seconds(const Load& load) const {
 
 double GpuCosts::chunked_seconds(const Timed& route, const Load& load) const {
   const Index chunk = route.choice.chunk_bytes;
-  const double chunks =
-      static_cast<double>(load.bytes) / static_cast<double>(std::max(chunk, load.item_bytes));
-  const double launching = chunks * (kernels_per_chunk + load.extra_kernels) * kernel_seconds_;
+  // A chunk holds whole transforms, and so may be half empty.
+  const Index filled = std::max<Index>(chunk / load.item_bytes, 1) * load.item_bytes;
+  const double chunks = static_cast<double>(load.bytes) / static_cast<double>(filled);
+  const double launching =
+      chunks * (kernels_per_chunk + chunked_kernel_weight * load.extra_kernels) * kernel_seconds_;
   // The first transform must be all there before any result can start back.
   const double lead_in =
       load.item_bytes > chunk ? route.whole(load.item) - route.rows(load.item) : 0;

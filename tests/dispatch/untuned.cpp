@@ -105,6 +105,18 @@ TEST_CASE("columns that lie side by side cost the simd engine no more than rows"
   }
 }
 
+TEST_CASE("transforms that would leave small chunks half empty go in larger ones") {
+  const Profile machine = Described{.cores = 4}.profile();
+  const auto chunk_for = [&](Index length) {
+    return decided_by(machine,
+                      {.shape = {13, length}, .axes = {1}, .direction = cf::Direction::inverse},
+                      {.policy = cf::Policy::gpu(), .memory = cf::Memory::pinned})
+        .chunk_bytes;
+  };
+  CHECK(chunk_for(65536) == 1 << 20);  // two fill it
+  CHECK(chunk_for(67200) == 4 << 20);
+}
+
 TEST_CASE("a profile that lacks series is filled in, near what they had measured") {
   const Profile whole = cf::dispatch::read_profile(source_path("tests/data/h100.json"));
   for (const std::size_t period : {2, 3, 7}) {
