@@ -124,6 +124,16 @@ TEST_CASE("planning during a capture works or is refused with its cause") {
   }
 }
 
+// A run on a non-blocking stream would overtake it, and find cuFFT's tables unwritten.
+TEST_CASE("planning leaves no work on the default stream") {
+  for (int round = 0; round < 20; ++round) {
+    for (const std::size_t n : {499, 16384, 100003}) {
+      const cf::Plan<c64> plan({.shape = {n}}, {.memory = Memory::device});
+      ok(cudaStreamQuery(cudaStreamLegacy));
+    }
+  }
+}
+
 TEST_CASE("a plan runs on threads that have never called CUDA, and leaves the program no error") {
   const cf::Plan<c64> plan({.shape = {4099}}, {.policy = cf::Policy::gpu()});
   for (const int threads : {1, 1, 2}) {
