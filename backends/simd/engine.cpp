@@ -95,7 +95,7 @@ class Simd final : public core::CpuEngine {
     // A convolution takes two transforms of twice the length or more, and three products.
     constexpr double convolved_stretch = 2.25;
     constexpr double convolved_transforms = 2.9;
-    constexpr Index longest_short_row = 5000;
+    constexpr Index longest_short_row = 300;
 
     const Index length = problem.fourier_length(n);
     const bool is_real = problem.is_real_along(n);
@@ -116,11 +116,10 @@ class Simd final : public core::CpuEngine {
     if (is_real || (&n == &problem.shape.back() && !has_columns(problem))) {
       seconds += row_seconds * (is_real ? 4 : 1) * points / static_cast<double>(length);
     }
-    // A short row loses much to last vectors that are not full, the more if they hold an odd count
-    // of complex numbers.
+    // A short row loses much to a last vector that is not full.
     const bool is_row = problem.rank() == 1 && !convolves && !has_columns(problem);
     if (is_row && length <= longest_short_row && length % 8 != 0) {
-      seconds *= length % (is_real ? 4 : 2) == 0 ? 1.5 : 2;
+      seconds *= length % 2 == 0 ? 1.5 : 2;
     }
     return {seconds, padding * weight * (convolves ? convolved_stretch : 1)};
   }
