@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "core/system/failure.hpp"
+#include "dispatch/backends.hpp"
 #include "dispatch/hardware.hpp"
 #include "tests/support/check.hpp"
 #include "tests/support/instrumented.hpp"
@@ -102,6 +103,16 @@ TEST_CASE("columns that lie side by side cost the simd engine no more than rows"
     const cf::Decision rows = decided_by(machine, {.shape = {512, length}, .axes = {1}},
                                          {.threads = 1, .engine = cf::Engine::simd});
     CHECK(predicted(columns, cf::Backend::cpu) <= predicted(rows, cf::Backend::cpu));
+  }
+}
+
+TEST_CASE("smooth lengths that are no multiple of 8 stay on the simd engine") {
+  if (cf::dispatch::general_engine().description().find("avx") == std::string::npos) {
+    return skip("with narrow vectors the engines are too close");
+  }
+  const Profile machine = Described{.cores = 4}.profile();
+  for (const Index length : {900, 1500, 2500, 4500}) {
+    CHECK(decided_by(machine, {.shape = {length}}, {.policy = cf::Policy::cpu()}).engine == "simd");
   }
 }
 
