@@ -6,8 +6,7 @@
 namespace crossfft::core {
 namespace {
 
-// A run shorter than this depends on awake threads, and on what the last one left in the caches:
-// a GPU takes several times as long over an array that the cores have just written.
+// A run shorter than this depends on what the last one left in the caches, and on awake threads.
 constexpr double warm_seconds = 10e-3;
 
 double time_of(const Runner& run, int repeats) {
