@@ -40,7 +40,7 @@ CROSSFFT_API int gpu_count();
 /// What `tune` calls with the part done, from 0 to 1, and what it is measuring.
 using Progress = std::function<void(double, const std::string&)>;
 
-/// Measures this machine, in under a minute, and stores its profile where plans look for it or
+/// Measures this machine, in about a minute, and stores its profile where plans look for it or
 /// else at `path`. Returns where. The machine should be otherwise idle.
 CROSSFFT_API std::string tune(const Progress& progress = {}, const std::string& path = {});
 
