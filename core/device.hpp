@@ -6,6 +6,7 @@
 #include <crossfft/view.hpp>
 #include <optional>
 
+#include "core/fusion.hpp"
 #include "core/kernels/kernels.hpp"
 #include "core/problem/problem.hpp"
 #include "core/step.hpp"
@@ -55,6 +56,10 @@ class GpuLibrary : public Interface {
 
   /// The most of a batch that one plan should have.
   virtual Index most_bytes(const Problem& problem) const = 0;
+
+  /// Whether its usual devices answer `make_fuser`, or `plan_scaled`, for that problem.
+  virtual bool fuses(const Problem& /*transforms*/) const { return false; }
+  virtual bool scales(const Problem& /*problem*/) const { return false; }
 };
 
 /// Calls throw Error, are thread safe and, but for releases, are made within a DeviceScope.
@@ -104,6 +109,14 @@ class Device : public Interface {
   /// one, and each side packed or as the library takes it directly. A real inverse needs Hermitian
   /// input and destroys it. A real transform may be declined, and then runs as a complex one.
   virtual Planned<Step> plan_fft(const Problem& problem) = 0;
+
+  // A device may offer these, and is null otherwise. Every route works without them.
+
+  /// All of a problem between aligned arrays in device memory, in one pass: it scales, and its real
+  /// inverse takes any bins and keeps them.
+  virtual StepPtr plan_scaled(const Problem& /*problem*/) { return nullptr; }
+  /// For an operation on such transforms of one axis.
+  virtual std::unique_ptr<Fuser> make_fuser(const Problem& /*transforms*/) { return nullptr; }
 };
 
 /// A vendor's GPUs. Only the first three are free: the rest may load the driver.

@@ -22,4 +22,5 @@ sources += files(
   'system/fork.cpp',
   'system/host.cpp',
   'system/thread_pool.cpp',
+  'table.cpp',
 )

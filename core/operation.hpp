@@ -5,25 +5,31 @@
 #include <functional>
 #include <optional>
 
-#include "core/device.hpp"
-#include "core/fusion.hpp"
 #include "core/problem/tiling.hpp"
+#include "core/table.hpp"
 
 namespace crossfft::core {
 
-/// Makes steps for the CPU or for a device. It owns their tables, so it must outlive them.
+/// Which of a step's arrays start where a backend's transforms can use them as they lie.
+struct Aligned {
+  bool in = true;
+  bool out = true;
+
+  friend bool operator==(Aligned, Aligned) = default;
+};
+
+/// Makes steps for the CPU or for a device. It holds their tables, so it must outlive them.
 class StepFactory : public Interface {
  public:
   virtual bool is_device() const = 0;
   virtual StepPtr kernel(const Kernel& kernel) = 0;
   virtual StepPtr copy(const Layout& from, const Layout& to) = 0;
   virtual StepPtr zero(Index bytes) = 0;
-  /// Between aligned arrays that are laid out as `packed_problem` has them.
-  virtual StepPtr transform(const Problem& problem) = 0;
+  virtual StepPtr transform(const Problem& problem, Aligned aligned) = 0;
   /// Null unless the backend does the work around such transforms of one axis along with them.
   virtual Fuser* fuser(const Problem& /*transforms*/) { return nullptr; }
-  /// The same bytes, where kernels can read them. They must last as long as the factory.
-  virtual const std::byte* table(std::span<const std::byte> bytes) = 0;
+  /// Where kernels can read it. It must last as long as the factory.
+  virtual const std::byte* table(const Table& table) = 0;
 };
 
 /// Work cut up. Many tiles share a shape.
@@ -49,7 +55,8 @@ class Operation : public Interface {
     Index bytes;       ///< about what a tile's transforms hold
     Index most_bytes;  ///< but never more than this, or one transform
     Index run_bytes;   ///< where channels interleave, of adjacent memory
-    bool output_is_aligned;
+    Aligned aligned;
+    Index fused_bytes = 0;  ///< if not 0, replaces the first two where one kernel does all
   };
 
   /// The first adds to an array of sums that starts as zero, and the second turns that into the
@@ -63,12 +70,20 @@ class Operation : public Interface {
     Index accumulators;  ///< tiles that may run at once
     Index bytes;         ///< for more sums than the fewest
     bool on_device;
+    bool is_fused = false;  ///< a tile's step keeps as many sums of its own as it needs
   };
 
   virtual const char* name() const = 0;
 
   /// Transforms for each one of the batch.
   virtual int transforms() const { return 1; }
+
+  /// Whether a `Fuser` can do all of it, given transforms that suit one.
+  virtual bool is_fusible() const { return false; }
+
+  /// The leading axes that its arrays and its transforms share, and along which it can be cut into
+  /// smaller computations of the same operation.
+  virtual std::size_t batch_rank(const Computation& work) const = 0;
 
   /// Only for an operation that sums over its tiles.
   virtual std::optional<Stages> stages(const Computation& /*work*/, const Room& /*room*/) const {
@@ -77,5 +92,14 @@ class Operation : public Interface {
 
   virtual Tiles cut(const Computation& work, const Cut& cut, StepFactory& factory) const = 0;
 };
+
+inline std::size_t batch_rank(const Computation& work) {
+  return work.operation ? work.operation->batch_rank(work) : work.transforms.batch_rank;
+}
+
+/// The parts into which those axes cut it.
+inline Index batch_parts(const Computation& work) {
+  return product(std::span(work.transforms.shape).first(batch_rank(work)));
+}
 
 }  // namespace crossfft::core

@@ -36,29 +36,24 @@ std::unique_ptr<routes::Route> build(const Computation& work, const Settings& se
       settings.device_memory_limit,
       choice.chunk_bytes > 0 ? choice.chunk_bytes : usual_chunk_bytes(work, RouteKind::staged),
       choice.threads};
-  if (work.operation && choice.kind != RouteKind::cpu) {
-    return make_gpu_operation_route(gpu, work, sites);
-  }
   switch (choice.kind) {
     case RouteKind::cpu: return make_cpu_from_device_route(gpu, cpu, work, sites);
     case RouteKind::resident:
     case RouteKind::mapped:
-      if (!sites.any(Memory::host)) return make_direct_route(gpu, work.transforms, sites);
+      if (!sites.any(Memory::host)) return make_direct_route(gpu, work, sites);
       break;
     case RouteKind::staged_whole:
-      if (routes::can_stage_whole(work)) {
-        return make_staged_whole_route(gpu, work.transforms, sites);
-      }
+      if (routes::can_stage_whole(work)) return make_staged_whole_route(gpu, work, sites);
       break;
     case RouteKind::pipelined:
-    case RouteKind::staged: return make_pipelined_route(gpu, work, sites);
+    case RouteKind::staged: return make_chunked_route(gpu, work, sites);
     case RouteKind::shared:
       if (!sites.any(Memory::device) && routes::can_share(work)) {
-        return make_shared_route(gpu, cpu, work.transforms, sites, choice.gpu_share);
+        return make_shared_route(gpu, cpu, work, sites, choice.gpu_share);
       }
       break;
     case RouteKind::out_of_core:
-      if (!sites.any(Memory::device)) return make_out_of_core_route(gpu, work.transforms, sites);
+      if (!sites.any(Memory::device)) return make_out_of_core_route(gpu, cpu, work, sites);
       break;
   }
   core::fail(Errc::unsupported, "route ", name_of(choice.kind), " does not suit this data");

@@ -23,7 +23,7 @@ struct Feasibility {
   bool surely_fits() const {
     constexpr Index ample = 32;  // for several lanes, and the work area of a prime length
     const Index one = gpu_bytes_for_one(work.transforms);
-    const Index all = one * (transforms_interfere(work.transforms) ? work.transforms.batch() : 1);
+    const Index all = one * (transforms_interfere(work) ? work.transforms.batch() : 1);
     if (std::min(all, room()) > least_room_for_passes) machine.look_at_gpu_memory(settings);
     if (one <= room() || room() == 0) return all <= room() / ample;
     core::fail(Errc::out_of_memory, "one transform needs ", bytes_text(one),
@@ -57,7 +57,10 @@ struct Feasibility {
     const bool is_last = kind == RouteKind::cpu || kind == RouteKind::out_of_core || is_forced();
     if (obstacle != Errc::out_of_memory || is_last) return std::nullopt;
     if (room() >= least_room_for_passes) machine.look_at_gpu_memory(settings);
-    if (verdict.fallback && room() < least_room_for_passes) return std::nullopt;
+    // Passes cannot help an operation whose tables, and not its transforms, fill the GPU.
+    const bool is_futile = room() < least_room_for_passes ||
+                           (work.operation && gpu_bytes_for_one(work.transforms) <= room());
+    if (verdict.fallback && is_futile) return std::nullopt;
     return usual_passes(work, sites, machine.cores_for(settings));
   }
 

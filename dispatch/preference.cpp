@@ -146,6 +146,11 @@ class Preference {
       core::refuse("the custom policy returned ", static_cast<int>(backend),
                    ", which names no Backend");
     }
+    if (problem_.batch() > 1 && !routes::can_share(work_)) {
+      return on_gpu(
+          "the custom policy chose both, but this batch cannot be divided: it is one channel, has "
+          "a kernel for each, or overwrites its own input");
+    }
     if (memory_ == Memory::device || !routes::can_share(work_)) {
       return on_gpu("the custom policy chose both, but only a batch in host memory can be shared");
     }

@@ -1,5 +1,6 @@
 sources += files(
   'bins.cpp',
+  'elementwise.cpp',
   'error.cpp',
   'many.cpp',
   'memory.cpp',
@@ -10,4 +11,7 @@ sources += files(
   'plan_state.cpp',
   'system.cpp',
   'task.cpp',
+  'weighted/describe.cpp',
+  'weighted/factors.cpp',
+  'weighted/operation.cpp',
 )

@@ -3,6 +3,7 @@
 #include "core/problem/records.hpp"
 #include "plan/plan_state.hpp"
 #include "plan/task.hpp"
+#include "plan/weighted/describe.hpp"
 
 namespace crossfft::detail {
 namespace {
@@ -32,7 +33,8 @@ std::shared_ptr<const Decision> decide(Element in, Element out, const TransformR
   using dispatch::Hardware;
   const dispatch::Settings settings = dispatch::read_settings(options);
   const core::Computation work =
-      core::validate(in, out, core::read_transform(transform), settings.may_overwrite_input).work;
+      plan::describe_plan(in, out, core::read_transform(transform), settings.may_overwrite_input)
+          .work;
   const dispatch::Verdict verdict = dispatch::decide(
       work, settings, {{settings.memory}, {settings.memory}},
       machine != nullptr ? Hardware::described(core::upgraded(*machine), *settings.policy)
@@ -45,7 +47,7 @@ PlanHandle::PlanHandle(Element in, Element out, const TransformRecord& transform
                        const OptionsRecord& options) {
   dispatch::Settings settings = dispatch::read_settings(options);
   core::Description description =
-      core::validate(in, out, core::read_transform(transform), settings.may_overwrite_input);
+      plan::describe_plan(in, out, core::read_transform(transform), settings.may_overwrite_input);
   state_ = std::make_shared<const PlanState>(std::move(description), std::move(settings));
 }
 
@@ -96,6 +98,10 @@ Task PlanHandle::start_in_place(const Operand& data, std::size_t element_bytes) 
 
 PlanHandle PlanHandle::inverted() const {
   const core::Description& d = state().description();
+  if (d.work.operation) {
+    core::refuse(
+        "the plan has weights, which inverse() does not undo; make a plan for the way back");
+  }
   const dispatch::Settings& settings = state_->settings();
   PlanHandle inverse;
   inverse.state_ = std::make_shared<const PlanState>(

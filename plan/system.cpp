@@ -2,6 +2,7 @@
 
 #include "core/system/host.hpp"
 #include "dispatch/backends.hpp"
+#include "dispatch/policy.hpp"
 #include "dispatch/profile/stored_profile.hpp"
 
 namespace crossfft {
@@ -9,6 +10,11 @@ namespace crossfft {
 int cpu_count() { return core::usable_cores(); }
 
 int gpu_count() { return dispatch::platform().device_count(); }
+
+Memory device_if_available() {
+  const bool is_wanted = dispatch::resolve(nullptr)->rule != dispatch::Rule::cpu;
+  return is_wanted && gpu_count() > 0 ? Memory::device : Memory::host;
+}
 
 std::shared_ptr<const SystemInfo> detail::system_info() {
   std::string engines;

@@ -19,7 +19,7 @@ class Grid {
  public:
   /// What tells one shape of tile from another.
   struct Key {
-    Index channels, units, missing, inputs, outputs;
+    Index first_channel, channels, units, missing, inputs, outputs;
 
     friend auto operator<=>(const Key&, const Key&) = default;
   };
@@ -61,14 +61,16 @@ class Grid {
     const auto offset = [&](const Layout& side, Index place) {
       return (channel * side.strides[0] + place * side.strides[1]) * core::bytes_of(side.element);
     };
-    return {{std::min(channels_, in_.extents[0] - channel), units, input - wanted, inputs, outputs},
+    return {{framing_.channels_differ ? channel : 0, std::min(channels_, in_.extents[0] - channel),
+             units, input - wanted, inputs, outputs},
             {offset(in_, input), offset(out_, output)}};
   }
 
   /// Only tiles near an end differ from those in the middle.
   std::map<Key, std::size_t> shapes() const {
     std::map<Key, std::size_t> found;
-    for (const Index row : {Index{0}, rows() - 1}) {
+    const Index row_step = framing_.channels_differ ? 1 : std::max<Index>(rows() - 1, 1);
+    for (Index row = 0; row < rows(); row += row_step) {
       const auto is_inner = [&](Index along) {
         const Key key = at(row, along).first;
         found.emplace(key, found.size());
@@ -95,23 +97,24 @@ Layout part_of(Layout side, Index channels, Index along) {
   return side;
 }
 
-template <class T>
-std::vector<std::byte> table_in(std::span<const double> values, double scale, int repeats) {
-  std::vector<std::byte> table(values.size() * repeats * sizeof(T));
-  T* next = reinterpret_cast<T*>(table.data());
-  for (const double value : values) {
-    next = std::fill_n(next, repeats, static_cast<T>(value * scale));
-  }
-  return table;
+/// Whether a tile needs no copy around a fused kernel.
+bool lies_as_fused(const Computation& work, const Framing& framing) {
+  return work.in.strides[1] == 1 && work.in.element.parts == work.transforms.read_element().parts &&
+         (framing.accumulators > 0 || work.out.is_packed());
 }
 
 }  // namespace
 
 core::Tiles FramedOperation::cut(const Computation& work, const Cut& cut,
                                  core::StepFactory& factory) const {
-  const Grid grid(framing_, work, cut, factory.is_device());
+  Cut sizes = cut;
+  if (cut.fused_bytes > 0 && is_fusible() && lies_as_fused(work, framing_) &&
+      factory.fuser(work.transforms) != nullptr) {
+    sizes.bytes = sizes.most_bytes = cut.fused_bytes;
+  }
+  const Grid grid(framing_, work, sizes, factory.is_device());
   const auto shapes = grid.shapes();
-  const std::byte* const table = factory.table(table_);
+  const std::byte* const table = factory.table(*table_);
   core::Tiles tiles{std::vector<core::Tiles::Shape>(shapes.size()),
                     grid.rows() * grid.row_length(),
                     {},
@@ -120,9 +123,10 @@ core::Tiles FramedOperation::cut(const Computation& work, const Cut& cut,
   for (const auto& [key, number] : shapes) {
     tiles.shapes[number] = {
         part_of(work.in, key.channels, key.inputs), part_of(work.out, key.channels, key.outputs),
-        [this, key = key, table, &factory, aligned = cut.output_is_aligned](const Layout& in,
-                                                                            const Layout& out) {
-          return step({key.units, key.missing, in, out, aligned}, factory, table);
+        [this, key = key, table, &factory, aligned = cut.aligned.out](const Layout& in,
+                                                                      const Layout& out) {
+          return step({key.first_channel, key.units, key.missing, in, out, aligned}, factory,
+                      table);
         }};
   }
   // Through this the tiles keep the operation, and its table, alive.
@@ -150,6 +154,18 @@ Placed FramedOperation::whole_input(const Tile& tile, bool suits, Parts parts,
               tile.missing * whole.strides[1] * core::bytes_of(whole.element));
   }
   return {copy, whole};
+}
+
+FramedOperation::Fed FramedOperation::fused_input(const Tile& tile, const core::Fuser& fuser,
+                                                  Element element, core::StepFactory& factory,
+                                                  Chain& chain) const {
+  const Layout& in = tile.in;
+  if (fuser.takes_any_samples() && in.strides[1] == 1 && in.element.parts == element.parts) {
+    return {Place::input, {in.element.scalar, in.strides[0], tile.missing, in.extents[1]}};
+  }
+  const auto [place, whole] =
+      whole_input(tile, in.strides[1] == 1 && in.element == element, element.parts, factory, chain);
+  return {place, {whole.element.scalar, whole.strides[0], 0, whole.extents[1]}};
 }
 
 void add_packed_output(StepPtr step, Place from, const Layout& out, core::StepFactory& factory,
@@ -184,9 +200,9 @@ Arrays read_arrays(const detail::SamplesRecord& given) {
 }
 
 Index channels_of(const Dims& shape, std::size_t rank) {
+  constexpr std::array names{"{samples}", "{rows, columns}", "{planes, rows, columns}"};
   if (shape.size() != rank && shape.size() != rank + 1) {
-    core::refuse("shape ", shape, " has rank ", shape.size(), ", but must be ",
-                 rank == 1 ? "{samples}" : "{rows, columns}",
+    core::refuse("shape ", shape, " has rank ", shape.size(), ", but must be ", names.at(rank - 1),
                  ", with or without a first axis of channels");
   }
   core::checked_count(shape, "shape");
@@ -216,12 +232,6 @@ core::Description describe(core::Side in, core::Side out, bool has_channels, Pro
   }
   work.operation = std::move(operation);
   return {{}, std::move(in), std::move(out), std::move(work)};
-}
-
-std::vector<std::byte> table_of(std::span<const double> values, double scale, int repeats,
-                                Scalar precision) {
-  return precision == Scalar::f32 ? table_in<float>(values, scale, repeats)
-                                  : table_in<double>(values, scale, repeats);
 }
 
 }  // namespace crossfft::spectral

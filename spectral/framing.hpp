@@ -16,11 +16,14 @@ using core::Element;
 using core::Index;
 using core::Layout;
 using core::Parts;
+using core::precision_of;
 using core::Problem;
 using core::Scalar;
 using core::StepPtr;
+using core::width_of;
 using routes::Chain;
 using routes::Place;
+using routes::Placed;
 
 /// Unit u reads `reach` inputs from `start + u * in_step`, and writes `out_step` outputs from
 /// `u * out_step`. Either stretch may go past its array.
@@ -30,14 +33,16 @@ struct Framing {
   Index in_step = 1;
   Index reach = 1;
   Index out_step = 1;
-  Index least_units = 1;   ///< in a tile, where neighbours repeat each other's work
-  Index accumulators = 0;  ///< if not 0, tiles share that many stretches of the output
+  Index least_units = 1;         ///< in a tile, where neighbours repeat each other's work
+  Index accumulators = 0;        ///< if not 0, tiles share that many stretches of the output
+  bool channels_differ = false;  ///< in what is done to them
 
   Index inputs_for(Index count) const { return (count - 1) * in_step + reach; }
 };
 
 /// Some channels and units. Its arrays are cut to what there is.
 struct Tile {
+  Index first_channel;  ///< 0 unless the operation tells its channels apart
   Index units;
   Index missing;  ///< inputs before the array's start; below 0 if all lie past its end
   Layout in, out;
@@ -46,23 +51,20 @@ struct Tile {
   Index channels() const { return in.extents[0]; }
 };
 
-/// A step's array: one of a chain's places, and how the elements lie in it.
-struct Placed {
-  Place place;
-  Layout layout;
-};
-
 class FramedOperation : public core::Operation {
  public:
   core::Tiles cut(const Computation& work, const Cut& cut, core::StepFactory& factory) const final;
+  std::size_t batch_rank(const Computation& /*work*/) const final {
+    return framing_.channels_differ ? 0 : 1;
+  }
 
  protected:
   /// `table` is the one array of constants that the steps need.
-  FramedOperation(const Framing& framing, std::vector<std::byte> table)
+  FramedOperation(const Framing& framing, core::TablePtr table)
       : framing_(framing), table_(std::move(table)) {}
 
   const Framing& framing() const { return framing_; }
-  const std::vector<std::byte>& table() const { return table_; }
+  const core::TablePtr& table() const { return table_; }
 
   virtual StepPtr step(const Tile& tile, core::StepFactory& factory,
                        const std::byte* table) const = 0;
@@ -72,9 +74,17 @@ class FramedOperation : public core::Operation {
   Placed whole_input(const Tile& tile, bool suits, Parts parts, core::StepFactory& factory,
                      Chain& chain) const;
 
+  /// The same as a fuser takes them, which may spare the copy. They are `element`s if they must be.
+  struct Fed {
+    Place place;
+    core::Channels samples;
+  };
+  Fed fused_input(const Tile& tile, const core::Fuser& fuser, Element element,
+                  core::StepFactory& factory, Chain& chain) const;
+
  private:
   Framing framing_;
-  std::vector<std::byte> table_;
+  core::TablePtr table_;
 };
 
 /// Adds a step that writes packed results, and a copy if the output is not packed.
@@ -111,14 +121,5 @@ Dims with_extents(const Dims& shape, std::size_t rank, const Dims& extents);
 /// A plan's description, from its sides and the transforms at its heart.
 core::Description describe(core::Side in, core::Side out, bool has_channels, Problem transforms,
                            std::shared_ptr<const core::Operation> operation);
-
-constexpr Scalar precision_of(Element element) {
-  return element.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
-}
-constexpr int width_of(Element element) { return element.parts == Parts::real ? 1 : 2; }
-
-/// Each value times `scale`, `repeats` times over, in that precision.
-std::vector<std::byte> table_of(std::span<const double> values, double scale, int repeats,
-                                Scalar precision);
 
 }  // namespace crossfft::spectral

@@ -14,7 +14,7 @@ Index floor_div(Index value, Index divisor) {
 
 class InverseStft final : public FramedOperation {
  public:
-  InverseStft(Segments segments, const Framing& framing, Index first, std::vector<std::byte> window,
+  InverseStft(Segments segments, const Framing& framing, Index first, core::TablePtr window,
               double scale)
       : FramedOperation(framing, std::move(window)),
         segments_(std::move(segments)),
@@ -36,7 +36,7 @@ class InverseStft final : public FramedOperation {
     const TransformArrays arrays(
         segment_transforms(segments_, element, true, tile.channels(), count), factory, *chain);
     chain->add(factory.copy(tile.in, arrays.problem.in), Place::input, arrays.in);
-    chain->add(factory.transform(arrays.problem), arrays.in, arrays.out);
+    chain->add(factory.transform(arrays.problem, {}), arrays.in, arrays.out);
 
     const int width = width_of(element);
     const Index first = first_ - (framing().start + tile.missing) * segments_.hop();
@@ -127,11 +127,11 @@ core::Description describe_inverse_stft(Element out, Arrays arrays, const Segmen
                         .out_step = hop,
                         .least_units = reach};
   const std::vector<double> window = segments.window();
-  return describe(std::move(source), std::move(result), arrays.shape.size() > 1,
-                  std::move(transforms),
-                  std::make_shared<InverseStft>(
-                      segments, framing, first, table_of(window, 1, width_of(out), out.scalar),
-                      segments.gain(window) / static_cast<double>(segments.points())));
+  return describe(
+      std::move(source), std::move(result), arrays.shape.size() > 1, std::move(transforms),
+      std::make_shared<InverseStft>(
+          segments, framing, first, core::table_of(window, 1, width_of(out), out.scalar),
+          segments.gain(window) / static_cast<double>(segments.points())));
 }
 
 }  // namespace crossfft::spectral

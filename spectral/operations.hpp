@@ -39,11 +39,12 @@ Dims lost_samples_of(const Computation& inverse_stft);
 struct Taps {
   Element element;
   Dims shape;
+  Index kernels;               ///< of that shape: one, or one for each channel
   std::vector<double> values;  ///< a complex tap has two
   Mode mode;
 };
 
-Taps read_taps(Element element, const detail::KernelRecord& given);
+Taps read_taps(Element element, const detail::KernelRecord& given, const Dims& signal_shape);
 
 /// The stretch of a full convolution that a mode keeps, along one axis.
 struct Kept {

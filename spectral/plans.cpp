@@ -71,7 +71,8 @@ PlanHandle inverse_of_stft(const PlanHandle& plan) {
 
 PlanHandle convolver_plan(Element in, Element out, const SamplesRecord& samples,
                           const KernelRecord& kernel, const OptionsRecord& options) {
-  return plan_of(describe_convolver(in, read_arrays(samples), read_taps(out, kernel)),
+  const Arrays arrays = read_arrays(samples);
+  return plan_of(describe_convolver(in, arrays, read_taps(out, kernel, arrays.shape)),
                  dispatch::read_settings(options));
 }
 
@@ -113,7 +114,7 @@ std::size_t convolved_length(std::size_t samples, const KernelRecord& kernel) {
 
 void convolve_once(Element in, Element out, const RawView& samples, const KernelRecord& kernel,
                    const OptionsRecord& options, const RawView& result) {
-  const Taps taps = read_taps(out, kernel);
+  const Taps taps = read_taps(out, kernel, {Count(samples.count)});
   one_call_plan(in, out, samples, taps, options, [&] {
     return describe_convolver(in, {{Count(samples.count)}, {}, {}}, taps);
   })->run({samples}, {result}, nullptr);

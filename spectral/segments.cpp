@@ -12,24 +12,6 @@ namespace {
 
 using core::refuse;
 
-WindowShape read_window(const detail::WindowRecord& record) {
-  constexpr double most_beta = 700;  // past which the Bessel function overflows
-  if (record.code < detail::kaiser_window || record.code > Window::flat_top) {
-    refuse("window is ", record.code, ", which names no window");
-  }
-  if (!(record.beta >= 0 && record.beta <= most_beta)) {
-    refuse("the Kaiser window's beta is ", record.beta, ", but must be from 0 to ", most_beta);
-  }
-  WindowShape shape{record.code, record.beta, {record.values, record.values + record.count}};
-  if (record.code == detail::custom_window && shape.custom.empty()) {
-    refuse("the custom window is empty, but needs at least 1 value");
-  }
-  for (const double value : shape.custom) {
-    if (!std::isfinite(value)) refuse("the custom window holds ", value, ", but must be finite");
-  }
-  return shape;
-}
-
 /// The magnitude of the window's sum, or 0 if rounding alone can have made it.
 double sum_beyond_rounding(const std::vector<double>& window) {
   double sum = 0;
@@ -113,6 +95,13 @@ double Segments::gain(const std::vector<double>& window) const {
   return found;
 }
 
+core::TablePtr Segments::window_table(const std::vector<double>& window, double scale,
+                                      Element signal) const {
+  core::require_host_memory(points() * width_of(signal) * core::bytes_of(precision_of(signal)),
+                            "the window");
+  return core::table_of(window, scale, width_of(signal), precision_of(signal), points() - length);
+}
+
 Segmentation Segments::segmentation(Element signal, Index segments) const {
   const double middle = edges == Edges::zeros ? 0 : static_cast<double>(length) / 2;
   return {signal.parts == Parts::real ? rfftfreq(points(), 1 / sample_rate)
@@ -137,22 +126,15 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
                                      core::StepFactory& factory, const std::byte* window) const {
   const Layout& out = tile.out;
   auto chain = std::make_shared<Chain>();
-  const Placed samples =
-      whole_input(tile, tile.in.strides[1] == 1, tile.in.element.parts, factory, *chain);
-  const Element element = samples.layout.element;
-  const Problem apart = segment_transforms(segments_, element, false, tile.channels(), tile.units);
-  const int width = width_of(element);
-  core::Frames frames{element.scalar,
-                      width,
-                      segments_.detrends,
-                      tile.channels(),
-                      tile.units,
-                      width * segments_.length,
-                      width * segments_.points(),
-                      width * segments_.hop(),
-                      width * samples.layout.strides[0],
-                      0,
-                      window};
+  const Element element = tile.in.element;
+  core::Spectra spectra{segment_transforms(segments_, element, false, tile.channels(), tile.units),
+                        {},
+                        segments_.length,
+                        segments_.hop(),
+                        segments_.detrends,
+                        window,
+                        then};
+  const Problem& apart = spectra.transforms;
   const auto finish = [&](StepPtr step, Place from) {
     if (std::holds_alternative<core::SumPowers>(then)) {
       return chain->add(std::move(step), from, Place::output);
@@ -160,20 +142,24 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
     add_packed_output(std::move(step), from, out, factory, *chain);
   };
   if (core::Fuser* const fuser = factory.fuser(apart)) {
-    finish(fuser->fuse(core::Spectra{frames, apart, then}), samples.place);
+    const Fed fed = fused_input(tile, *fuser, element, factory, *chain);
+    spectra.samples = fed.samples;
+    finish(fuser->fuse(spectra), fed.place);
     return chain;
   }
 
+  const auto [place, whole] =
+      whole_input(tile, tile.in.strides[1] == 1, element.parts, factory, *chain);
+  spectra.samples = {whole.element.scalar, whole.strides[0]};
   const bool keeps_bins = std::holds_alternative<std::monostate>(then);
-  const bool is_direct = keeps_bins && tile.output_is_aligned &&
-                         out.same_places(core::packed(out.element, out.extents));
+  const bool is_direct = keeps_bins && tile.output_is_aligned && out.is_packed();
   const TransformArrays arrays =
       is_direct ? TransformArrays(apart, chain->temporary(apart.in.span_bytes()), Place::output)
                 : TransformArrays(apart, factory, *chain);
-  frames.padded_length = width * filled_input(arrays.problem).extents.back();
-  frames.pitch = width * arrays.problem.in.strides[1];
-  chain->add(factory.kernel(frames), samples.place, arrays.in);
-  chain->add(factory.transform(arrays.problem), arrays.in, arrays.out);
+  const core::Frames frames =
+      spectra.frames(filled_input(arrays.problem).extents.back(), arrays.problem.in.strides[1]);
+  chain->add(factory.kernel(frames), place, arrays.in);
+  chain->add(factory.transform(arrays.problem, {}), arrays.in, arrays.out);
   if (const auto* const levels = std::get_if<core::Levels>(&then)) {
     finish(factory.kernel(*levels), arrays.out);
   }

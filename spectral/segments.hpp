@@ -13,6 +13,8 @@ struct WindowShape {
   std::vector<double> custom;
 };
 
+WindowShape read_window(const detail::WindowRecord& record);
+
 /// The periodic window, as `scipy.signal.get_window` gives it.
 std::vector<double> window_values(const WindowShape& shape, Index length);
 
@@ -41,6 +43,10 @@ struct Segments {
   /// What `window` multiplies a bin's magnitude by, and the scaling takes out.
   double gain(const std::vector<double>& window) const;
 
+  /// The window times `scale`, with a weight for each scalar of the transform's points.
+  core::TablePtr window_table(const std::vector<double>& window, double scale,
+                              Element signal) const;
+
   Segmentation segmentation(Element signal, Index segments) const;
 
   double sample_rate;
@@ -60,9 +66,10 @@ Segments read_segments(const detail::SegmentsRecord& given);
 class SegmentingOperation : public FramedOperation {
  public:
   const Segments& segments() const { return segments_; }
+  bool is_fusible() const final { return true; }
 
  protected:
-  SegmentingOperation(Segments segments, const Framing& framing, std::vector<std::byte> window)
+  SegmentingOperation(Segments segments, const Framing& framing, core::TablePtr window)
       : FramedOperation(framing, std::move(window)), segments_(std::move(segments)) {}
 
   /// The step that transforms a tile's segments, and writes what `then` makes of their bins.

@@ -13,7 +13,7 @@ core::Levels::Form form_of(Output output) {
 
 class Stft final : public SegmentingOperation {
  public:
-  Stft(const Segments& segments, const Framing& framing, std::vector<std::byte> window)
+  Stft(const Segments& segments, const Framing& framing, core::TablePtr window)
       : SegmentingOperation(segments, framing, std::move(window)) {}
 
   const char* name() const override { return "an STFT"; }
@@ -58,11 +58,10 @@ core::Description describe_stft(Element in, Element out, const Arrays& arrays,
                         .start = -segments.margin(),
                         .in_step = segments.hop(),
                         .reach = segments.length};
-  return describe(std::move(source), std::move(result), arrays.shape.size() > 1,
-                  std::move(transforms),
-                  std::make_shared<Stft>(
-                      segments, framing,
-                      table_of(window, 1 / segments.gain(window), width_of(in), out.scalar)));
+  return describe(
+      std::move(source), std::move(result), arrays.shape.size() > 1, std::move(transforms),
+      std::make_shared<Stft>(segments, framing,
+                             segments.window_table(window, 1 / segments.gain(window), in)));
 }
 
 }  // namespace crossfft::spectral

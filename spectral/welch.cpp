@@ -19,6 +19,7 @@ class Averaging final : public core::Operation {
   explicit Averaging(const core::Average& kernel) : kernel_(kernel) {}
 
   const char* name() const override { return "an average"; }
+  std::size_t batch_rank(const Computation& /*work*/) const override { return 0; }
 
   core::Tiles cut(const Computation& work, const Cut& /*cut*/,
                   core::StepFactory& factory) const override {
@@ -38,14 +39,13 @@ class Averaging final : public core::Operation {
 class Welch final : public SegmentingOperation {
  public:
   /// The window has unit energy, so that the bins are about as large as the samples.
-  Welch(const Segments& segments, const Framing& framing, std::vector<std::byte> window,
-        double scale)
+  Welch(const Segments& segments, const Framing& framing, core::TablePtr window, double scale)
       : SegmentingOperation(segments, framing, std::move(window)), scale_(scale) {}
 
   const char* name() const override { return "Welch's spectrum"; }
 
   std::optional<Stages> stages(const Computation& work, const Room& room) const override {
-    const auto [accumulators, most_sums_bytes, on_device] = room;
+    const auto [accumulators, most_sums_bytes, on_device, is_fused] = room;
     const Index channels = work.out.extents[0];
     const Index bins = work.out.extents[1];
     const Index most_rows =
@@ -54,8 +54,9 @@ class Welch final : public SegmentingOperation {
     Framing summing = framing();
     summing.accumulators = on_device ? accumulators : std::min(accumulators, most_rows);
     summing.out_step =
-        on_device ? std::max<Index>(std::min(most_rows / accumulators, busy_gpu_threads / bins), 1)
-                  : 1;
+        on_device && !is_fused
+            ? std::max<Index>(std::min(most_rows / accumulators, busy_gpu_threads / bins), 1)
+            : 1;
     const Index rows = summing.accumulators * summing.out_step;
 
     Stages stages{work, transforms_of(core::Type::c2c, false, Scalar::f64, {1, 1, 1}, false)};
@@ -110,11 +111,10 @@ core::Description describe_welch(Element in, Scalar results, const Arrays& array
   const double norm =
       std::sqrt(std::inner_product(window.begin(), window.end(), window.begin(), 0.0));
   const Framing framing{.units = count, .in_step = segments.hop(), .reach = segments.length};
-  return describe(std::move(source), std::move(result), arrays.shape.size() > 1,
-                  std::move(transforms),
-                  std::make_shared<Welch>(
-                      segments, framing, table_of(window, 1 / norm, width_of(in), precision_of(in)),
-                      std::pow(norm / gain, 2)));
+  return describe(
+      std::move(source), std::move(result), arrays.shape.size() > 1, std::move(transforms),
+      std::make_shared<Welch>(segments, framing, segments.window_table(window, 1 / norm, in),
+                              std::pow(norm / gain, 2)));
 }
 
 }  // namespace crossfft::spectral

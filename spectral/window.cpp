@@ -1,6 +1,7 @@
 #include <cmath>
 #include <numbers>
 
+#include "core/system/failure.hpp"
 #include "core/system/host.hpp"
 #include "spectral/segments.hpp"
 
@@ -18,6 +19,27 @@ std::vector<double> cosine_terms(std::int64_t code) {
 }
 
 }  // namespace
+
+WindowShape read_window(const detail::WindowRecord& record) {
+  constexpr double most_beta = 700;  // past which the Bessel function overflows
+  if (record.code < detail::kaiser_window || record.code > Window::flat_top) {
+    core::refuse("window is ", record.code, ", which names no window");
+  }
+  if (!(record.beta >= 0 && record.beta <= most_beta)) {
+    core::refuse("the Kaiser window's beta is ", record.beta, ", but must be from 0 to ",
+                 most_beta);
+  }
+  WindowShape shape{record.code, record.beta, {record.values, record.values + record.count}};
+  if (record.code == detail::custom_window && shape.custom.empty()) {
+    core::refuse("the custom window is empty, but needs at least 1 value");
+  }
+  for (const double value : shape.custom) {
+    if (!std::isfinite(value)) {
+      core::refuse("the custom window holds ", value, ", but must be finite");
+    }
+  }
+  return shape;
+}
 
 std::vector<double> window_values(const WindowShape& shape, Index length) {
   if (shape.code == detail::custom_window) return shape.custom;
@@ -42,3 +64,13 @@ std::vector<double> window_values(const WindowShape& shape, Index length) {
 }
 
 }  // namespace crossfft::spectral
+
+std::vector<double> crossfft::detail::window_values(const WindowRecord& window,
+                                                    std::int64_t length) {
+  const spectral::WindowShape shape = spectral::read_window(window);
+  if (length < 1) core::refuse("the window's length is ", length, ", but must be at least 1");
+  if (!shape.custom.empty() && length != std::ssize(shape.custom)) {
+    core::refuse("the custom window has ", shape.custom.size(), " values, not ", length);
+  }
+  return spectral::window_values(shape, core::checked_count({length}, "the window's length"));
+}

@@ -21,7 +21,8 @@ common = {'env': settings, 'timeout': 900}
 tap = common + {'protocol': 'tap'}
 
 simulated = static_library(
-  'simulated', 'simulated/capture.cpp', 'simulated/device.cpp', 'simulated/fft.cpp', 'simulated/queues.cpp',
+  'simulated', 'simulated/capture.cpp', 'simulated/device.cpp', 'simulated/fft.cpp', 'simulated/launcher.cpp',
+  'simulated/queues.cpp',
   include_directories: includes,
   gnu_symbol_visibility: 'inlineshidden',
   override_options: ['optimization=1'],
@@ -45,6 +46,8 @@ routes = executable(
   'dispatch/recorded.cpp',
   'dispatch/tune.cpp',
   'dispatch/untuned.cpp',
+  'products/elementwise.cpp',
+  'products/weights.cpp',
   'routes/beyond_memory.cpp',
   'routes/faults.cpp',
   'routes/field_cases.cpp',
@@ -61,6 +64,7 @@ routes = executable(
   'routes/transforms.cpp',
   'spectral/blocks.cpp',
   'spectral/filters.cpp',
+  'spectral/fused.cpp',
   'spectral/spectra.cpp',
   'support/generator.cpp',
   'support/graph.cpp',
@@ -102,6 +106,7 @@ public = executable(
   'test-public',
   'public/decisions.cpp',
   'public/errors.cpp',
+  'public/filters.cpp',
   'public/hosting.cpp',
   'public/interface.cpp',
   'public/main.cpp',

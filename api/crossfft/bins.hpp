@@ -16,6 +16,8 @@ namespace detail {
 
 CROSSFFT_API void shift(const RawView& from, void* to, std::size_t element_bytes,
                         const Extents& shape, const Extents& axes, bool inverse);
+CROSSFFT_API void shift(const Numbers& from, const Numbers& to, const Extents& shape,
+                        const Extents& axes, bool inverse, const Stream* stream);
 CROSSFFT_API std::size_t checked_full_length(std::size_t bins, std::int64_t n);
 
 template <Contiguous R, Bytewise T = std::remove_const_t<ElementOfRange<R>>>
@@ -35,7 +37,7 @@ CROSSFFT_API std::int64_t next_fast_length(Count n);
 CROSSFFT_API std::vector<double> fftfreq(Count n, double spacing = 1.0);
 CROSSFFT_API std::vector<double> rfftfreq(Count n, double spacing = 1.0);  ///< Those of `rfft`.
 
-/// A copy of a packed array with frequency zero in the middle of `axes` (empty: all).
+/// A packed array as a vector, with frequency zero in the middle of `axes` (empty: all).
 template <detail::Contiguous R>
 auto fftshift(const R& x, const Extents& shape, const Extents& axes = {}) {
   return detail::shifted(x, shape, axes, false);
@@ -43,6 +45,20 @@ auto fftshift(const R& x, const Extents& shape, const Extents& axes = {}) {
 template <detail::Contiguous R>
 auto fftshift(const R& x) {
   return fftshift(x, {std::ranges::size(x)});
+}
+
+/// The same into `to`, which may be `from`. Either may lie in any kind of memory: the GPU writes
+/// device memory, and the CPU any other.
+template <detail::Lasting To, detail::FloatingSample T = detail::ElementOfRange<To>,
+          detail::RangeOf<const T> From>
+void fftshift(const From& from, To&& to, const Extents& shape, const Extents& axes = {}) {
+  detail::shift(detail::numbers(from), detail::numbers(to), shape, axes, false, nullptr);
+}
+/// The same, ordered on `stream`. It waits unless both are separate arrays in device memory.
+template <detail::Lasting To, detail::FloatingSample T = detail::ElementOfRange<To>,
+          detail::LastingRangeOf<const T> From>
+void fftshift(From&& from, To&& to, const Extents& shape, const Extents& axes, Stream stream) {
+  detail::shift(detail::numbers(from), detail::numbers(to), shape, axes, false, &stream);
 }
 
 /// Undoes `fftshift`.
@@ -53,6 +69,16 @@ auto ifftshift(const R& x, const Extents& shape, const Extents& axes = {}) {
 template <detail::Contiguous R>
 auto ifftshift(const R& x) {
   return ifftshift(x, {std::ranges::size(x)});
+}
+template <detail::Lasting To, detail::FloatingSample T = detail::ElementOfRange<To>,
+          detail::RangeOf<const T> From>
+void ifftshift(const From& from, To&& to, const Extents& shape, const Extents& axes = {}) {
+  detail::shift(detail::numbers(from), detail::numbers(to), shape, axes, true, nullptr);
+}
+template <detail::Lasting To, detail::FloatingSample T = detail::ElementOfRange<To>,
+          detail::LastingRangeOf<const T> From>
+void ifftshift(From&& from, To&& to, const Extents& shape, const Extents& axes, Stream stream) {
+  detail::shift(detail::numbers(from), detail::numbers(to), shape, axes, true, &stream);
 }
 
 /// All `n` bins of a real signal, from the n/2 + 1 that a real transform gives.

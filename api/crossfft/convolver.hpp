@@ -12,15 +12,16 @@ enum class Mode { full, same, valid };
 struct ConvolverSettings {
   Mode mode = Mode::full;
   bool correlate = false;
-  Extents kernel_shape{};  ///< {rows, columns} for images; empty: one axis
+  Extents kernel_shape{};    ///< {rows, columns} or {planes, rows, columns}; empty: one axis
+  bool per_channel = false;  ///< the taps are one such kernel after another, for each channel
 };
 
 namespace detail {
 
 template <class T>
 KernelRecord record(View<const T> kernel, const ConvolverSettings& s) {
-  return {sizeof(KernelRecord), kernel.data(),     kernel.size(),         code(kernel.memory()),
-          code(s.mode),         code(s.correlate), record(s.kernel_shape)};
+  return {sizeof(KernelRecord), kernel.data(),     kernel.size(),          code(kernel.memory()),
+          code(s.mode),         code(s.correlate), record(s.kernel_shape), code(s.per_channel)};
 }
 
 /// Real samples may meet a complex kernel.
@@ -74,7 +75,7 @@ std::vector<Out> convolve(View<const In> signal, View<const Tap> taps,
 
 }  // namespace detail
 
-/// Filters each channel of {samples} or {rows, columns} with one kernel, whose spectrum it keeps.
+/// Convolves each channel of a signal, an image or a volume with a kernel, whose spectrum it keeps.
 template <detail::WholeSample In, detail::FilteredFrom<In> Out = detail::Floating<In>>
 class Convolver : public detail::SpectralPlan<In, Out> {
  public:

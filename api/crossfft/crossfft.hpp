@@ -5,8 +5,10 @@
 #include <crossfft/buffer.hpp>
 #include <crossfft/decision.hpp>
 #include <crossfft/elements.hpp>
+#include <crossfft/elementwise.hpp>
 #include <crossfft/error.hpp>
 #include <crossfft/extents.hpp>
+#include <crossfft/filter.hpp>
 #include <crossfft/one_call.hpp>
 #include <crossfft/options.hpp>
 #include <crossfft/pinned.hpp>
@@ -16,3 +18,4 @@
 #include <crossfft/task.hpp>
 #include <crossfft/transform.hpp>
 #include <crossfft/view.hpp>
+#include <crossfft/weights.hpp>

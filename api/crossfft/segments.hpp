@@ -7,6 +7,10 @@
 
 namespace crossfft {
 
+namespace detail {
+CROSSFFT_API std::vector<double> window_values(const WindowRecord& window, std::int64_t length);
+}
+
 /// A segment's window. Named ones are periodic, as `scipy.signal.get_window` gives them.
 class Window {
  public:
@@ -19,6 +23,9 @@ class Window {
   static Window custom(std::vector<double> values) {
     return {detail::custom_window, 0, std::move(values)};
   }
+
+  /// Its values for a segment of `length`, such as a plan takes for `Weights`.
+  std::vector<double> values(Count length) const { return detail::window_values(record(), length); }
 
   detail::WindowRecord record() const { return {code_, beta_, values_.data(), values_.size()}; }
 

@@ -37,9 +37,6 @@ template <class Out, class In>
 concept BinOf =
     std::same_as<Out, PrecisionOf<In>> || std::same_as<Out, std::complex<PrecisionOf<In>>>;
 
-template <class T>
-concept FloatingSample = WholeSample<T> && std::same_as<T, Floating<T>>;
-
 CROSSFFT_API PlanHandle stft_plan(Element in, Element out, const SamplesRecord& samples,
                                   const SegmentsRecord& settings, const OptionsRecord& options);
 CROSSFFT_API PlanHandle inverse_stft_plan(Element out, const SamplesRecord& samples,

@@ -2,6 +2,7 @@
 
 #include <crossfft/detail/export.hpp>
 #include <crossfft/extents.hpp>
+#include <crossfft/view.hpp>
 #include <cstdint>
 #include <functional>
 #include <memory>
@@ -36,6 +37,9 @@ CROSSFFT_API int cpu_count();
 
 /// Usable GPUs: 0 without a driver, without cuFFT, or in a build without CUDA.
 CROSSFFT_API int gpu_count();
+
+/// `Memory::device` if there is a GPU, unless `CROSSFFT_POLICY` is `cpu`; otherwise `Memory::host`.
+CROSSFFT_API Memory device_if_available();
 
 /// What `tune` calls with the part done, from 0 to 1, and what it is measuring.
 using Progress = std::function<void(double, const std::string&)>;

@@ -3,6 +3,7 @@
 #include <crossfft/detail/export.hpp>
 #include <crossfft/detail/records.hpp>
 #include <crossfft/extents.hpp>
+#include <crossfft/weights.hpp>
 #include <memory>
 #include <optional>
 
@@ -27,7 +28,9 @@ struct Transform {
   Extents out_strides{};  ///< one per axis, in output elements; empty: packed
   bool in_place = false;  ///< both views start at one address; packed real rows are padded
   Kind kind = Kind::none;
-  Extents in_shape{};  ///< the input's own extents, when it is to be zero-padded or cropped
+  Extents in_shape{};     ///< the input's own extents, when it is to be zero-padded or cropped
+  Weights in_weights{};   ///< multiply the input, such as a window
+  Weights out_weights{};  ///< multiply the output
 };
 
 /// The arguments of `cufftPlanMany` and `fftw_plan_many_dft`.
@@ -50,7 +53,7 @@ inline TransformRecord record(const Transform& t) {
   return {sizeof(TransformRecord), record(t.shape),  record(t.axes),
           code(t.direction),       code(t.norm),     record(t.in_strides),
           record(t.out_strides),   code(t.in_place), code(t.kind),
-          record(t.in_shape)};
+          record(t.in_shape),      &t.in_weights,    &t.out_weights};
 }
 
 inline ManySideRecord record(const Extents& embed, Count stride, std::optional<Count> distance) {

@@ -163,6 +163,20 @@ RawView raw(View<T> view) {
   return {view.data(), view.size(), view.memory()};
 }
 
+/// A view with its type as a value.
+struct Numbers {
+  RawView view;
+  Element element;
+};
+
+template <Contiguous R, WholeSample T = std::remove_const_t<ElementOfRange<const R>>>
+Numbers numbers(const R& range) {
+  return {raw(View<const T>(range)), element_of<T>};
+}
+
+template <class R>
+concept Factors = Contiguous<R> && FloatingSample<std::remove_const_t<ElementOfRange<R>>>;
+
 /// A view for work that outlasts the call, which no owning temporary converts to.
 template <class T>
 struct LastingView : View<T> {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "backends/cuda/fused/steps.hpp"
 #include "core/kernels/remap.hpp"
 #include "core/problem/primes.hpp"
 
@@ -64,7 +65,7 @@ bool is_strided_well(const Problem& p, const Layout& side) {
 bool suits_cufft(const Problem& p, const Layout& side, Memory memory) {
   const auto many = as_many(side, p.batch_rank);
   if (!many) return false;
-  if (side.same_places(core::packed(side.element, side.extents))) return true;
+  if (side.is_packed()) return true;
   if (p.type == Type::c2c) {
     return many->stride == 1 || (memory == Memory::device && is_strided_well(p, side));
   }
@@ -103,6 +104,9 @@ class Cufft final : public core::GpuLibrary {
   Index most_bytes(const Problem& p) const override {
     return may_mix_rows(p) ? most_tested_bytes / 4 : core::GiB;
   }
+
+  bool fuses(const Problem& transforms) const override { return can_fuse(transforms); }
+  bool scales(const Problem& p) const override { return can_scale(p); }
 };
 
 }  // namespace

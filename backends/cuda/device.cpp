@@ -1,5 +1,6 @@
 #include "backends/cuda/context.hpp"
 #include "backends/cuda/cufft_habits.hpp"
+#include "backends/cuda/fused/steps.hpp"
 #include "backends/cuda/kernels.hpp"
 #include "backends/cuda/status.hpp"
 #include "core/system/failure.hpp"
@@ -15,9 +16,48 @@ using core::QueueId;
 cudaStream_t native(QueueId queue) { return reinterpret_cast<cudaStream_t>(queue); }
 cudaEvent_t native(EventId event) { return reinterpret_cast<cudaEvent_t>(event); }
 
+class CudaLauncher final : public Launcher {
+ public:
+  explicit CudaLauncher(int device) : device_(device) {}
+
+  int prepare(const Launch& launch) override {
+    const int most_shared_bytes = attribute(cudaDevAttrMaxSharedMemoryPerBlockOptin);
+    if (launch.shared_bytes > most_shared_bytes) return 0;
+    const void* const function = entry_of(launch).function;
+    // The most, since other plans run the same kernel.
+    check(cudaFuncSetAttribute(function, cudaFuncAttributeMaxDynamicSharedMemorySize,
+                               most_shared_bytes),
+          "loading a kernel");
+    int blocks = 0;
+    check(cudaOccupancyMaxActiveBlocksPerMultiprocessor(&blocks, function, launch.threads,
+                                                        launch.shared_bytes),
+          "loading a kernel");
+    return blocks * attribute(cudaDevAttrMultiProcessorCount);
+  }
+
+  void start(const Launch& launch, const std::byte* in, std::byte* out, QueueId queue) override {
+    const auto [function, kernel] = entry_of(launch);
+    std::array<void*, 3> arguments{const_cast<void*>(kernel), static_cast<void*>(&in),
+                                   static_cast<void*>(&out)};
+    check(cudaLaunchKernel(function, static_cast<unsigned>(launch.blocks),
+                           static_cast<unsigned>(launch.threads), arguments.data(),
+                           launch.shared_bytes, native(queue)),
+          "launching a kernel");
+  }
+
+ private:
+  int attribute(cudaDeviceAttr name) const {
+    int value = 0;
+    check(cudaDeviceGetAttribute(&value, name, device_), "asking about the GPU");
+    return value;
+  }
+
+  int device_;
+};
+
 class CudaDevice final : public core::Device {
  public:
-  explicit CudaDevice(Context& context) : context_(context) {}
+  explicit CudaDevice(Context& context) : context_(context), launcher_(context.index()) {}
 
   int index() const override { return context_.index(); }
   ThreadState enter() override { return context_.enter(); }
@@ -143,9 +183,16 @@ class CudaDevice final : public core::Device {
   core::Planned<core::Step> plan_fft(const core::Problem& problem) override {
     return plan_safely(*this, problem, [&] { return cuda::plan_fft(context_, problem); });
   }
+  core::StepPtr plan_scaled(const core::Problem& problem) override {
+    return cuda::plan_scaled(*this, launcher_, problem);
+  }
+  std::unique_ptr<core::Fuser> make_fuser(const core::Problem& transforms) override {
+    return cuda::make_fuser(*this, launcher_, transforms);
+  }
 
  private:
   Context& context_;
+  CudaLauncher launcher_;
 };
 
 }  // namespace

@@ -3,6 +3,7 @@
 
 #include <cuda_runtime_api.h>
 
+#include "backends/cuda/fused/kernels.hpp"
 #include "core/kernels/kernels.hpp"
 
 // Spares each thread a copy of a kernel's argument. nvcc refuses it for GPUs before sm_70.
@@ -23,5 +24,12 @@ cudaError_t launch_frames(const core::Frames& kernel, core::Data from, core::Dat
                           cudaStream_t stream);
 cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to,
                           cudaStream_t stream);
+
+/// A fused kernel, and the first of its three arguments. The others are its input and its output.
+struct FusedEntry {
+  const void* function;
+  const void* argument;
+};
+FusedEntry entry_of(const Launch& launch);
 
 }  // namespace crossfft::cuda

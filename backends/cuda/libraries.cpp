@@ -28,7 +28,7 @@ std::string Libraries::open() {
   find(driver, "cuCtxGetDevice", device_of_context);
   find(driver, "cuStreamGetCtx", context_of_stream);
   find(driver, "cuDevicePrimaryCtxGetState", device_state);
-  find(driver, "cuPointerGetAttribute", pointer_attribute);
+  find(driver, "cuPointerGetAttributes", pointer_attributes);
   find(driver, "cuThreadExchangeStreamCaptureMode", exchange_capture_mode);
   find(cufft, "cufftGetVersion", get_version);
   find(cufft, "cufftCreate", create);

@@ -18,7 +18,7 @@ struct Libraries {
   decltype(&cuCtxGetDevice) device_of_context = nullptr;
   decltype(&cuStreamGetCtx) context_of_stream = nullptr;
   decltype(&cuDevicePrimaryCtxGetState) device_state = nullptr;
-  decltype(&cuPointerGetAttribute) pointer_attribute = nullptr;
+  decltype(&cuPointerGetAttributes) pointer_attributes = nullptr;
   decltype(&cuThreadExchangeStreamCaptureMode) exchange_capture_mode = nullptr;
 
   decltype(&cufftGetVersion) get_version = nullptr;

@@ -23,7 +23,7 @@ if nvcc.found()
   ).allowed()
 endif
 
-sources += files('cufft_habits.cpp')
+sources += files('cufft_habits.cpp', 'fused/steps.cpp')
 if not has_cuda
   sources += files('absent.cpp')
   subdir_done()
@@ -51,6 +51,6 @@ nvcc_command = [
   '-I' + meson.project_source_root(), '-I' + meson.project_source_root() / 'api',
   '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
 ]
-foreach name : ['frames', 'remap', 'rows']
-  sources += custom_target(input: name + '.cu', output: name + '.o', depfile: name + '.d', command: nvcc_command)
+foreach name : ['frames', 'fused/launch', 'remap', 'rows']
+  sources += custom_target(input: name + '.cu', output: '@BASENAME@.o', depfile: '@BASENAME@.d', command: nvcc_command)
 endforeach

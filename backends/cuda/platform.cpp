@@ -78,11 +78,16 @@ class Cuda final : public core::Platform {
   core::Device& device(int index) override { return *devices_.at(index); }
 
   std::optional<int> holder_of(const std::byte* address) override {
+    // Asked for one attribute alone, CUDA fails on pageable memory, which its sanitizer reports.
+    unsigned type = 0;
     int index = 0;
+    std::array names{CU_POINTER_ATTRIBUTE_MEMORY_TYPE, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL};
+    std::array<void*, 2> values{&type, &index};
     const bool is_known =
         device_count() > 0 &&
-        libraries_.pointer_attribute(&index, CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL,
-                                     reinterpret_cast<CUdeviceptr>(address)) == CUDA_SUCCESS;
+        libraries_.pointer_attributes(names.size(), names.data(), values.data(),
+                                      reinterpret_cast<CUdeviceptr>(address)) == CUDA_SUCCESS &&
+        type != 0;
     return is_known && index >= 0 && is_active(index) ? std::optional(index) : std::nullopt;
   }
 

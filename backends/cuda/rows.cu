@@ -1,4 +1,4 @@
-// Runs the operations of core/kernels/row_kernels.hpp and core/kernels/spectral_rows.hpp.
+// Runs the operations of core/kernels/row_kernels.hpp and of the files that build on it.
 #include "backends/cuda/kernels.hpp"
 #include "core/kernels/spectral_rows.hpp"
 

@@ -17,7 +17,6 @@ using core::Problem;
 struct Shared {
   const Kernels& kernels;
   RowsPtr forward{}, inverse{};
-  core::HostMemory table{};  ///< the window or the response, aligned
 };
 
 /// Room for a row on either side of its transform.
@@ -49,6 +48,7 @@ class SpectraStep final : public core::Step {
   SpectraStep(const Shared& shared, core::Spectra spectra, bool prefetches)
       : kernels_(shared.kernels),
         k_(std::move(spectra)),
+        frames_(k_.frames(k_.transforms.points(), 0)),
         fft_(shared.forward.get()),
         pitch_(pitch_of(k_.transforms)),
         bins_(k_.transforms.out.extents.back()),
@@ -64,18 +64,17 @@ class SpectraStep final : public core::Step {
   Index scratch_bytes() const override { return fft_->scratch_bytes() + fft_->group() * pitch_; }
 
   void enqueue(Data in, Data out, std::byte* scratch, core::QueueId /*queue*/) const override {
-    const core::Frames& frames = k_.frames;
-    const Index size = core::bytes_of(frames.from);
+    const Index size = core::bytes_of(frames_.from);
     const auto samples = [&](Index channel, Index frame) {
-      return in.re + (channel * frames.channel_stride + frame * frames.hop) * size;
+      return in.re + (channel * frames_.channel_stride + frame * frames_.hop) * size;
     };
     const auto results = [&](Index channel, Index frame) {
-      return out.re + (channel * frames.frames + frame) * out_pitch_;
+      return out.re + (channel * frames_.frames + frame) * out_pitch_;
     };
     std::byte* const block = scratch + fft_->scratch_bytes();
     const auto next = [&](Index channel, Index first, Index rows) {
       return std::pair<Prefetch::Bytes, Prefetch::Bytes>{
-          {samples(channel, first - 1) + frames.length * size, rows * frames.hop * size},
+          {samples(channel, first - 1) + frames_.length * size, rows * frames_.hop * size},
           {results(channel, first), rows * out_pitch_}};
     };
     each_group(k_.transforms, fft_->group(), work_, next,
@@ -83,10 +82,10 @@ class SpectraStep final : public core::Step {
                  for (Index row = 0; row < rows; ++row) {
                    const std::byte* from = samples(channel, first + row);
                    std::byte* const frame = block + row * pitch_;
-                   if (frames.from == core::Scalar::i16) {
-                     kernels_.from_int16(std::exchange(from, frame), frame, frames.length);
+                   if (frames_.from == core::Scalar::i16) {
+                     kernels_.from_int16(std::exchange(from, frame), frame, frames_.length);
                    }
-                   kernels_.window(frames, from, frame);
+                   kernels_.window(frames_, from, frame);
                  }
                  if (std::holds_alternative<std::monostate>(k_.then)) {
                    return fft_->run(block, results(channel, first), rows, scratch, prefetch);
@@ -115,6 +114,7 @@ class SpectraStep final : public core::Step {
 
   const Kernels& kernels_;
   core::Spectra k_;
+  core::Frames frames_;
   const Rows* fft_;
   Index pitch_, bins_, work_, out_pitch_ = 0;
 };
@@ -126,7 +126,6 @@ class OverlapSaveStep final : public core::Step {
         k_(std::move(filter)),
         forward_(shared.forward.get()),
         inverse_(shared.inverse.get()),
-        response_(shared.table.get()),
         group_(std::min(forward_->group(), inverse_->group())),
         pitch_(pitch_of(k_.transforms)),
         block_offset_(std::max(forward_->scratch_bytes(), inverse_->scratch_bytes())),
@@ -138,7 +137,7 @@ class OverlapSaveStep final : public core::Step {
     const Index size = core::bytes_of(k_.transforms.read_element());
     const Index overlap = (k_.transforms.shape.back() - k_.hop) * size;
     const auto samples = [&](Index channel, Index row) {
-      return in.re + (channel * k_.channel_stride + row * k_.hop) * size;
+      return in.re + (channel * k_.samples.channel_stride + row * k_.hop) * size;
     };
     const auto results = [&](Index channel, Index row) {
       return out.re + (channel * k_.outputs + row * k_.hop) * size;
@@ -152,9 +151,10 @@ class OverlapSaveStep final : public core::Step {
     each_group(k_.transforms, group_, work_, next,
                [&](Index channel, Index first, Index rows, Prefetch* prefetch) {
                  forward_->run(samples(channel, first), block, rows, scratch, prefetch);
+                 const std::byte* const response =
+                     k_.response + channel * k_.response_stride * kernels_.complex_bytes;
                  for (std::byte* bins = block; bins < block + rows * pitch_; bins += pitch_) {
-                   kernels_.multiply(bins, response_, bins, k_.transforms.out.extents.back(),
-                                     false);
+                   kernels_.multiply(bins, response, bins, k_.transforms.out.extents.back(), false);
                  }
                  inverse_->run(block, block, rows, scratch, prefetch);
                  for (Index row = first; row < first + rows; ++row) {
@@ -168,7 +168,6 @@ class OverlapSaveStep final : public core::Step {
   const Kernels& kernels_;
   core::OverlapSave k_;
   const Rows *forward_, *inverse_;
-  const std::byte* response_;
   Index group_, pitch_, block_offset_, work_;
 };
 
@@ -177,16 +176,15 @@ class Fuser final : public core::Fuser {
   Fuser(core::Scalar precision, int threads)
       : planner_(precision), threads_(threads), shared_{planner_.kernels()} {}
 
-  core::StepPtr fuse(const core::Spectra& given) override {
-    const Problem& p = given.transforms;
+  bool takes_any_samples() const override { return false; }
+
+  core::StepPtr fuse(const core::Spectra& spectra) override {
+    const Problem& p = spectra.transforms;
     if (!shared_.forward) {
-      const bool keeps_bins = std::holds_alternative<std::monostate>(given.then);
+      const bool keeps_bins = std::holds_alternative<std::monostate>(spectra.then);
       shared_.forward =
           plan(p, false, pitch_of(p), keeps_bins ? p.item_bytes() : pitch_of(p), !keeps_bins);
-      keep(given.frames.window, given.frames.length * core::bytes_of(p.precision()));
     }
-    core::Spectra spectra = given;
-    spectra.frames.window = shared_.table.get();
     return std::make_shared<SpectraStep>(shared_, spectra, prefetches(p));
   }
 
@@ -196,17 +194,11 @@ class Fuser final : public core::Fuser {
       shared_.forward =
           plan(p, false, filter.hop * core::bytes_of(p.read_element()), pitch_of(p), false);
       shared_.inverse = plan(p, true, pitch_of(p), pitch_of(p), true);
-      keep(filter.response, p.item_bytes());
     }
     return std::make_shared<OverlapSaveStep>(shared_, filter, prefetches(p));
   }
 
  private:
-  void keep(const std::byte* table, Index bytes) {
-    shared_.table = core::allocate_host(bytes);
-    std::memcpy(shared_.table.get(), table, bytes);
-  }
-
   int threads_for(const Problem& p) const {
     return p.item_bytes() >= sizes::shared_bytes ? threads_ : 1;
   }

@@ -3,6 +3,7 @@
 
 #include "core/kernels/spectral_rows.hpp"
 #include "core/system/failure.hpp"
+#include "core/system/thread_pool.hpp"
 
 namespace crossfft::core {
 namespace {
@@ -111,9 +112,56 @@ void visit_all(LevelsRows<T, Form> op) {
     T* __restrict const levels = op.levels + row * k.bins;
     const auto inner_weight = static_cast<T>(k.mirrored.weight(1));
     for (Index bin = 1; bin < k.bins - 1; ++bin) {
-      levels[bin] = op.level({parts[2 * bin], parts[2 * bin + 1]}, inner_weight);
+      levels[bin] = level_of<Form>(Pair<T>{parts[2 * bin], parts[2 * bin + 1]}, inner_weight);
     }
     for (const Index end : {Index{0}, k.bins - 1}) op.store(row, end, op.load(row, end));
+  }
+}
+
+template <class T, bool RealValues, bool RealFactors, bool HasRowFactor>
+void multiply_run(const T* from, const T* factors, Pair<T> row_factor, T* to, Index count) {
+#if defined(__clang__)
+#pragma clang loop vectorize(assume_safety)
+#else
+#pragma GCC ivdep
+#endif
+  for (Index i = 0; i < count; ++i) {
+    if constexpr (RealFactors) {
+      const T factor = HasRowFactor ? factors[i] * row_factor.re : factors[i];
+      constexpr Index width = RealValues ? 1 : 2;
+      for (Index part = 0; part < width; ++part) {
+        to[width * i + part] = from[width * i + part] * factor;
+      }
+    } else {
+      const Pair<T> factor{factors[2 * i], factors[2 * i + 1]};
+      const Pair<T> z =
+          Pair<T>{from[2 * i], from[2 * i + 1]} * (HasRowFactor ? factor * row_factor : factor);
+      to[2 * i] = z.re;
+      to[2 * i + 1] = z.im;
+    }
+  }
+}
+
+template <class T>
+void visit_all(MultiplyRows<T> op) {
+  const Multiply& k = op.k;
+  for (Index row = 0; row < k.rows; ++row) {
+    const auto run = [&]<bool RealValues, bool RealFactors>() {
+      const T* const from = op.from.at(row * k.length);
+      const T* const factors = op.factors.at(k.first_factor(row));
+      T* const to = op.to.at(row * k.length);
+      if (k.row_factors == nullptr) {
+        return multiply_run<T, RealValues, RealFactors, false>(from, factors, {}, to, k.length);
+      }
+      multiply_run<T, RealValues, RealFactors, true>(
+          from, factors, op.row_factors.load(row % k.period), to, k.length);
+    };
+    if (k.real_values) {
+      run.template operator()<true, true>();
+    } else {
+      k.real_factors ? run.template operator()<false, true>()
+                     : run.template operator()<false, false>();
+    }
   }
 }
 
@@ -139,9 +187,34 @@ template <class K>
 }
 #endif
 
+void multiply_on_threads(const Multiply& k, Data from, Data to, int threads) {
+  constexpr Index job_values = Index{1} << 15;
+  const Index value_bytes = bytes_of(k.precision) * (k.real_values ? 1 : 2);
+  const Index factor_bytes = bytes_of(k.precision) * (k.real_factors ? 1 : 2);
+  const Index count = k.rows * k.length;
+  share_out(ceil_div(count, job_values), threads, [&](Index job, Index /*worker*/) {
+    Multiply part = k;
+    part.rows = 1;
+    const Index end = std::min((job + 1) * job_values, count);
+    for (Index at = job * job_values; at < end; at += part.length) {
+      const Index row = at / k.length;
+      const Index column = at - row * k.length;
+      part.length = std::min(k.length - column, end - at);
+      part.factors = k.factors + (k.first_factor(row) + column) * factor_bytes;
+      if (k.row_factors != nullptr) {
+        part.row_factors = k.row_factors + row % k.period * factor_bytes;
+      }
+      run_on_host(part, from + at * value_bytes, to + at * value_bytes);
+    }
+  });
+}
+
 }  // namespace
 
-void run_on_host(const Kernel& kernel, Data from, Data to) {
+void run_on_host(const Kernel& kernel, Data from, Data to, int threads) {
+  if (const auto* const multiply = std::get_if<Multiply>(&kernel); multiply && threads > 1) {
+    return multiply_on_threads(*multiply, from, to, threads);
+  }
   std::visit(
       [&]<class K>(const K& k) {
         if constexpr (std::is_same_v<K, Remap> || std::is_same_v<K, Hermitian> ||

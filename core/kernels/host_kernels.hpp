@@ -4,7 +4,7 @@
 
 namespace crossfft::core {
 
-/// Runs one of the spectral kernels on the calling thread.
-void run_on_host(const Kernel& kernel, Data from, Data to);
+/// Runs one of the kernels of operations. Only `Multiply` is shared among threads.
+void run_on_host(const Kernel& kernel, Data from, Data to, int threads = 1);
 
 }  // namespace crossfft::core

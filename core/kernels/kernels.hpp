@@ -82,7 +82,34 @@ struct Twiddle {
   Index rows = 1;
 };
 
-using Kernel = std::variant<Remap, Hermitian, RealBins, Trigonometric, Twiddle, Frames, Multiply,
-                            Levels, SumPowers, Average, OverlapAdd>;
+/// Multiplies packed rows by a row of factors. Source and destination may be one array.
+struct Multiply {
+  Scalar precision = Scalar::f32;
+  Index rows = 1;
+  Index length = 1;
+  const std::byte* factors = nullptr;
+  bool real_values = false;
+  bool real_factors = false;
+  Index set_rows = 0;  ///< if not 0, the next row of factors serves after each so many rows
+  const std::byte* row_factors = nullptr;  ///< if given, one more for each row
+  Index period = 1;                        ///< of those
+
+  constexpr Index first_factor(Index row) const {
+    return set_rows > 0 ? row / set_rows * length : 0;
+  }
+};
+
+/// Sets packed elements to one number, or multiplies them by it. Only setting takes int16.
+struct Constant {
+  Scalar precision = Scalar::f32;
+  bool is_real = true;
+  bool multiplies = false;
+  Index count = 1;
+  double re = 0;
+  double im = 0;
+};
+
+using Kernel = std::variant<Remap, Hermitian, RealBins, Trigonometric, Twiddle, Multiply, Constant,
+                            Frames, Levels, SumPowers, Average, OverlapAdd>;
 
 }  // namespace crossfft::core

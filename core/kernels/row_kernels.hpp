@@ -15,14 +15,19 @@ namespace crossfft::core {
 template <class T>
 struct alignas(2 * sizeof(T)) Pair {
   T re, im;
+
+  friend constexpr Pair operator+(Pair a, Pair b) { return {a.re + b.re, a.im + b.im}; }
+  friend constexpr Pair operator-(Pair a, Pair b) { return {a.re - b.re, a.im - b.im}; }
+  friend constexpr Pair operator*(Pair a, T b) { return {a.re * b, a.im * b}; }
+  friend constexpr Pair operator*(Pair a, Pair b) {
+    return {a.re * b.re - a.im * b.im, a.re * b.im + a.im * b.re};
+  }
 };
 
 /// z * exp(i * angle)
 template <class T>
 constexpr Pair<T> rotated(Pair<T> z, T angle) {
-  const T c = std::cos(angle);
-  const T s = std::sin(angle);
-  return {z.re * c - z.im * s, z.re * s + z.im * c};
+  return z * Pair<T>{std::cos(angle), std::sin(angle)};
 }
 
 /// The same for angles within an eighth of a turn, by Taylor's series: quicker than reducing them.

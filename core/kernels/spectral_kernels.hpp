@@ -21,14 +21,6 @@ struct Frames {
   const std::byte* window = nullptr;  ///< a weight for each scalar
 };
 
-/// Multiplies each packed row of complex numbers, in place, by one row of factors.
-struct Multiply {
-  Scalar precision = Scalar::f32;
-  Index rows = 1;
-  Index length = 1;
-  const std::byte* factors = nullptr;
-};
-
 /// The bins of a one-sided spectrum that also stand for their mirror image: from 1 up to `end`.
 struct Mirrored {
   Index end = 0;

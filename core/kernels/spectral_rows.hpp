@@ -4,7 +4,7 @@
 #include <algorithm>
 #include <limits>
 
-#include "core/kernels/row_kernels.hpp"
+#include "core/kernels/elementwise_rows.hpp"
 
 namespace crossfft::core {
 
@@ -20,25 +20,20 @@ constexpr bool is_in_range(T power) {
   return power >= Limits::min() / Limits::epsilon() && power <= Limits::max() / 2;
 }
 
-template <class T>
-struct MultiplyRows {
-  Multiply k;
-  const Pair<T>* factors;
-  Pair<T>* values;
-
-  constexpr Index rows() const { return k.rows; }
-  constexpr Index columns() const { return k.length; }
-
-  constexpr Pair<T> load(Index row, Index column) const {
-    const Pair<T>& z = values[row * k.length + column];
-    const Pair<T>& w = factors[column];
-    return {z.re * w.re - z.im * w.im, z.re * w.im + z.im * w.re};
+/// `weight` counts the bins that this one stands for.
+template <Levels::Form Form, class T>
+constexpr T level_of(Pair<T> z, [[maybe_unused]] T weight) {
+  const T power = power_of(z);
+  [[maybe_unused]] const bool is_exact = is_in_range(power) || (z.re == 0 && z.im == 0);
+  if constexpr (Form == Levels::Form::power) {
+    return power * weight;
+  } else if constexpr (Form == Levels::Form::magnitude) {
+    return is_exact ? std::sqrt(power) : std::hypot(z.re, z.im);
+  } else {
+    return is_exact ? 10 * std::log10(power * weight)
+                    : 20 * std::log10(std::hypot(z.re, z.im) * std::sqrt(weight));
   }
-  constexpr void store(Index row, Index column, Pair<T> z) const {
-    values[row * k.length + column].re = z.re;
-    values[row * k.length + column].im = z.im;
-  }
-};
+}
 
 template <class T, Levels::Form Form>
 struct LevelsRows {
@@ -51,20 +46,7 @@ struct LevelsRows {
   constexpr Pair<T> load(Index row, Index bin) const { return bins[row * k.bins + bin]; }
 
   constexpr void store(Index row, Index bin, Pair<T> z) const {
-    levels[row * k.bins + bin] = level(z, static_cast<T>(k.mirrored.weight(bin)));
-  }
-
-  static constexpr T level(Pair<T> z, T weight) {
-    const T power = power_of(z);
-    [[maybe_unused]] const bool is_exact = is_in_range(power) || (z.re == 0 && z.im == 0);
-    if constexpr (Form == Levels::Form::power) {
-      return power * weight;
-    } else if constexpr (Form == Levels::Form::magnitude) {
-      return is_exact ? std::sqrt(power) : std::hypot(z.re, z.im);
-    } else {
-      return is_exact ? 10 * std::log10(power * weight)
-                      : 20 * std::log10(std::hypot(z.re, z.im) * std::sqrt(weight));
-    }
+    levels[row * k.bins + bin] = level_of<Form>(z, static_cast<T>(k.mirrored.weight(bin)));
   }
 };
 
@@ -158,12 +140,6 @@ struct OverlapAddRows {
 
   constexpr void store(Index channel, Index j, T x) const { signal[channel * k.count + j] = x; }
 };
-
-template <class T, class Run>
-void with_rows(const Multiply& kernel, Data /*from*/, Data to, Run run) {
-  run(MultiplyRows<T>{kernel, reinterpret_cast<const Pair<T>*>(kernel.factors),
-                      reinterpret_cast<Pair<T>*>(to.re)});
-}
 
 template <class T, class Run>
 void with_rows(const Levels& kernel, Data from, Data to, Run run) {

@@ -32,6 +32,15 @@ constexpr Index bytes_of(Element element) {
 
 constexpr int planes_of(Element element) { return element.parts == Parts::split ? 2 : 1; }
 
+constexpr Scalar precision_of(Element element) {
+  return element.scalar == Scalar::f64 ? Scalar::f64 : Scalar::f32;
+}
+constexpr int width_of(Element element) { return element.parts == Parts::real ? 1 : 2; }
+
+constexpr Element unsplit(Element element) {
+  return {element.scalar, element.parts == Parts::real ? Parts::real : Parts::interleaved};
+}
+
 /// Where an array starts. `im` is set for split elements only.
 struct Data {
   std::byte* re = nullptr;

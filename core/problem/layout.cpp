@@ -44,6 +44,8 @@ bool Layout::same_places(const Layout& other) const {
   return true;
 }
 
+bool Layout::is_packed() const { return same_places(packed(element, extents)); }
+
 Layout packed(Element element, const Dims& extents, const Dims& room) {
   const Dims& box = room.empty() ? extents : room;
   Dims strides(extents.size());

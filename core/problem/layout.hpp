@@ -46,6 +46,9 @@ struct Layout {
   /// Equal, apart from the strides of axes that have one element.
   bool same_places(const Layout& other) const;
 
+  /// Row-major, without gaps.
+  bool is_packed() const;
+
   friend bool operator==(const Layout&, const Layout&) = default;
 };
 

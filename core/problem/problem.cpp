@@ -35,6 +35,32 @@ Index Problem::item_bytes() const {
   return points() / length * scalars * bytes_of(precision());
 }
 
+Problem Computation::between_arrays() const {
+  Problem problem = transforms;
+  problem.in = in;
+  problem.out = out;
+  return problem;
+}
+
+Computation Computation::moved_to(Layout source, Layout target) const {
+  Computation moved = *this;
+  moved.in = std::move(source);
+  moved.out = std::move(target);
+  moved.transforms.in_place = false;
+  if (!operation) moved.transforms = moved.between_arrays();
+  return moved;
+}
+
+Kind inverse_kind(Kind kind) {
+  switch (kind) {
+    case Kind::dct2: return Kind::dct3;
+    case Kind::dct3: return Kind::dct2;
+    case Kind::dst2: return Kind::dst3;
+    case Kind::dst3: return Kind::dst2;
+    default: return kind;
+  }
+}
+
 Dims halve_last(Dims extents) {
   extents.back() = extents.back() / 2 + 1;
   return extents;
@@ -81,6 +107,14 @@ Problem packed_problem(Problem problem, bool in_place) {
     real = packed(real.element, problem.shape, room);
   }
   return problem;
+}
+
+Problem packed_inverse(Problem problem) {
+  problem.out.extents = problem.read_extents();
+  if (problem.has_half_spectrum()) problem.type = problem.type == Type::r2c ? Type::c2r : Type::r2c;
+  problem.inverse = !problem.inverse;
+  problem.kind = inverse_kind(problem.kind);
+  return packed_problem(problem, problem.in_place);
 }
 
 Layout filled_input(const Problem& problem) {
@@ -132,6 +166,10 @@ bool transforms_interfere(const Problem& problem) {
     stretch += step * (problem.shape[i] - 1);
   }
   return false;
+}
+
+bool transforms_interfere(const Computation& work) {
+  return work.transforms.in_place && transforms_interfere(work.between_arrays());
 }
 
 std::string describe(const Problem& problem) {

@@ -68,6 +68,11 @@ struct Computation {
   Computation() = default;
   Computation(Problem alone) : in(alone.in), out(alone.out), transforms(std::move(alone)) {}
 
+  /// The transforms between these arrays: enough to cut a batch, or to see if it interferes.
+  Problem between_arrays() const;
+  /// The same work out of place, on arrays that lie otherwise.
+  Computation moved_to(Layout source, Layout target) const;
+
   Layout in, out;
   Problem transforms;
   std::shared_ptr<const Operation> operation;
@@ -75,6 +80,9 @@ struct Computation {
 
 /// The extents of a real signal's bins.
 Dims halve_last(Dims extents);
+
+/// The DCT or DST that undoes one.
+Kind inverse_kind(Kind kind);
 
 /// Keeps those axes, in that order.
 void select_axes(Problem& problem, const std::vector<std::size_t>& axes);
@@ -84,6 +92,9 @@ Problem canonical(Problem problem);
 
 /// The same transform between packed arrays of the vendor's elements.
 Problem packed_problem(Problem problem, bool in_place);
+
+/// The transform that undoes it but for their scales, between packed arrays.
+Problem packed_inverse(Problem problem);
 
 /// The input of such a problem with the padding of its rows, which a library may read.
 Layout filled_input(const Problem& problem);
@@ -96,6 +107,7 @@ bool is_standard_in_place(const Problem& problem);
 
 /// Whether one transform's output can land on another's input, which forbids splitting the batch.
 bool transforms_interfere(const Problem& problem);
+bool transforms_interfere(const Computation& work);
 
 /// Such as "real forward f32 1024, batch 64".
 std::string describe(const Problem& problem);

@@ -51,7 +51,9 @@ inline Transform read_transform(const detail::TransformRecord& given) {
           list(record.out_strides),
           record.in_place != 0,
           enumerator(record.kind, Kind::dst4, "kind"),
-          list(record.in_shape)};
+          list(record.in_shape),
+          record.in_weights != nullptr ? *record.in_weights : Weights(),
+          record.out_weights != nullptr ? *record.out_weights : Weights()};
 }
 
 }  // namespace crossfft::core

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <cmath>
 #include <numeric>
+#include <utility>
 
 #include "core/problem/overlap.hpp"
 #include "core/system/failure.hpp"
@@ -128,16 +129,6 @@ double scale_of(const Transform& t) {
                                                                                         : 1;
 }
 
-Kind inverse_kind(Kind kind) {
-  switch (kind) {
-    case Kind::dct2: return Kind::dct3;
-    case Kind::dct3: return Kind::dct2;
-    case Kind::dst2: return Kind::dst3;
-    case Kind::dst3: return Kind::dst2;
-    default: return kind;
-  }
-}
-
 Problem make_problem(const Description& d, Type type, const Dims& needed,
                      bool may_overwrite_input) {
   const Transform& t = d.transform;
@@ -215,6 +206,12 @@ Side output_side(Element element, const Dims& shape, const Dims& strides) {
   return side;
 }
 
+Dims halved_shape(const Transform& t) {
+  Dims bins = t.shape;
+  bins[t.axes.back()] = bins[t.axes.back()] / 2 + 1;
+  return bins;
+}
+
 Description validate(Element in, Element out, Transform transform, bool may_overwrite_input) {
   Description d{std::move(transform), {}, {}, {}};
   Transform& t = d.transform;
@@ -229,8 +226,7 @@ Description validate(Element in, Element out, Transform transform, bool may_over
   check_kind_and_lengths(t, type);
 
   const Index real_axis = t.axes.back();
-  Dims bins = t.shape;
-  bins[real_axis] = bins[real_axis] / 2 + 1;
+  const Dims bins = halved_shape(t);
   const Dims& needed = type == Type::c2r ? bins : t.shape;
   if (t.in_shape == needed) t.in_shape.clear();
   if (!t.in_shape.empty()) check_in_shape(t);
@@ -247,6 +243,42 @@ Description validate(Element in, Element out, Transform transform, bool may_over
 
   d.work = make_problem(d, type, needed, may_overwrite_input);
   return d;
+}
+
+Description validate_round_trip(Element in, Transform transform) {
+  if (transform.direction == Direction::inverse) {
+    refuse("direction is inverse, but a filter goes forward and then back; leave it out");
+  }
+  if (transform.kind != Kind::none && in.parts != Parts::real) {
+    refuse("kind names a DCT or DST, but the filter's samples are complex");
+  }
+  const Element signal{precision_of(in), in.parts};
+  const Element bins{signal.scalar,
+                     transform.kind == Kind::none ? Parts::interleaved : Parts::real};
+  const Extents out_strides = std::exchange(transform.out_strides, {});
+  const bool in_place = std::exchange(transform.in_place, false);
+  Description d = validate(in, bins, std::move(transform), false);
+  Transform& t = d.transform;
+  t.in_place = in_place;
+  d.out = output_side(signal, t.shape, out_strides);
+
+  d.work = make_problem(d, type_of(in, bins), t.shape, false);
+  Problem& p = d.work.transforms;
+  p.scale *= scale_of(inverse_of(d));
+  p.out = packed(bins, p.has_half_spectrum() ? halve_last(p.shape) : p.shape);
+  return d;
+}
+
+Dims computed_axes(const Description& d) {
+  const Dims& listed = d.transform.axes;
+  const bool halves = d.work.transforms.has_half_spectrum();
+  Dims axes;
+  for (const std::size_t axis : d.out.layout().memory_order()) {
+    const auto found = std::find(listed.begin(), listed.end(), static_cast<Index>(axis));
+    if (found < listed.end() - (halves ? 1 : 0)) axes.push_back(*found);
+  }
+  if (halves) axes.push_back(listed.back());
+  return axes;
 }
 
 Transform inverse_of(const Description& description) {

@@ -39,7 +39,17 @@ Index checked_count(const Dims& shape, const char* field);
 Side input_side(Element element, const Dims& shape, const Dims& strides);
 Side output_side(Element element, const Dims& shape, const Dims& strides);
 
+/// That of a real transform's bins. Its axes must be spelt out.
+Dims halved_shape(const Transform& t);
+
 Description validate(Element in, Element out, Transform transform, bool may_overwrite_input);
+
+/// The same for a transform and the way back, whose output has the signal's shape. Its problem goes
+/// forward, to packed bins, and has the scale of both ways.
+Description validate_round_trip(Element in, Transform transform);
+
+/// The transformed axes in the order of the problem's, which may lack those of one point.
+Dims computed_axes(const Description& description);
 
 /// The transform from `description`'s output back to its input.
 Transform inverse_of(const Description& description);

@@ -19,7 +19,7 @@ constexpr double other_engine_part = 0.9;
 constexpr double shared_gpu_factor = 1.05;
 constexpr double shared_handover_seconds = 15e-6;
 // The CPU is tried on each of these parts of a batch. The GPU would not repay less than the rest.
-constexpr Index batch_parts = 24;
+constexpr Index batch_shares = 24;
 constexpr Index most_cpu_parts = 19;
 // Below this the two sides spend longer meeting than they save.
 constexpr Index least_shared_bytes = 4 * core::MiB;
@@ -81,8 +81,9 @@ std::optional<Estimate> CostModel::shared(const Workload& work, const OnEngine& 
   const int helpers = threads - 1;  // one drives the GPU
   std::optional<Estimate> best;
   for (Index share = 1; share <= most_cpu_parts; ++share) {
-    Index cpu_items = core::ceil_div(work.batch * share, batch_parts);
+    Index cpu_items = core::ceil_div(work.batch * share, batch_shares);
     if (cpu_items > helpers) cpu_items -= cpu_items % helpers;
+    cpu_items = core::round_up(cpu_items, work.part_items);
     const Index gpu_items = work.batch - cpu_items;
     if (gpu_items == 0) break;
     const double on_cpu =

@@ -67,21 +67,22 @@ GpuCosts::GpuCosts(const Sources& sources)
   }
 }
 
-GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch) const {
+GpuCosts::Load GpuCosts::load_of(const Workload& work, Index batch, bool is_mapped) const {
   const Curve::Size computed(work.item_bytes * batch);
-  // The kernels around an operation's transforms take about as long as one of those.
   const double compute =
-      (work.is_operation ? 2 * work.transforms : 1) *
+      work.gpu_passes *
       resident_[static_cast<std::size_t>(work.precision)][work.rough_count > 0 ? 1 : 0](computed);
-  const Index bytes = work.moved_item_bytes * batch;
-  return {
-      work.moved_item_bytes,
-      bytes,
-      Curve::Size(work.moved_item_bytes),
-      Curve::Size(bytes),
-      work.extra_kernels,
-      compute,
-      std::max(compute - resident_[0][0](computed), 0.0) + work.extra_kernels * kernel_seconds_};
+  // Mapped frames cross PCIe as often as they overlap.
+  const Index item_bytes =
+      std::max(work.moved_item_bytes, is_mapped && work.is_operation ? work.item_bytes : 0);
+  const int extra_kernels = work.extra_kernels + (is_mapped ? work.mapped_kernels : 0);
+  return {item_bytes,
+          item_bytes * batch,
+          Curve::Size(item_bytes),
+          Curve::Size(item_bytes * batch),
+          extra_kernels,
+          compute,
+          std::max(compute - resident_[0][0](computed), 0.0) + extra_kernels * kernel_seconds_};
 }
 
 double GpuCosts::mapped_seconds(const Load& load) const {
@@ -113,7 +114,7 @@ double GpuCosts::chunked_seconds(const Timed& route, const Load& load) const {
 }
 
 Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {
-  const Load load = load_of(work, batch);
+  const Load load = load_of(work, batch, false);
   Estimate best;
   for (const Timed& route : pipelined_) {
     const double seconds = chunked_seconds(route, load);
@@ -127,23 +128,24 @@ Estimate GpuCosts::pipelined(const Workload& work, Index batch) const {
 
 void GpuCosts::estimate(const Workload& work, Memory memory, int cores,
                         Estimates& estimates) const {
-  const Load load = load_of(work, work.batch);
+  const Load load = load_of(work, work.batch, false);
   if (memory == Memory::device) {
     return estimates.push_back(
         {{RouteKind::resident}, load.compute + load.extra_kernels * kernel_seconds_});
   }
-  const double mapped = mapped_seconds(load);
-  if (!work.is_operation && memory == Memory::pinned) {
+  const Load over_pcie = load_of(work, work.batch, true);
+  const double mapped = mapped_seconds(over_pcie);
+  if (memory == Memory::pinned) {
     const Index most_bytes =
         work.family == Family::power ? most_mapped_power_bytes : most_mapped_single_bytes;
-    if (work.batch == 1 && load.bytes <= most_bytes) {
+    if (work.batch == 1 && !work.is_operation && load.bytes <= most_bytes) {
       estimates.push_back(
           {mapped_.choice, std::min(mapped, mapped_part * pipelined(work, 1).seconds)});
-    } else if (load.bytes <= most_mapped_batch_bytes) {
+    } else if (over_pcie.bytes <= most_mapped_batch_bytes) {
       estimates.push_back({mapped_.choice, mapped});
     }
   }
-  if (!work.is_operation && memory == Memory::host && load.bytes <= most_staged_whole_bytes) {
+  if (memory == Memory::host && over_pcie.bytes <= most_staged_whole_bytes) {
     const double beyond_rows = mapped - mapped_.rows(load.all);
     for (const Timed& route : staged_whole_) {
       if (route.choice.threads <= cores) {

@@ -24,7 +24,7 @@ class GpuCosts {
   };
   struct Load;
 
-  Load load_of(const Workload& work, Index batch) const;
+  Load load_of(const Workload& work, Index batch, bool is_mapped) const;
   double mapped_seconds(const Load& load) const;
   double chunked_seconds(const Timed& route, const Load& load) const;
 

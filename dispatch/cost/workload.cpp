@@ -31,6 +31,7 @@ Workload::Workload(const Computation& work, const core::CpuEngine& engine)
       precision(work.transforms.precision()),
       points(work.transforms.points()),
       batch(work.transforms.batch()),
+      part_items(batch / batch_parts(work)),
       item_bytes(work.transforms.item_bytes()),
       moved_item_bytes(std::max<Index>(both_ways_bytes(work) / batch, 1)),
       repacking_weight(work.operation != nullptr ? 1 : engine.repacking_weight(work.transforms)),
@@ -91,6 +92,15 @@ Workload::Workload(const Computation& work, const core::CpuEngine& engine)
                                    item_bytes > gpu_figures().single_pass_bytes / 4;
   extra_kernels = own_kernels + repacked_sides + transforms * passes + transforms - 2 +
                   (rough_count > 0 && is_odd_real ? 2 : 0) + (is_long_convolution ? 4 : 0);
+
+  const core::GpuLibrary& library = platform().library();
+  if (is_operation && work.operation->is_fusible() && library.fuses(problem)) {
+    extra_kernels = 0;
+  } else if (is_operation) {
+    gpu_passes = 2 * transforms;  // the kernels around a transform take about as long as it does
+  } else if (own_kernels > 0 && library.scales(problem)) {
+    mapped_kernels = std::exchange(extra_kernels, 0);
+  }
 }
 
 }  // namespace crossfft::dispatch

@@ -27,11 +27,14 @@ struct Workload {
   double smooth_part = 1;    ///< of the transform's stages
   double smooth_weight = 0;  ///< their cost, against lengths that are multiples of 8
   Index points, batch;
+  Index part_items;  ///< transforms that one processor must take together
   Index item_bytes;
   Index moved_item_bytes;  ///< each way across PCIe
   int repacked_sides = 0;
   double repacking_weight;  ///< of each, on the CPU
   int extra_kernels = 0;    ///< on a GPU, beyond those of a complex forward transform of one axis
+  int mapped_kernels = 0;   ///< more where the data stays in pinned memory
+  int gpu_passes = 1;       ///< its kernels take as long as this many of its transforms
 
   double scaling_weight = 0;  ///< 0 if it is not scaled, or for free
   bool is_operation;

@@ -70,6 +70,11 @@ void Problem::check_transform() {
                "in_strides, out_strides or in_shape is set, but a rank's array is laid out as its "
                "box says; leave them empty");
   }
+  if (t.in_weights || t.out_weights) {
+    core::fail(Errc::unsupported,
+               "in_weights or out_weights is set, but a distributed transform takes none; multiply "
+               "each rank's array");
+  }
   const detail::MachineRecord any_machine{sizeof(any_machine)};
   interop::decide(in, out, t, {.policy = Policy::cpu()}, &any_machine);  // throws as a Plan would
   if (!t.axes.empty() &&

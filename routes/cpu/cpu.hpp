@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+
 #include "core/cpu_engine.hpp"
 #include "routes/route.hpp"
 
@@ -15,6 +17,8 @@ struct Cpu {
   core::Platform& platform;  ///< asked only when a caller passes a stream
   int threads = 1;
   Effort effort = Effort::quick;
+  /// If set, it makes the routes of an operation's transforms, which then run one at a time.
+  std::function<std::unique_ptr<Route>(const Problem&)> elsewhere{};
 };
 
 /// Throws out_of_memory if not even one transform's arrays could be in host memory.

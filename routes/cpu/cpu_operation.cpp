@@ -14,7 +14,9 @@ class OperationRoute final : public HostRoute {
  public:
   OperationRoute(Cpu cpu, const Computation& work)
       : HostRoute(cpu, work.out),
-        workers_(static_cast<int>(std::min<Index>(work.transforms.batch(), cpu.threads))) {
+        workers_(cpu.elsewhere
+                     ? 1
+                     : static_cast<int>(std::min<Index>(work.transforms.batch(), cpu.threads))) {
     require_room_for_one(work.transforms);
     const Index share =
         core::ceil_div(work.transforms.batch(), workers_) * work.transforms.item_bytes();
@@ -22,7 +24,7 @@ class OperationRoute final : public HostRoute {
     factory_ = make_cpu_factory(cpu);
     const Index bytes = std::min(share, sizes::cpu_operation_tile_bytes);
     tiles_ = work.operation->cut(
-        work, {bytes, std::min(share, 8 * bytes), sizes::cpu_run_bytes, false}, *factory_);
+        work, {bytes, std::min(share, 8 * bytes), sizes::cpu_run_bytes, {false, false}}, *factory_);
     for (const auto& shape : tiles_.shapes) {
       steps_.push_back(shape.make(shape.in, shape.out));
       worker_bytes_ = std::max(

@@ -31,12 +31,12 @@ class Arena {
 
    private:
     Arena& arena_;
-    std::lock_guard<std::mutex> lock_;
+    std::lock_guard<std::recursive_mutex> lock_;
     bool uses_memory_;
   };
 
  private:
-  std::mutex mutex_;
+  std::recursive_mutex mutex_;  // a route may hold it around a route of its own
   core::Device* device_ = nullptr;
   std::atomic<Index> size_{0};
   core::DeviceMemory memory_;

@@ -101,12 +101,16 @@ void Chunks::cut_operation(const Computation& work, Sites sites, Index chunk_byt
           ? sizes::gpu_operation_tile_bytes
           : chunk_bytes * std::clamp<Index>(
                               work.transforms.item_bytes() * work.transforms.batch() / moved, 1, 4);
-  const bool output_is_aligned = sites.out.memory == Memory::host || sites.out == scratch_site;
+  const auto is_aligned = [](Site site) {
+    return site.memory == Memory::host || site == scratch_site;
+  };
+  const core::Operation::Cut cut{bytes,
+                                 std::min(tile_limit, sizes::gpu_tile_bytes),
+                                 sizes::chunk_run_bytes,
+                                 {is_aligned(sites.in), is_aligned(sites.out)},
+                                 moved == 0 ? tile_limit : 0};
   factory_ = make_device_factory(device_);
-  const core::Tiles tiles = work.operation->cut(work,
-                                                {bytes, std::min(tile_limit, sizes::gpu_tile_bytes),
-                                                 sizes::chunk_run_bytes, output_is_aligned},
-                                                *factory_);
+  const core::Tiles tiles = work.operation->cut(work, cut, *factory_);
   tile_at_ = tiles.at;
   count_ = tiles.count;
   add_shapes(tiles.shapes, sites,

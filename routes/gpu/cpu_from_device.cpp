@@ -1,4 +1,3 @@
-#include "core/problem/split.hpp"
 #include "routes/cpu/host_scratch.hpp"
 #include "routes/gpu/device_route.hpp"
 
@@ -10,22 +9,18 @@ class CpuFromDeviceRoute final : public DeviceRoute {
   CpuFromDeviceRoute(const Gpu& gpu, const Cpu& cpu, Computation work, Sites sites)
       : DeviceRoute(gpu, work, sites) {
     const Site anywhere{Memory::device, false};  // copies take any alignment
-    Problem& transforms = work.transforms;
-    transforms.in_place = false;
     if (sites.in.memory == Memory::device) {
-      const Layout copy = packed(transforms.read_element(), work.in.extents);
+      const Layout copy = packed(work.transforms.read_element(), work.in.extents);
       fetch_ = make_pipelined_route(gpu, copy_problem(work.in, copy), {anywhere, {}});
       result_offset_ = copy.storage_bytes();
-      work.in = copy;
-      if (!work.operation) transforms = set_input_aside(transforms);
+      work = work.moved_to(copy, work.out);
+      work.transforms.may_overwrite_input = true;
       sites.in = {};
     }
     if (sites.out.memory == Memory::device) {
-      const Layout copy = packed(work.operation ? work.out.element : transforms.written_element(),
-                                 work.out.extents);
+      const Layout copy = packed(core::unsplit(work.out.element), work.out.extents);
       send_ = make_pipelined_route(gpu, copy_problem(copy, work.out), {{}, anywhere});
-      work.out = copy;
-      if (!work.operation) transforms.out = copy;
+      work = work.moved_to(work.in, copy);
       sites.out = {};
     }
     scratch_.reserve(result_offset_ + (send_ ? work.out.storage_bytes() : 0),

@@ -11,33 +11,36 @@ struct Gpu {
   std::shared_ptr<Arena> arena;
   Index memory_limit = 0;  ///< 0: what can be allocated
   Index chunk_bytes = 0;
-  int threads = 1;  ///< that copy pageable data
+  int threads = 1;    ///< that copy pageable data
+  bool maps = false;  ///< chunks of pinned memory are not copied, but used where they lie
 };
 
 /// "resident" and "mapped": kernels work on device or pinned memory where it lies.
-std::unique_ptr<Route> make_direct_route(const Gpu& gpu, const Problem& problem, Sites sites);
+std::unique_ptr<Route> make_direct_route(const Gpu& gpu, const Computation& work, Sites sites);
 
 /// "staged" for small data: the same, through a pinned copy of each pageable side.
 bool can_stage_whole(const Computation& work);
-std::unique_ptr<Route> make_staged_whole_route(const Gpu& gpu, const Problem& problem, Sites sites);
+std::unique_ptr<Route> make_staged_whole_route(const Gpu& gpu, const Computation& work,
+                                               Sites sites);
 
 /// "pipelined" and "staged": chunks of the batch go up, are transformed and come down at once.
-/// `twiddle` is applied to each chunk's results, which must be packed rows.
+std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Computation& work, Sites sites);
+
+/// The same for work that keeps no sums. `twiddle` is applied to each chunk's results, which must
+/// be packed rows.
 std::unique_ptr<Route> make_pipelined_route(const Gpu& gpu, const Computation& work, Sites sites,
                                             std::optional<core::Twiddle> twiddle = {});
 
-/// "resident", "pipelined" and "staged" for an operation.
-std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Computation& work,
-                                                Sites sites);
-
 /// "shared": the GPU takes about `gpu_share` of a batch in host or pinned memory, the CPU the rest.
 bool can_share(const Computation& work);
-std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Computation& work,
                                          Sites sites, double gpu_share);
 
 /// "out_of_core": a transform in host or pinned memory as several passes of smaller ones.
+/// The CPU does the rest of an operation.
 bool can_split(const Computation& work);
-std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& problem, Sites sites);
+std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Cpu& cpu,
+                                              const Computation& work, Sites sites);
 
 /// "cpu" for data on a GPU, which is fetched and sent back.
 std::unique_ptr<Route> make_cpu_from_device_route(const Gpu& gpu, const Cpu& cpu,

@@ -57,12 +57,13 @@ class GpuSummingRoute final : public DeviceRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_gpu_operation_route(const Gpu& gpu, const Computation& work,
-                                                Sites sites) {
+std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Computation& work, Sites sites) {
+  if (!work.operation) return make_pipelined_route(gpu, work, sites);
   const Index room =
       gpu.memory_limit > 0 ? std::min(gpu.memory_limit / 4, sizes::sums_bytes) : sizes::sums_bytes;
   // Tiles that are a multiple of the lanes apart share a lane, and so run in order.
-  const auto stages = work.operation->stages(work, {sizes::lanes, room, true});
+  const auto stages = work.operation->stages(
+      work, {sizes::lanes, room, true, gpu.device.library().fuses(work.transforms)});
   if (stages) return std::make_unique<GpuSummingRoute>(gpu, work, *stages, sites);
   return make_pipelined_route(gpu, work, sites);
 }

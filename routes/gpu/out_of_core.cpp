@@ -17,6 +17,8 @@ void halve_real_part(std::byte* bin) {
   parts[1] = 0;
 }
 
+std::unique_ptr<Route> in_passes(const Gpu& gpu, const Problem& problem, Sites sites);
+
 class Splitter {
  public:
   Splitter(const Gpu& gpu, const Problem& problem, Sites sites)
@@ -54,7 +56,7 @@ class Splitter {
     const bool fits =
         is_small(pass.item_bytes()) || (pass.rank() == 1 && 3 * pass.item_bytes() <= room_);
     passes_->add(fits ? make_pipelined_route(gpu_, pass, sites_of(from, to))
-                      : make_out_of_core_route(gpu_, pass, sites_of(from, to)),
+                      : in_passes(gpu_, pass, sites_of(from, to)),
                  from, to);
   }
 
@@ -127,19 +129,41 @@ class Splitter {
   std::unique_ptr<Passes> passes_;
 };
 
-}  // namespace
-
-bool can_split(const Computation& work) {
-  if (work.operation) return false;
-  const Problem& problem = work.transforms;
-  return problem.rank() > 1 || transforms_interfere(problem) ||
-         (problem.type != Type::r2r && core::middle_factor(problem.points()) > 1);
-}
-
-std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Problem& problem, Sites sites) {
+std::unique_ptr<Route> in_passes(const Gpu& gpu, const Problem& problem, Sites sites) {
   require_room_for_one(problem);
   return can_split(problem) ? Splitter(gpu, problem, sites).take()
                             : make_pipelined_route(gpu, problem, sites);
+}
+
+/// The CPU's route of an operation, with passes through the GPU for its transforms.
+class OperationInPasses final : public DeviceRoute {
+ public:
+  OperationInPasses(const Gpu& gpu, Cpu cpu, const Computation& work, Sites sites)
+      : DeviceRoute(gpu, work, sites) {
+    cpu.elsewhere = [this](const Problem& problem) { return in_passes(this->gpu(), problem, {}); };
+    route_ = make_cpu_operation_route(cpu, work);
+  }
+
+  Index held_bytes() const override { return route_->held_bytes(); }
+
+ private:
+  void run_checked(Array in, Array out) const override { route_->run(in.host, out.host); }
+
+  std::unique_ptr<Route> route_;
+};
+
+}  // namespace
+
+bool can_split(const Computation& work) {
+  const Problem& problem = work.transforms;
+  return problem.rank() > 1 || transforms_interfere(work) ||
+         (problem.type != Type::r2r && core::middle_factor(problem.points()) > 1);
+}
+
+std::unique_ptr<Route> make_out_of_core_route(const Gpu& gpu, const Cpu& cpu,
+                                              const Computation& work, Sites sites) {
+  if (work.operation) return std::make_unique<OperationInPasses>(gpu, cpu, work, sites);
+  return in_passes(gpu, work.transforms, sites);
 }
 
 }  // namespace crossfft::routes

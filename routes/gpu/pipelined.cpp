@@ -15,6 +15,10 @@ class PipelinedRoute final : public DeviceRoute {
     if (sites.any(Memory::host)) {
       staging_ = std::make_unique<Staging>(device(), work, sites, gpu.chunk_bytes, gpu.threads);
     }
+    for (Site* site : {&sites.in, &sites.out}) {
+      // As if it were misaligned on the device, so that only our own kernels cross PCIe.
+      if (gpu.maps && site->memory == Memory::pinned) *site = {Memory::device, false};
+    }
     fit(work.transforms, std::max(sizes::gpu_step_bytes, work.transforms.item_bytes()),
         [&](Index tile_limit) {
           chunks_ =

@@ -36,8 +36,11 @@ class DirectRoute final : public DeviceRoute {
 
 }  // namespace
 
-std::unique_ptr<Route> make_direct_route(const Gpu& gpu, const Problem& problem, Sites sites) {
-  return std::make_unique<DirectRoute>(gpu, problem, sites);
+std::unique_ptr<Route> make_direct_route(const Gpu& gpu, const Computation& work, Sites sites) {
+  if (!work.operation) return std::make_unique<DirectRoute>(gpu, work.transforms, sites);
+  Gpu mapping = gpu;
+  mapping.maps = true;
+  return make_chunked_route(mapping, work, sites);
 }
 
 }  // namespace crossfft::routes

@@ -1,21 +1,25 @@
 #include <algorithm>
 #include <cmath>
 
+#include "core/operation.hpp"
 #include "core/system/thread_pool.hpp"
 #include "routes/gpu/device_route.hpp"
 
 namespace crossfft::routes {
 namespace {
 
-Problem part_of(Problem problem, std::size_t axis, Index extent) {
-  problem.shape[axis] = problem.in.extents[axis] = problem.out.extents[axis] = extent;
-  return canonical(std::move(problem));
+Computation part_of(Computation work, std::size_t axis, Index extent) {
+  Problem& p = work.transforms;
+  p.shape[axis] = p.in.extents[axis] = p.out.extents[axis] = extent;
+  if (!work.operation) return canonical(std::move(p));
+  work.in.extents[axis] = work.out.extents[axis] = extent;
+  return work;
 }
 
 /// The slowest batch axis that can be divided finely, so that the two sides share no cache line.
-std::size_t axis_to_cut(const Problem& problem) {
+std::size_t axis_to_cut(const Computation& work) {
   constexpr Index fine_enough = 16;
-  const auto batch = std::span(problem.shape).first(problem.batch_rank);
+  const auto batch = std::span(work.transforms.shape).first(batch_rank(work));
   return std::max_element(batch.begin(), batch.end(),
                           [&](Index a, Index b) { return a < std::min(b, fine_enough); }) -
          batch.begin();
@@ -23,29 +27,29 @@ std::size_t axis_to_cut(const Problem& problem) {
 
 class SharedRoute final : public DeviceRoute {
  public:
-  SharedRoute(const Gpu& gpu, Cpu cpu, const Problem& problem, Sites sites, double gpu_share)
-      : DeviceRoute(gpu, problem, sites),
+  SharedRoute(const Gpu& gpu, Cpu cpu, const Computation& work, Sites sites, double gpu_share)
+      : DeviceRoute(gpu, work, sites),
         is_staged_(sites.any(Memory::host)),
         side_queue_(make_own_queue()),
         handover_(make_event(device())) {
-    const std::size_t axis = axis_to_cut(problem);
-    const Index extent = problem.shape[axis];
+    const std::size_t axis = axis_to_cut(work);
+    const Index extent = work.transforms.shape[axis];
     const Index granule = extent >= 512 ? 8 : 1;  // keeps the CPU's part aligned
     const Index granules = extent / granule;
     const Index items = std::clamp(std::lround(gpu_share * static_cast<double>(granules)) * granule,
                                    granule, extent - granule);
-    in_offset_ = items * problem.in.strides[axis] * bytes_of(problem.in.element);
-    out_offset_ = items * problem.out.strides[axis] * bytes_of(problem.out.element);
+    in_offset_ = items * work.in.strides[axis] * bytes_of(work.in.element);
+    out_offset_ = items * work.out.strides[axis] * bytes_of(work.out.element);
 
     // One thread drives the GPU; with pageable data half of them copy for it.
     Gpu driven = gpu;
     driven.threads = is_staged_ ? std::max(cpu.threads / 2, 1) : 1;
     cpu.threads = std::max(cpu.threads - driven.threads, 1);
     is_serial_ = gpu.threads == 1;
-    on_gpu_ = make_pipelined_route(driven, part_of(problem, axis, items), sites);
+    on_gpu_ = make_chunked_route(driven, part_of(work, axis, items), sites);
     sites.in.aligned = sites.in.aligned && in_offset_ % cpu.engine.alignment() == 0;
     sites.out.aligned = sites.out.aligned && out_offset_ % cpu.engine.alignment() == 0;
-    on_cpu_ = make_cpu_route(cpu, part_of(problem, axis, extent - items), sites);
+    on_cpu_ = make_cpu_route(cpu, part_of(work, axis, extent - items), sites);
   }
 
   void throw_queued_error() const override { on_cpu_->throw_queued_error(); }
@@ -92,12 +96,12 @@ class SharedRoute final : public DeviceRoute {
 }  // namespace
 
 bool can_share(const Computation& work) {
-  return !work.operation && work.transforms.batch() > 1 && !transforms_interfere(work.transforms);
+  return batch_parts(work) > 1 && !transforms_interfere(work);
 }
 
-std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Problem& problem,
+std::unique_ptr<Route> make_shared_route(const Gpu& gpu, const Cpu& cpu, const Computation& work,
                                          Sites sites, double gpu_share) {
-  return std::make_unique<SharedRoute>(gpu, cpu, problem, sites, gpu_share);
+  return std::make_unique<SharedRoute>(gpu, cpu, work, sites, gpu_share);
 }
 
 }  // namespace crossfft::routes

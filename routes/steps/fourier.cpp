@@ -19,6 +19,11 @@ DirectSides direct_sides(const core::GpuLibrary& library, const Problem& p, Site
   return direct;
 }
 
+/// Whether the library's transform would need a second kernel, which the device's own may spare.
+bool wants_scaled(const Problem& p, Sites sites) {
+  return (p.scale != 1 || p.type == Type::c2r) && sites == Sites{scratch_site, scratch_site};
+}
+
 /// For packed bins, in rows of `row_stride`.
 core::Hermitian hermitian(const Problem& p, Index row_stride, bool completes) {
   const auto lengths = p.lengths();
@@ -90,12 +95,17 @@ StepPtr around(core::Device& device, const Problem& p, const Problem& inner, Sit
 Index fourier_tile_bytes(const core::GpuLibrary& library, const Problem& problem, Sites sites) {
   if (problem.points() == 1) return sizes::gpu_step_bytes;
   const DirectSides direct = direct_sides(library, problem, sites);
+  const bool repacks_nothing =
+      (direct.in && direct.out) || (wants_scaled(problem, sites) && library.scales(problem));
   return std::min(library.most_bytes(problem),
-                  direct.in && direct.out ? sizes::gpu_step_bytes : sizes::gpu_tile_bytes);
+                  repacks_nothing ? sizes::gpu_step_bytes : sizes::gpu_tile_bytes);
 }
 
 StepPtr fourier_step(core::Device& device, const Problem& problem, Sites sites) {
   if (problem.points() == 1) return remap_step(device, problem.in, problem.out, problem.scale);
+  if (wants_scaled(problem, sites)) {
+    if (StepPtr step = device.plan_scaled(problem)) return step;
+  }
   core::Declined declined;
   for (const DirectSides direct : {direct_sides(device.library(), problem, sites), DirectSides{}}) {
     const Problem inner = vendor_problem(problem, direct, true);

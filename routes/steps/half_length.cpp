@@ -38,7 +38,10 @@ StepPtr half_length_in(const Cpu& cpu, const Problem& problem) {
 
 bool suits_half_length(const Cpu& cpu, const Problem& problem) {
   const Index row_bytes = problem.points() * bytes_of(problem.precision());
-  return problem.has_half_spectrum() && problem.rank() == 1 && problem.points() % 2 == 0 &&
+  const Problem plain = packed_problem(problem, false);
+  return problem.in.same_places(plain.in) && problem.out.same_places(plain.out) &&
+         !problem.in_place && problem.scale == 1 && problem.has_half_spectrum() &&
+         problem.rank() == 1 && problem.points() % 2 == 0 &&
          row_bytes % cpu.engine.alignment() == 0 &&
          cpu.engine_for(problem).prefers_half_length(problem);
 }

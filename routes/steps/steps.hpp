@@ -54,4 +54,10 @@ class Chain final : public core::Step {
   Index inner_bytes_ = 0;
 };
 
+/// A step's array: one of a chain's places, and how the elements lie in it.
+struct Placed {
+  Place place;
+  Layout layout;
+};
+
 }  // namespace crossfft::routes

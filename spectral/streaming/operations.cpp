@@ -226,7 +226,8 @@ class ConvolverState final : public StreamState {
         taps_(std::move(taps)),
         overlap_(taps_.shape[0] - 1) {
     if (taps_.shape.size() > 1) {
-      core::refuse("kernel_shape ", taps_.shape, " has 2 axes, but a stream has 1");
+      core::refuse("kernel_shape ", taps_.shape, " has ", taps_.shape.size(),
+                   " axes, but a stream has 1");
     }
     const Kept kept = kept_by(taps_.mode, overlap_ + 1, overlap_ + 1);
     lead_ = overlap_ - kept.first;
@@ -293,8 +294,8 @@ StreamHandle inverse_stft_stream(Element out, std::int64_t channels, const Segme
 
 StreamHandle convolver_stream(Element in, Element out, std::int64_t channels,
                               const KernelRecord& kernel, const OptionsRecord& options) {
-  return StreamHandle(
-      std::make_shared<ConvolverState>(in, channels, read_taps(out, kernel), options));
+  return StreamHandle(std::make_shared<ConvolverState>(
+      in, channels, read_taps(out, kernel, {channels, 1}), options));
 }
 
 std::shared_ptr<const Spectrum> spectrum_of(const StreamHandle& stream) {

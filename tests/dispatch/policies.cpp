@@ -110,7 +110,7 @@ TEST_CASE("a step factory tells transforms of one shape apart" * doctest::test_s
   const auto factory = cf::routes::make_cpu_factory({engine, engine, cf::dispatch::platform()});
   const auto step = [&](Type type, Scalar precision) {
     return factory->transform(
-        cf::spectral::transforms_of(type, false, precision, {1, 2, 16}, false));
+        cf::spectral::transforms_of(type, false, precision, {1, 2, 16}, false), {});
   };
   CHECK(step(Type::c2c, Scalar::f32) == step(Type::c2c, Scalar::f32));
   CHECK(step(Type::c2c, Scalar::f32) != step(Type::c2c, Scalar::f64));

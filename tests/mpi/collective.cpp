@@ -101,6 +101,8 @@ TEST_CASE("what is wrong everywhere is named") {
   unsupported("has rank 1", {.shape = {8}});
   unsupported("along all axes", {.shape = {8, 8}, .axes = {1}});
   unsupported("in_strides", {.shape = {8, 8}, .in_strides = {9, 1}});
+  unsupported("in_weights",
+              {.shape = {8, 8}, .in_weights = cf::Weights::array(std::vector<float>(64))});
   check_refused("length 0", [] { plan_of({.shape = {8, 0}}); });
   check_refused("whose product is", [] { plan_of(cube, {.grid = {rank_count(), 2}}); });
   check_refused("only the bins", [] {

@@ -58,7 +58,8 @@ TEST_CASE("a graph replays on new data, and takes turns with other callers of it
 
 TEST_CASE("each replay of a spectrum starts its sums afresh") {
   on_every_captured_target([](const Target& target) {
-    if (target.choice.kind == RouteKind::shared) return;
+    // One channel cannot be shared, and between passes the CPU does the rest of the work.
+    if (target.choice.kind >= RouteKind::shared) return;
     const cf::Welch<float> plan(
         {{9000}}, {.segment = 64, .detrend = cf::Detrend::none, .scaling = cf::Scaling::spectrum},
         target.options());
@@ -73,6 +74,25 @@ TEST_CASE("each replay of a spectrum starts its sums afresh") {
       CHECK(fetched(power)[0] == doctest::Approx(level * level));
     }
   });
+}
+
+TEST_CASE("a graph of a filter and a product follows a new response") {
+  const FusedKernels kernels;
+  cf::Filter<float> filter({.shape = {3, 64}, .axes = {1}, .in_place = true},
+                           std::vector<float>(33, 2), {.memory = Memory::device});
+  cf::Buffer<float> data(filter.input_size(), Memory::device);
+  const TestGraph graph([&](cf::Stream stream) {
+    cf::fill(data, 1, stream);
+    filter.execute(data, stream);
+    cf::multiply(data, 10, stream);
+  });
+  const TestStream stream;
+  for (const float gain : {3.0F, 4.0F}) {
+    filter.set_response(std::vector<float>(33, gain));
+    graph.launch(stream);
+    stream.wait();
+    CHECK(fetched(data).back() == doctest::Approx(10 * gain));
+  }
 }
 
 TEST_CASE("a graph keeps the memory of a workspace that has grown since") {

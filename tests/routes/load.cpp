@@ -2,9 +2,14 @@
 #include <crossfft/spectral.hpp>
 #include <cstdlib>
 #include <span>
+#include <thread>
 
 #include "dispatch/backends.hpp"
+#include "dispatch/settings.hpp"
 #include "plan/plan_cache.hpp"
+#include "routes/gpu/staging/staging_pool.hpp"
+#include "tests/simulated/device.hpp"
+#include "tests/support/constants.hpp"
 #include "tests/support/instrumented.hpp"
 #include "tests/support/reference.hpp"
 #include "tests/support/targets.hpp"
@@ -90,6 +95,31 @@ TEST_CASE("threads share a spectrum's plan, and each has sums of its own") {
 }
 
 TEST_SUITE_END();
+
+// Otherwise they could empty the pool, for which the workspace's holder may be waiting.
+TEST_CASE("callers that wait for a workspace hold no staging memory" *
+          doctest::test_suite("once")) {
+  CHECK(succeeds_in_child([] {
+    const auto gpus = make_simulated_platform();
+    cf::dispatch::backends().gpus = gpus.get();
+    const cf::Workspace workspace;
+    cf::Options options = Target{{cf::dispatch::RouteKind::staged_whole}}.options();
+    options.workspace = workspace;
+    const cf::Plan<c64> plan({.shape = {8}, .in_place = true}, options);
+    cf::routes::StagingPool& pool = cf::routes::StagingPool::instance();
+    const Index reserved = pool.held_bytes();
+
+    std::vector<std::vector<c64>> arrays(4, std::vector<c64>(8, 1));
+    std::vector<cf::Task> tasks;
+    {
+      const cf::routes::Arena::Turn turn(*workspace.state(), true);
+      for (auto& data : arrays) tasks.push_back(plan.submit(data));
+      std::this_thread::sleep_for(std::chrono::milliseconds(100));
+    }
+    for (cf::Task& task : tasks) task.wait();
+    return pool.held_bytes() == reserved && is_dc_only(arrays.back(), 8, 1);
+  }));
+}
 
 TEST_CASE("one-call transforms of ever-changing lengths hold no more than the cache may") {
   setenv("CROSSFFT_POLICY", subject() == Subject::cpu ? "cpu" : "gpu", 1);

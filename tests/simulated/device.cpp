@@ -5,6 +5,7 @@
 #include <map>
 
 #include "backends/cuda/cufft_habits.hpp"
+#include "backends/cuda/fused/steps.hpp"
 #include "core/kernels/host_kernels.hpp"
 #include "core/kernels/remap.hpp"
 #include "core/kernels/spectral_rows.hpp"
@@ -57,6 +58,7 @@ struct Allocation {
 /// What the devices share.
 struct Driver {
   SimulatedQueues queues;
+  SimulatedLauncher launcher{queues};
   std::mutex mutex;
   std::map<const std::byte*, Allocation, std::greater<>> allocations;
   std::array<std::atomic<bool>, 2> started{};
@@ -178,6 +180,12 @@ class SimulatedDevice final : public Device {
     return crossfft::cuda::plan_safely(*this, problem,
                                        [&] { return plan_simulated_fft(queues(), problem); });
   }
+  StepPtr plan_scaled(const Problem& problem) override {
+    return crossfft::cuda::plan_scaled(*this, driver_.launcher, problem);
+  }
+  std::unique_ptr<Fuser> make_fuser(const Problem& transforms) override {
+    return crossfft::cuda::make_fuser(*this, driver_.launcher, transforms);
+  }
 
  private:
   SimulatedQueues& queues() {
@@ -197,6 +205,7 @@ class TwoDevices final : public SimulatedPlatform {
     return index < std::ssize(devices_) && driver_.started.at(index) && !driver_.inherited();
   }
   SimulatedQueues& queues() override { return driver_.queues; }
+  SimulatedLauncher& launcher() override { return driver_.launcher; }
 
   int device_count() override {
     return driver_.inherited() ? 0 : static_cast<int>(devices_.size());

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "tests/simulated/queues.hpp"
+#include "tests/simulated/launcher.hpp"
 
 namespace testing {
 
@@ -9,6 +9,7 @@ namespace testing {
 class SimulatedPlatform : public crossfft::core::Platform {
  public:
   virtual SimulatedQueues& queues() = 0;
+  virtual SimulatedLauncher& launcher() = 0;
 };
 
 SimulatedPlatform& simulated_platform();

@@ -5,33 +5,46 @@ using namespace testing;
 
 namespace {
 
-/// An image of one column stands for a signal.
+/// A long kernel is mostly zeros, which the reference skips.
+Values taps_of(Dice& dice, Index count, bool is_complex) {
+  Values taps = dice.noise(count, is_complex);
+  for (Index j = 1; j < count - 1 && count > 100; ++j) {
+    if (!dice.one_in(count / 8)) taps[j] = 0;
+  }
+  return taps;
+}
+
 template <class In, class Out>
-void check_filter(Dice& dice, const std::vector<Index>& size, std::vector<Index> kernel_size,
-                  bool is_image) {
-  const Target target = dice.target();
+void check_convolver(Dice& dice, const std::vector<Index>& size,
+                     const std::vector<Index>& kernel_size) {
   const Index channels = dice.between(1, 3);
-  const bool fits = (size[0] - kernel_size[0]) * (size[1] - kernel_size[1]) >= 0;
-  cf::ConvolverSettings settings{static_cast<cf::Mode>(dice.between(0, fits ? 2 : 1)),
-                                 dice.one_in(2)};
-  if (is_image) settings.kernel_shape = kernel_size;
-  const Array kernel{kernel_size, dice.noise(kernel_size[0] * kernel_size[1], is_complex<Out>)};
-  const Values values = dice.noise(channels * size[0] * size[1], is_complex<In>);
+  const bool fits = std::ranges::equal(size, kernel_size, std::less_equal()) ||
+                    std::ranges::equal(size, kernel_size, std::greater_equal());
+  cf::ConvolverSettings settings{
+      static_cast<cf::Mode>(dice.between(0, fits ? 2 : 1)), dice.one_in(2), {}, dice.one_in(2)};
+  if (size.size() > 1) settings.kernel_shape = kernel_size;
+  const Index kernels = settings.per_channel ? channels : 1;
+  const Target target = dice.target(channels / kernels);
+  Values taps;
+  for (Index i = 0; i < kernels; ++i) {
+    append(taps, taps_of(dice, cf::core::product(kernel_size), is_complex<Out>));
+  }
+  const Values values = dice.noise(channels * cf::core::product(size), is_complex<In>);
   Array one;
   Values expected;
   for (Index channel = 0; channel < channels; ++channel) {
-    one = direct_convolution({size, part_of(values, channel, channels)}, kernel, settings.mode,
-                             settings.correlate);
+    one = direct_convolution({size, part_of(values, channel, channels)},
+                             {kernel_size, part_of(taps, channel % kernels, kernels)},
+                             settings.mode, settings.correlate);
     append(expected, one.values);
   }
   const auto shape = [&](cf::Extents extents) {
-    if (!is_image) extents.pop_back();
     if (channels > 1) extents.insert(extents.begin(), channels);
     return extents;
   };
   const cf::Convolver<In, Out> plan(
       {shape(size), dice.strides(shape(size)), dice.strides(shape(one.shape))},
-      placed(narrowed<Out>(kernel.values), target.in), settings, target.options());
+      placed(narrowed<Out>(taps), target.in), settings, target.options());
   CHECK(plan.output_shape() == shape(one.shape));
   CHECK(relative_error(computed(plan, target, values, dice.one_in(2)), expected) <
         4 * tolerance<In>);
@@ -39,10 +52,11 @@ void check_filter(Dice& dice, const std::vector<Index>& size, std::vector<Index>
 
 template <class In>
 void check_either_kernel(Dice& dice, const std::vector<Index>& size,
-                         const std::vector<Index>& kernel_size, bool is_image) {
+                         const std::vector<Index>& kernel_size) {
   using Complex = std::complex<cf::detail::PrecisionOf<In>>;
-  (dice.one_in(4) ? check_filter<In, Complex>
-                  : check_filter<In, cf::detail::Floating<In>>)(dice, size, kernel_size, is_image);
+  (dice.one_in(4) && dice.fused_length() <= 8192
+       ? check_convolver<In, Complex>
+       : check_convolver<In, cf::detail::Floating<In>>)(dice, size, kernel_size);
 }
 
 }  // namespace
@@ -50,15 +64,25 @@ void check_either_kernel(Dice& dice, const std::vector<Index>& size,
 TEST_CASE("a signal is filtered in every mode, whether it or the kernel is the longer") {
   on_random_signals(180, []<class In>(In /*sample*/, Dice& dice) {
     const Index samples = dice.between(1, dice.is_large() ? 200000 : (dice.one_in(2) ? 30 : 12000));
-    check_either_kernel<In>(dice, {samples, 1}, {dice.between(1, 24), 1}, false);
+    check_either_kernel<In>(dice, {samples}, {dice.between(1, 24)});
+  });
+  on_fused_signals([]<class In>(In /*sample*/, Dice& dice) {
+    const Index block = dice.fused_length();
+    const Index taps = dice.between(block / 8 + 2, block / 4 + 1);
+    check_either_kernel<In>(dice, {std::max<Index>(block, 2048) + dice.between(0, 2000)}, {taps});
   });
 }
 
-TEST_CASE("an image is filtered in strips") {
-  on_random_signals(120, []<class In>(In /*sample*/, Dice& dice) {
+TEST_CASE("an image is filtered in strips, and a volume in slabs") {
+  on_random_signals(150, []<class In>(In /*sample*/, Dice& dice) {
     const Index most_rows = dice.is_large() ? 3000 : (dice.one_in(2) ? 6 : 150);
-    const std::vector<Index> size{dice.between(1, most_rows), dice.between(1, 12)};
-    check_either_kernel<In>(dice, size, {dice.between(1, 10), dice.between(1, 7)}, true);
+    std::vector<Index> size{dice.between(1, most_rows), dice.between(1, 12)};
+    std::vector<Index> kernel_size{dice.between(1, 10), dice.between(1, 7)};
+    if (dice.one_in(3)) {
+      size.push_back(dice.between(1, 5));
+      kernel_size.push_back(dice.between(1, 3));
+    }
+    check_either_kernel<In>(dice, size, kernel_size);
   });
 }
 

@@ -10,15 +10,18 @@ namespace {
 /// A signal of a few channels, and how it is to be cut.
 struct Setup {
   Setup(Dice& dice, bool is_complex, Index longest = 131)
-      : target(dice.target()),
-        channels(dice.one_in(2) ? 1 : dice.between(2, 5)),
+      : channels(dice.one_in(2) ? 1 : dice.between(2, dice.fused_length() > 0 ? 3 : 5)),
+        target(dice.target(channels)),
         shifted(dice.one_in(2)) {
     do {
       settings = dice.segments(window);
-    } while (std::ssize(window) > longest);
+    } while (std::ssize(window) > std::max(longest, dice.fused_length()));
     const Index length = std::ssize(window);
-    const Index segments = dice.is_large() ? (1 << 18) / channels / std::max<Index>(length, 8)
-                                           : (length > 131 ? 12 : 40);
+    Index segments = length > 131 ? 12 : 40;
+    if (dice.is_large()) segments = (1 << 18) / channels / std::max<Index>(length, 8);
+    if (dice.fused_length() > 0) {
+      segments = 2 + (subject() == Subject::gpu ? 1 << 16 : 1 << 12) / channels / length;
+    }
     samples = length + dice.between(0, (length - settings.overlap.value_or(length / 2)) * segments);
     values = dice.noise(channels * samples, is_complex);
   }
@@ -33,8 +36,8 @@ struct Setup {
     return direct_stft(part_of(values, channel, channels), window, settings);
   }
 
-  Target target;
   Index channels, samples = 0;
+  Target target;
   bool shifted;
   std::vector<double> window;
   cf::StftSettings settings;
@@ -64,43 +67,49 @@ void check_stft(Setup& s, cf::Output output, Dice& dice) {
   CHECK(relative_error(found, expected) < tolerance<In>);
 }
 
+const auto check_welch = []<class In>(In /*sample*/, Dice& dice) {
+  Setup s(dice, is_complex<In>, 1024);
+  s.settings.edges = cf::Edges::none;
+  Values expected;
+  for (Index channel = 0; channel < s.channels; ++channel) {
+    const std::vector<Values> segments = s.stft(channel);
+    Values mean;
+    for (const Values& bins : segments) {
+      const Values power = shown(bins, !is_complex<In>, cf::Output::power);
+      mean.resize(power.size());
+      for (std::size_t k = 0; k < mean.size(); ++k) {
+        mean[k] += power[k] / static_cast<long double>(segments.size());
+      }
+    }
+    append(expected, mean);
+  }
+  const cf::StftSettings& c = s.settings;
+  const cf::Extents in = s.shape({s.samples});
+  const cf::Welch<In> plan(
+      {in, dice.strides(in), dice.strides(s.shape({std::ssize(expected) / s.channels}))},
+      {c.sample_rate, c.segment, c.overlap, c.window, c.detrend, c.scaling, c.fft_length},
+      s.target.options());
+  CHECK(relative_error(computed(plan, s.target, s.values, s.shifted), expected) < tolerance<In>);
+};
+
+const auto check_any_stft = []<class In>(In /*sample*/, Dice& dice) {
+  using T = cf::detail::PrecisionOf<In>;
+  Setup s(dice, is_complex<In>, 1024);
+  if (dice.one_in(2)) return check_stft<In, std::complex<T>>(s, cf::Output::complex, dice);
+  constexpr std::array outputs{cf::Output::magnitude, cf::Output::power, cf::Output::decibel};
+  check_stft<In, T>(s, outputs[dice.between(0, 2)], dice);
+};
+
 }  // namespace
 
 TEST_CASE("Welch's spectrum is the mean of its segments' powers") {
-  on_random_signals(240, []<class In>(In /*sample*/, Dice& dice) {
-    Setup s(dice, is_complex<In>, 1024);
-    s.settings.edges = cf::Edges::none;
-    Values expected;
-    for (Index channel = 0; channel < s.channels; ++channel) {
-      const std::vector<Values> segments = s.stft(channel);
-      Values mean;
-      for (const Values& bins : segments) {
-        const Values power = shown(bins, !is_complex<In>, cf::Output::power);
-        mean.resize(power.size());
-        for (std::size_t k = 0; k < mean.size(); ++k) {
-          mean[k] += power[k] / static_cast<long double>(segments.size());
-        }
-      }
-      append(expected, mean);
-    }
-    const cf::StftSettings& c = s.settings;
-    const cf::Extents in = s.shape({s.samples});
-    const cf::Welch<In> plan(
-        {in, dice.strides(in), dice.strides(s.shape({std::ssize(expected) / s.channels}))},
-        {c.sample_rate, c.segment, c.overlap, c.window, c.detrend, c.scaling, c.fft_length},
-        s.target.options());
-    CHECK(relative_error(computed(plan, s.target, s.values, s.shifted), expected) < tolerance<In>);
-  });
+  on_random_signals(240, check_welch);
+  on_fused_signals(check_welch);
 }
 
 TEST_CASE("an STFT gives each segment's bins, magnitudes, powers or decibels") {
-  on_random_signals(240, []<class In>(In /*sample*/, Dice& dice) {
-    using T = cf::detail::PrecisionOf<In>;
-    Setup s(dice, is_complex<In>, 1024);
-    if (dice.one_in(2)) return check_stft<In, std::complex<T>>(s, cf::Output::complex, dice);
-    constexpr std::array outputs{cf::Output::magnitude, cf::Output::power, cf::Output::decibel};
-    check_stft<In, T>(s, outputs[dice.between(0, 2)], dice);
-  });
+  on_random_signals(240, check_any_stft);
+  on_fused_signals(check_any_stft);
 }
 
 TEST_CASE("an inverse STFT joins any segments as SciPy does, also those of no signal") {
@@ -178,9 +187,15 @@ TEST_CASE("a tone whose square no float holds keeps its level") {
       const long double density = amplitude * amplitude / 2 / (1.5 * 32);
       const cf::WelchSettings settings{.sample_rate = 16384, .segment = 512};
       const auto samples = placed(narrowed<float>(tone), target.in);
-      CHECK(near(cf::welch(samples, settings, target.options()).power[64], density));
+      // These two give their results in pageable memory, which the direct routes do not reach.
+      using cf::dispatch::RouteKind;
+      Target to_host = target;
+      RouteKind& kind = to_host.choice.kind;
+      if (kind == RouteKind::resident || kind == RouteKind::mapped) kind = RouteKind::staged;
+      const cf::Options options = to_host.options();
+      CHECK(near(cf::welch(samples, settings, options).power[64], density));
       if (target.in != cf::Memory::device) {
-        cf::WelchStream<float> stream(1, settings, target.options());
+        cf::WelchStream<float> stream(1, settings, options);
         stream.push(samples);
         CHECK(near(stream.spectrum().power[64], density));
       }

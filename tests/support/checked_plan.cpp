@@ -88,23 +88,23 @@ bool same(const Bytes& a, const Bytes& b) {
   return a.size() == b.size() && std::memcmp(a.data(), b.data(), a.size()) == 0;
 }
 
-cf::Options options_of(const Case& c) {
-  cf::Options options = c.target.options();
-  // A route for mixed memory is prepared on first use, and suits no single kind.
-  if (c.target.in != c.target.out && c.target.out == cf::Memory::host) {
-    options.memory = cf::Memory::host;
-  }
-  if (c.policy) options.policy = *c.policy;
-  options.may_overwrite_input = c.may_overwrite_input;
-  options.effort = c.effort;
-  options.device_memory_limit = c.device_memory_limit;
-  return options;
-}
-
 }  // namespace
 
 cf::core::Problem Case::problem() const {
   return cf::core::validate(in, out, transform, false).work.transforms;
+}
+
+cf::Options Case::options() const {
+  cf::Options chosen = target.options();
+  // A route for mixed memory is prepared on first use, and suits no single kind.
+  if (target.in != target.out && target.out == cf::Memory::host) {
+    chosen.memory = cf::Memory::host;
+  }
+  if (policy) chosen.policy = *policy;
+  chosen.may_overwrite_input = may_overwrite_input;
+  chosen.effort = effort;
+  chosen.device_memory_limit = device_memory_limit;
+  return chosen;
 }
 
 std::string Case::text() const {
@@ -124,7 +124,7 @@ double Case::epsilon() const {
 }
 
 CheckedPlan::CheckedPlan(const Case& c)
-    : PlanHandle(c.in, c.out, cf::detail::record(c.transform), cf::detail::record(options_of(c))),
+    : PlanHandle(c.in, c.out, cf::detail::record(c.transform), cf::detail::record(c.options())),
       case_(c) {}
 
 Array CheckedPlan::compute(const Values& input) const {
@@ -194,9 +194,9 @@ double CheckedPlan::verify(std::uint64_t seed) const {
   const std::string description = case_.text();
   INFO(description);
   const Values input = noise(seed);
-  const Array expected = reference(
-      case_.transform, case_.in.parts == Parts::real, case_.out.parts == Parts::real,
-      {input_shape(), input}, case_.out.scalar == Scalar::f32 ? Digits::of_double : Digits::all);
+  const Array expected =
+      reference(case_.transform, case_.in.parts == Parts::real, case_.out.parts == Parts::real,
+                {input_shape(), input}, case_.digits());
   const double error = worst_error(case_.transform, compute(input), expected);
   CHECK(error <= error_bound(case_.transform, case_.epsilon()));
   return error;

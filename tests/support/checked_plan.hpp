@@ -24,8 +24,11 @@ struct Case {
   cf::Effort effort = cf::Effort::quick;
 
   cf::core::Problem problem() const;
+  cf::Options options() const;
   std::string text() const;
   double epsilon() const;
+  /// What its reference needs.
+  Digits digits() const { return out.scalar == Scalar::f32 ? Digits::of_double : Digits::all; }
 };
 
 template <class In, class Out = In>
@@ -37,6 +40,8 @@ Case case_of(const cf::Transform& transform, const Target& target) {
 class CheckedPlan : public cf::detail::PlanHandle {
  public:
   explicit CheckedPlan(const Case& c);
+  /// Another kind of plan, with the case's types and layouts.
+  CheckedPlan(Case c, PlanHandle made) : PlanHandle(std::move(made)), case_(std::move(c)) {}
 
   /// Runs it on a row-major input. Checks the route, and that only the output was written.
   Array compute(const Values& input) const;

@@ -29,6 +29,12 @@ T counted(T handle) {
   return handle;
 }
 
+template <class T>
+T fused(T offer) {
+  if (offer) ++instruments().fused;
+  return offer;
+}
+
 class InstrumentedStep final : public Step {
  public:
   explicit InstrumentedStep(std::unique_ptr<Step> step) : step_(counted(std::move(step))) {}
@@ -121,6 +127,12 @@ class InstrumentedDevice final : public Device {
     Planned<Step> planned = fallible().plan_fft(problem);
     if (planned.plan) planned.plan = std::make_unique<InstrumentedStep>(std::move(planned.plan));
     return planned;
+  }
+  StepPtr plan_scaled(const Problem& problem) override {
+    return fused(fallible().plan_scaled(problem));
+  }
+  std::unique_ptr<Fuser> make_fuser(const Problem& transforms) override {
+    return fused(fallible().make_fuser(transforms));
   }
 
  private:

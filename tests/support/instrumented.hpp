@@ -15,6 +15,8 @@ struct Instruments {
   Counter made{0};
   Counter device_bytes{0};
   Counter pinned_bytes{0};
+  /// Scaled transforms and fusers that a device has given.
+  Counter fused{0};
 
   /// The call that many from now fails; 0: none.
   Counter calls_until_failure{0};

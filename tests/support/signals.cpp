@@ -32,22 +32,33 @@ cf::Extents Dice::strides(const cf::Extents& shape) {
   return strides;
 }
 
-Target Dice::target() {
+Target Dice::target(Index channels) {
   const auto threads = static_cast<int>(is_large_ ? between(2, 64) : between(1, 4));
   if (subject() == Subject::cpu) return {{RouteKind::cpu, threads}};
   const auto in = static_cast<Memory>(between(0, 2));
   const auto out = one_in(2) ? in : static_cast<Memory>(between(0, 2));
-  if (one_in(8)) return {{RouteKind::cpu, threads}, in, out};
   const bool is_staged = in == Memory::host || out == Memory::host;
-  return {{is_staged ? RouteKind::staged : RouteKind::pipelined, threads,
-           Index{is_large_ ? 16384 : 256} << between(0, 6)},
-          in,
-          out};
+  const Index least_chunk = is_large_ ? 16384 : std::max<Index>(256, 16 * fused_length_);
+  cf::dispatch::Choice choice{is_staged ? RouteKind::staged : RouteKind::pipelined, threads,
+                              least_chunk << between(0, 6)};
+  const bool is_on_host = in != Memory::device && out != Memory::device;
+  const Index other = between(fused_length_ > 0 ? 2 : 0, 8);
+  if (other == 0) choice.kind = RouteKind::cpu;
+  if (other == 1 && is_on_host && !is_large_) choice.kind = RouteKind::out_of_core;
+  if (other == 2 && is_on_host && channels > 1) {
+    choice = {RouteKind::shared, threads, choice.chunk_bytes, 0.5};
+  }
+  if (other >= 6 && !is_staged) choice.kind = RouteKind::mapped;
+  if (other == 8 && is_staged && !is_large_) choice.kind = RouteKind::staged_whole;
+  return {choice, in, out};
 }
 
 cf::StftSettings Dice::segments(std::vector<double>& window) {
   constexpr std::array lengths{1, 2, 5, 16, 16, 24, 45, 64, 131, 1024};
-  const Index length = lengths[between(0, std::ssize(lengths) - 1)];
+  Index length = lengths[between(0, std::ssize(lengths) - 1)];
+  if (fused_length_ > 0) {
+    length = one_in(4) ? between(fused_length_ / 2, fused_length_) : fused_length_;
+  }
   cf::StftSettings settings{.sample_rate = static_cast<double>(between(1, 50)), .segment = length};
   window.assign(length, 1);
   for (Index j = 0; j < length && length > 1; ++j) {
@@ -59,8 +70,11 @@ cf::StftSettings Dice::segments(std::vector<double>& window) {
     for (double& value : window) value = static_cast<double>(between(50, 200)) / 100;
     settings.window = cf::Window::custom(window);
   }
-  if (one_in(2)) settings.overlap = between(0, length > 64 ? length * 3 / 4 : length - 1);
+  if (one_in(2)) {
+    settings.overlap = between(0, length > 64 || fused_length_ > 0 ? length * 3 / 4 : length - 1);
+  }
   if (one_in(4)) settings.fft_length = length <= 64 ? 64 : 2 * length;
+  if (fused_length_ > 0) settings.fft_length = fused_length_;
   if (one_in(2) && length > 1) settings.detrend = cf::Detrend::constant;
   if (one_in(2)) settings.scaling = cf::Scaling::density;
   if (one_in(2)) settings.edges = cf::Edges::none;

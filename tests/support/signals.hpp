@@ -12,10 +12,14 @@ namespace testing {
 
 class Dice {
  public:
-  explicit Dice(std::uint64_t seed, bool is_large = false) : engine_(seed), is_large_(is_large) {}
+  explicit Dice(std::uint64_t seed, bool is_large = false, Index fused_length = 0)
+      : engine_(seed), is_large_(is_large), fused_length_(fused_length) {}
 
   /// Whether the signal is to be long enough for up to 64 threads.
   bool is_large() const { return is_large_; }
+
+  /// If not 0, the length of the transforms, which are few enough for simulated fused kernels.
+  Index fused_length() const { return fused_length_; }
 
   Index between(Index least, Index most) {
     return least + static_cast<Index>(engine_() % (most - least + 1));
@@ -28,8 +32,8 @@ class Dice {
   /// Packed, or in any order and with gaps.
   cf::Extents strides(const cf::Extents& shape);
 
-  /// A route that operations take, with any memory that it accepts.
-  Target target();
+  /// A route for an operation on that many channels, with any memory that it accepts.
+  Target target(Index channels = 1);
 
   /// Also sets `window` to the window's values.
   cf::StftSettings segments(std::vector<double>& window);
@@ -37,6 +41,7 @@ class Dice {
  private:
   std::mt19937_64 engine_;
   bool is_large_;
+  Index fused_length_;
 };
 
 template <class T>
@@ -109,6 +114,25 @@ void on_random_signals(Index seeds, const Test& test) {
       case 4: CHECK_NOTHROW(test(c128{}, dice)); break;
       default: CHECK_NOTHROW(test(cf::ComplexInt16{}, dice));
     }
+  });
+}
+
+/// The same at each length that a GPU fuses, with the types of sample that it fuses.
+template <class Test>
+void on_fused_signals(const Test& test) {
+  constexpr Index lengths = 9;
+  const Index rounds = subject() == Subject::gpu ? 24 : (sanitized ? 1 : 2);
+  on_seeds(lengths * rounds, [&](Index seed) {
+    Dice dice(seed, false, Index{64} << seed % lengths);
+    const FusedKernels kernels;
+    const bool is_real = dice.fused_length() > 8192 || seed % 2 == 0;
+    switch ((is_real ? 0 : 2) + dice.between(0, 1)) {
+      case 0: CHECK_NOTHROW(test(float{}, dice)); break;
+      case 1: CHECK_NOTHROW(test(std::int16_t{}, dice)); break;
+      case 2: CHECK_NOTHROW(test(c64{}, dice)); break;
+      default: CHECK_NOTHROW(test(cf::ComplexInt16{}, dice));
+    }
+    kernels.check_used();
   });
 }
 

@@ -78,23 +78,38 @@ Values shown(const Values& bins, bool one_sided, cf::Output output) {
 
 Array direct_convolution(const Array& x, const Array& kernel, cf::Mode mode, bool correlate) {
   Array result;
-  std::array<Index, 2> first{};
-  for (const std::size_t axis : {0, 1}) {
-    const Index full = x.shape[axis] + kernel.shape[axis] - 1;
-    const Index valid = std::abs(x.shape[axis] - kernel.shape[axis]) + 1;
-    result.shape.push_back(
-        mode == cf::Mode::full ? full : (mode == cf::Mode::same ? x.shape[axis] : valid));
-    first[axis] = (full - result.shape[axis]) / 2;
+  // As three axes, of which the first may have one point.
+  using Triple = std::array<Index, 3>;
+  Triple size{1, 1, 1};
+  Triple reach = size;
+  Triple kept = size;
+  Triple first{};
+  for (std::size_t axis = 0; axis < x.shape.size(); ++axis) {
+    const std::size_t i = axis + 3 - x.shape.size();
+    size[i] = x.shape[axis];
+    reach[i] = kernel.shape[axis];
+    const Index full = size[i] + reach[i] - 1;
+    const Index valid = std::abs(size[i] - reach[i]) + 1;
+    kept[i] = mode == cf::Mode::full ? full : (mode == cf::Mode::same ? size[i] : valid);
+    first[i] = (full - kept[i]) / 2;
+    result.shape.push_back(kept[i]);
   }
-  result.values.resize(result.shape[0] * result.shape[1]);
+  const auto position = [](Index j, const Triple& shape) {
+    return Triple{j / shape[2] / shape[1], j / shape[2] % shape[1], j % shape[2]};
+  };
+  result.values.resize(kept[0] * kept[1] * kept[2]);
   const Index taps = std::ssize(kernel.values);
   for (Index tap = 0; tap < taps; ++tap) {
     const Exact weight = correlate ? std::conj(kernel.values[taps - 1 - tap]) : kernel.values[tap];
-    for (Index j = 0; j < std::ssize(x.values); ++j) {
-      const Index row = j / x.shape[1] + tap / kernel.shape[1] - first[0];
-      const Index column = j % x.shape[1] + tap % kernel.shape[1] - first[1];
-      if (row < 0 || row >= result.shape[0] || column < 0 || column >= result.shape[1]) continue;
-      result.values[row * result.shape[1] + column] += weight * x.values[j];
+    const Triple delay = position(tap, reach);
+    for (Index j = 0; j < std::ssize(x.values) && weight != Exact{}; ++j) {
+      const Triple from = position(j, size);
+      Index place = 0;
+      for (std::size_t i = 0; i < 3 && place >= 0; ++i) {
+        const Index along = from[i] + delay[i] - first[i];
+        place = along >= 0 && along < kept[i] ? place * kept[i] + along : -1;
+      }
+      if (place >= 0) result.values[place] += weight * x.values[j];
     }
   }
   return result;

@@ -18,7 +18,7 @@ Values direct_istft(const std::vector<Values>& segments, const std::vector<doubl
 /// What a plan gives for one segment's bins.
 Values shown(const Values& bins, bool one_sided, crossfft::Output output);
 
-/// Of two arrays of rank 2.
+/// Of two arrays of one rank, up to 3.
 Array direct_convolution(const Array& x, const Array& kernel, crossfft::Mode mode, bool correlate);
 
 /// The largest difference over the largest expected value. Infinite if the sizes differ.

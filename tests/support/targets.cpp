@@ -2,6 +2,8 @@
 
 #include "core/system/failure.hpp"
 #include "dispatch/backends.hpp"
+#include "tests/simulated/device.hpp"
+#include "tests/support/instrumented.hpp"
 
 namespace testing {
 
@@ -47,6 +49,23 @@ void on_every_batch_target(const std::function<void(const Target&)>& test) {
   if (subject() != Subject::cpu) {
     test({{RouteKind::shared, 2, 4096, 0.5}, Memory::pinned, Memory::pinned});
   }
+}
+
+FusedKernels::FusedKernels(int shared_bytes)
+    : earlier_launches_(simulated_platform().launcher().launches),
+      earlier_plans_(instruments().fused) {
+  simulated_platform().launcher().shared_bytes = shared_bytes;
+}
+
+FusedKernels::~FusedKernels() { simulated_platform().launcher().shared_bytes = 0; }
+
+int FusedKernels::launches() const {
+  return simulated_platform().launcher().launches - earlier_launches_;
+}
+
+void FusedKernels::check_used() const {
+  if (subject() != Subject::cpu) CHECK(instruments().fused > earlier_plans_);
+  if (subject() == Subject::simulated) CHECK(launches() > 0);
 }
 
 TestStream::TestStream() {

@@ -31,6 +31,24 @@ void on_every_target(const std::function<void(const Target&)>& test);
 /// The same with the shared route too, which takes only batches.
 void on_every_batch_target(const std::function<void(const Target&)>& test);
 
+/// While it lives, the simulated device has the fused kernels, as a GPU always does.
+class FusedKernels {
+ public:
+  explicit FusedKernels(int shared_bytes = 227 * 1024);
+  FusedKernels(const FusedKernels&) = delete;
+  FusedKernels& operator=(const FusedKernels&) = delete;
+  ~FusedKernels();
+
+  /// On the simulated device.
+  int launches() const;
+  /// That a device has fused something since, unless the subject is the CPU.
+  void check_used() const;
+
+ private:
+  int earlier_launches_;
+  std::int64_t earlier_plans_;
+};
+
 /// A stream of the first device, as a host program would own one.
 class TestStream {
  public:

@@ -72,4 +72,16 @@ concept OtherThan = !std::same_as<A, B>;
 template <class Z>
 concept Complex = std::same_as<Z, std::complex<PrecisionOf<Z>>>;
 
+template <class T>
+concept FloatingSample = Real<T> || Complex<T>;
+
+/// A sample that lies in one array.
+template <class T>
+concept WholeSample = Sample<T> && element_of<T>
+.parts != Parts::split;
+
+/// The floating-point form of a sample.
+template <WholeSample T>
+using Floating = std::conditional_t<Number<T>, PrecisionOf<T>, std::complex<PrecisionOf<T>>>;
+
 }  // namespace crossfft::detail

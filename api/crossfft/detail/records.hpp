@@ -9,6 +9,7 @@
 
 namespace crossfft {
 class Policy;
+class Weights;
 class Workspace;
 }  // namespace crossfft
 
@@ -33,6 +34,7 @@ struct TransformRecord {
   ListRecord in_strides, out_strides;
   std::int64_t in_place = 0, kind = 0;
   ListRecord in_shape;
+  const Weights *in_weights = nullptr, *out_weights = nullptr;
 };
 
 struct OptionsRecord {

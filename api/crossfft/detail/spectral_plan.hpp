@@ -41,16 +41,8 @@ struct KernelRecord {
   std::size_t count = 0;
   std::int64_t memory = 0, mode = 0, correlate = 0;
   ListRecord shape;
+  std::int64_t per_channel = 0;
 };
-
-/// A sample that lies in one array.
-template <class T>
-concept WholeSample = Sample<T> && element_of<T>
-.parts != Parts::split;
-
-/// The floating-point form of a sample.
-template <WholeSample T>
-using Floating = std::conditional_t<Number<T>, PrecisionOf<T>, std::complex<PrecisionOf<T>>>;
 
 /// The members of `Plan` that run it, out of place.
 template <class In, class Out>

@@ -3,7 +3,6 @@
 #include "routes/gpu/packing.hpp"
 #include "routes/gpu/staging/staging_pool.hpp"
 #include "routes/sizes.hpp"
-#include "routes/steps/compose.hpp"
 
 namespace crossfft::routes {
 namespace {
@@ -12,28 +11,21 @@ constexpr Index least_slice_bytes = 16 * core::KiB;
 
 class StagedWholeRoute final : public DeviceRoute {
  public:
-  StagedWholeRoute(const Gpu& gpu, const Problem& problem, Sites sites)
-      : DeviceRoute(gpu, problem, sites),
-        in_(problem.in, sites.in),
-        out_(problem.out, sites.out),
-        queue_(make_own_queue()) {
-    Problem inner = problem;
-    inner.in = in_.layout;
-    inner.out = out_.layout;
-    inner.in_place = false;
-    inner.may_overwrite_input = in_.is_staged || (problem.may_overwrite_input && !problem.in_place);
+  StagedWholeRoute(const Gpu& gpu, const Computation& work, Sites sites)
+      : DeviceRoute(gpu, work, sites), in_(work.in, sites.in), out_(work.out, sites.out) {
+    Computation inner = work.moved_to(in_.layout, out_.layout);
+    inner.transforms.may_overwrite_input =
+        in_.is_staged || (work.transforms.may_overwrite_input && !work.transforms.in_place);
     if (in_.is_staged && out_.is_staged &&
         in_.layout.storage_bytes() + out_.layout.storage_bytes() > sizes::staging_buffer_bytes) {
       buffers_ = 2;
     }
     if (in_.is_staged && buffers_ == 1) result_offset_ = in_.layout.storage_bytes();
     StagingPool::instance().reserve(device(), buffers_);
-    fit(problem, sizes::gpu_step_bytes, [&](Index tile_limit) {
-      step_ = compose(device(), inner, {in_.site, out_.site}, tile_limit);
-      return Needs{step_->scratch_bytes()};
-    });
+    mapped_ = make_direct_route(gpu, inner, {in_.site, out_.site});
   }
 
+  Index held_bytes() const override { return mapped_->held_bytes(); }
   Index alignment() const override {
     return in_.is_staged && out_.is_staged ? 1 : DeviceRoute::alignment();
   }
@@ -69,35 +61,32 @@ class StagedWholeRoute final : public DeviceRoute {
   }
 
   void run_checked(Array in, Array out) const override {
+    // Before the lease, as on every route: the turn's holder may be waiting for the pool.
     const Arena::Turn turn = take_turn();
     const StagingPool::Lease lease(device(), buffers_);
-    const Data source = in_.is_staged ? in_.layout.in_storage(lease[0]) : in.device;
+    const Data source = in_.is_staged ? in_.layout.in_storage(lease[0]) : in.host;
     const Data result =
-        out_.is_staged ? out_.layout.in_storage(lease[buffers_ - 1] + result_offset_) : out.device;
+        out_.is_staged ? out_.layout.in_storage(lease[buffers_ - 1] + result_offset_) : out.host;
     copy(Packing::Way::pack, in_, in.host, source);
-    turn.begin(queue_.get(), 0);
-    run_and_wait(device(), queue_.get(),
-                 [&] { step_->enqueue(source, result, turn.memory(), queue_.get()); });
+    mapped_->run(source, result);
     copy(Packing::Way::unpack, out_, out.host, result);
   }
 
   PinnedSide in_, out_;
   Index buffers_ = 1;
   Index result_offset_ = 0;
-  core::Queue queue_;
-  StepPtr step_;
+  std::unique_ptr<Route> mapped_;
 };
 
 }  // namespace
 
 bool can_stage_whole(const Computation& work) {
-  return !work.operation &&
-         std::max(work.in.bytes(), work.out.bytes()) <= sizes::staging_buffer_bytes;
+  return std::max(work.in.bytes(), work.out.bytes()) <= sizes::staging_buffer_bytes;
 }
 
-std::unique_ptr<Route> make_staged_whole_route(const Gpu& gpu, const Problem& problem,
+std::unique_ptr<Route> make_staged_whole_route(const Gpu& gpu, const Computation& work,
                                                Sites sites) {
-  return std::make_unique<StagedWholeRoute>(gpu, problem, sites);
+  return std::make_unique<StagedWholeRoute>(gpu, work, sites);
 }
 
 }  // namespace crossfft::routes

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <crossfft/detail/spectral_plan.hpp>
+
+namespace crossfft {
+namespace detail {
+
+CROSSFFT_API PlanHandle filter_plan(Element in, const TransformRecord& transform,
+                                    const Numbers& response, const OptionsRecord& options);
+CROSSFFT_API const Extents& response_shape(const PlanHandle& filter);
+CROSSFFT_API void set_response(const PlanHandle& filter, const Numbers& response);
+
+}  // namespace detail
+
+/// Transforms, multiplies by a response and transforms back, in one plan. The data crosses to the
+/// GPU once, and its spectrum never comes back. The output has the transform's `shape`.
+template <detail::WholeSample In>
+class Filter : public detail::SpectralPlan<In, detail::Floating<In>> {
+ public:
+  Filter() = default;  ///< An empty filter.
+
+  /// The response has a real or complex factor for each bin of one transform, packed. It is copied
+  /// from any kind of memory.
+  template <detail::Factors R>
+  Filter(const Transform& transform, const R& response, const Options& options = {})
+      : Filter::SpectralPlan(detail::filter_plan(detail::element_of<In>, detail::record(transform),
+                                                 detail::numbers(response),
+                                                 detail::record(options))) {}
+
+  using Filter::SpectralPlan::execute;
+  using Filter::SpectralPlan::submit;
+
+  /// For a transform that is `in_place`, whose real rows need no padding here.
+  void execute(View<detail::Floating<In>> data) const {
+    this->run_in_place(detail::operand(data), sizeof(detail::Floating<In>), nullptr);
+  }
+  void execute(View<detail::Floating<In>> data, Stream stream) const {
+    this->run_in_place(detail::operand(data), sizeof(detail::Floating<In>), &stream);
+  }
+  Task submit(View<detail::Floating<In>> data) const {
+    return this->start_in_place(detail::operand(data), sizeof(detail::Floating<In>));
+  }
+
+  /// The extents of the bins, less the batch axes.
+  const Extents& response_shape() const { return detail::response_shape(*this); }
+
+  /// Replaces the response without planning again. The filter must be idle: wait for its streams
+  /// and tasks first. Graphs that have captured it use the new response.
+  template <detail::Factors R>
+  void set_response(const R& response) {
+    detail::set_response(*this, detail::numbers(response));
+  }
+};
+
+}  // namespace crossfft
