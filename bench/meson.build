@@ -20,13 +20,14 @@ endif
 cufft = cpp.find_library('cufft', dirs: cuda_libdir)
 peers = shared_library(
   'peers', 'peers/cufft.cpp', 'peers/fftw.cpp',
-  custom_target(input: 'peers/scale.cu', output: 'scale.o', depfile: 'scale.d', command: nvcc_command),
+  custom_target(input: 'peers/products.cu', output: 'products.o', depfile: 'products.d', command: nvcc_command),
   include_directories: includes,
   dependencies: [fftw_system, cuda_runtime, cufft],
   link_args: '-Wl,--exclude-libs,ALL',
 )
 common = {'include_directories': includes, 'link_with': [fixture, peers]}
 
+executable('bench-fused', 'fused.cpp', dependencies: crossfft_dep, kwargs: common)
 executable('bench-overhead', 'overhead.cpp', dependencies: crossfft_dep, kwargs: common)
 executable('bench-drop-in', 'drop_in.cpp', dependencies: [crossfft_dep, drop_in_dep, dependency('dl')], include_directories: includes, link_with: fixture)
 cufftw = [cuda_runtime, cpp.find_library('cufftw', dirs: cuda_libdir)]

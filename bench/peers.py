@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Times CuPy and PyTorch on the work of bench-cufftw ("fft") and bench-spectral ("spectral")."""
+"""Times CuPy and PyTorch on the work of three benchmarks.
+
+They are bench-cufftw ("fft"), bench-spectral ("spectral") and bench-fused's images ("filter").
+"""
 
 import statistics
 import sys
@@ -21,6 +24,7 @@ SHAPES = [
     (16384, 1009),
     (1 << 17, 512),
 ]
+IMAGES = [(1, 4096, 4096), (9, 1080, 1920), (64, 512, 512), (64, 1080, 1920)]
 ROUNDS = 3
 
 SAMPLES = 1 << 26
@@ -56,6 +60,22 @@ def time_fft(shape: tuple[int, ...]) -> list[str]:
         dc = (-1, *(0 for _ in axes))
         cells.append(median_time(run, dc, signal[-1].sum(dtype=numpy.complex128)))
     return cells
+
+
+def time_filter(shape: tuple[int, int, int]) -> list[str]:
+    """Into a new array, as CuPy gives it, and into one that is kept."""
+    images = numpy.random.default_rng(1).random(shape, dtype=numpy.float32) + 1
+    out = numpy.full_like(images, numpy.nan)
+    delay = numpy.exp(-2j * numpy.pi * numpy.fft.rfftfreq(shape[2])).astype(numpy.complex64)
+    response = cupy.asarray(numpy.tile(delay, (shape[1], 1)))
+
+    def filtered() -> Any:
+        bins = cupy.fft.rfft2(cupy.asarray(images))
+        bins *= response
+        return cupy.fft.irfft2(bins, shape[1:])
+
+    runs: list[Callable[[], Any]] = [lambda: filtered().get(), lambda: filtered().get(out=out)]
+    return [median_time(run, (-1, -1, 1), images[-1, -1, 0]) for run in runs]
 
 
 def torch_powers(signal: Any, detrends: bool) -> Any:
@@ -120,13 +140,17 @@ def time_spectral() -> None:
 
 
 def main() -> None:
-    parts = sys.argv[1:] or ["fft", "spectral"]
+    parts = sys.argv[1:] or ["fft", "spectral", "filter"]
     if "fft" in parts:
         print("| Batch and lengths | CuPy | PyTorch on the CPU |\n| --- | --- | --- |")
         for shape in SHAPES:
             print(f"| {shape} | {' | '.join(time_fft(shape))} |", flush=True)
     if "spectral" in parts:
         time_spectral()
+    if "filter" in parts:
+        print("| Images | CuPy | CuPy, into a kept array |\n| --- | --- | --- |")
+        for images in IMAGES:
+            print(f"| {images} | {' | '.join(time_filter(images))} |", flush=True)
 
 
 if __name__ == "__main__":

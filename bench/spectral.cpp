@@ -3,44 +3,18 @@
 #include <chrono>
 #include <crossfft/spectral.hpp>
 #include <cstdio>
-#include <numbers>
-#include <random>
 
 #include "bench/support/fixture.hpp"
+#include "bench/support/tone.hpp"
 
 namespace {
 
 using namespace bench;
-using cf::Memory;
 using cf::Policy;
 
 constexpr Index samples = Index{1} << 26;
 constexpr Index segment = 4096;
-constexpr Index tone_bin = 512;
-constexpr double amplitude = 1000;
-constexpr double mean_square = amplitude * amplitude / 2;
-
-/// With a little noise: the empty bins of a pure tone would have denormal powers, which are slow.
-template <class T>
-std::vector<T> tone(Index count) {
-  constexpr Index period = segment / tone_bin;
-  std::array<double, period> wave{};
-  for (Index j = 0; j < period; ++j) {
-    wave[j] = amplitude * std::cos(2 * std::numbers::pi * static_cast<double>(j) / period);
-  }
-  std::vector<T> values(count);
-  std::minstd_rand random;
-  for (Index j = 0; j < count; ++j) {
-    values[j] = static_cast<T>(wave[j % period] + static_cast<double>(random() % 3) - 1);
-  }
-  return values;
-}
-
-void require(double found, double expected) {
-  if (!(std::abs(found / expected - 1) < 1e-3)) {
-    throw std::runtime_error("a wrong result: " + std::to_string(found));
-  }
-}
+constexpr Index tone_bin = segment / tone_period;
 
 void print_timed(const std::string& name, const cf::Decision& decision, const Runner& run) {
   const auto times = cf::core::race(std::vector{run}, {.seconds = 0.2, .least_rounds = 7});
@@ -52,11 +26,7 @@ template <class In>
 void time_plan(const std::string& name, const cf::detail::SpectralPlan<In, float>& plan,
                cf::View<const In> in, Index probe, double expected) {
   std::vector<float> out(plan.output_size(), NAN);
-  cf::Buffer<float> beside(in.memory() == Memory::host ? 0 : out.size(), in.memory());
-  const cf::View<float> result = in.memory() == Memory::host ? cf::View<float>(out) : beside.view();
-  cf::copy(out, result);
-  print_timed(name, plan.decision(), [&] { plan.execute(in, result); });
-  cf::copy(result, out);
+  print_timed(name, plan.decision(), [&] { plan.execute(in, out); });
   require(out[probe], expected);
 }
 
@@ -64,28 +34,21 @@ void time_whole(const std::string& where, const cf::Options& options) {
   const std::vector<float> signal = tone<float>(samples);
   const cf::WelchSettings settings{.segment = segment, .scaling = cf::Scaling::spectrum};
   time_plan<float>("Welch, " + where, cf::Welch<float>({{samples}}, settings, options), signal,
-                   tone_bin, mean_square);
-  print_timed("cf::welch, " + where, cf::welch(signal, settings, options).decision,
-              [&] { require(cf::welch(signal, settings, options).power[tone_bin], mean_square); });
+                   tone_bin, tone_mean_square);
+  print_timed("cf::welch, " + where, cf::welch(signal, settings, options).decision, [&] {
+    require(cf::welch(signal, settings, options).power[tone_bin], tone_mean_square);
+  });
   time_plan<std::int16_t>("Welch of int16, " + where,
                           cf::Welch<std::int16_t>({{samples}}, settings, options),
-                          tone<std::int16_t>(samples), tone_bin, mean_square);
+                          tone<std::int16_t>(samples), tone_bin, tone_mean_square);
   const cf::Stft<float, float> stft({{samples}}, {.segment = segment, .edges = cf::Edges::none},
                                     options);
   time_plan<float>("Spectrogram, " + where, stft, signal,
                    static_cast<Index>(stft.output_size()) - segment / 2 - 1 + tone_bin,
-                   mean_square);
+                   tone_mean_square);
   const std::vector<float> taps = tone<float>(segment + 1);
   time_plan<float>("Convolution, " + where, cf::Convolver<float>({{samples}}, taps, {}, options),
-                   signal, samples - 8, mean_square * (segment + 2));
-}
-
-void time_resident() {
-  cf::Buffer<float> signal(samples, Memory::device);
-  cf::copy(tone<float>(samples), signal);
-  const cf::Welch<float> plan({{samples}}, {.segment = segment, .scaling = cf::Scaling::spectrum},
-                              {.memory = Memory::device});
-  time_plan<float>("Welch, data on the GPU", plan, signal, tone_bin, mean_square);
+                   signal, samples - 8, tone_mean_square * (segment + 2));
 }
 
 /// On signals that no cache holds, with one thread and with all.
@@ -100,18 +63,18 @@ void time_cpu() {
       const Index bin = length * tone_bin / segment;
       const cf::WelchSettings settings{.segment = length, .scaling = cf::Scaling::spectrum};
       time_plan<float>("Welch " + what, cf::Welch<float>(shape, settings, options), signal, bin,
-                       mean_square);
+                       tone_mean_square);
       time_plan<std::int16_t>("Welch of int16 " + what,
                               cf::Welch<std::int16_t>(shape, settings, options), integers, bin,
-                              mean_square);
+                              tone_mean_square);
       time_plan<float>(
           "Spectrogram " + what,
           cf::Stft<float, float>(shape, {.segment = length, .edges = cf::Edges::none}, options),
-          signal, bin, mean_square);
+          signal, bin, tone_mean_square);
       const Index reach = length / 32 * 8;
       time_plan<float>("Convolution " + std::to_string(reach + 1) + what.substr(what.find(',')),
                        cf::Convolver<float>(shape, tone<float>(reach + 1), {}, options), signal,
-                       samples / 8, mean_square * static_cast<double>(reach + 2));
+                       samples / 8, tone_mean_square * static_cast<double>(reach + 2));
     }
   }
 }
@@ -128,7 +91,7 @@ void time_block(const std::string& where, const cf::Options& options) {
     plan.execute(block, bins);
     time = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
   }
-  require(std::abs(bins[segment / 2 + 1 + tone_bin]), amplitude / 2);
+  require(std::abs(bins[segment / 2 + 1 + tone_bin]), tone_amplitude / 2);
   std::sort(times.begin(), times.end());
   print_row({"STFT of 64 x 4096, 99th percentile, " + where, plan.decision().route,
              time_text(times[runs * 99 / 100])});
@@ -143,8 +106,6 @@ int main(int argc, char** argv) try {
     return 0;
   }
   print_heading("Segments of 4096 at half overlap; 4097 taps", {"Work", "Route", "Time"});
-  if (cf::gpu_count() > 0) time_resident();
-  if (argc > 1 && std::string(argv[1]) == "resident") return 0;
   std::vector<std::pair<std::string, Policy>> policies{{"automatic", Policy::automatic()},
                                                        {"CPU", Policy::cpu()}};
   if (cf::gpu_count() > 0) policies.emplace_back("GPU", Policy::gpu());

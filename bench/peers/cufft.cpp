@@ -5,7 +5,7 @@
 #include <stdexcept>
 
 #include "bench/peers/peers.hpp"
-#include "bench/peers/scale.hpp"
+#include "bench/peers/products.hpp"
 
 namespace bench {
 namespace {
@@ -39,8 +39,12 @@ class RawPlan {
   RawPlan& operator=(const RawPlan&) = delete;
   ~RawPlan() { cufftDestroy(plan_); }
 
-  void launch(void* in, void* out) const {
+  void launch_unscaled(void* in, void* out) const {
     check(cufftXtExec(plan_, in, out, job_.is_inverse() ? CUFFT_INVERSE : CUFFT_FORWARD));
+  }
+
+  void launch(void* in, void* out) const {
+    launch_unscaled(in, out);
     if (!job_.is_inverse()) return;
     const Index count = job_.bytes(false) / job_.scalar_bytes();
     const double scale = 1 / static_cast<double>(job_.points());
@@ -63,6 +67,31 @@ Runner raw_cufft(const Job& job, const void* in, void* out) {
   return [=, plan = std::make_shared<RawPlan>(job)] {
     if (copy) check(cudaMemcpyAsync(copy.get(), in, bytes, cudaMemcpyDeviceToDevice));
     plan->launch(copy ? copy.get() : const_cast<void*>(in), out);
+    check(cudaStreamSynchronize(nullptr));
+  };
+}
+
+Runner unscaled_cufft(const Job& job, void* in, void* out) {
+  return [=, plan = std::make_shared<RawPlan>(job)] {
+    plan->launch_unscaled(in, out);
+    check(cudaStreamSynchronize(nullptr));
+  };
+}
+
+Runner cufft_filter(const Job& job, std::vector<std::complex<float>> response, void* in,
+                    void* out) {
+  Job back = job;
+  back.type = job.is_real(true) ? Type::real_inverse : Type::inverse;
+  for (auto& factor : response) factor /= static_cast<float>(job.points());
+  const auto length = static_cast<int>(response.size());
+  const Index bytes = length * Index{sizeof(response[0])};
+  const auto factors = device_array(bytes);
+  check(cudaMemcpy(factors.get(), response.data(), bytes, cudaMemcpyHostToDevice));
+  return [=, forward = std::make_shared<RawPlan>(job), inverse = std::make_shared<RawPlan>(back),
+          bins = device_array(job.bytes(false))] {
+    forward->launch_unscaled(in, bins.get());
+    multiply_on_gpu(bins.get(), static_cast<int>(job.batch) * length, factors.get(), length);
+    inverse->launch_unscaled(bins.get(), out);
     check(cudaStreamSynchronize(nullptr));
   };
 }

@@ -16,6 +16,12 @@ Runner raw_fftw(const Job& job, int threads, double measuring_seconds, const voi
 /// On device memory; it returns when the result is there.
 Runner raw_cufft(const Job& job, const void* in, void* out);
 
+/// cuFFT's call alone, which does not scale and may destroy its input.
+Runner unscaled_cufft(const Job& job, void* in, void* out);
+
+/// A forward job of floats, a kernel that multiplies by the scaled response, and the way back.
+Runner cufft_filter(const Job& job, std::vector<std::complex<float>> response, void* in, void* out);
+
 /// cudaMemcpy, cuFFT, cudaMemcpy.
 Runner copying_cufft(const Job& job, const void* in, void* out);
 
