@@ -20,9 +20,9 @@ class Contestant {
               {.policy = way.backend == cf::Backend::cpu ? cf::Policy::cpu() : cf::Policy::gpu(),
                .memory = way.memory,
                .engine = engine}),
-        in_width_(width_of(spec.in())),
+        in_width_(cf::core::width_of(spec.in())),
         in_(plan_.input_size() * in_width_, way.memory),
-        out_(plan_.output_size() * width_of(spec.out()), way.memory),
+        out_(plan_.output_size() * cf::core::width_of(spec.out()), way.memory),
         input_{{in_.data(), plan_.input_size(), way.memory}},
         output_{{out_.data(), plan_.output_size(), way.memory}} {}
 

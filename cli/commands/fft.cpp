@@ -103,8 +103,9 @@ void run_fft(const FftRequest& request, bool as_json) {
   const std::size_t out_bytes = cf::core::bytes_of(spec.out());
   cf::Buffer<char> result(plan.output_size() * out_bytes);
   cf::Buffer<char> array(header.count * cf::core::bytes_of(spec.in()));
-  (spec.precision == "f32" ? read_array<float>
-                           : read_array<double>)(*file, header, width_of(spec.in()), array.data());
+  (spec.precision == "f32" ? read_array<float> : read_array<double>)(*file, header,
+                                                                     cf::core::width_of(spec.in()),
+                                                                     array.data());
   plan.run({{array.data(), header.count}}, {{result.data(), plan.output_size()}}, nullptr);
   array = {};  // leaves room for the file's pages
 

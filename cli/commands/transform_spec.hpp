@@ -24,11 +24,6 @@ struct TransformSpec {
   }
 };
 
-/// The numbers in an element.
-constexpr std::size_t width_of(cf::core::Element element) {
-  return element.parts == cf::core::Parts::real ? 1 : 2;
-}
-
 // The library checks all this too, but names its own fields. These checks name the flags, and call
 // the array `name`.
 
