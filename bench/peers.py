@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
-"""Times CuPy and PyTorch on the work of three benchmarks.
+"""Times CuPy, PyTorch and SciPy on the work of three benchmarks.
 
-They are bench-cufftw ("fft"), bench-spectral ("spectral") and bench-fused's images ("filter").
+They are bench-cufftw ("fft"), bench-spectral ("spectral" and "signals") and bench-fused's images
+("filter").
 """
 
 import statistics
@@ -13,6 +14,8 @@ from typing import Any
 import cupy
 import cupyx.scipy.signal
 import numpy
+import scipy.fft
+import scipy.signal
 import torch
 
 # A batch, then the lengths.
@@ -43,7 +46,7 @@ def median_time(run: Callable[[], Any], probe: Any, expected: complex) -> str:
         run()
         cupy.cuda.Device().synchronize()
         times.append(time.perf_counter() - start)
-    return f"{statistics.median(times) * 1e3:.3g} ms"
+    return f"{statistics.median(times) * 1e3:.4g} ms"
 
 
 def time_fft(shape: tuple[int, ...]) -> list[str]:
@@ -93,30 +96,87 @@ def torch_convolution(signal: Any, taps: Any) -> Any:
     return torch.fft.irfft(spectra)[:, SEGMENT:].flatten()[: SAMPLES + SEGMENT]
 
 
-def time_spectral() -> None:
+def noisy_tone() -> Any:
     period = numpy.cos(2 * numpy.pi * numpy.arange(8) / 8).astype(numpy.float32)
     noise = numpy.random.default_rng(1).random(SAMPLES, dtype=numpy.float32) - numpy.float32(0.5)
-    signal = numpy.tile(period, SAMPLES // 8) + noise / 1000
+    return numpy.tile(period, SAMPLES // 8) + noise / 2000
+
+
+def torch_coherence(x: Any, y: Any) -> Any:
+    window = torch.hann_window(SEGMENT, device=x.device)
+
+    def bins(signal: Any) -> Any:
+        frames = signal.unfold(0, SEGMENT, SEGMENT // 2)
+        return torch.fft.rfft((frames - frames.mean(dim=1, keepdim=True)).mul_(window))
+
+    a, b = bins(x), bins(y)
+    sizes = torch.linalg.vector_norm(a, dim=0) * torch.linalg.vector_norm(b, dim=0)
+    return (torch.linalg.vecdot(a, b, dim=0).abs() / sizes).square_()
+
+
+def torch_envelope(x: Any) -> Any:
+    return torch.hypot(x, torch.fft.irfft(torch.fft.rfft(x).mul_(-1j)))
+
+
+def time_signals() -> None:
+    """An envelope comes back into a new array, and into one that is kept."""
+    x = noisy_tone()
+    y = x[::-1].copy()
+    out = numpy.full_like(x, numpy.nan)
+    on_gpu = cupyx.scipy.signal
+
+    def up(signal: Any) -> Any:
+        return torch.from_numpy(signal).cuda()
+
+    def cupy_envelope() -> Any:
+        return cupy.abs(on_gpu.hilbert(cupy.asarray(x)))
+
+    rows: dict[str, list[Callable[[], Any]]] = {
+        "Coherence": [
+            lambda: on_gpu.coherence(cupy.asarray(x), cupy.asarray(y), nperseg=SEGMENT)[1].get(),
+            lambda: torch_coherence(up(x), up(y)).cpu(),
+            lambda: scipy.signal.coherence(x, y, nperseg=SEGMENT)[1],
+        ],
+        "Envelope": [
+            lambda: cupy_envelope().get(),
+            lambda: torch_envelope(up(x)).cpu(),
+            lambda: numpy.abs(scipy.signal.hilbert(x)),
+        ],
+        "Envelope, into a kept array": [
+            lambda: cupy_envelope().astype(out.dtype, copy=False).get(out=out),
+            lambda: torch.from_numpy(out).copy_(torch_envelope(up(x))),
+            lambda: numpy.abs(scipy.signal.hilbert(x), out=out),
+        ],
+    }
+    print("| Work | CuPy | PyTorch | SciPy, all workers |\n| --- | --- | --- | --- |")
+    for name, runs in rows.items():
+        with scipy.fft.set_workers(-1):
+            cells = [median_time(run, TONE_BIN, 1) for run in runs]
+        print(f"| {name} | {' | '.join(cells)} |", flush=True)
+
+
+def time_spectral() -> None:
+    signal = noisy_tone()
     on_cpu = torch.from_numpy(signal)
     in_cupy, in_torch = cupy.asarray(signal), on_cpu.cuda()
     taps = on_cpu[: SEGMENT + 1]
     settings = {"nperseg": SEGMENT, "noverlap": SEGMENT // 2, "scaling": "spectrum"}
-    scipy = cupyx.scipy.signal
+    on_gpu = cupyx.scipy.signal
 
     def spectrogram(x: Any) -> Any:
-        return scipy.spectrogram(x, window="hann", detrend=False, **settings)[2].T
+        return on_gpu.spectrogram(x, window="hann", detrend=False, **settings)[2].T
 
     # Each has CuPy's way, PyTorch's, and the element to check with its value.
     works: dict[str, tuple[Callable[[Any], Any], Callable[[Any], Any], Any, float]] = {
         "Welch": (
-            lambda x: scipy.welch(x, **settings)[1],
+            lambda x: on_gpu.welch(x, **settings)[1],
             lambda x: torch_powers(x, True).mean(dim=0),
             TONE_BIN,
             MEAN_SQUARE,
         ),
         "Spectrogram": (spectrogram, lambda x: torch_powers(x, False), (-1, TONE_BIN), MEAN_SQUARE),
         "Convolution": (
-            lambda x: scipy.fftconvolve(x, in_cupy[: SEGMENT + 1]),
+            lambda x: on_gpu.fftconvolve(x, in_cupy[: SEGMENT + 1]),
             lambda x: torch_convolution(x, taps.to(x.device)),
             SAMPLES - 8,
             MEAN_SQUARE * (SEGMENT + 2),
@@ -140,13 +200,15 @@ def time_spectral() -> None:
 
 
 def main() -> None:
-    parts = sys.argv[1:] or ["fft", "spectral", "filter"]
+    parts = sys.argv[1:] or ["fft", "spectral", "signals", "filter"]
     if "fft" in parts:
         print("| Batch and lengths | CuPy | PyTorch on the CPU |\n| --- | --- | --- |")
         for shape in SHAPES:
             print(f"| {shape} | {' | '.join(time_fft(shape))} |", flush=True)
     if "spectral" in parts:
         time_spectral()
+    if "signals" in parts:
+        time_signals()
     if "filter" in parts:
         print("| Images | CuPy | CuPy, into a kept array |\n| --- | --- | --- |")
         for images in IMAGES:

@@ -59,10 +59,10 @@ class Operation : public Interface {
     Index fused_bytes = 0;  ///< if not 0, replaces the first two where one kernel does all
   };
 
-  /// The first adds to an array of sums that starts as zero, and the second turns that into the
-  /// result.
+  /// The first adds to an array of sums, and the second turns that into the result.
   struct Stages {
     Computation summing, finishing;
+    bool starts_as_zero = true;  ///< if not, the first writes every sum just once
   };
 
   /// Where those sums are kept.

@@ -46,7 +46,7 @@ void check_apart(const core::Side& a, const void* a_data, const core::Side& b, c
 }  // namespace
 
 OperandCheck::Needs::Needs(const core::Side& side)
-    : split(side.element.parts == core::Parts::split),
+    : split(side.element.parts == core::Parts::split || side.is_pair),
       count(side.size),
       bytes(side.size * core::bytes_of(side.element)),
       misalignment(core::bytes_of(side.element.scalar) - 1) {}
@@ -72,10 +72,14 @@ void OperandCheck::examine(const RawView& view, bool input, const char* name) co
 }
 
 void OperandCheck::examine(const Operand& in, const Operand& out) const {
-  examine(in.re, true, in_.split ? "input's real part" : "input");
-  if (in_.split) examine(in.im, true, "input's imaginary part");
+  const bool is_pair = description_.in.is_pair;
+  examine(in.re, true, is_pair ? "x" : (in_.split ? "input's real part" : "input"));
+  if (in_.split) examine(in.im, true, is_pair ? "y" : "input's imaginary part");
   examine(out.re, false, out_.split ? "output's real part" : "output");
   if (out_.split) examine(out.im, false, "output's imaginary part");
+  if (is_pair && in.re.memory != in.im.memory) {
+    refuse("x and y lie in different kinds of memory; give both in one");
+  }
   if ((in_.split && in.re.memory != in.im.memory) ||
       (out_.split && out.re.memory != out.im.memory)) {
     refuse(

@@ -108,7 +108,15 @@ class Convolver final : public FramedOperation {
   Dims lengths_, first_kept_;
 };
 
-/// On the CPU and in double precision, whichever backend is to use it.
+template <class T>
+std::vector<double> fetched(const detail::RawView& taps, int width) {
+  std::vector<T> values(taps.count * width);
+  detail::copy(taps, {values.data(), taps.count}, sizeof(T) * width, nullptr);
+  return {values.begin(), values.end()};
+}
+
+}  // namespace
+
 core::TablePtr spectra_of(const Taps& taps, const Dims& lengths) {
   Transform all{.shape = lengths, .norm = Norm::forward, .in_shape = taps.shape};
   for (std::size_t axis = 0; axis < lengths.size(); ++axis) all.axes.push_back(Count(axis + 1));
@@ -127,15 +135,6 @@ core::TablePtr spectra_of(const Taps& taps, const Dims& lengths) {
              {reinterpret_cast<std::byte*>(spectrum.data())});
   return core::table_of(spectrum, 1, 1, taps.element.scalar);
 }
-
-template <class T>
-std::vector<double> fetched(const detail::RawView& taps, int width) {
-  std::vector<T> values(taps.count * width);
-  detail::copy(taps, {values.data(), taps.count}, sizeof(T) * width, nullptr);
-  return {values.begin(), values.end()};
-}
-
-}  // namespace
 
 Taps read_taps(Element element, const detail::KernelRecord& given, const Dims& signal_shape) {
   const auto record = core::upgraded(given);
@@ -231,7 +230,7 @@ core::Description describe_convolver(Element in, const Arrays& arrays, const Tap
   core::Side result =
       core::output_side(taps.element, with_extents(arrays.shape, rank, kept), arrays.out_strides);
   return describe(
-      std::move(source), std::move(result), arrays.shape.size() > rank,
+      std::move(source), std::move(result), arrays.shape.size() - rank,
       transforms_of(taps.element.parts == Parts::real ? Type::r2c : Type::c2c, false,
                     taps.element.scalar, shape, false),
       std::make_shared<Convolver>(framing, lengths, first_kept, spectra_of(taps, lengths)));

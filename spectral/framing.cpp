@@ -14,6 +14,12 @@ Index interleaved_channels(const Layout& side, Index run_bytes) {
   return step > 0 && side.strides[0] < side.strides[1] ? core::ceil_div(run_bytes, step) : 1;
 }
 
+Layout part_of(Layout side, Index channels, Index along) {
+  side.extents[0] = channels;
+  side.extents[1] = along;
+  return side;
+}
+
 /// A framing as a grid of tiles: a row for each group of channels.
 class Grid {
  public:
@@ -26,7 +32,12 @@ class Grid {
 
   Grid(const Framing& framing, const Computation& work, const core::Operation::Cut& cut,
        bool takes_turns)
-      : framing_(framing), in_(work.in), out_(work.out), takes_turns_(takes_turns) {
+      : framing_(framing),
+        outer_in_(work.in.axes(0, work.transforms.batch_rank - 2)),
+        outer_out_(work.out.axes(0, outer_in_.rank())),
+        in_(work.in.axes(outer_in_.rank(), work.in.rank())),
+        out_(work.out.axes(outer_in_.rank(), work.out.rank())),
+        takes_turns_(takes_turns) {
     const Index most = std::max<Index>(cut.most_bytes / work.transforms.item_bytes(), 1);
     const Index wanted = std::clamp<Index>(cut.bytes / work.transforms.item_bytes(), 1, most);
     const Index together =
@@ -36,7 +47,8 @@ class Grid {
     units_ = std::min(std::max(wanted / channels_, framing.least_units), framing.units);
   }
 
-  Index rows() const { return core::ceil_div(in_.extents[0], channels_); }
+  Index groups() const { return core::ceil_div(in_.extents[0], channels_); }
+  Index rows() const { return outer_in_.count() * groups(); }
   Index row_length() const { return core::ceil_div(framing_.units, units_); }
 
   Index run_length() const {
@@ -46,25 +58,32 @@ class Grid {
   }
 
   std::pair<Key, core::Tiling::Tile> at(Index row, Index along) const {
-    const Index channel = row * channels_;
+    const Index outer = outer_in_.rank() > 0 ? row / groups() : 0;
+    const Index channel = (row - outer * groups()) * channels_;
     const Index unit = along * units_;
     const Index units = std::min(units_, framing_.units - unit);
     const Index wanted = framing_.start + unit * framing_.in_step;
-    const Index input = std::clamp<Index>(wanted, 0, in_.extents[1] - 1);
-    const Index inputs =
-        std::clamp<Index>(wanted + framing_.inputs_for(units) - input, 1, in_.extents[1] - input);
+    const auto [input, inputs] = inputs_from(wanted, wanted + framing_.inputs_for(units));
     const Index output =
         (framing_.accumulators > 0 ? along / run_length() % framing_.accumulators : unit) *
         framing_.out_step;
     const Index outputs = std::min((framing_.accumulators > 0 ? 1 : units) * framing_.out_step,
                                    out_.extents[1] - output);
-    const auto offset = [&](const Layout& side, Index place) {
-      return (channel * side.strides[0] + place * side.strides[1]) * core::bytes_of(side.element);
+    const auto offset = [&](const Layout& around, const Layout& side, Index place) {
+      Index elements = channel * side.strides[0] + place * side.strides[1];
+      Index rest = outer;
+      for (std::size_t axis = around.rank(); axis-- > 0; rest /= around.extents[axis]) {
+        elements += rest % around.extents[axis] * around.strides[axis];
+      }
+      return elements * core::bytes_of(side.element);
     };
-    return {{framing_.channels_differ ? channel : 0, std::min(channels_, in_.extents[0] - channel),
-             units, input - wanted, inputs, outputs},
-            {offset(in_, input), offset(out_, output)}};
+    return {{framing_.channels_differ ? outer * in_.extents[0] + channel : 0,
+             std::min(channels_, in_.extents[0] - channel), units, input - wanted, inputs, outputs},
+            {offset(outer_in_, in_, input), offset(outer_out_, out_, output)}};
   }
+
+  Layout in_of(const Key& key) const { return part_of(in_, key.channels, key.inputs); }
+  Layout out_of(const Key& key) const { return part_of(out_, key.channels, key.outputs); }
 
   /// Only tiles near an end differ from those in the middle.
   std::map<Key, std::size_t> shapes() const {
@@ -85,22 +104,81 @@ class Grid {
   }
 
  private:
+  /// The first of those inputs that exists, and how many do, with all that their mirror images
+  /// need.
+  std::pair<Index, Index> inputs_from(Index first, Index end) const {
+    const Index all = in_.extents[1];
+    const bool is_before = first < 0;
+    if (end > all) first = std::min(first, all - 1 - framing_.reflected);
+    if (is_before) end = std::max(end, 1 + framing_.reflected);
+    first = std::max<Index>(first, 0);
+    return {first, std::min(end, all) - first};
+  }
+
   Framing framing_;
+  Layout outer_in_, outer_out_;  // the batch axes before the channels
   Layout in_, out_;
   bool takes_turns_;        // whether neighbours have different sums
   Index channels_, units_;  // of a whole tile
 };
 
-Layout part_of(Layout side, Index channels, Index along) {
-  side.extents[0] = channels;
-  side.extents[1] = along;
-  return side;
-}
-
 /// Whether a tile needs no copy around a fused kernel.
 bool lies_as_fused(const Computation& work, const Framing& framing) {
-  return work.in.strides[1] == 1 && work.in.element.parts == work.transforms.read_element().parts &&
-         (framing.accumulators > 0 || work.out.is_packed());
+  const std::size_t channels = work.transforms.batch_rank - 2;
+  return work.in.strides[channels + 1] == 1 && framing.reflected == 0 &&
+         work.in.element.parts == work.transforms.read_element().parts &&
+         (framing.accumulators > 0 || work.out.axes(channels, work.out.rank()).is_packed());
+}
+
+bool aligns_channels(const Layout& side, const Problem& transforms) {
+  for (std::size_t axis = 0; axis + 1 < transforms.batch_rank; ++axis) {
+    const Index step = side.strides[axis] * core::bytes_of(side.element);
+    if (side.extents[axis] > 1 && step % transforms.complex_bytes() != 0) return false;
+  }
+  return true;
+}
+
+struct BatchAxis {
+  Index extent, in_stride, out_stride;
+};
+
+/// As few as the arrays allow, but at least one. Tiles take several of the last at once.
+std::vector<BatchAxis> batch_axes_of(const core::Side& in, const core::Side& out, std::size_t count,
+                                     bool keeps_order) {
+  constexpr Index few_samples = Index{1} << 16;
+  std::vector<BatchAxis> given;
+  for (std::size_t axis = 0; axis < count; ++axis) {
+    const BatchAxis next{in.shape[axis], in.strides[axis], out.strides[axis]};
+    if (next.extent == 0) return {next};
+    if (next.extent > 1) given.push_back(next);
+  }
+  if (given.empty()) return {{1, in.size, out.size}};
+  if (!keeps_order) std::ranges::stable_sort(given, std::greater(), &BatchAxis::in_stride);
+  std::vector<BatchAxis> axes;
+  for (BatchAxis axis : given) {
+    if (!axes.empty() && axes.back().in_stride == axis.extent * axis.in_stride &&
+        axes.back().out_stride == axis.extent * axis.out_stride) {
+      axis.extent *= axes.back().extent;
+      axes.pop_back();
+    }
+    axes.push_back(axis);
+  }
+  const Index samples = in.layout().axes(count, in.shape.size()).count();
+  if (!keeps_order && axes.back().extent * samples < few_samples) {
+    std::swap(axes.back(), *std::ranges::max_element(axes, {}, &BatchAxis::extent));
+  }
+  return axes;
+}
+
+/// Two signals as the planes of one array, in which a complex sample is a last axis.
+Layout as_planes(Layout pair) {
+  if (pair.element.parts == Parts::interleaved) {
+    for (Index& stride : pair.strides) stride *= 2;
+    pair.extents.push_back(2);
+    pair.strides.push_back(1);
+  }
+  pair.element.parts = Parts::split;
+  return pair;
 }
 
 }  // namespace
@@ -114,7 +192,9 @@ core::Tiles FramedOperation::cut(const Computation& work, const Cut& cut,
   }
   const Grid grid(framing_, work, sizes, factory.is_device());
   const auto shapes = grid.shapes();
-  const std::byte* const table = factory.table(*table_);
+  const std::byte* const table = table_ ? factory.table(*table_) : nullptr;
+  const core::Aligned aligned{cut.aligned.in && aligns_channels(work.in, work.transforms),
+                              cut.aligned.out && aligns_channels(work.out, work.transforms)};
   core::Tiles tiles{std::vector<core::Tiles::Shape>(shapes.size()),
                     grid.rows() * grid.row_length(),
                     {},
@@ -122,9 +202,8 @@ core::Tiles FramedOperation::cut(const Computation& work, const Cut& cut,
                     grid.run_length()};
   for (const auto& [key, number] : shapes) {
     tiles.shapes[number] = {
-        part_of(work.in, key.channels, key.inputs), part_of(work.out, key.channels, key.outputs),
-        [this, key = key, table, &factory, aligned = cut.aligned.out](const Layout& in,
-                                                                      const Layout& out) {
+        grid.in_of(key), grid.out_of(key),
+        [this, key = key, table, &factory, aligned](const Layout& in, const Layout& out) {
           return step({key.first_channel, key.units, key.missing, in, out, aligned}, factory,
                       table);
         }};
@@ -138,6 +217,11 @@ core::Tiles FramedOperation::cut(const Computation& work, const Cut& cut,
   return tiles;
 }
 
+bool FramedOperation::reflects(const Tile& tile) const {
+  return framing_.reflected > 0 &&
+         (tile.missing != 0 || tile.in.extents[1] != framing_.inputs_for(tile.units));
+}
+
 Placed FramedOperation::whole_input(const Tile& tile, bool suits, Parts parts,
                                     core::StepFactory& factory, Chain& chain) const {
   const Layout& in = tile.in;
@@ -147,6 +231,15 @@ Placed FramedOperation::whole_input(const Tile& tile, bool suits, Parts parts,
   const Layout whole =
       core::packed({precision_of(in.element), parts}, part_of(in, tile.channels(), inputs).extents);
   const Place copy = chain.temporary(whole.span_bytes());
+  if (reflects(tile)) {
+    const core::Reflect kernel{whole.element.scalar, in.element.scalar == Scalar::i16,
+                               width_of(in.element), tile.channels(),
+                               in.extents[1],        in.strides[0],
+                               in.strides[1],        framing_.reflected,
+                               -tile.missing,        inputs};
+    chain.add(factory.kernel(kernel), Place::input, copy);
+    return {copy, whole};
+  }
   if (tile.missing != 0) chain.add(factory.zero(whole.span_bytes()), copy, copy);
   if (tile.missing >= 0 && tile.missing < inputs) {
     chain.add(factory.copy(in, part_of(whole, tile.channels(), inputs - tile.missing)),
@@ -160,7 +253,8 @@ FramedOperation::Fed FramedOperation::fused_input(const Tile& tile, const core::
                                                   Element element, core::StepFactory& factory,
                                                   Chain& chain) const {
   const Layout& in = tile.in;
-  if (fuser.takes_any_samples() && in.strides[1] == 1 && in.element.parts == element.parts) {
+  if (fuser.takes_any_samples() && in.strides[1] == 1 && in.element.parts == element.parts &&
+      !reflects(tile)) {
     return {Place::input, {in.element.scalar, in.strides[0], tile.missing, in.extents[1]}};
   }
   const auto [place, whole] =
@@ -188,6 +282,18 @@ Problem transforms_of(core::Type type, bool inverse, Scalar precision, const Dim
   return packed_problem(problem, in_place);
 }
 
+Problem in_batch_axes(const Problem& transforms, std::span<const Index> extents) {
+  Problem problem = transforms;
+  for (Dims* axes : {&problem.shape, &problem.out.extents}) {
+    axes->erase(axes->begin());
+    axes->insert(axes->begin(), extents.begin(), extents.end());
+  }
+  problem.batch_rank = extents.size() + 1;
+  problem = packed_problem(problem, false);
+  problem.may_overwrite_input = false;
+  return problem;
+}
+
 TransformArrays::TransformArrays(const Problem& transforms, const core::StepFactory& factory,
                                  Chain& chain)
     : problem(packed_problem(transforms, factory.is_device())),
@@ -201,35 +307,40 @@ Arrays read_arrays(const detail::SamplesRecord& given) {
 
 Index channels_of(const Dims& shape, std::size_t rank) {
   constexpr std::array names{"{samples}", "{rows, columns}", "{planes, rows, columns}"};
-  if (shape.size() != rank && shape.size() != rank + 1) {
+  if (shape.size() < rank || shape.size() > core::max_rank) {
     core::refuse("shape ", shape, " has rank ", shape.size(), ", but must be ", names.at(rank - 1),
-                 ", with or without a first axis of channels");
+                 " after any batch axes, and have at most ", core::max_rank, " axes");
   }
   core::checked_count(shape, "shape");
   if (core::product(std::span(shape).last(rank)) == 0) {
     core::refuse("the signal of shape ", shape, " is empty, but needs at least 1 sample");
   }
-  return shape.size() > rank ? shape.front() : 1;
+  return core::product(std::span(shape).first(shape.size() - rank));
 }
 
 Dims with_extents(const Dims& shape, std::size_t rank, const Dims& extents) {
-  Dims result = extents;
-  if (shape.size() > rank) result.insert(result.begin(), shape.front());
+  Dims result(shape.begin(), shape.end() - static_cast<std::ptrdiff_t>(rank));
+  result.insert(result.end(), extents.begin(), extents.end());
   return result;
 }
 
-core::Description describe(core::Side in, core::Side out, bool has_channels, Problem transforms,
-                           std::shared_ptr<const core::Operation> operation) {
-  transforms.may_overwrite_input = false;
-  Computation work(std::move(transforms));
-  work.in = in.layout();
-  work.out = out.layout();
-  for (Layout* side : {&work.in, &work.out}) {
-    if (has_channels) continue;
-    const Index span = side->span();
-    side->strides.insert(side->strides.begin(), span);
-    side->extents.insert(side->extents.begin(), 1);
-  }
+core::Description describe(core::Side in, core::Side out, std::size_t batch_axes,
+                           const Problem& transforms,
+                           std::shared_ptr<const FramedOperation> operation) {
+  const std::vector<BatchAxis> axes =
+      batch_axes_of(in, out, batch_axes, operation->framing().channels_differ);
+  const auto with_axes = [&](const core::Side& side, Index BatchAxis::*stride) {
+    Layout layout = side.layout().axes(batch_axes, side.shape.size());
+    for (auto axis = axes.rbegin(); axis != axes.rend(); ++axis) {
+      layout.extents.insert(layout.extents.begin(), axis->extent);
+      layout.strides.insert(layout.strides.begin(), (*axis).*stride);
+    }
+    return side.is_pair ? as_planes(layout) : layout;
+  };
+  Computation work;
+  work.in = with_axes(in, &BatchAxis::in_stride);
+  work.out = with_axes(out, &BatchAxis::out_stride);
+  work.transforms = in_batch_axes(transforms, std::span(work.in.extents).first(axes.size()));
   work.operation = std::move(operation);
   return {{}, std::move(in), std::move(out), std::move(work)};
 }

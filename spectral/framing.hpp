@@ -1,5 +1,5 @@
-// What the spectral operations share: each moves in frames along axis 1 of arrays whose axis 0 is
-// channels.
+// What the spectral operations share: each moves in frames along the axis that follows its arrays'
+// batch axes. A tile has just one of those, its channels.
 #pragma once
 
 #include <crossfft/detail/spectral_plan.hpp>
@@ -36,6 +36,7 @@ struct Framing {
   Index least_units = 1;         ///< in a tile, where neighbours repeat each other's work
   Index accumulators = 0;        ///< if not 0, tiles share that many stretches of the output
   bool channels_differ = false;  ///< in what is done to them
+  Index reflected = 0;  ///< inputs past each end that mirror those within; zeros follow them
 
   Index inputs_for(Index count) const { return (count - 1) * in_step + reach; }
 };
@@ -46,7 +47,7 @@ struct Tile {
   Index units;
   Index missing;  ///< inputs before the array's start; below 0 if all lie past its end
   Layout in, out;
-  bool output_is_aligned;
+  core::Aligned aligned;  ///< at the start of each channel
 
   Index channels() const { return in.extents[0]; }
 };
@@ -54,23 +55,23 @@ struct Tile {
 class FramedOperation : public core::Operation {
  public:
   core::Tiles cut(const Computation& work, const Cut& cut, core::StepFactory& factory) const final;
-  std::size_t batch_rank(const Computation& /*work*/) const final {
-    return framing_.channels_differ ? 0 : 1;
+  std::size_t batch_rank(const Computation& work) const final {
+    return framing_.channels_differ ? 0 : work.transforms.batch_rank - 1;
   }
+  const Framing& framing() const { return framing_; }
 
  protected:
-  /// `table` is the one array of constants that the steps need.
+  /// `table` is the one array of constants that the steps need, if any.
   FramedOperation(const Framing& framing, core::TablePtr table)
       : framing_(framing), table_(std::move(table)) {}
 
-  const Framing& framing() const { return framing_; }
   const core::TablePtr& table() const { return table_; }
 
   virtual StepPtr step(const Tile& tile, core::StepFactory& factory,
                        const std::byte* table) const = 0;
 
   /// All the inputs that the tile's units read: where they lie if they are all there and `suits`,
-  /// or else a packed copy, with those `parts` and with zeros for the rest.
+  /// or else a packed copy, with those `parts` and with what the framing has for the rest.
   Placed whole_input(const Tile& tile, bool suits, Parts parts, core::StepFactory& factory,
                      Chain& chain) const;
 
@@ -83,6 +84,8 @@ class FramedOperation : public core::Operation {
                   core::StepFactory& factory, Chain& chain) const;
 
  private:
+  bool reflects(const Tile& tile) const;
+
   Framing framing_;
   core::TablePtr table_;
 };
@@ -106,20 +109,30 @@ struct TransformArrays {
 Problem transforms_of(core::Type type, bool inverse, Scalar precision, const Dims& shape,
                       bool in_place);
 
+/// The same transforms, with those batch axes in place of their channels.
+Problem in_batch_axes(const Problem& transforms, std::span<const Index> extents);
+
+/// The units in each channel.
+inline Index units_of(const Problem& transforms) {
+  return transforms.shape[transforms.batch_rank - 1];
+}
+
 /// The arrays of a plan as its caller describes them.
 struct Arrays {
   Dims shape, in_strides, out_strides;
 };
 Arrays read_arrays(const detail::SamplesRecord& given);
 
-/// How many channels a signal of `rank` axes has; refuses any other rank and empty signals.
+/// How many signals of `rank` axes the shape holds. Refuses empty signals.
 Index channels_of(const Dims& shape, std::size_t rank);
 
-/// The caller's shape with other extents after its channels, if it has any.
+/// The caller's shape with other extents after its batch axes.
 Dims with_extents(const Dims& shape, std::size_t rank, const Dims& extents);
 
-/// A plan's description, from its sides and the transforms at its heart.
-core::Description describe(core::Side in, core::Side out, bool has_channels, Problem transforms,
-                           std::shared_ptr<const core::Operation> operation);
+/// A plan's description, from its sides, which start with `batch_axes`, and the transforms at its
+/// heart.
+core::Description describe(core::Side in, core::Side out, std::size_t batch_axes,
+                           const Problem& transforms,
+                           std::shared_ptr<const FramedOperation> operation);
 
 }  // namespace crossfft::spectral

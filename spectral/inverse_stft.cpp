@@ -24,7 +24,7 @@ class InverseStft final : public FramedOperation {
   const char* name() const override { return "an inverse STFT"; }
 
   Dims lost_samples(const Computation& work) const {
-    return lost_samples_of(segments_, {work.transforms.shape[1], first_}, work.out.extents[1]);
+    return lost_samples_of(segments_, {units_of(work.transforms), first_}, work.out.extents.back());
   }
 
  private:
@@ -65,9 +65,14 @@ void check_invertible(const Segments& segments) {
   if (segments.output != Output::natural && segments.output != Output::complex) {
     core::refuse("output is real, but only complex bins can be inverted");
   }
-  if (segments.detrends) {
-    core::refuse(
-        "detrend is constant, but the means that it removes cannot be restored; use Detrend::none");
+  if (segments.detrend != Detrend::none) {
+    core::refuse(segments.detrend == Detrend::constant ? "detrend is constant, but the means"
+                                                       : "detrend is linear, but the trends",
+                 " that it removes cannot be restored; use Detrend::none");
+  }
+  if (segments.hop() > segments.length) {
+    core::refuse("hop is ", segments.hop(), ", but an inverse needs at most the segment, ",
+                 segments.length, ": the samples between segments are lost");
   }
   const std::vector<double> window = segments.window();
   std::vector<double> weights(segments.hop());
@@ -110,7 +115,7 @@ core::Description describe_inverse_stft(Element out, Arrays arrays, const Segmen
   Index& samples = arrays.shape.back();
   const auto [count, first] =
       joined ? *joined : Joined{segments.count_some(samples), segments.margin()};
-  Problem transforms = segment_transforms(segments, out, true, channels, count);
+  const Problem transforms = segment_transforms(segments, out, true, channels, count);
   check_invertible(segments);
   samples = std::min(samples, (count - 1) * hop + segments.length - first);
   core::Side source = core::input_side({out.scalar, Parts::interleaved},
@@ -128,7 +133,7 @@ core::Description describe_inverse_stft(Element out, Arrays arrays, const Segmen
                         .least_units = reach};
   const std::vector<double> window = segments.window();
   return describe(
-      std::move(source), std::move(result), arrays.shape.size() > 1, std::move(transforms),
+      std::move(source), std::move(result), arrays.shape.size() - 1, transforms,
       std::make_shared<InverseStft>(
           segments, framing, first, core::table_of(window, 1, width_of(out), out.scalar),
           segments.gain(window) / static_cast<double>(segments.points())));

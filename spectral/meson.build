@@ -6,7 +6,12 @@ sources += files(
   'segments.cpp',
   'stft.cpp',
   'welch.cpp',
+  'whole_signal.cpp',
   'window.cpp',
-  'streaming/operations.cpp',
+  'streaming/convolver.cpp',
+  'streaming/partitioned.cpp',
+  'streaming/segment_stream.cpp',
+  'streaming/stft.cpp',
   'streaming/stream_state.cpp',
+  'streaming/welch.cpp',
 )

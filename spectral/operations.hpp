@@ -1,19 +1,30 @@
 // Each spectral operation, as a description from which a plan is made.
 #pragma once
 
-#include <crossfft/convolver.hpp>
+#include <crossfft/spectral.hpp>
 
 #include "spectral/segments.hpp"
 
 namespace crossfft::spectral {
 
-core::Description describe_welch(Element in, Scalar results, const Arrays& arrays,
-                                 Segments segments);
+/// What Welch's method makes of one signal, or of two.
+enum class Quantity {
+  power,
+  csd,
+  coherence,
+  h1,
+  h2,
+  terms  ///< the means of all of `core::Products`, one row after another
+};
 
-/// Runs a Welch plan whose results are doubles, and adds its results times `weight` to `sums`.
-/// Returns how it ran.
-const Decision& add_power(const detail::PlanState& plan, const detail::RawView& samples,
-                          double weight, std::vector<double>& sums);
+Quantity quantity_of(detail::Relation relation);
+core::Totals::Form form_of(Quantity quantity);
+
+/// Refuses an average that the quantity does not have.
+void check_average(Quantity quantity, Average average);
+
+core::Description describe_welch(Quantity quantity, Element in, Scalar results,
+                                 const Arrays& arrays, Segments segments);
 
 /// Refuses an `output` that contradicts the type of the results.
 void check_output(const Segments& segments, Element out);
@@ -46,6 +57,10 @@ struct Taps {
 
 Taps read_taps(Element element, const detail::KernelRecord& given, const Dims& signal_shape);
 
+/// Each kernel's, padded to `lengths` and scaled for the way back. It is computed on the CPU and in
+/// double precision, whichever backend is to use it.
+core::TablePtr spectra_of(const Taps& taps, const Dims& lengths);
+
 /// The stretch of a full convolution that a mode keeps, along one axis.
 struct Kept {
   Index first, count;
@@ -53,5 +68,13 @@ struct Kept {
 Kept kept_by(Mode mode, Index samples, Index taps);
 
 core::Description describe_convolver(Element in, const Arrays& arrays, const Taps& taps);
+
+EnvelopeSettings read_band(const detail::BandRecord& given);
+
+/// The analytic signal, or for real results its magnitude.
+core::Description describe_analytic(Element in, Element out, const Arrays& arrays,
+                                    const EnvelopeSettings& settings);
+
+core::Description describe_resampler(Element in, const Arrays& arrays, Index length);
 
 }  // namespace crossfft::spectral

@@ -35,6 +35,11 @@ void check_overlap(const Segments& s) {
 
 }  // namespace
 
+void check_sample_rate(double rate) {
+  if (std::isfinite(rate) && rate > 0) return;
+  refuse("sample_rate is ", rate, ", but must be finite and above 0");
+}
+
 Segments read_segments(const detail::SegmentsRecord& given) {
   const auto record = core::upgraded(given);
   Segments s{};
@@ -43,14 +48,15 @@ Segments read_segments(const detail::SegmentsRecord& given) {
   s.length = s.shape.custom.empty() ? record.segment : std::ssize(s.shape.custom);
   if (record.has_overlap != 0) s.overlap = core::not_negative(record.overlap, "overlap");
   s.fft_length = record.fft_length;
-  s.detrends = core::enumerator(record.detrend, Detrend::none, "detrend") == Detrend::constant;
-  s.scaling = core::enumerator(record.scaling, Scaling::spectrum, "scaling");
-  s.edges = core::enumerator(record.edges, Edges::none, "edges");
+  s.detrend = core::enumerator(record.detrend, Detrend::linear, "detrend");
+  s.scaling = core::enumerator(record.scaling, Scaling::none, "scaling");
+  s.edges = core::enumerator(record.edges, Edges::reflect, "edges");
+  s.average = core::enumerator(record.average, Average::max, "average");
+  s.are_whole = record.whole_segments != 0;
+  s.decibel_floor = record.has_floor != 0 ? record.floor : core::Levels{}.floor;
   s.output = core::enumerator(record.output, Output::decibel, "output");
 
-  if (!std::isfinite(s.sample_rate) || s.sample_rate <= 0) {
-    refuse("sample_rate is ", s.sample_rate, ", but must be finite and above 0");
-  }
+  check_sample_rate(s.sample_rate);
   if (s.length < 1) refuse("segment is ", s.length, ", but must be at least 1");
   core::checked_count({s.length}, "segment");
   core::checked_count({s.fft_length}, "fft_length");
@@ -58,6 +64,16 @@ Segments read_segments(const detail::SegmentsRecord& given) {
     refuse("fft_length is ", s.fft_length, ", but must be 0 or at least the segment, ", s.length);
   }
   check_overlap(s);
+  if (record.hop != 0) {
+    if (s.overlap) refuse("overlap and hop are both set, but each decides the other; set one");
+    s.overlap = s.length - core::checked_count({core::not_negative(record.hop, "hop")}, "hop");
+  }
+  if (record.has_floor != 0 && s.output != Output::decibel) {
+    refuse("decibel_floor is set, but output is not Output::decibel");
+  }
+  if (!(s.decibel_floor < FLT_MAX)) {
+    refuse("decibel_floor is ", s.decibel_floor, ", but must be a number of decibels");
+  }
   return s;
 }
 
@@ -73,17 +89,23 @@ Segments Segments::shrunk_to(Index samples) const {
 
 Index Segments::count(Index samples) const {
   const Index beyond_first = samples + 2 * margin() - length;
-  if (samples == 0 || beyond_first < 0) return 0;
-  return 1 + (edges == Edges::zeros ? core::ceil_div(beyond_first, hop()) : beyond_first / hop());
+  if (samples <= reflected() || beyond_first < 0) return 0;
+  const bool fills = edges != Edges::none && !are_whole;
+  return 1 + (fills ? core::ceil_div(beyond_first, hop()) : beyond_first / hop());
 }
 
 Index Segments::count_some(Index samples) const {
   if (count(samples) > 0) return count(samples);
+  if (edges == Edges::reflect) {
+    refuse("the signal has ", samples,
+           " samples, but Edges::reflect needs more than half a segment, ", margin());
+  }
   refuse("segment is ", length, ", but with Edges::none it must fit the signal's ", samples,
          " samples");
 }
 
 double Segments::gain(const std::vector<double>& window) const {
+  if (scaling == Scaling::none) return 1;
   const double found =
       scaling == Scaling::spectrum
           ? sum_beyond_rounding(window)
@@ -103,7 +125,7 @@ core::TablePtr Segments::window_table(const std::vector<double>& window, double 
 }
 
 Segmentation Segments::segmentation(Element signal, Index segments) const {
-  const double middle = edges == Edges::zeros ? 0 : static_cast<double>(length) / 2;
+  const double middle = edges == Edges::none ? static_cast<double>(length) / 2 : 0;
   return {signal.parts == Parts::real ? rfftfreq(points(), 1 / sample_rate)
                                       : fftfreq(points(), 1 / sample_rate),
           length,
@@ -131,7 +153,7 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
                         {},
                         segments_.length,
                         segments_.hop(),
-                        segments_.detrends,
+                        segments_.detrend != Detrend::none,
                         window,
                         then};
   const Problem& apart = spectra.transforms;
@@ -141,7 +163,8 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
     }
     add_packed_output(std::move(step), from, out, factory, *chain);
   };
-  if (core::Fuser* const fuser = factory.fuser(apart)) {
+  const bool removes_slope = segments_.detrend == Detrend::linear;
+  if (core::Fuser* const fuser = removes_slope ? nullptr : factory.fuser(apart)) {
     const Fed fed = fused_input(tile, *fuser, element, factory, *chain);
     spectra.samples = fed.samples;
     finish(fuser->fuse(spectra), fed.place);
@@ -152,12 +175,13 @@ StepPtr SegmentingOperation::spectra(const Tile& tile, const core::Spectra::Then
       whole_input(tile, tile.in.strides[1] == 1, element.parts, factory, *chain);
   spectra.samples = {whole.element.scalar, whole.strides[0]};
   const bool keeps_bins = std::holds_alternative<std::monostate>(then);
-  const bool is_direct = keeps_bins && tile.output_is_aligned && out.is_packed();
+  const bool is_direct = keeps_bins && tile.aligned.out && out.is_packed();
   const TransformArrays arrays =
       is_direct ? TransformArrays(apart, chain->temporary(apart.in.span_bytes()), Place::output)
                 : TransformArrays(apart, factory, *chain);
-  const core::Frames frames =
+  core::Frames frames =
       spectra.frames(filled_input(arrays.problem).extents.back(), arrays.problem.in.strides[1]);
+  frames.removes_slope = removes_slope;
   chain->add(factory.kernel(frames), place, arrays.in);
   chain->add(factory.transform(arrays.problem, {}), arrays.in, arrays.out);
   if (const auto* const levels = std::get_if<core::Levels>(&then)) {

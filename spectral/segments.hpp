@@ -2,6 +2,7 @@
 #pragma once
 
 #include <crossfft/stft.hpp>
+#include <crossfft/welch.hpp>
 
 #include "spectral/framing.hpp"
 
@@ -29,11 +30,12 @@ struct Segments {
     return signal.parts == Parts::real ? points() / 2 + 1 : points();
   }
   core::Mirrored mirrored(Element signal) const {
-    return {signal.parts == Parts::real ? (points() + 1) / 2 : 0};
+    return {signal.parts == Parts::real && scaling != Scaling::none ? (points() + 1) / 2 : 0};
   }
 
-  /// Zeros before the signal.
-  Index margin() const { return edges == Edges::zeros ? length / 2 : 0; }
+  /// Samples that stand before the signal, and after it.
+  Index margin() const { return edges == Edges::none ? 0 : length / 2; }
+  Index reflected() const { return edges == Edges::reflect ? margin() : 0; }
   /// Segments in a signal of `samples`.
   Index count(Index samples) const;
   /// The same, where there must be one.
@@ -51,22 +53,26 @@ struct Segments {
 
   double sample_rate;
   Index length;
-  std::optional<Index> overlap;
+  std::optional<Index> overlap;  ///< below 0 if there are gaps between them
   Index fft_length;
   WindowShape shape;
-  bool detrends;
+  Detrend detrend;
   Scaling scaling;
   Edges edges;
   Output output;
+  Average average;
+  bool are_whole;  ///< no zeros fill a last one
+  double decibel_floor;
 };
 
+void check_sample_rate(double rate);
 Segments read_segments(const detail::SegmentsRecord& given);
 
 /// An operation that begins by transforming windowed segments.
 class SegmentingOperation : public FramedOperation {
  public:
   const Segments& segments() const { return segments_; }
-  bool is_fusible() const final { return true; }
+  bool is_fusible() const override { return segments_.detrend != Detrend::linear; }
 
  protected:
   SegmentingOperation(Segments segments, const Framing& framing, core::TablePtr window)

@@ -5,7 +5,7 @@
 namespace crossfft::spectral {
 namespace {
 
-core::Levels::Form form_of(Output output) {
+core::Levels::Form level_form_of(Output output) {
   using Form = core::Levels::Form;
   return output == Output::magnitude ? Form::magnitude
                                      : (output == Output::decibel ? Form::decibel : Form::power);
@@ -23,9 +23,9 @@ class Stft final : public SegmentingOperation {
                const std::byte* window) const override {
     const Layout& out = tile.out;
     if (out.element.parts != Parts::real) return spectra(tile, {}, factory, window);
-    const core::Levels levels{out.element.scalar, form_of(segments().output),
-                              tile.channels() * tile.units, out.extents[2],
-                              segments().mirrored(tile.in.element)};
+    const core::Levels levels{
+        out.element.scalar, level_form_of(segments().output),     tile.channels() * tile.units,
+        out.extents[2],     segments().mirrored(tile.in.element), segments().decibel_floor};
     return spectra(tile, levels, factory, window);
   }
 };
@@ -48,7 +48,7 @@ core::Description describe_stft(Element in, Element out, const Arrays& arrays,
   check_output(segments, out);
   const Index channels = channels_of(arrays.shape, 1);
   const Index count = segments.count_some(arrays.shape.back());
-  Problem transforms = segment_transforms(segments, in, false, channels, count);
+  const Problem transforms = segment_transforms(segments, in, false, channels, count);
   core::Side source = core::input_side(in, arrays.shape, arrays.in_strides);
   core::Side result = core::output_side(
       out, with_extents(arrays.shape, 1, {count, segments.bins(in)}), arrays.out_strides);
@@ -57,9 +57,10 @@ core::Description describe_stft(Element in, Element out, const Arrays& arrays,
   const Framing framing{.units = count,
                         .start = -segments.margin(),
                         .in_step = segments.hop(),
-                        .reach = segments.length};
+                        .reach = segments.length,
+                        .reflected = segments.reflected()};
   return describe(
-      std::move(source), std::move(result), arrays.shape.size() > 1, std::move(transforms),
+      std::move(source), std::move(result), arrays.shape.size() - 1, transforms,
       std::make_shared<Stft>(segments, framing,
                              segments.window_table(window, 1 / segments.gain(window), in)));
 }

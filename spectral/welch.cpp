@@ -1,120 +1,259 @@
-// Welch's method: tiles add their segments' powers to a few sums, which are then averaged.
+// Welch's method, for one signal or two: tiles gather products of their segments' bins in a few
+// rows of sums, which are then made a spectrum. For a median, each segment keeps a row of its own.
 #include <algorithm>
 #include <cmath>
 #include <numeric>
 
-#include "plan/plan_state.hpp"
+#include "core/system/failure.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::spectral {
 namespace {
+
+using core::Totals;
+using Gather = core::Products::Gather;
 
 constexpr Index sum_bytes = sizeof(double);
 
 constexpr Index least_segments_per_sum = 8;
 constexpr Index busy_gpu_threads = Index{1} << 16;
 
-class Averaging final : public core::Operation {
+/// The median of that many powers of noise, over their mean.
+double median_bias(Index count) {
+  double bias = 1;
+  for (Index even = 2; even < count; even += 2) {
+    bias += 1 / static_cast<double>(even + 1) - 1 / static_cast<double>(even);
+  }
+  return bias;
+}
+
+/// From {channels, rows, columns} of sums to {channels, bins}.
+class Finishing final : public FramedOperation {
  public:
-  explicit Averaging(const core::Average& kernel) : kernel_(kernel) {}
+  Finishing(const Totals& totals, bool takes_medians)
+      : FramedOperation({.reach = totals.parts, .out_step = totals.bins}, nullptr),
+        totals_(totals),
+        takes_medians_(takes_medians) {}
 
   const char* name() const override { return "an average"; }
-  std::size_t batch_rank(const Computation& /*work*/) const override { return 0; }
-
-  core::Tiles cut(const Computation& work, const Cut& /*cut*/,
-                  core::StepFactory& factory) const override {
-    const auto make = [kernel = kernel_, &factory](const Layout& /*in*/,
-                                                   const Layout& out) mutable {
-      kernel.channel_stride = out.strides[0];
-      kernel.bin_stride = out.strides[1];
-      return factory.kernel(kernel);
-    };
-    return {{{work.in, work.out, make}}, 1, [](Index) { return core::Tiling::Tile{}; }};
-  }
 
  private:
-  core::Average kernel_;
+  StepPtr step(const Tile& tile, core::StepFactory& factory,
+               const std::byte* /*table*/) const override {
+    Totals totals = totals_;
+    totals.channels = tile.channels();
+    totals.channel_stride = tile.out.strides[0];
+    totals.bin_stride = tile.out.strides[1];
+    if (!takes_medians_) return factory.kernel(totals);
+
+    const core::Medians medians{tile.channels() * tile.in.extents[2],
+                                std::exchange(totals.parts, 1)};
+    auto chain = std::make_shared<Chain>();
+    const Place middles = chain->temporary(medians.rows * sum_bytes);
+    chain->add(factory.kernel(medians), Place::input, middles);
+    chain->add(factory.kernel(totals), middles, Place::output);
+    return chain;
+  }
+
+  Totals totals_;
+  bool takes_medians_;
 };
+
+/// One of the two signals that `describe` made the planes of an array.
+Layout one_of(Layout pair) {
+  pair.element.parts = pair.rank() > 2 ? Parts::interleaved : Parts::real;
+  pair = pair.axes(0, 2);
+  for (Index& stride : pair.strides) stride /= width_of(pair.element);
+  return pair;
+}
+
+StepPtr on_plane(int plane, const StepPtr& step) {
+  return routes::step_of(
+      [plane, step](Data in, Data out, std::byte* scratch, core::QueueId queue) {
+        step->enqueue({in.plane(plane)}, out, scratch, queue);
+      },
+      step->scratch_bytes());
+}
 
 class Welch final : public SegmentingOperation {
  public:
   /// The window has unit energy, so that the bins are about as large as the samples.
-  Welch(const Segments& segments, const Framing& framing, core::TablePtr window, double scale)
-      : SegmentingOperation(segments, framing, std::move(window)), scale_(scale) {}
+  Welch(Quantity quantity, const Segments& segments, const Framing& framing, core::TablePtr window,
+        double scale)
+      : SegmentingOperation(segments, framing, std::move(window)),
+        quantity_(quantity),
+        terms_(quantity == Quantity::terms ? core::Products::most_terms
+                                           : Totals{.form = form_of(quantity)}.terms()),
+        scale_(scale) {}
 
-  const char* name() const override { return "Welch's spectrum"; }
+  const char* name() const override {
+    return terms_ == 1 ? "Welch's spectrum" : "a cross-spectrum";
+  }
+  int transforms() const override { return terms_ == 1 ? 1 : 2; }
+  bool is_fusible() const override { return sums_powers() && SegmentingOperation::is_fusible(); }
 
   std::optional<Stages> stages(const Computation& work, const Room& room) const override {
-    const auto [accumulators, most_sums_bytes, on_device, is_fused] = room;
-    const Index channels = work.out.extents[0];
-    const Index bins = work.out.extents[1];
-    const Index most_rows =
-        std::clamp<Index>(most_sums_bytes / (channels * bins * sum_bytes), 1,
-                          core::ceil_div(framing().units, least_segments_per_sum));
-    Framing summing = framing();
-    summing.accumulators = on_device ? accumulators : std::min(accumulators, most_rows);
-    summing.out_step =
-        on_device && !is_fused
-            ? std::max<Index>(std::min(most_rows / accumulators, busy_gpu_threads / bins), 1)
-            : 1;
-    const Index rows = summing.accumulators * summing.out_step;
+    const Element signal = work.transforms.read_element();
+    const Index columns = terms_ * segments().bins(signal);
+    const bool is_median = segments().average == Average::median;
+    const Framing summing = is_median ? framing() : into_sums(work, columns, room);
+    const Index rows = is_median ? summing.units : summing.accumulators * summing.out_step;
 
-    Stages stages{work, transforms_of(core::Type::c2c, false, Scalar::f64, {1, 1, 1}, false)};
-    stages.summing.out = core::packed({Scalar::f64}, {channels, rows, bins});
-    stages.summing.operation = std::make_shared<Welch>(segments(), summing, table(), scale_);
+    Stages stages{work, {}, !is_median};
+    stages.summing.operation =
+        std::make_shared<Welch>(quantity_, segments(), summing, table(), scale_);
+    const Dims sums = with_extents(work.out.extents, 1, {rows, columns});
+    core::checked_count(sums, "the segments' powers");
+    stages.summing.out = core::packed({Scalar::f64}, sums);
+    if (is_median) {  // a bin's segments lie side by side
+      stages.summing.out.strides.back() = rows;
+      stages.summing.out.strides[sums.size() - 2] = 1;
+    }
+
     stages.finishing.in = stages.summing.out;
     stages.finishing.out = work.out;
-    const core::Mirrored mirrored = segments().mirrored(work.transforms.read_element());
-    stages.finishing.operation = std::make_shared<Averaging>(
-        core::Average{work.out.element.scalar, channels, rows, bins, mirrored,
-                      scale_ / static_cast<double>(framing().units)});
+    stages.finishing.transforms =
+        in_batch_axes(transforms_of(core::Type::c2c, false, Scalar::f64, {1, 1, columns}, false),
+                      std::span(sums).first(sums.size() - 2));
+    stages.finishing.operation =
+        std::make_shared<Finishing>(totals_of(work.out, rows, signal), is_median);
     return stages;
   }
 
  private:
-  StepPtr step(const Tile& tile, core::StepFactory& factory,
-               const std::byte* window) const override {
-    const Index parts =
-        std::min(tile.out.extents[1], core::ceil_div(tile.units, least_segments_per_sum));
-    const core::SumPowers sums{precision_of(tile.in.element), tile.channels(), tile.units,
-                               tile.out.extents[2],           parts,           tile.out.strides[0]};
-    return spectra(tile, sums, factory, window);
+  bool sums_powers() const { return terms_ == 1 && segments().average == Average::mean; }
+
+  Framing into_sums(const Computation& work, Index columns, const Room& room) const {
+    const Index channels = work.out.count() / work.out.extents.back();
+    const Index most_rows =
+        std::clamp<Index>(room.bytes / (channels * columns * sum_bytes), 1,
+                          core::ceil_div(framing().units, least_segments_per_sum));
+    Framing summing = framing();
+    summing.accumulators =
+        room.on_device ? room.accumulators : std::min(room.accumulators, most_rows);
+    if (room.on_device && !room.is_fused) {
+      summing.out_step = std::max<Index>(
+          std::min(most_rows / room.accumulators, busy_gpu_threads * terms_ / columns), 1);
+    }
+    return summing;
   }
 
+  Totals totals_of(const Layout& out, Index rows, Element signal) const {
+    Totals totals{.precision = out.element.scalar,
+                  .form = form_of(quantity_),
+                  .parts = rows,
+                  .bins = out.extents.back(),
+                  .scale = scale_};
+    if (quantity_ != Quantity::terms) totals.mirrored = segments().mirrored(signal);
+    switch (segments().average) {
+      case Average::mean: totals.scale /= static_cast<double>(framing().units); break;
+      case Average::median: totals.scale /= median_bias(framing().units); break;
+      case Average::max: totals.form = Totals::Form::greatest_power;
+    }
+    return totals;
+  }
+
+  StepPtr step(const Tile& tile, core::StepFactory& factory,
+               const std::byte* window) const override {
+    const Scalar precision = precision_of(tile.in.element);
+    const Index bins = tile.out.extents[2] / terms_;
+    const Index parts =
+        std::min(tile.out.extents[1], core::ceil_div(tile.units, least_segments_per_sum));
+    if (sums_powers()) {
+      const core::SumPowers sums{precision, tile.channels(), tile.units,
+                                 bins,      parts,           tile.out.strides[0]};
+      return spectra(tile, sums, factory, window);
+    }
+
+    Tile signal = tile;
+    if (terms_ > 1) signal.in = one_of(tile.in);
+    signal.out = core::packed({precision, Parts::interleaved}, {tile.channels(), tile.units, bins});
+    signal.aligned.out = true;
+    const StepPtr transform = spectra(signal, {}, factory, window);
+    auto both = std::make_shared<Chain>();
+    const Place x = both->temporary(signal.out.span_bytes());
+    const Place y = terms_ > 1 ? both->temporary(signal.out.span_bytes()) : x;
+    both->add(on_plane(0, transform), Place::input, x);
+    if (terms_ > 1) both->add(on_plane(1, transform), Place::input, y);
+
+    core::Products products{precision,  Gather::sum, terms_, tile.channels(),
+                            tile.units, bins,        parts,  tile.out.strides[0]};
+    if (segments().average == Average::max) products.gather = Gather::greatest;
+    if (segments().average != Average::median) {
+      both->add(factory.kernel(products), {x, y}, Place::output);
+      return both;
+    }
+    products.gather = Gather::none;
+    products.parts = tile.units;
+    products.channel_stride = tile.units * terms_ * bins;
+    both->add(factory.kernel(products), {x, y}, Place::output);
+    auto transposing = std::make_shared<Chain>();
+    add_packed_output(both, Place::input, tile.out, factory, *transposing);
+    return transposing;
+  }
+
+  Quantity quantity_;
+  int terms_;
   double scale_;
 };
 
 }  // namespace
 
-const Decision& add_power(const detail::PlanState& plan, const detail::RawView& samples,
-                          double weight, std::vector<double>& sums) {
-  std::vector<double> power(sums.size());
-  const detail::Operand out{{power.data(), power.size()}};
-  plan.run({samples}, out, nullptr);
-  for (std::size_t i = 0; i < sums.size(); ++i) sums[i] += weight * power[i];
-  return plan.route_for({samples}, out).shown;
+Quantity quantity_of(detail::Relation relation) {
+  constexpr std::array quantities{Quantity::csd, Quantity::coherence, Quantity::h1, Quantity::h2};
+  return quantities.at(static_cast<std::size_t>(relation));
 }
 
-core::Description describe_welch(Element in, Scalar results, const Arrays& arrays,
-                                 Segments segments) {
+Totals::Form form_of(Quantity quantity) {
+  switch (quantity) {
+    case Quantity::csd: return Totals::Form::cross;
+    case Quantity::coherence: return Totals::Form::coherence;
+    case Quantity::h1: return Totals::Form::h1;
+    case Quantity::h2: return Totals::Form::h2;
+    default: return Totals::Form::power;
+  }
+}
+
+void check_average(Quantity quantity, Average average) {
+  if (quantity == Quantity::power || average == Average::mean) return;
+  if (quantity != Quantity::csd) {
+    core::refuse(
+        "average is ", average == Average::max ? "max" : "median",
+        ", but a coherence and a frequency response are ratios of means; use Average::mean");
+  }
+  if (average == Average::max) {
+    core::refuse("average is max, but a cross-spectrum is complex; use Average::mean or median");
+  }
+}
+
+core::Description describe_welch(Quantity quantity, Element in, Scalar results,
+                                 const Arrays& arrays, Segments segments) {
+  check_average(quantity, segments.average);
   const Index channels = channels_of(arrays.shape, 1);
   segments = segments.shrunk_to(arrays.shape.back());
   segments.edges = Edges::none;
   const Index count = segments.count(arrays.shape.back());
-  Problem transforms = segment_transforms(segments, in, false, channels, count);
+  const Problem transforms = segment_transforms(segments, in, false, channels, count);
   core::Side source = core::input_side(in, arrays.shape, arrays.in_strides);
-  core::Side result = core::output_side(
-      {results}, with_extents(arrays.shape, 1, {segments.bins(in)}), arrays.out_strides);
+  source.is_pair = quantity != Quantity::power;
+  const Index values =
+      segments.bins(in) * (quantity == Quantity::terms ? core::Products::most_terms : 1);
+  const bool is_complex = Totals{.form = form_of(quantity)}.is_complex();
+  core::Side result =
+      core::output_side({results, is_complex ? Parts::interleaved : Parts::real},
+                        with_extents(arrays.shape, 1, {values}), arrays.out_strides);
 
   const std::vector<double> window = segments.window();
   const double gain = segments.gain(window);
   const double norm =
       std::sqrt(std::inner_product(window.begin(), window.end(), window.begin(), 0.0));
+  if (!std::isnormal(norm))
+    core::refuse("the window's energy is ", norm * norm, ", but must be finite and above 0");
   const Framing framing{.units = count, .in_step = segments.hop(), .reach = segments.length};
-  return describe(
-      std::move(source), std::move(result), arrays.shape.size() > 1, std::move(transforms),
-      std::make_shared<Welch>(segments, framing, segments.window_table(window, 1 / norm, in),
-                              std::pow(norm / gain, 2)));
+  return describe(std::move(source), std::move(result), arrays.shape.size() - 1, transforms,
+                  std::make_shared<Welch>(quantity, segments, framing,
+                                          segments.window_table(window, 1 / norm, in),
+                                          std::pow(norm / gain, 2)));
 }
 
 }  // namespace crossfft::spectral

@@ -66,6 +66,7 @@ routes = executable(
   'spectral/filters.cpp',
   'spectral/fused.cpp',
   'spectral/spectra.cpp',
+  'spectral/whole_signals.cpp',
   'support/generator.cpp',
   'support/graph.cpp',
   'support/signals.cpp',

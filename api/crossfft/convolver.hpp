@@ -34,6 +34,7 @@ CROSSFFT_API PlanHandle convolver_plan(Element in, Element out, const SamplesRec
 CROSSFFT_API StreamHandle convolver_stream(Element in, Element out, std::int64_t channels,
                                            const KernelRecord& kernel,
                                            const OptionsRecord& options);
+CROSSFFT_API void prepare_convolver(const StreamHandle& stream, std::int64_t largest_block);
 CROSSFFT_API std::size_t convolved_length(std::size_t samples, const KernelRecord& kernel);
 CROSSFFT_API void convolve_once(Element in, Element out, const RawView& samples,
                                 const KernelRecord& kernel, const OptionsRecord& options,
@@ -98,6 +99,10 @@ class ConvolverStream : public detail::SpectralStream<In, Out> {
       : ConvolverStream::SpectralStream(
             detail::convolver_stream(detail::element_of<In>, detail::element_of<Out>, channels,
                                      detail::record(kernel, settings), detail::record(options))) {}
+
+  /// Readies it for blocks of up to that many samples a channel, before the first is pushed. From
+  /// then on `push(block, out)` and `finish(out)` neither plan, allocate nor lock.
+  void prepare(Count largest_block) { detail::prepare_convolver(*this, largest_block); }
 };
 
 /// Convolves one signal with one kernel. The plan is kept as `fft` keeps its own.

@@ -6,7 +6,7 @@ namespace crossfft {
 
 /// The arrays of a spectral plan. Strides count elements, one per axis; empty means packed.
 struct Samples {
-  Extents shape{};       ///< the signal's, with or without a first axis of channels
+  Extents shape{};       ///< the signal's, after any batch axes such as channels
   Extents in_strides{};  ///< {1, channels} reads interleaved channels
   Extents out_strides{};
 };

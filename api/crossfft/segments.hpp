@@ -38,11 +38,15 @@ class Window {
   std::vector<double> values_;
 };
 
-/// What is taken from each segment before it is windowed.
-enum class Detrend { constant, none };
+/// What is taken from each segment before it is windowed: its mean, nothing, or a fitted line.
+enum class Detrend { constant, none, linear };
 
-/// Power per unit of frequency, or power per bin (a tone's mean square).
-enum class Scaling { density, spectrum };
+/// What the bins of a windowed segment are divided by.
+enum class Scaling {
+  density,   ///< so that a power is per unit of frequency
+  spectrum,  ///< so that a power is a tone's mean square
+  none       ///< nothing, and no one-sided bin is doubled: as torch.stft and librosa
+};
 
 /// How a signal is cut. Real samples have one-sided bins, and complex ones the order of `fftfreq`.
 struct Segmentation {
@@ -57,7 +61,7 @@ struct Segmentation {
 namespace detail {
 
 template <class Settings>
-SegmentsRecord segments_record(const Settings& s, std::int64_t edges = 0, std::int64_t output = 0) {
+SegmentsRecord segments_record(const Settings& s) {
   return {sizeof(SegmentsRecord),
           s.sample_rate,
           s.segment,
@@ -66,9 +70,7 @@ SegmentsRecord segments_record(const Settings& s, std::int64_t edges = 0, std::i
           s.window.record(),
           code(s.detrend),
           code(s.scaling),
-          s.fft_length,
-          edges,
-          output};
+          s.fft_length};
 }
 
 CROSSFFT_API std::shared_ptr<const Segmentation> segmentation_of(const PlanHandle& plan);

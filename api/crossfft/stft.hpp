@@ -6,9 +6,11 @@
 
 namespace crossfft {
 
+/// What the segments find beyond the signal's ends.
 enum class Edges {
-  zeros,  ///< half a segment of zeros at each end, and more to fill the last segment
-  none    ///< only the segments that lie wholly within the signal
+  zeros,   ///< half a segment of zeros at each end
+  none,    ///< nothing: only the segments that lie wholly within the signal are taken
+  reflect  ///< half a segment of the signal, mirrored about its first and its last sample
 };
 
 /// `power` and `decibel` count a one-sided bin for its mirror image too, as Welch's method does.
@@ -25,12 +27,22 @@ struct StftSettings {
   Count fft_length = 0;  ///< the length to which segments are zero-padded; 0: not at all
   Edges edges = Edges::zeros;
   Output output = Output::natural;  ///< complex for a complex result, power for a real one
+  Count hop = 0;  ///< samples from one segment to the next, in place of `overlap`; 0: not given
+  bool whole_segments = false;  ///< drops a last segment that more zeros would have to fill
+  std::optional<double> decibel_floor{};  ///< the least value of `Output::decibel`
 };
 
 namespace detail {
 
 inline SegmentsRecord record(const StftSettings& s) {
-  return segments_record(s, code(s.edges), code(s.output));
+  SegmentsRecord made = segments_record(s);
+  made.edges = code(s.edges);
+  made.output = code(s.output);
+  made.hop = s.hop;
+  made.whole_segments = code(s.whole_segments);
+  made.has_floor = code(s.decibel_floor.has_value());
+  made.floor = s.decibel_floor.value_or(0);
+  return made;
 }
 
 template <class Out, class In>
@@ -54,8 +66,8 @@ CROSSFFT_API std::shared_ptr<const std::vector<std::int64_t>> lost_samples(
 
 }  // namespace detail
 
-/// A plan that undoes an `Stft` of the same shape and settings. With `Edges::none`, the signal
-/// ends where its last segment does.
+/// A plan that undoes an `Stft` of the same shape and settings. The signal ends no later than its
+/// last segment does.
 template <detail::FloatingSample Out>
 class InverseStft : public detail::SpectralPlan<std::complex<detail::PrecisionOf<Out>>, Out> {
  public:
@@ -70,7 +82,7 @@ class InverseStft : public detail::SpectralPlan<std::complex<detail::PrecisionOf
   std::vector<std::int64_t> lost_samples() const { return *detail::lost_samples(*this); }
 };
 
-/// A plan for the STFT, from {samples} to {segments, bins}. Both may start with a channel axis.
+/// A plan for the STFT, from {samples} to {segments, bins}. Both may start with batch axes.
 template <detail::WholeSample In, detail::BinOf<In> Out = std::complex<detail::PrecisionOf<In>>>
 class Stft : public detail::SpectralPlan<In, Out> {
  public:

@@ -184,6 +184,8 @@ struct LastingView : View<T> {
   LastingView(R&& range)  // NOLINT(bugprone-forwarding-reference-overload): copies alike
       : View<T>(range) {}
 };
+template <class T>
+inline constexpr bool knows_memory<LastingView<T>> = true;
 
 // The real part of each known spelling of a complex number.
 template <Real T>

@@ -6,6 +6,13 @@
 
 namespace crossfft {
 
+/// How the segments' powers become one, bin by bin.
+enum class Average {
+  mean,
+  median,  ///< corrected for its bias in noise, as in SciPy; it keeps every segment's powers
+  max      ///< an analyser's "peak hold"
+};
+
 /// How Welch's method cuts, windows and scales a signal.
 struct WelchSettings {
   double sample_rate = 1.0;
@@ -15,6 +22,7 @@ struct WelchSettings {
   Detrend detrend = Detrend::constant;
   Scaling scaling = Scaling::density;
   Count fft_length = 0;  ///< the length to which segments are zero-padded; 0: not at all
+  Average average = Average::mean;
 };
 
 /// A power spectrum: one-sided for real samples, and in the order of `fftfreq` for complex ones.
@@ -28,6 +36,12 @@ struct Spectrum {
 
 namespace detail {
 
+inline SegmentsRecord record(const WelchSettings& s) {
+  SegmentsRecord made = segments_record(s);
+  made.average = code(s.average);
+  return made;
+}
+
 CROSSFFT_API PlanHandle welch_plan(Element in, const SamplesRecord& samples,
                                    const SegmentsRecord& settings, const OptionsRecord& options);
 CROSSFFT_API std::shared_ptr<const Spectrum> welch(Element in, const RawView& samples,
@@ -40,7 +54,7 @@ CROSSFFT_API std::shared_ptr<const Spectrum> spectrum_of(const StreamHandle& str
 
 }  // namespace detail
 
-/// A plan for Welch's method, from {samples} or {channels, samples} to {bins} or {channels, bins}.
+/// A plan for Welch's method, from {samples} to {bins}. Both may start with batch axes.
 template <detail::WholeSample In>
 class Welch : public detail::SpectralPlan<In, detail::PrecisionOf<In>> {
  public:
@@ -48,8 +62,8 @@ class Welch : public detail::SpectralPlan<In, detail::PrecisionOf<In>> {
   explicit Welch(const Samples& samples, const WelchSettings& settings = {},
                  const Options& options = {})
       : Welch::SpectralPlan(detail::welch_plan(detail::element_of<In>, detail::record(samples),
-                                               detail::segments_record(settings),
-                                               detail::record(options))) {}
+                                               detail::record(settings), detail::record(options))) {
+  }
 
   Segmentation segmentation() const { return *detail::segmentation_of(*this); }
 };
@@ -62,8 +76,7 @@ class WelchStream : public detail::StreamHandle {
   explicit WelchStream(Count channels, const WelchSettings& settings = {},
                        const Options& options = {})
       : StreamHandle(detail::welch_stream(detail::element_of<In>, channels,
-                                          detail::segments_record(settings),
-                                          detail::record(options))) {}
+                                          detail::record(settings), detail::record(options))) {}
 
   /// Takes a block of any size, its channels interleaved.
   void push(View<const In> block) { feed(detail::raw(block), false, nullptr); }
@@ -80,7 +93,7 @@ template <detail::Signal R>
 Spectrum welch(const R& samples, const WelchSettings& settings = {}, const Options& options = {}) {
   using Sample = detail::SampleOf<R>;
   return *detail::welch(detail::element_of<Sample>, detail::raw(View<const Sample>(samples)),
-                        detail::segments_record(settings), detail::record(options));
+                        detail::record(settings), detail::record(options));
 }
 
 }  // namespace crossfft

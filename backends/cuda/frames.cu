@@ -1,4 +1,4 @@
-// Cuts frames. A block makes one: it finds the mean, and then reads the samples again from cache.
+// Cuts frames. A block makes one: it finds the trend, and then reads the samples again from cache.
 #include <algorithm>
 #include <bit>
 
@@ -55,6 +55,20 @@ __global__ void __launch_bounds__(most_threads)
   if (k.detrends) {
     in_groups(k.length, [&](Index /*j*/, T x) { mean += x; });
     mean = sum_of_part(mean, k.width) / static_cast<double>(k.length >> (k.width - 1));
+  }
+  if (k.removes_slope) {
+    const auto count = static_cast<double>(k.length >> (k.width - 1));
+    const auto time = [&](Index j) {
+      return static_cast<double>(j >> (k.width - 1)) - (count - 1) / 2;
+    };
+    double moment = 0;
+    in_groups(k.length, [&](Index j, T x) { moment += j < k.length ? (x - mean) * time(j) : 0; });
+    __syncthreads();  // the first sum has been read
+    const double slope = core::slope_of(sum_of_part(moment, k.width), count);
+    return in_groups(k.padded_length, [&](Index j, T x) {
+      if (j >= k.padded_length) return;
+      frame[j] = j < k.length ? static_cast<T>(x - mean - slope * time(j)) * window[j] : T{0};
+    });
   }
   // A mean in two terms leaves no trace of an offset that dwarfs the signal.
   const auto coarse = static_cast<T>(mean);

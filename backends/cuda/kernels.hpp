@@ -22,6 +22,8 @@ cudaError_t launch_remap(const core::Remap& kernel, core::Data from, core::Data 
                          cudaStream_t stream);
 cudaError_t launch_frames(const core::Frames& kernel, core::Data from, core::Data to,
                           cudaStream_t stream);
+cudaError_t launch_medians(const core::Medians& kernel, core::Data from, core::Data to,
+                           cudaStream_t stream);
 cudaError_t launch_kernel(const core::Kernel& kernel, core::Data from, core::Data to,
                           cudaStream_t stream);
 

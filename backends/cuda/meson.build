@@ -51,6 +51,6 @@ nvcc_command = [
   '-I' + meson.project_source_root(), '-I' + meson.project_source_root() / 'api',
   '-MD', '-MF', '@DEPFILE@', '-c', '@INPUT@', '-o', '@OUTPUT@',
 ]
-foreach name : ['frames', 'fused/launch', 'remap', 'rows']
+foreach name : ['frames', 'fused/launch', 'medians', 'remap', 'rows']
   sources += custom_target(input: name + '.cu', output: '@BASENAME@.o', depfile: '@BASENAME@.d', command: nvcc_command)
 endforeach

@@ -1,6 +1,6 @@
 // Runs the operations of core/kernels/row_kernels.hpp and of the files that build on it.
 #include "backends/cuda/kernels.hpp"
-#include "core/kernels/spectral_rows.hpp"
+#include "core/kernels/all_rows.hpp"
 
 namespace crossfft::cuda {
 namespace {
@@ -64,6 +64,11 @@ cudaError_t launch(const core::Remap& kernel, core::Data from, core::Data to, cu
 cudaError_t launch(const core::Frames& kernel, core::Data from, core::Data to,
                    cudaStream_t stream) {
   return launch_frames(kernel, from, to, stream);
+}
+
+cudaError_t launch(const core::Medians& kernel, core::Data from, core::Data to,
+                   cudaStream_t stream) {
+  return launch_medians(kernel, from, to, stream);
 }
 
 }  // namespace

@@ -31,8 +31,10 @@ std::vector<T> tone(Index count) {
   return values;
 }
 
-inline void require(double found, double expected) {
-  if (!(std::abs(found / expected - 1) < 1e-3)) {
+constexpr double usual_tolerance = 1e-3;
+
+inline void require(double found, double expected, double tolerance = usual_tolerance) {
+  if (!(std::abs(found / expected - 1) < tolerance)) {
     throw std::runtime_error("a wrong result: " + std::to_string(found));
   }
 }

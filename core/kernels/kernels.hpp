@@ -110,6 +110,7 @@ struct Constant {
 };
 
 using Kernel = std::variant<Remap, Hermitian, RealBins, Trigonometric, Twiddle, Multiply, Constant,
-                            Frames, Levels, SumPowers, Average, OverlapAdd>;
+                            Frames, Reflect, Levels, SumPowers, Products, Medians, Totals,
+                            OverlapAdd, Rebin, Magnitudes>;
 
 }  // namespace crossfft::core

@@ -1,11 +1,13 @@
 // The kernels of spectral operations, as plain data. Tables lie where the kernel runs.
 #pragma once
 
+#include <limits>
+
 #include "core/problem/element.hpp"
 
 namespace crossfft::core {
 
-/// Cuts contiguous channels into overlapping frames: converts, removes each frame's mean, windows
+/// Cuts contiguous channels into overlapping frames: converts, removes each frame's trend, windows
 /// and zero-pads. It counts scalars, of which a complex sample has two.
 struct Frames {
   Scalar from = Scalar::f32;
@@ -19,6 +21,27 @@ struct Frames {
   Index channel_stride = 0;
   Index pitch = 0;                    ///< from one frame written to the next
   const std::byte* window = nullptr;  ///< a weight for each scalar
+  bool removes_slope = false;         ///< as well as the mean
+};
+
+/// Of the line that fits `count` samples, from the sum of each times its distance from the middle.
+constexpr double slope_of(double moment, double count) {
+  return count > 1 ? 12 * moment / (count * (count * count - 1)) : 0;
+}
+
+/// Packs a stretch of each channel that runs past its ends. There it finds the channel's mirror
+/// image for `margin` samples, and then zeros. Strides count samples.
+struct Reflect {
+  Scalar precision = Scalar::f32;
+  bool from_int16 = false;
+  int width = 1;  ///< scalars in a sample
+  Index channels = 1;
+  Index samples = 1;
+  Index channel_stride = 0;
+  Index sample_stride = 1;
+  Index margin = 0;
+  Index first = 0;  ///< of the stretch
+  Index count = 1;
 };
 
 /// The bins of a one-sided spectrum that also stand for their mirror image: from 1 up to `end`.
@@ -36,7 +59,8 @@ struct Levels {
   Form form = Form::power;
   Index rows = 1;
   Index bins = 1;
-  Mirrored mirrored;
+  Mirrored mirrored{};
+  double floor = -std::numeric_limits<double>::infinity();  ///< of decibels
 };
 
 /// Adds the squared magnitudes of each channel's packed frames to sums in double precision. The
@@ -50,16 +74,78 @@ struct SumPowers {
   Index channel_stride = 0;  ///< of the sums; a channel's parts are packed rows
 };
 
-/// Adds up each channel's packed rows of sums, and scales them.
-struct Average {
+/// The same for other products of bins, and other ways to gather them. A part has a row for each of
+/// its `terms`: |X|^2 alone; the two parts of conj(X) Y; or those two, |X|^2 and |Y|^2.
+struct Products {
+  enum class Gather {
+    sum,
+    greatest,
+    none  ///< there is a part for each frame, which is overwritten
+  };
+  static constexpr int most_terms = 4;
+
   Scalar precision = Scalar::f32;
+  Gather gather = Gather::sum;
+  int terms = 1;
+  Index channels = 1;
+  Index frames = 1;
+  Index bins = 1;
+  Index parts = 1;
+  Index channel_stride = 0;  ///< of the sums
+};
+
+/// The median of each packed row of doubles, or NaN if it holds one. It may reorder the rows.
+struct Medians {
+  Index rows = 1;
+  Index length = 1;
+};
+
+/// Gathers each channel's packed parts, and turns their terms into a spectrum.
+struct Totals {
+  enum class Form { power, greatest_power, cross, coherence, h1, h2 };
+
+  Scalar precision = Scalar::f32;
+  Form form = Form::power;
   Index channels = 1;
   Index parts = 1;
   Index bins = 1;
-  Mirrored mirrored;
+  Mirrored mirrored{};
   double scale = 1;
   Index channel_stride = 0;  ///< of the result
   Index bin_stride = 1;
+
+  constexpr bool is_complex() const { return form == Form::cross || form >= Form::h1; }
+  constexpr int terms() const {
+    return form < Form::cross ? 1 : (form == Form::cross ? 2 : Products::most_terms);
+  }
+};
+
+/// Takes packed rows of bins to those of a transform that may have another length, and keeps a band
+/// of them. A Nyquist bin counts half for each sign of frequency. Rows of one length may stay in
+/// place.
+struct Rebin {
+  struct Side {
+    Index points = 1;
+    bool is_half = false;
+
+    constexpr Index bins() const { return is_half ? points / 2 + 1 : points; }
+  };
+
+  Scalar precision = Scalar::f32;
+  Index rows = 1;
+  Side from, to;
+  Index lowest = 0;  ///< frequencies in cycles a row, which both sides can hold
+  Index highest = 0;
+  double below = 1;  ///< factors for negative frequencies, for 0, and for positive ones
+  double at_zero = 1;
+  double above = 1;
+  bool turns = false;  ///< also multiplies by i
+};
+
+/// The magnitudes of packed complex numbers, which may be split. They may replace a part of those.
+struct Magnitudes {
+  Scalar precision = Scalar::f32;
+  Index count = 1;
 };
 
 /// Joins each channel's frames into a packed signal: their sum under the window, over the sum of

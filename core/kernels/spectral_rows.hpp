@@ -1,4 +1,4 @@
-// The arithmetic of the spectral kernels, in the form that core/kernels/row_kernels.hpp describes.
+// The arithmetic of the STFT's kernels, in the form that core/kernels/row_kernels.hpp describes.
 #pragma once
 
 #include <algorithm>
@@ -35,6 +35,36 @@ constexpr T level_of(Pair<T> z, [[maybe_unused]] T weight) {
   }
 }
 
+/// A NaN stays.
+template <class T>
+constexpr T at_least(T level, double floor) {
+  return level < static_cast<T>(floor) ? static_cast<T>(floor) : level;
+}
+
+template <class T>
+struct ReflectRows {
+  Reflect k;
+  const std::byte* samples;
+  T* stretch;
+
+  constexpr Index rows() const { return k.channels; }
+  constexpr Index columns() const { return k.count * k.width; }
+
+  constexpr T load(Index channel, Index j) const {
+    const Index wanted = k.first + (j >> (k.width - 1));
+    if (wanted >= k.samples + k.margin) return 0;
+    const Index sample =
+        wanted < 0 ? -wanted : (wanted < k.samples ? wanted : 2 * (k.samples - 1) - wanted);
+    const Index at =
+        (channel * k.channel_stride + sample * k.sample_stride) * k.width + (j & (k.width - 1));
+    const void* const scalars = samples;
+    return k.from_int16 ? static_cast<const std::int16_t*>(scalars)[at]
+                        : static_cast<const T*>(scalars)[at];
+  }
+
+  constexpr void store(Index channel, Index j, T x) const { stretch[channel * columns() + j] = x; }
+};
+
 template <class T, Levels::Form Form>
 struct LevelsRows {
   Levels k;
@@ -45,71 +75,12 @@ struct LevelsRows {
   constexpr Index columns() const { return k.bins; }
   constexpr Pair<T> load(Index row, Index bin) const { return bins[row * k.bins + bin]; }
 
+  constexpr T level(Pair<T> z, int weight) const {
+    const T found = level_of<Form>(z, static_cast<T>(weight));
+    return Form == Levels::Form::decibel ? at_least(found, k.floor) : found;
+  }
   constexpr void store(Index row, Index bin, Pair<T> z) const {
-    levels[row * k.bins + bin] = level_of<Form>(z, static_cast<T>(k.mirrored.weight(bin)));
-  }
-};
-
-template <class T>
-struct SumPowersRows {
-  static constexpr bool loops = true;
-
-  SumPowers k;
-  const Pair<T>* bins;
-  double* sums;
-
-  constexpr Index rows() const { return k.channels * k.parts; }
-  constexpr Index columns() const { return k.bins; }
-
-  // A few at a time in their own precision, since most GPUs add doubles slowly.
-  constexpr double load(Index row, Index bin) const {
-    constexpr int few = 8;
-    const Pair<T>* const first = bins + row / k.parts * k.frames * k.bins + bin;
-    double sum = 0;
-    for (Index frame = row % k.parts; frame < k.frames; frame += few * k.parts) {
-      T some = 0;
-      for (int i = 0; i < few; ++i) {
-        const Index next = frame + i * k.parts;
-        some += power_of(next < k.frames ? first[next * k.bins] : Pair<T>{});
-      }
-      if (is_in_range(some)) {
-        sum += some;
-        continue;
-      }
-      for (Index next = frame; next < k.frames && next < frame + few * k.parts; next += k.parts) {
-        sum += power_of<double>({first[next * k.bins].re, first[next * k.bins].im});
-      }
-    }
-    return sum;
-  }
-
-  constexpr void store(Index row, Index bin, double sum) const {
-    sums[row / k.parts * k.channel_stride + row % k.parts * k.bins + bin] += sum;
-  }
-};
-
-template <class T>
-struct AverageRows {
-  static constexpr bool loops = true;
-
-  Average k;
-  const double* sums;
-  T* result;
-
-  constexpr Index rows() const { return k.channels; }
-  constexpr Index columns() const { return k.bins; }
-
-  constexpr double load(Index channel, Index bin) const {
-    double sum = 0;
-    for (Index part = 0; part < k.parts; ++part) {
-      sum += sums[(channel * k.parts + part) * k.bins + bin];
-    }
-    return sum;
-  }
-
-  constexpr void store(Index channel, Index bin, double sum) const {
-    result[channel * k.channel_stride + bin * k.bin_stride] =
-        static_cast<T>(sum * k.scale * k.mirrored.weight(bin));
+    levels[row * k.bins + bin] = level(z, k.mirrored.weight(bin));
   }
 };
 
@@ -154,27 +125,14 @@ void with_rows(const Levels& kernel, Data from, Data to, Run run) {
 }
 
 template <class T, class Run>
-void with_rows(const SumPowers& kernel, Data from, Data to, Run run) {
-  run(SumPowersRows<T>{kernel, reinterpret_cast<Pair<T>*>(from.re),
-                       reinterpret_cast<double*>(to.re)});
-}
-
-template <class T, class Run>
-void with_rows(const Average& kernel, Data from, Data to, Run run) {
-  run(AverageRows<T>{kernel, reinterpret_cast<double*>(from.re), reinterpret_cast<T*>(to.re)});
+void with_rows(const Reflect& kernel, Data from, Data to, Run run) {
+  run(ReflectRows<T>{kernel, from.re, reinterpret_cast<T*>(to.re)});
 }
 
 template <class T, class Run>
 void with_rows(const OverlapAdd& kernel, Data from, Data to, Run run) {
   run(OverlapAddRows<T>{kernel, reinterpret_cast<const T*>(kernel.window),
                         reinterpret_cast<T*>(from.re), reinterpret_cast<T*>(to.re)});
-}
-
-/// Calls `run` with the operation that computes any kernel of rows, in the kernel's own precision.
-template <class RowKernel, class Run>
-void run_rows(const RowKernel& kernel, Data from, Data to, Run run) {
-  if (kernel.precision == Scalar::f32) return with_rows<float>(kernel, from, to, run);
-  with_rows<double>(kernel, from, to, run);
 }
 
 }  // namespace crossfft::core

@@ -17,7 +17,8 @@ struct Side {
   Element element;
   Extents shape;
   Extents strides;
-  Index size = 0;  ///< elements that a view must hold
+  Index size = 0;        ///< elements that a view must hold
+  bool is_pair = false;  ///< of two such arrays, which a call gives as it would a split one's parts
 
   Layout layout() const { return {element, shape, strides}; }
 };

@@ -67,13 +67,14 @@ class CpuSummingRoute final : public HostRoute {
   CpuSummingRoute(const Cpu& cpu, const core::Operation::Stages& stages)
       : HostRoute(cpu, stages.finishing.out),
         summing_(cpu, stages.summing),
-        finishing_(cpu, stages.finishing) {
+        finishing_(cpu, stages.finishing),
+        clears_(stages.starts_as_zero) {
     sums_.reserve(stages.summing.out.span_bytes(), "the sums of a spectrum");
   }
 
   void run(Data in, Data out) const override {
     const HostScratch::Lease sums = sums_.lease();
-    std::memset(sums.get(), 0, sums_.bytes());
+    if (clears_) std::memset(sums.get(), 0, sums_.bytes());
     summing_.run(in, {sums.get()});
     finishing_.run({sums.get()}, out);
   }
@@ -82,6 +83,7 @@ class CpuSummingRoute final : public HostRoute {
 
  private:
   OperationRoute summing_, finishing_;
+  bool clears_;
   HostScratch sums_;
 };
 

@@ -10,10 +10,12 @@ class CpuFromDeviceRoute final : public DeviceRoute {
       : DeviceRoute(gpu, work, sites) {
     const Site anywhere{Memory::device, false};  // copies take any alignment
     if (sites.in.memory == Memory::device) {
-      const Layout copy = packed(work.transforms.read_element(), work.in.extents);
-      fetch_ = make_pipelined_route(gpu, copy_problem(work.in, copy), {anywhere, {}});
-      result_offset_ = copy.storage_bytes();
-      work = work.moved_to(copy, work.out);
+      // An operation may read two signals as the planes of one array.
+      const core::Element own{core::precision_of(work.in.element), work.in.element.parts};
+      fetched_ = packed(work.operation ? own : work.transforms.read_element(), work.in.extents);
+      fetch_ = make_pipelined_route(gpu, copy_problem(work.in, fetched_), {anywhere, {}});
+      result_offset_ = fetched_.storage_bytes();
+      work = work.moved_to(fetched_, work.out);
       work.transforms.may_overwrite_input = true;
       sites.in = {};
     }
@@ -34,7 +36,7 @@ class CpuFromDeviceRoute final : public DeviceRoute {
  private:
   void run_checked(Array in, Array out) const override {
     const HostScratch::Lease scratch = scratch_.lease();
-    const Data source = fetch_ ? Data{scratch.get()} : in.host;
+    const Data source = fetch_ ? fetched_.in_storage(scratch.get()) : in.host;
     const Data result = send_ ? Data{scratch.get() + result_offset_} : out.host;
     if (fetch_) fetch_->run(in.host, source);
     transform_->run(source, result);
@@ -42,6 +44,7 @@ class CpuFromDeviceRoute final : public DeviceRoute {
   }
 
   std::unique_ptr<Route> fetch_, transform_, send_;
+  Layout fetched_;
   Index result_offset_ = 0;
   HostScratch scratch_;
 };

@@ -13,6 +13,7 @@ class GpuSummingRoute final : public DeviceRoute {
                   Sites sites)
       : DeviceRoute(gpu, work, sites),
         is_staged_(sites.any(Memory::host)),
+        clears_(stages.starts_as_zero),
         bytes_(stages.summing.out.span_bytes()),
         queue_(make_own_queue()) {
     if (gpu.memory_limit > 0 && bytes_ >= gpu.memory_limit) {
@@ -29,7 +30,7 @@ class GpuSummingRoute final : public DeviceRoute {
 
  private:
   void enqueue_stages(Array in, Array out, std::byte* sums, core::QueueId queue) const {
-    device().fill(sums, bytes_, std::byte{0}, queue);
+    if (clears_) device().fill(sums, bytes_, std::byte{0}, queue);
     summing_->enqueue(in.host, {sums}, queue);
     finishing_->enqueue({sums}, out.host, queue);
   }
@@ -48,7 +49,7 @@ class GpuSummingRoute final : public DeviceRoute {
                  [&](std::byte* sums) { enqueue_stages(in, out, sums, queue); });
   }
 
-  bool is_staged_;
+  bool is_staged_, clears_;
   Index bytes_;
   mutable Arena sums_;
   core::Queue queue_;
@@ -62,8 +63,8 @@ std::unique_ptr<Route> make_chunked_route(const Gpu& gpu, const Computation& wor
   const Index room =
       gpu.memory_limit > 0 ? std::min(gpu.memory_limit / 4, sizes::sums_bytes) : sizes::sums_bytes;
   // Tiles that are a multiple of the lanes apart share a lane, and so run in order.
-  const auto stages = work.operation->stages(
-      work, {sizes::lanes, room, true, gpu.device.library().fuses(work.transforms)});
+  const bool is_fused = work.operation->is_fusible() && gpu.device.library().fuses(work.transforms);
+  const auto stages = work.operation->stages(work, {sizes::lanes, room, true, is_fused});
   if (stages) return std::make_unique<GpuSummingRoute>(gpu, work, *stages, sites);
   return make_pipelined_route(gpu, work, sites);
 }

@@ -40,10 +40,16 @@ void Chain::add(StepPtr step, Place from, Place to, Index from_offset, Index to_
   links_.push_back({std::move(step), from, to, from_offset, to_offset});
 }
 
+void Chain::add(StepPtr step, std::pair<Place, Place> from, Place to) {
+  add(std::move(step), from.first, to);
+  links_.back().second_plane = from.second;
+}
+
 void Chain::enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) const {
   for (const Link& link : links_) {
-    link.step->enqueue(data_at(link.from, in, out, scratch) + link.from_offset,
-                       data_at(link.to, in, out, scratch) + link.to_offset,
+    Data from = data_at(link.from, in, out, scratch);
+    if (link.second_plane) from.im = data_at(*link.second_plane, in, out, scratch).re;
+    link.step->enqueue(from + link.from_offset, data_at(link.to, in, out, scratch) + link.to_offset,
                        scratch + temporary_bytes_, queue);
   }
 }

@@ -38,6 +38,8 @@ class Chain final : public core::Step {
   Place temporary(Index bytes);
   /// The step reads and writes from those offsets, in bytes, into the places.
   void add(StepPtr step, Place from, Place to, Index from_offset = 0, Index to_offset = 0);
+  /// The step reads those two places as the planes of a split array.
+  void add(StepPtr step, std::pair<Place, Place> from, Place to);
 
   Index scratch_bytes() const override { return temporary_bytes_ + inner_bytes_; }
   void enqueue(Data in, Data out, std::byte* scratch, core::QueueId queue) const override;
@@ -47,6 +49,7 @@ class Chain final : public core::Step {
     StepPtr step;
     Place from, to;
     Index from_offset, to_offset;
+    std::optional<Place> second_plane{};
   };
 
   std::vector<Link> links_;

@@ -33,7 +33,9 @@ void StreamState::check_usable() const {
 Index StreamState::items_in(const RawView& block) const {
   check_usable();
   if (block.memory == Memory::device) refuse_host_access();
-  const Index count = core::checked_count({Count(block.count)}, "the block's count");
+  const Index count = Count(block.count);
+  // The check allocates, which a real-time thread must not.
+  if (count > core::max_elements) core::checked_count({count}, "the block's count");
   if (count % item_elements_ != 0) {
     refuse("the block holds ", count, " elements, but must hold a multiple of ", item_elements_,
            ": as much of each channel");
@@ -42,9 +44,34 @@ Index StreamState::items_in(const RawView& block) const {
   return count / item_elements_;
 }
 
+Index StreamState::results_of(const RawView& block, bool ends) const {
+  return results_after(seen_ + items_in(block), ends) - results_after(seen_, false);
+}
+
 std::size_t StreamState::results_for(const RawView& block, bool ends) const {
-  const Index count = results_after(seen_ + items_in(block), ends) - results_after(seen_, false);
+  const Index count = results_of(block, ends);
   return count == 0 ? 0 : checked_length(count);
+}
+
+std::size_t StreamState::feed_into(const RawView& block, bool ends, const RawView& results,
+                                   std::size_t result_bytes) {
+  const auto count = static_cast<std::size_t>(results_of(block, ends));
+  if (results.memory == Memory::device) refuse_host_access();
+  if (results.count < count) {
+    refuse("out holds ", results.count, " elements, but this call gives ", count);
+  }
+  if (count > 0 && results.data == nullptr) refuse("out is a null pointer");
+  const auto from = reinterpret_cast<std::uintptr_t>(block.data);
+  const auto to = reinterpret_cast<std::uintptr_t>(results.data);
+  const auto sample_bytes = static_cast<std::size_t>(item_bytes_ / item_elements_);
+  const bool overlaps =
+      count > 0 && from < to + count * result_bytes && to < from + block.count * sample_bytes;
+  if (overlaps && !(from == to && result_bytes == sample_bytes && works_in_place())) {
+    refuse("the block and out overlap; use separate arrays",
+           works_in_place() ? ", or the very same one" : "");
+  }
+  feed(block, ends, const_cast<void*>(results.data));
+  return count;
 }
 
 void StreamState::feed(const RawView& block, bool ends, void* results) {
@@ -78,19 +105,23 @@ const PlanState& StreamState::plan(const PlanKey& key,
               .first->second;
 }
 
-std::byte* StreamState::run(const PlanState& plan, const RawView& in, std::byte* results) {
+std::byte* StreamState::run(const PlanState& plan, const Operand& in, std::byte* results) {
   const core::Side& side = plan.description().out;
   const Operand out{{results, static_cast<std::size_t>(side.size)}};
-  plan.run({in}, out, nullptr);
-  note(plan, plan.route_for({in}, out).shown);
+  plan.run(in, out, nullptr);
+  const core::Problem& problem = plan.description().work.transforms;
+  if (problem.batch() * problem.points() > most_points_) {
+    most_points_ = problem.batch() * problem.points();
+    decision_ = plan.route_for(in, out).shown;
+  }
   return results + side.size * core::bytes_of(side.element);
 }
 
-void StreamState::note(const PlanState& plan, const Decision& decision) {
-  const core::Problem& problem = plan.description().work.transforms;
-  if (problem.batch() * problem.points() <= most_points_) return;
-  most_points_ = problem.batch() * problem.points();
-  decision_ = decision;
+Index StreamState::units_in_part(Element element, Index points) const {
+  constexpr Index part_bytes = 32 * core::MiB;  // of the transforms in one run: enough for a GPU
+  return power_of_two_below(part_bytes /
+                            core::bytes_of({core::precision_of(element), element.parts}) /
+                            channels_ / points);
 }
 
 RawView StreamState::held_from(Index item) const {
@@ -109,6 +140,10 @@ void StreamState::drop_first(Index items) {
   held_.erase(held_.begin(), held_.begin() + items * item_bytes_);
 }
 
+void StreamState::copy_item(Index from, Index to) {
+  std::copy_n(held_.begin() + from * item_bytes_, item_bytes_, held_.begin() + to * item_bytes_);
+}
+
 StreamState& StreamHandle::state() const {
   if (!state_) refuse("the stream is empty: it was default-constructed or moved from");
   return *state_;
@@ -120,6 +155,11 @@ std::size_t StreamHandle::results_for(const RawView& block, bool ends) const {
 
 void StreamHandle::feed(const RawView& block, bool ends, void* results) {
   state().feed(block, ends, results);
+}
+
+std::size_t StreamHandle::feed_into(const RawView& block, bool ends, const RawView& results,
+                                    std::size_t result_bytes) {
+  return state().feed_into(block, ends, results, result_bytes);
 }
 
 std::shared_ptr<const Decision> StreamHandle::shared_decision() const {

@@ -48,12 +48,13 @@ TEST_CASE("the cost model counts what a spectral plan moves, not what it transfo
   const auto seconds = [&](const cf::core::Description& d, cf::Backend backend = cf::Backend::gpu) {
     return fastest(model.estimate(d.work, Memory::host, 16), backend)->seconds;
   };
-  const auto welch = describe_welch({Scalar::f32}, Scalar::f32, signal, segments);
+  const auto welch =
+      describe_welch(cf::spectral::Quantity::power, {Scalar::f32}, Scalar::f32, signal, segments);
   // Timed on that machine: 5.8 to 6.6 ms, and on its CPU 10 ms.
   CHECK(seconds(welch) == doctest::Approx(6e-3).scale(0).epsilon(0.4));
   CHECK(seconds(welch, cf::Backend::cpu) > 1.2 * seconds(welch));
-  CHECK(seconds(describe_welch({Scalar::i16}, Scalar::f32, signal, segments)) <
-        0.7 * seconds(welch));
+  CHECK(seconds(describe_welch(cf::spectral::Quantity::power, {Scalar::i16}, Scalar::f32, signal,
+                               segments)) < 0.7 * seconds(welch));
   CHECK(seconds(describe_stft({Scalar::f32}, {Scalar::f32, Parts::interleaved}, signal, segments)) >
         1.7 * seconds(welch));
 }

@@ -122,7 +122,7 @@ TEST_CASE("an inverse STFT names the samples that it cannot restore, and restore
 
 TEST_CASE("plans and streams refuse what has no meaning, and name the cause") {
   const std::vector<float> taps(6);
-  check_refused("rank 3", [] { cf::Welch<float>({{2, 2, 2}}); });
+  check_refused("rank 9", [] { cf::Welch<float>({std::vector<std::int64_t>(9, 2)}); });
   check_refused("fft_length is 100", [] { cf::Welch<float>({{999}}, {.fft_length = 100}); });
   check_refused("beta is -1",
                 [] { cf::Welch<float>({{999}}, {.window = cf::Window::kaiser(-1)}); });
@@ -156,6 +156,97 @@ TEST_CASE("plans and streams refuse what has no meaning, and name the cause") {
   check_error(cf::Errc::out_of_memory, "window",
               [] { cf::Stft<float>({{9}}, {.segment = 1LL << 44}); });
   CHECK(cf::Welch<float>({{0, 999}}).output_size() == 0);
+}
+
+TEST_CASE("so do those of two signals, of a whole signal and of real time") {
+  std::vector<float> x(600);
+  const std::vector<float> y(500);
+  constexpr auto median = cf::Average::median;
+  check_refused("y has 500", [&] { cf::csd(x, y); });
+  check_refused("y holds 500", [&] {
+    std::vector<float> out(129);
+    cf::Coherence<float>({{600}}).execute(x, y, out);
+  });
+  check_refused("ratios of means", [&] { cf::coherence(x, x, {.average = median}); });
+  check_refused("average is max", [&] { cf::csd(x, x, {.average = cf::Average::max}); });
+  check_refused("a stream keeps none", [&] { cf::WelchStream<float>(1, {.average = median}); });
+  check_refused("a stream keeps none", [&] { cf::CrossStream<float>({.average = median}); });
+  check_refused("half the sample_rate", [&] { cf::envelope(x, {.band = cf::Band{0.2, 0.6}}); });
+  check_refused("must rise", [&] { cf::envelope(x, {.band = cf::Band{NAN, 0.2}}); });
+  check_refused("holds none", [&] { cf::envelope(y, {.band = cf::Band{0.1001, 0.1002}}); });
+  check_refused("empty", [] { cf::hilbert(std::vector<float>{}); });
+  check_refused("length is 0", [] { cf::Resampler<float>({{9}}, 0); });
+  check_refused("set one", [] { cf::Stft<float>({{999}}, {.overlap = 1, .hop = 1}); });
+  check_refused("hop is -1", [] { cf::Stft<float>({{999}}, {.hop = -1}); });
+  check_refused("hop is 300", [] { cf::Stft<float>({{999}}, {.hop = 300}).inverse(); });
+  check_refused("half a segment", [] { cf::Stft<float>({{128}}, {.edges = cf::Edges::reflect}); });
+  check_refused("not Output::decibel",
+                [] { cf::Stft<float, float>({{999}}, {.decibel_floor = 0}); });
+  CHECK(cf::Envelope<float>({{3, 0, 999}}).output_size() == 0);
+
+  cf::ConvolverStream<float> filter(2, y);
+  check_refused("largest_block is 0", [&] { filter.prepare(0); });
+  check_refused("out holds 10", [&] { filter.push(y, std::span(x).first(10)); });
+  check_refused("overlap", [&] { filter.push(std::span(x).first(64), std::span(x).subspan(2)); });
+  filter.push(y);
+  check_refused("250 samples already", [&] { filter.prepare(64); });
+}
+
+TEST_CASE("a unit cosine reads as the manual says under each scaling") {
+  std::vector<double> cosine(64);
+  for (int j = 0; j < 64; ++j) cosine[j] = std::cos(turn * j / 4);
+  const auto reads = [&](cf::Scaling scaling, cf::Output output) {
+    const cf::Stft<double, double> stft({{64}}, {.sample_rate = 10,
+                                                 .segment = 64,
+                                                 .scaling = scaling,
+                                                 .edges = cf::Edges::none,
+                                                 .output = output});
+    std::vector<double> levels(33);
+    stft.execute(cosine, levels);
+    return levels[16];
+  };
+  const double noise_bandwidth = 1.5 * 10 / 64;
+  CHECK(reads(cf::Scaling::spectrum, cf::Output::magnitude) == Approx(0.5));
+  CHECK(reads(cf::Scaling::spectrum, cf::Output::power) == Approx(0.5));
+  CHECK(reads(cf::Scaling::spectrum, cf::Output::decibel) == Approx(-3.0103));
+  CHECK(reads(cf::Scaling::density, cf::Output::magnitude) ==
+        Approx(0.5 / std::sqrt(noise_bandwidth)));
+  CHECK(reads(cf::Scaling::density, cf::Output::power) == Approx(0.5 / noise_bandwidth));
+  CHECK(reads(cf::Scaling::none, cf::Output::magnitude) == Approx(16));
+  CHECK(reads(cf::Scaling::none, cf::Output::power) == Approx(256));
+}
+
+TEST_CASE("a stream of two signals finds the gain and the delay between them") {
+  std::vector<double> pairs(2 * 64 * 20);
+  for (std::size_t j = 0; j < pairs.size(); j += 2) {
+    pairs[j] = std::cos(turn * static_cast<double>(j) / 16);
+    pairs[j + 1] = 3 * std::sin(turn * static_cast<double>(j) / 16);
+  }
+  cf::CrossStream<double> stream({.segment = 64});
+  stream.push(pairs);
+  CHECK(stream.coherence().values[8] == Approx(1));
+  for (const auto estimator : {cf::Estimator::h1, cf::Estimator::h2}) {
+    CHECK(std::abs(stream.frequency_response(estimator).values[8] - c128(0, -3)) < 1e-12);
+  }
+}
+
+TEST_CASE("a prepared filter works in place, gives complex outputs, and outlives a NaN") {
+  std::vector<float> echo(3000);
+  echo[0] = echo[2999] = 1;
+  cf::ConvolverStream<float> filter(1, echo);
+  filter.prepare(48);
+  std::vector<float> block;
+  for (int i = 0; i < 200; ++i) {
+    block.assign(48, i == 3 ? NAN : 1);
+    CHECK(filter.push(block, block) == 48);
+    if (i < 3) CHECK(block[47] == Approx(1));
+  }
+  CHECK(block[0] == Approx(2));
+  CHECK(filter.decision().engine == "simd");
+
+  cf::ConvolverStream<float, c64> turning(1, std::vector<c64>{{0, 1}});
+  turning.prepare(1);
+  CHECK(std::abs(turning.push(block)[5] - c64(0, 2)) < 1e-5);
 }
 
 TEST_CASE("a stream's memory does not grow with the signal") {

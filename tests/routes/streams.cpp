@@ -26,6 +26,22 @@ TEST_CASE("work on a stream follows what is before it and precedes what is after
   });
 }
 
+TEST_CASE("split arrays keep their kind of memory on a stream and in a task") {
+  on_every_batch_target([](const Target& target) {
+    const cf::Plan<cf::Split<float>, c64> plan({.shape = {50, 100}, .axes = {1}}, target.options());
+    const auto re = placed(std::vector<float>(5000, 2), target.in);
+    const auto im = placed(std::vector<float>(5000), target.in);
+    auto queued = placed(std::vector<c64>(5000), target.out);
+    auto submitted = placed(std::vector<c64>(5000), target.out);
+    const TestStream stream;
+    plan.execute({re, im}, queued, stream.get());
+    stream.wait();
+    plan.submit({re, im}, submitted).wait();
+    CHECK(is_dc_only(fetched(queued), 100, 2));
+    CHECK(is_dc_only(fetched(submitted), 100, 2));
+  });
+}
+
 TEST_SUITE_BEGIN("device");
 
 TEST_CASE("CPU work that fails on a stream leaves NaN, and its error is never lost") {

@@ -50,6 +50,71 @@ TEST_CASE_TEMPLATE("Welch's spectrum is SciPy's", T, float, double, c64) {
                          "signal.welch(x, window=h, nperseg=len(h))[1]", window);
 }
 
+TEST_CASE_TEMPLATE("medians, fitted lines and batch axes are SciPy's", T, float, double, c64) {
+  for (const int n : {475, 500}) {
+    check_plan<T, Real<T>>(cf::Welch<T>({{2, 3, n}}, {.segment = 50,
+                                                      .detrend = cf::Detrend::linear,
+                                                      .average = cf::Average::median}),
+                           "signal.welch(x, nperseg=50, detrend='linear', average='median')[1]");
+  }
+}
+
+TEST_CASE_TEMPLATE("cross-spectra and coherence are SciPy's", T, double, c128) {
+  const std::vector x = noise<T>(1000);
+  std::vector y = noise<T>(1001);
+  y.pop_back();
+  check_same(cf::csd(x, y, {.sample_rate = 50}).values, "signal.csd(x, h, 50)[1]", x, y);
+  check_same(cf::csd(x, y, {.average = cf::Average::median}).values,
+             "signal.csd(x, h, average='median')[1]", x, y);
+  check_same(cf::coherence(x, y).values, "signal.coherence(x, h)[1]", x, y);
+  check_same(cf::frequency_response(x, y).values, "signal.csd(x, h)[1] / signal.welch(x)[1]", x, y);
+  check_same(cf::frequency_response(x, y, {}, cf::Estimator::h2).values,
+             "signal.welch(h)[1] / signal.csd(h, x)[1]", x, y);
+}
+
+TEST_CASE_TEMPLATE("the analytic signal and resampling are SciPy's", T, float, double, c64) {
+  for (const int n : {1, 2, 30, 31}) {
+    const std::vector x = noise<T>(n);
+    if constexpr (std::is_arithmetic_v<T>) {
+      check_same(cf::hilbert(x), "signal.hilbert(x)", x);
+      check_same(cf::envelope(x), "abs(signal.hilbert(x))", x);
+    }
+    for (const int length : {1, 12, 13, 30, 50, 51}) {
+      check_same(cf::resample(x, length), text("signal.resample(x, ", length, ")"), x);
+    }
+  }
+}
+
+TEST_CASE_TEMPLATE("the envelope of a band is SciPy's", T, double, c128) {
+  if (!holds("hasattr(signal, 'envelope')")) return skip("this SciPy has no envelope");
+  const std::vector x = noise<T>(100);
+  check_same(cf::envelope(x, {.sample_rate = 50, .band = cf::Band{5, 15}}),
+             "signal.envelope(x, (10, 31), residual=None)", x);
+}
+
+TEST_CASE("an STFT can be set to the frames and values of torch.stft and librosa") {
+  for (const auto& [edges, mode] :
+       {std::pair{cf::Edges::reflect, "reflect"}, {cf::Edges::zeros, "constant"}}) {
+    for (const int n : {1000, 1008}) {
+      cf::StftSettings settings{.segment = 64,
+                                .scaling = cf::Scaling::none,
+                                .edges = edges,
+                                .hop = 16,
+                                .whole_segments = true};
+      const std::string bins =
+          text("fft.rfft(numpy.lib.stride_tricks.sliding_window_view(numpy.pad(x, 32, '", mode,
+               "'), 64)[::16] * signal.get_window('hann', 64))");
+      check_plan<double, c128>(cf::Stft<double>({{n}}, settings), bins);
+      settings.output = cf::Output::decibel;
+      settings.decibel_floor = 0;
+      check_plan<double, double>(cf::Stft<double, double>({{n}}, settings),
+                                 "20 * numpy.log10(numpy.maximum(abs(" + bins + "), 1))");
+    }
+  }
+  check_plan<double, c128>(cf::Stft<double>({{1000}}, {.edges = cf::Edges::reflect}),
+                           "signal.stft(x, boundary='even')[2].T");
+}
+
 TEST_CASE_TEMPLATE("the STFT and its inverse are SciPy's", T, float, double, c64) {
   using Bin = std::complex<Real<T>>;
   const std::string sides = std::is_same_v<T, Bin> ? "input_onesided=False" : "";

@@ -107,6 +107,22 @@ TEST_CASE("nor does a spectral plan") {
   check_plan<std::int16_t, float>(cf::Welch<std::int16_t>(signal, {.segment = 1000}, real_time));
   check_plan<float, c64>(cf::Stft<float>(signal, {.segment = 256}, real_time));
   check_plan<float, float>(cf::Convolver<float>(signal, std::vector<float>(33, 1), {}, real_time));
+  check_plan<float, float>(cf::Welch<float>(signal, {.average = cf::Average::median}, real_time));
+  check_plan<float, float>(cf::Envelope<float>(signal, {}, real_time));
+}
+
+TEST_CASE("nor does a prepared stream, whatever its options") {
+  cf::ConvolverStream<float> reverb(2, std::vector<float>(2 * 20000, 1),
+                                    {.mode = cf::Mode::same, .per_channel = true});
+  reverb.prepare(64);
+  const std::vector<float> in(2 * 100, 1);
+  std::vector<float> out(2 * 20000);
+  CHECK(is_real_time([&] {
+    for (std::size_t i = 0; i < 800; ++i) {
+      reverb.push(std::span(in).first(2 * (i % 100)), out);
+      if (i == 600) reverb.finish(out);
+    }
+  }));
 }
 
 int main(int argc, char** argv) {

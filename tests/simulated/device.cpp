@@ -6,9 +6,9 @@
 
 #include "backends/cuda/cufft_habits.hpp"
 #include "backends/cuda/fused/steps.hpp"
+#include "core/kernels/all_rows.hpp"
 #include "core/kernels/host_kernels.hpp"
 #include "core/kernels/remap.hpp"
-#include "core/kernels/spectral_rows.hpp"
 #include "core/system/failure.hpp"
 #include "core/system/fork.hpp"
 #include "core/system/host.hpp"
@@ -38,6 +38,7 @@ void run_kernel(const Remap& remap, Data from, Data to) {
 }
 
 void run_kernel(const Frames& kernel, Data from, Data to) { run_on_host(kernel, from, to); }
+void run_kernel(const Medians& kernel, Data from, Data to) { run_on_host(kernel, from, to); }
 
 /// Backwards, since no order is promised.
 template <class RowKernel>

@@ -84,34 +84,56 @@ TEST_CASE("a stream of spectra, and its inverse, do not depend on the blocks") {
   });
 }
 
-TEST_CASE("a streamed Welch spectrum does not depend on the blocks, however short the signal") {
+TEST_CASE("nor do segments with gaps between them") {
+  on_random_signals(24, []<class In>(In /*sample*/, Dice& dice) {
+    std::vector<double> window;
+    cf::StftSettings settings = short_segments(dice, window);
+    settings.overlap.reset();
+    settings.hop = dice.between(25, 70);
+    const Values values = dice.noise(dice.between(24, 400), is_complex<In>);
+    Values bins;
+    for (const Values& segment : direct_stft(values, window, settings)) {
+      append(bins, shown(segment, !is_complex<In>, cf::Output::complex));
+    }
+    cf::StftStream<In> stream(1, settings, options());
+    check_stream(stream, values, 1, bins, dice);
+  });
+}
+
+TEST_CASE("streamed averages do not depend on the blocks, however short the signal") {
   on_random_signals(48, []<class In>(In /*sample*/, Dice& dice) {
     const Index channels = dice.between(1, 3);
     const Index samples = dice.between(2, dice.one_in(4) ? 15 : 400);
     const Values values = dice.noise(channels * samples, is_complex<In>);
-    Values expected;
-    for (Index channel = 0; channel < channels; ++channel) {
-      const auto segments = direct_stft(part_of(values, channel, channels),
-                                        std::vector<double>(std::min<Index>(samples, 16), 1),
-                                        {.detrend = cf::Detrend::constant,
-                                         .scaling = cf::Scaling::density,
-                                         .edges = cf::Edges::none});
-      Values mean(segments[0].size());
-      for (const Values& bins : segments) {
-        for (std::size_t k = 0; k < mean.size(); ++k) {
-          mean[k] = std::sqrt(std::norm(mean[k]) + std::norm(bins[k]) / segments.size());
-        }
+    const cf::WelchSettings settings{
+        .segment = 16,
+        .window = cf::Window::rectangular,
+        .average = channels != 2 && dice.one_in(2) ? cf::Average::max : cf::Average::mean};
+    const auto csd = [&](Index x, Index y) {
+      const auto segments = [&](Index channel) {
+        return direct_stft(
+            part_of(values, channel, channels),
+            std::vector<double>(std::min<Index>(samples, 16), 1),
+            {.detrend = settings.detrend, .scaling = settings.scaling, .edges = cf::Edges::none});
+      };
+      return direct_csd(segments(x), segments(y), !is_complex<In>, settings.scaling,
+                        settings.average);
+    };
+    const auto check_twice = [&](auto stream, const Values& expected, auto result) {
+      for (int round = 0; round < 2; ++round, stream.reset()) {
+        in_blocks<In>(interleaved(values, channels), channels, dice,
+                      [&](cf::View<const In> block) { stream.push(block); });
+        const auto found = result(stream);
+        CHECK(relative_error({found.begin(), found.end()}, expected) < tolerance<In>);
       }
-      append(expected, shown(mean, !is_complex<In>, cf::Output::power));
-    }
-    cf::WelchStream<In> stream(channels, {.segment = 16, .window = cf::Window::rectangular},
-                               options());
-    for (int round = 0; round < 2; ++round, stream.reset()) {
-      in_blocks<In>(interleaved(values, channels), channels, dice,
-                    [&](cf::View<const In> block) { stream.push(block); });
-      const std::vector<double> power = stream.spectrum().power;
-      CHECK(relative_error({power.begin(), power.end()}, expected) < tolerance<In>);
-    }
+    };
+    Values powers;
+    for (Index channel = 0; channel < channels; ++channel) append(powers, csd(channel, channel));
+    check_twice(cf::WelchStream<In>(channels, settings, options()), powers,
+                [](const auto& stream) { return stream.spectrum().power; });
+    if (channels != 2) return;
+    check_twice(cf::CrossStream<In>(settings, options()), csd(0, 1),
+                [](const auto& stream) { return stream.csd().values; });
   });
 }
 
@@ -133,5 +155,50 @@ TEST_CASE("a streamed filter does not depend on the blocks") {
     cf::ConvolverStream<In> stream(channels, narrowed<Out>(kernel.values), settings, options());
     check_stream(stream, interleaved(values, channels), channels, interleaved(expected, channels),
                  dice);
+  });
+}
+
+TEST_CASE("nor does a long kernel in partitions, prepared or not, and no output comes late" *
+          doctest::test_suite("once")) {
+  on_random_signals(48, []<class In>(In /*sample*/, Dice& dice) {
+    using Out = cf::detail::Floating<In>;
+    const cf::ConvolverSettings settings{
+        static_cast<cf::Mode>(dice.between(0, 2)), dice.one_in(2), {}, dice.one_in(2)};
+    const Index channels = dice.between(1, 3);
+    const Index kernels = settings.per_channel ? channels : 1;
+    const Index taps = dice.one_in(4) ? dice.between(1, 600) : dice.between(1100, 7000);
+    const Index samples = taps + dice.between(0, 5000);
+    // Mostly zeros, which the reference skips.
+    Values kernel = dice.noise(kernels * taps, is_complex<In>);
+    for (Index j = 0; j < kernels * taps; ++j) {
+      if ((j + 1) % taps > 1 && !dice.one_in(taps / 16 + 1)) kernel[j] = 0;
+    }
+    const Values values = dice.noise(channels * samples, is_complex<In>);
+    Values expected;
+    for (Index channel = 0; channel < channels; ++channel) {
+      append(expected, direct_convolution({{samples}, part_of(values, channel, channels)},
+                                          {{taps}, part_of(kernel, channel % kernels, kernels)},
+                                          settings.mode, settings.correlate)
+                           .values);
+    }
+
+    cf::ConvolverStream<In> stream(channels, narrowed<Out>(kernel), settings,
+                                   {.policy = cf::Policy::cpu()});
+    if (dice.one_in(2)) stream.prepare(dice.between(1, 70));
+    const std::vector<In> all = narrowed<In>(interleaved(values, channels));
+    for (int round = 0; round < 2; ++round) {
+      std::vector<Out> found(expected.size());
+      std::size_t given = 0;
+      for (std::size_t taken = 0; taken < all.size();) {
+        const auto count = std::min<std::size_t>(
+            channels * dice.between(0, dice.one_in(40) ? 900 : 32), all.size() - taken);
+        given += stream.push(std::span(all).subspan(taken, count), std::span(found).subspan(given));
+        taken += count;
+        if (settings.mode == cf::Mode::full) REQUIRE(given == taken);
+      }
+      CHECK(given + stream.finish(std::span(found).subspan(given)) == found.size());
+      CHECK(relative_error({found.begin(), found.end()}, interleaved(expected, channels)) <
+            4 * tolerance<In>);
+    }
   });
 }

@@ -17,7 +17,7 @@ Values taps_of(Dice& dice, Index count, bool is_complex) {
 template <class In, class Out>
 void check_convolver(Dice& dice, const std::vector<Index>& size,
                      const std::vector<Index>& kernel_size) {
-  const Index channels = dice.between(1, 3);
+  const Index channels = dice.between(1, 4);
   const bool fits = std::ranges::equal(size, kernel_size, std::less_equal()) ||
                     std::ranges::equal(size, kernel_size, std::greater_equal());
   cf::ConvolverSettings settings{
@@ -38,9 +38,8 @@ void check_convolver(Dice& dice, const std::vector<Index>& size,
                              settings.mode, settings.correlate);
     append(expected, one.values);
   }
-  const auto shape = [&](cf::Extents extents) {
-    if (channels > 1) extents.insert(extents.begin(), channels);
-    return extents;
+  const auto shape = [batch = dice.batch(channels)](const cf::Extents& extents) {
+    return joined(batch, extents);
   };
   const cf::Convolver<In, Out> plan(
       {shape(size), dice.strides(shape(size)), dice.strides(shape(one.shape))},

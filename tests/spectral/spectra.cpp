@@ -1,4 +1,4 @@
-// Welch's method and the STFT against direct sums, on every route.
+// Welch's method, cross-spectra and the STFT against direct sums, on every route.
 #include <numbers>
 
 #include "tests/support/signals.hpp"
@@ -10,7 +10,8 @@ namespace {
 /// A signal of a few channels, and how it is to be cut.
 struct Setup {
   Setup(Dice& dice, bool is_complex, Index longest = 131)
-      : channels(dice.one_in(2) ? 1 : dice.between(2, dice.fused_length() > 0 ? 3 : 5)),
+      : channels(dice.one_in(2) ? 1 : dice.between(2, dice.fused_length() > 0 ? 3 : 6)),
+        batch(dice.batch(channels)),
         target(dice.target(channels)),
         shifted(dice.one_in(2)) {
     do {
@@ -26,17 +27,26 @@ struct Setup {
     values = dice.noise(channels * samples, is_complex);
   }
 
-  /// With the axis of channels where there are several.
-  cf::Extents shape(cf::Extents extents) const {
-    if (channels > 1) extents.insert(extents.begin(), channels);
-    return extents;
+  cf::Extents shape(const cf::Extents& extents) const { return joined(batch, extents); }
+
+  cf::WelchSettings welch(cf::Average average) const {
+    const cf::StftSettings& c = settings;
+    return {c.sample_rate, c.segment, c.overlap,    c.window,
+            c.detrend,     c.scaling, c.fft_length, average};
+  }
+
+  /// For results of that many values in all.
+  cf::Samples arrays(Dice& dice, const Values& results) const {
+    return {shape({samples}), dice.strides(shape({samples})),
+            dice.strides(shape({std::ssize(results) / channels}))};
   }
 
   std::vector<Values> stft(Index channel) const {
-    return direct_stft(part_of(values, channel, channels), window, settings);
+    return direct_stft(part_of(values, channel, std::ssize(values) / samples), window, settings);
   }
 
   Index channels, samples = 0;
+  cf::Extents batch;
   Target target;
   bool shifted;
   std::vector<double> window;
@@ -50,11 +60,16 @@ void check_stft(Setup& s, cf::Output output, Dice& dice) {
   Index count = 0;
   for (Index channel = 0; channel < s.channels; ++channel) {
     for (count = 0; const Values& bins : s.stft(channel)) {
-      append(expected, shown(bins, !is_complex<In>, output));
+      append(expected, shown(bins, !is_complex<In>, output, s.settings.scaling));
       ++count;
     }
   }
   s.settings.output = output;
+  if (output == cf::Output::decibel && dice.one_in(2)) {
+    const long double floor = expected[expected.size() / 2].real() + 1e-3L;
+    s.settings.decibel_floor = static_cast<double>(10 * std::log10(floor));
+    for (Exact& power : expected) power = std::max(power.real(), floor);
+  }
   const cf::Extents in = s.shape({s.samples});
   const cf::Extents out = s.shape({count, std::ssize(expected) / count / s.channels});
   const cf::Stft<In, Out> plan({in, dice.strides(in), dice.strides(out)}, s.settings,
@@ -70,31 +85,67 @@ void check_stft(Setup& s, cf::Output output, Dice& dice) {
 const auto check_welch = []<class In>(In /*sample*/, Dice& dice) {
   Setup s(dice, is_complex<In>, 1024);
   s.settings.edges = cf::Edges::none;
+  const auto average =
+      dice.one_in(2) ? cf::Average::mean : static_cast<cf::Average>(dice.between(1, 2));
   Values expected;
   for (Index channel = 0; channel < s.channels; ++channel) {
     const std::vector<Values> segments = s.stft(channel);
-    Values mean;
-    for (const Values& bins : segments) {
-      const Values power = shown(bins, !is_complex<In>, cf::Output::power);
-      mean.resize(power.size());
-      for (std::size_t k = 0; k < mean.size(); ++k) {
-        mean[k] += power[k] / static_cast<long double>(segments.size());
-      }
-    }
-    append(expected, mean);
+    append(expected, direct_csd(segments, segments, !is_complex<In>, s.settings.scaling, average));
   }
-  const cf::StftSettings& c = s.settings;
-  const cf::Extents in = s.shape({s.samples});
-  const cf::Welch<In> plan(
-      {in, dice.strides(in), dice.strides(s.shape({std::ssize(expected) / s.channels}))},
-      {c.sample_rate, c.segment, c.overlap, c.window, c.detrend, c.scaling, c.fft_length},
-      s.target.options());
+  const cf::Welch<In> plan(s.arrays(dice, expected), s.welch(average), s.target.options());
   CHECK(relative_error(computed(plan, s.target, s.values, s.shifted), expected) < tolerance<In>);
+};
+
+const auto check_pair = []<class In>(In /*sample*/, Dice& dice) {
+  enum Kind { csd, coherence, h1, h2 };
+  const auto kind = static_cast<Kind>(dice.one_in(3) ? 0 : dice.between(0, 3));
+  Setup s(dice, is_complex<In>, 1024);
+  s.settings.edges = cf::Edges::none;
+  // A ratio would show the rounding in the bin that detrending empties.
+  if (kind != csd) s.settings.detrend = cf::Detrend::none;
+  const Values noise = dice.noise(std::ssize(s.values), is_complex<In>);
+  for (std::size_t j = 0; j < noise.size(); ++j) s.values.push_back(4.0L * s.values[j] + noise[j]);
+  const auto average = kind == csd && dice.one_in(2) ? cf::Average::median : cf::Average::mean;
+
+  // Ratios are compared as the products that they came from, whose rounding is even.
+  Values expected;
+  Values weights;
+  for (Index channel = 0; channel < s.channels; ++channel) {
+    const std::vector<Values> x = s.stft(channel);
+    const std::vector<Values> y = s.stft(s.channels + channel);
+    const auto mean = [&](const auto& a, const auto& b) {
+      return direct_csd(a, b, !is_complex<In>, s.settings.scaling, average);
+    };
+    const auto [xx, xy, yy] = std::array{mean(x, x), mean(x, y), mean(y, y)};
+    for (std::size_t k = 0; k < xy.size(); ++k) {
+      const std::array<Exact, 4> above{xy[k], std::norm(xy[k]), xy[k], yy[k]};
+      const std::array<Exact, 4> below{1, xx[k] * yy[k], xx[k], std::conj(xy[k])};
+      expected.push_back(above[kind]);
+      weights.push_back(below[kind]);
+    }
+  }
+  const cf::Samples arrays = s.arrays(dice, expected);
+  const auto run = [&](const auto& plan) { return computed(plan, s.target, s.values, s.shifted); };
+  const cf::WelchSettings settings = s.welch(average);
+  const cf::Options options = s.target.options();
+  Values found;
+  if (kind == csd) found = run(cf::Csd<In>(arrays, settings, options));
+  if (kind == coherence) found = run(cf::Coherence<In>(arrays, settings, options));
+  if (kind >= h1) {
+    found = run(cf::FrequencyResponse<In>(
+        arrays, settings, kind == h1 ? cf::Estimator::h1 : cf::Estimator::h2, options));
+  }
+  for (std::size_t k = 0; k < found.size(); ++k) found[k] *= weights.at(k);
+  CHECK(relative_error(found, expected) < tolerance<In>);
 };
 
 const auto check_any_stft = []<class In>(In /*sample*/, Dice& dice) {
   using T = cf::detail::PrecisionOf<In>;
   Setup s(dice, is_complex<In>, 1024);
+  if (dice.one_in(4)) {
+    s.settings.overlap.reset();
+    s.settings.hop = dice.between(std::ssize(s.window) / 2 + 1, 3 * std::ssize(s.window));
+  }
   if (dice.one_in(2)) return check_stft<In, std::complex<T>>(s, cf::Output::complex, dice);
   constexpr std::array outputs{cf::Output::magnitude, cf::Output::power, cf::Output::decibel};
   check_stft<In, T>(s, outputs[dice.between(0, 2)], dice);
@@ -102,9 +153,13 @@ const auto check_any_stft = []<class In>(In /*sample*/, Dice& dice) {
 
 }  // namespace
 
-TEST_CASE("Welch's spectrum is the mean of its segments' powers") {
+TEST_CASE("Welch's spectrum is the mean, the median or the greatest of its segments' powers") {
   on_random_signals(240, check_welch);
   on_fused_signals(check_welch);
+}
+
+TEST_CASE("two signals give their cross-spectrum, their coherence and the response between them") {
+  on_random_signals(150, check_pair);
 }
 
 TEST_CASE("an STFT gives each segment's bins, magnitudes, powers or decibels") {
@@ -126,9 +181,7 @@ TEST_CASE("an inverse STFT joins any segments as SciPy does, also those of no si
         for (Exact& bin : segment) bin *= weight;
         append(bins, shown(segment, !is_complex<In>, cf::Output::complex));
       }
-      Values signal = direct_istft(segments, s.window, s.settings);
-      signal.resize(std::min<Index>(std::ssize(signal), s.samples));
-      append(expected, signal);
+      append(expected, direct_istft(segments, s.window, s.settings, s.samples));
     }
     const cf::Extents out = s.shape({s.samples});
     const cf::Extents in =
@@ -168,10 +221,13 @@ TEST_CASE("a NaN spoils the segments that hold it, and no other segment or chann
     for (Index segment = 0; segment < 20; ++segment) {
       CHECK(std::isnan(levels[segment * 66].real()) == (segment == 3));
     }
-    const Values power =
-        computed(cf::Welch<float>({{2, 1310}}, {.segment = 131}, target.options()), target, x);
-    CHECK(std::isnan(power[65].real()));
-    CHECK(power[66].real() == 0);
+    for (const auto average : {cf::Average::mean, cf::Average::median, cf::Average::max}) {
+      const cf::Welch<float> welch({{2, 1310}}, {.segment = 131, .average = average},
+                                   target.options());
+      const Values power = computed(welch, target, x);
+      CHECK(std::isnan(power[65].real()));
+      CHECK(power[66].real() == 0);
+    }
   });
 }
 

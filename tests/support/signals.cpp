@@ -32,6 +32,12 @@ cf::Extents Dice::strides(const cf::Extents& shape) {
   return strides;
 }
 
+cf::Extents Dice::batch(Index channels) {
+  if (channels % 2 == 0 && !one_in(4)) return {2, channels / 2};
+  if (one_in(4)) return {channels, 1, 1};
+  return channels > 1 ? cf::Extents{channels} : cf::Extents{};
+}
+
 Target Dice::target(Index channels) {
   const auto threads = static_cast<int>(is_large_ ? between(2, 64) : between(1, 4));
   if (subject() == Subject::cpu) return {{RouteKind::cpu, threads}};
@@ -76,8 +82,10 @@ cf::StftSettings Dice::segments(std::vector<double>& window) {
   if (one_in(4)) settings.fft_length = length <= 64 ? 64 : 2 * length;
   if (fused_length_ > 0) settings.fft_length = fused_length_;
   if (one_in(2) && length > 1) settings.detrend = cf::Detrend::constant;
-  if (one_in(2)) settings.scaling = cf::Scaling::density;
-  if (one_in(2)) settings.edges = cf::Edges::none;
+  if (one_in(5) && length > 2 && fused_length_ == 0) settings.detrend = cf::Detrend::linear;
+  settings.scaling = static_cast<cf::Scaling>(between(0, 2));
+  settings.edges = static_cast<cf::Edges>(between(0, 2));
+  settings.whole_segments = one_in(2);
   return settings;
 }
 

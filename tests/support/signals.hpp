@@ -32,6 +32,9 @@ class Dice {
   /// Packed, or in any order and with gaps.
   cf::Extents strides(const cf::Extents& shape);
 
+  /// Axes that hold that many channels.
+  cf::Extents batch(Index channels);
+
   /// A route for an operation on that many channels, with any memory that it accepts.
   Target target(Index channels = 1);
 
@@ -64,31 +67,40 @@ std::vector<T> narrowed(const Values& values) {
   return result;
 }
 
-/// Runs a plan on packed `values`, twice, and checks that it repeats its bits, keeps its input and
-/// writes nothing but its output. Arrays start one element into their buffers if `shifted`.
-template <class In, class Out>
-Values computed(const cf::detail::SpectralPlan<In, Out>& plan, const Target& target,
-                const Values& values, bool shifted = false) {
+inline cf::Extents joined(cf::Extents batch, const cf::Extents& extents) {
+  batch.insert(batch.end(), extents.begin(), extents.end());
+  return batch;
+}
+
+/// Runs `execute(x, y, out, stream...)` on packed values, twice, and checks that it repeats its
+/// bits, keeps its input and writes nothing but its output. Arrays start one element into their
+/// buffers if `shifted`.
+template <class In, class Out, class Execute>
+Values computed_by(const Execute& execute, const cf::detail::PlanHandle& plan, const Target& target,
+                   const Values& values, bool shifted) {
   const Index shift = shifted ? 1 : 0;
   const auto same = [](const auto& a, const auto& b) {
     return std::memcmp(a.data(), b.data(), a.size() * sizeof(a[0])) == 0;
   };
-  std::vector<In> input = narrowed<In>(Values(plan.input_size() + shift, 30000));
-  auto next = narrowed<In>(values);
-  for (std::size_t i = 0;
-       const Index offset : offsets_of(plan.input_shape(), plan.input_strides())) {
-    input[shift + offset] = next[i++];
+  const std::vector<Index> offsets = offsets_of(plan.input_shape(), plan.input_strides());
+  const std::size_t signals = values.size() / offsets.size();
+  std::vector<In> input = narrowed<In>(Values(signals * plan.input_size() + shift, 30000));
+  const auto next = narrowed<In>(values);
+  for (std::size_t i = 0; i < signals * offsets.size(); ++i) {
+    input[shift + i / offsets.size() * plan.input_size() + offsets[i % offsets.size()]] = next[i];
   }
   const std::vector<Out> poison(plan.output_size() + 2, Out(NAN));
   const auto in = placed(input, target.in);
+  const auto x = in.view().subview(shift);
+  const auto y = x.subview((signals - 1) * plan.input_size());
   auto out = placed(poison, target.out);
-  plan.execute(in.view().subview(shift), out.view().subview(shift));
+  execute(x, y, out.view().subview(shift));
   std::vector<Out> found = fetched(out);
   CHECK(plan.backend() == backend_of(target.choice.kind));
 
   const TestStream stream;
   cf::copy(poison, out);
-  plan.execute(in.view().subview(shift), out.view().subview(shift), stream.get());
+  execute(x, y, out.view().subview(shift), stream.get());
   stream.wait();
   CHECK(same(fetched(out), found));
   CHECK(same(fetched(in), input));
@@ -99,6 +111,21 @@ Values computed(const cf::detail::SpectralPlan<In, Out>& plan, const Target& tar
   }
   CHECK(same(found, poison));
   return result;
+}
+
+template <class In, class Out>
+Values computed(const cf::detail::SpectralPlan<In, Out>& plan, const Target& target,
+                const Values& values, bool shifted = false) {
+  return computed_by<In, Out>([&](auto x, auto /*y*/, auto... rest) { plan.execute(x, rest...); },
+                              plan, target, values, shifted);
+}
+
+/// `values` are those of x, and then those of y.
+template <class In, class Out>
+Values computed(const cf::detail::PairPlan<In, Out>& plan, const Target& target,
+                const Values& values, bool shifted = false) {
+  return computed_by<In, Out>([&](auto... all) { plan.execute(all...); }, plan, target, values,
+                              shifted);
 }
 
 /// Calls `test(In{}, dice)` for that many seeds, with each type of sample in turn.

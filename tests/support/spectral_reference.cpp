@@ -1,5 +1,6 @@
 #include "tests/support/spectral_reference.hpp"
 
+#include <algorithm>
 #include <numeric>
 
 namespace testing {
@@ -8,6 +9,7 @@ namespace {
 namespace cf = crossfft;
 
 long double gain_of(const std::vector<double>& window, const cf::StftSettings& settings) {
+  if (settings.scaling == cf::Scaling::none) return 1;
   if (settings.scaling == cf::Scaling::spectrum) {
     return std::accumulate(window.begin(), window.end(), 0.0L);
   }
@@ -16,7 +18,42 @@ long double gain_of(const std::vector<double>& window, const cf::StftSettings& s
 }
 
 Index hop_of(Index length, const cf::StftSettings& settings) {
-  return length - settings.overlap.value_or(length / 2);
+  return settings.hop > 0 ? Index{settings.hop} : length - settings.overlap.value_or(length / 2);
+}
+
+Values spectrum_of(const Values& x) { return x.size() <= 64 ? direct_dft(x) : fast_dft(x); }
+
+void remove_trend(Values& segment, cf::Detrend detrend) {
+  if (detrend == cf::Detrend::none) return;
+  const auto count = static_cast<long double>(segment.size());
+  const Exact mean = std::accumulate(segment.begin(), segment.end(), Exact{}) / count;
+  Exact moment;
+  long double spread = 0;
+  const auto time = [&](std::size_t j) { return static_cast<long double>(j) - (count - 1) / 2; };
+  for (std::size_t j = 0; j < segment.size(); ++j) {
+    moment += segment[j] * time(j);
+    spread += time(j) * time(j);
+  }
+  const Exact slope = detrend == cf::Detrend::linear ? moment / spread : 0;
+  for (std::size_t j = 0; j < segment.size(); ++j) segment[j] -= mean + slope * time(j);
+}
+
+long double averaged(std::vector<long double> values, cf::Average average) {
+  const std::size_t count = values.size();
+  if (average == cf::Average::mean) {
+    return std::accumulate(values.begin(), values.end(), 0.0L) / static_cast<long double>(count);
+  }
+  std::ranges::sort(values);
+  if (average == cf::Average::max) return values.back();
+  long double bias = 0;
+  for (std::size_t i = 1; i <= count - (count + 1) % 2; ++i) {
+    bias += (i % 2 == 1 ? 1 : -1) / static_cast<long double>(i);
+  }
+  return (values[count / 2] + values[(count - 1) / 2]) / 2 / bias;
+}
+
+int weight_of(std::size_t bin, std::size_t points, bool one_sided, cf::Scaling scaling) {
+  return one_sided && scaling != cf::Scaling::none && bin > 0 && 2 * bin != points ? 2 : 1;
 }
 
 }  // namespace
@@ -26,27 +63,31 @@ std::vector<Values> direct_stft(const Values& x, const std::vector<double>& wind
   const Index length = std::ssize(window);
   const Index hop = hop_of(length, settings);
   Values padded = x;
-  if (settings.edges == cf::Edges::zeros) {
-    padded.insert(padded.begin(), length / 2, 0);
-    padded.insert(padded.end(), length / 2, 0);
-    while ((std::ssize(padded) - length) % hop != 0) padded.emplace_back();
+  if (settings.edges != cf::Edges::none) {
+    const Index margin = length / 2;
+    padded.insert(padded.begin(), margin, 0);
+    padded.insert(padded.end(), margin, 0);
+    for (Index j = 1; j <= margin && settings.edges == cf::Edges::reflect; ++j) {
+      padded[margin - j] = x[j];
+      padded[margin + x.size() - 1 + j] = x[x.size() - 1 - j];
+    }
+    while (!settings.whole_segments && (std::ssize(padded) - length) % hop != 0)
+      padded.emplace_back();
   }
   const long double gain = gain_of(window, settings);
   std::vector<Values> segments;
   for (Index start = 0; start + length <= std::ssize(padded); start += hop) {
     Values segment(padded.begin() + start, padded.begin() + start + length);
-    const Exact sum = std::accumulate(segment.begin(), segment.end(), Exact{});
-    const Exact mean =
-        settings.detrend == cf::Detrend::constant ? sum / static_cast<long double>(length) : 0;
-    for (Index j = 0; j < length; ++j) segment[j] = (segment[j] - mean) * (window[j] / gain);
+    remove_trend(segment, settings.detrend);
+    for (Index j = 0; j < length; ++j) segment[j] *= window[j] / gain;
     segment.resize(std::max<Index>(length, settings.fft_length));
-    segments.push_back(segment.size() <= 64 ? direct_dft(segment) : fast_dft(segment));
+    segments.push_back(spectrum_of(segment));
   }
   return segments;
 }
 
 Values direct_istft(const std::vector<Values>& segments, const std::vector<double>& window,
-                    const cf::StftSettings& settings) {
+                    const cf::StftSettings& settings, Index samples) {
   const Index length = std::ssize(window);
   const Index hop = hop_of(length, settings);
   const long double gain = gain_of(window, settings);
@@ -61,19 +102,49 @@ Values direct_istft(const std::vector<Values>& segments, const std::vector<doubl
     }
   }
   for (std::size_t j = 0; j < sums.size(); ++j) sums[j] /= weights[j] > 1e-10 ? weights[j] : 1;
-  const Index margin = settings.edges == cf::Edges::zeros ? length / 2 : 0;
+  const Index margin = settings.edges == cf::Edges::none ? 0 : length / 2;
+  if (samples > 0)
+    return {sums.begin() + margin, sums.begin() + std::min(margin + samples, std::ssize(sums))};
   return {sums.begin() + margin, sums.end() - margin};
 }
 
-Values shown(const Values& bins, bool one_sided, cf::Output output) {
+Values shown(const Values& bins, bool one_sided, cf::Output output, cf::Scaling scaling) {
   Values result(bins.begin(),
                 bins.begin() + (one_sided ? std::ssize(bins) / 2 + 1 : std::ssize(bins)));
   for (std::size_t k = 0; k < result.size() && output != cf::Output::complex; ++k) {
-    const long double power =
-        std::norm(bins[k]) * (one_sided && k > 0 && 2 * k != bins.size() ? 2 : 1);
+    const long double power = std::norm(bins[k]) * weight_of(k, bins.size(), one_sided, scaling);
     result[k] = output == cf::Output::magnitude ? std::abs(bins[k]) : power;
   }
   return result;
+}
+
+Values direct_csd(const std::vector<Values>& x, const std::vector<Values>& y, bool one_sided,
+                  cf::Scaling scaling, cf::Average average) {
+  const std::size_t points = x.front().size();
+  Values result(one_sided ? points / 2 + 1 : points);
+  for (std::size_t k = 0; k < result.size(); ++k) {
+    std::vector<long double> re;
+    std::vector<long double> im;
+    for (std::size_t i = 0; i < x.size(); ++i) {
+      const Exact product = std::conj(x[i][k]) * y[i][k];
+      re.push_back(product.real());
+      im.push_back(product.imag());
+    }
+    result[k] = Exact(averaged(re, average), averaged(im, average)) *
+                static_cast<long double>(weight_of(k, points, one_sided, scaling));
+  }
+  return result;
+}
+
+Values direct_band(const Values& x, Index lowest, Index highest, Index length, int above) {
+  const Index samples = std::ssize(x);
+  const Values bins = spectrum_of(x);
+  Values backwards(length);
+  for (Index f = lowest; f <= highest; ++f) {
+    const long double weight = (2 * std::abs(f) == samples ? 0.5L : 1) * (f > 0 ? above : 1);
+    backwards[(length - f) % length] += bins[(samples + f) % samples] * (weight / samples);
+  }
+  return spectrum_of(backwards);
 }
 
 Array direct_convolution(const Array& x, const Array& kernel, cf::Mode mode, bool correlate) {

@@ -11,12 +11,21 @@ namespace testing {
 std::vector<Values> direct_stft(const Values& x, const std::vector<double>& window,
                                 const crossfft::StftSettings& settings);
 
-/// `scipy.signal.istft` of such segments.
+/// `scipy.signal.istft` of such segments; with `samples`, as many of those as the segments reach.
 Values direct_istft(const std::vector<Values>& segments, const std::vector<double>& window,
-                    const crossfft::StftSettings& settings);
+                    const crossfft::StftSettings& settings, Index samples = 0);
 
 /// What a plan gives for one segment's bins.
-Values shown(const Values& bins, bool one_sided, crossfft::Output output);
+Values shown(const Values& bins, bool one_sided, crossfft::Output output,
+             crossfft::Scaling scaling = crossfft::Scaling::density);
+
+/// `scipy.signal.csd` of two channels' segments, which for one channel is its `welch`.
+Values direct_csd(const std::vector<Values>& x, const std::vector<Values>& y, bool one_sided,
+                  crossfft::Scaling scaling, crossfft::Average average = crossfft::Average::mean);
+
+/// The part of a signal from `lowest` to `highest` cycles, at `length` points. A component at half
+/// the rate counts half for each sign of frequency. Those above 0 are multiplied by `above`.
+Values direct_band(const Values& x, Index lowest, Index highest, Index length, int above = 1);
 
 /// Of two arrays of one rank, up to 3.
 Array direct_convolution(const Array& x, const Array& kernel, crossfft::Mode mode, bool correlate);

@@ -33,6 +33,15 @@ struct SegmentsRecord {
   std::int64_t segment = 0, has_overlap = 0, overlap = 0;
   WindowRecord window;
   std::int64_t detrend = 0, scaling = 0, fft_length = 0, edges = 0, output = 0;
+  std::int64_t average = 0, hop = 0, whole_segments = 0, has_floor = 0;
+  double floor = 0;
+};
+
+struct BandRecord {
+  std::size_t size = 0;
+  double sample_rate = 0;
+  std::int64_t has_band = 0;
+  double low = 0, high = 0;
 };
 
 struct KernelRecord {
@@ -82,6 +91,9 @@ class CROSSFFT_API StreamHandle {
   /// With `ends`, the block is the last, and the stream then starts afresh.
   std::size_t results_for(const RawView& block, bool ends) const;
   void feed(const RawView& block, bool ends, void* results);
+  /// The same into an array that it checks. Returns how many results it wrote.
+  std::size_t feed_into(const RawView& block, bool ends, const RawView& results,
+                        std::size_t result_bytes);
 
  private:
   std::shared_ptr<const Decision> shared_decision() const;
@@ -101,6 +113,13 @@ class SpectralStream : public StreamHandle {
 
   /// Returns the results that are left. The stream is then ready for another signal.
   std::vector<Out> finish() { return take({}, true); }
+
+  /// Writes the results to the start of `out`, which must hold them, and returns their number.
+  std::size_t push(View<const In> block, View<Out> out) {
+    return feed_into(raw(block), false, raw(out), sizeof(Out));
+  }
+  /// The same for the results that are left.
+  std::size_t finish(View<Out> out) { return feed_into({}, true, raw(out), sizeof(Out)); }
 
  private:
   std::vector<Out> take(const RawView& block, bool ends) {

@@ -57,6 +57,8 @@ struct Segments {
 struct Spectrogram {
   Segments segments;
   std::optional<core::Levels::Form> form;
+  float inner_weight = 1;  ///< of the powers between the first bin and the last
+  double floor = 0;        ///< of decibels
 };
 
 /// Each channel's frames are dealt out to `parts` blocks, which each write a packed row of summed

@@ -52,7 +52,7 @@ struct SpectrogramBody {
     const bool writes = fft.number() < signal.channels * signal.frames;
     float* const to =
         reinterpret_cast<float*>(out) + Index{fft.number()} * fft.bins() * (k.form ? 1 : 2);
-    const auto weight = [&](bool is_end) { return fft.is_real() && !is_end ? 2.F : 1.F; };
+    const auto weight = [&](bool is_end) { return is_end ? 1.F : k.inner_weight; };
 
     if (k.form == Form::power) {
       if (!writes) return;
@@ -81,7 +81,8 @@ struct SpectrogramBody {
       } else if (k.form == Form::magnitude) {
         to[bin] = core::level_of<Form::magnitude>(value, 1.F);
       } else {
-        to[bin] = core::level_of<Form::decibel>(value, weight(bin == 0 || bin == fft.length()));
+        const bool is_end = bin == 0 || bin == fft.length();
+        to[bin] = core::at_least(core::level_of<Form::decibel>(value, weight(is_end)), k.floor);
       }
     }
   }

@@ -140,6 +140,8 @@ class BlockFuser final : public core::Fuser {
     Spectrogram kernel{segments, {}};
     if (const auto* const levels = std::get_if<core::Levels>(&spectra.then)) {
       kernel.form = levels->form;
+      kernel.inner_weight = static_cast<float>(levels->mirrored.weight(1));
+      kernel.floor = levels->floor;
     }
     return step_of(blocks.launch(kernel, blocks.blocks_for(p.batch())));
   }
