@@ -144,21 +144,144 @@ cf::Window window_named(Text name) {
                    "kaiser:BETA (0 to 700)");
 }
 
+/// `needs` says in words what `is_right` asks.
+CLI::Option* add_number(CLI::App& command, Text flag, const std::function<void(double)>& keep,
+                        bool (*is_right)(double), Text needs, Text help) {
+  const auto parse = [=](Text text) {
+    const double number = number_in(text, '.').value_or(NAN);
+    if (!std::isfinite(number) || !is_right(number) || text.find(',') != npos) {
+      throw UsageError(flag + " is " + excerpt(text) + ", but must be " + needs);
+    }
+    keep(number);
+  };
+  return command.add_option_function<std::string>(flag, parse, help)->type_name("X");
+}
+
+void add_band(CLI::App& command, Text flag, const std::function<void(cf::Band)>& keep, Text help) {
+  const auto parse = [=](Text text) {
+    const auto end_in = [](Text end, double open) {
+      return end.empty() ? open : number_in(end, '.').value_or(NAN);
+    };
+    const std::size_t colon = text.find(':');
+    const cf::Band band{end_in(text.substr(0, colon), -HUGE_VAL),
+                        end_in(text.substr(colon + 1), HUGE_VAL)};
+    if (colon == npos || !(band.low < band.high) || text.find(',') != npos) {
+      throw UsageError(flag + " is " + excerpt(text) +
+                       ", but must be two rising frequencies, such as 10:1000");
+    }
+    keep(band);
+  };
+  command.add_option_function<std::string>(flag, parse, help)->type_name("LO:HI");
+}
+
+void add_calibration(CLI::App& command, Text prefix, Calibration& calibration, Text whose) {
+  add_number(
+      command, prefix + "gain", [&](double gain) { calibration.gain = gain; },
+      [](double gain) { return std::abs(gain) >= 1e-15 && std::abs(gain) <= 1e15; },
+      "a factor from 1e-15 to 1e15, of either sign", "Multiplies " + whose + " samples (1)");
+  command.add_option_function<std::string>(
+      prefix + "unit", [&](Text unit) { calibration.unit = unit; },
+      "The unit of " + whose + " samples, in place of the file's");
+}
+
+void add_overlap(CLI::App& command, AnalysisRequest& request) {
+  const auto parse = [&](Text text) {
+    if (!text.ends_with('%') && text.find('.') == npos) {
+      request.settings.overlap = whole_number(text, "--overlap", 0, most_count);
+      return;
+    }
+    request.overlap_percent = number_in(std::string_view(text).substr(0, text.size() - 1), '.');
+    if (!text.ends_with('%') || !(request.overlap_percent >= 0 && request.overlap_percent < 100)) {
+      throw UsageError("--overlap is " + excerpt(text) +
+                       ", but must be a number of samples, or a part below 100% such as 75%");
+    }
+  };
+  command
+      .add_option_function<std::string>("--overlap", parse,
+                                        "Samples that segments share, or a percentage (50%)")
+      ->type_name("N");
+}
+
 /// Returns the option for outputs.
 CLI::Option* add_analysis(CLI::App& command, AnalysisRequest& request) {
   cf::WelchSettings& settings = request.settings;
   add_signal(command, request.signal);
+  add_number(
+      command, "--start", [&](double time) { request.start = time; },
+      [](double time) { return time >= 0; }, "a time of 0 or more",
+      "Seconds to pass over at the start (0)");
+  add_number(
+      command, "--duration", [&](double time) { request.duration = time; },
+      [](double time) { return time > 0; }, "a time above 0", "Seconds to analyse (all)");
+  add_calibration(command, "--", request.calibration, "the signal's");
   add_count(command, "--segment", settings.segment, 2,
             "Samples in a segment (4096, or all if fewer)");
-  add_count(command, "--overlap", settings.overlap, 0, "Samples that segments share (half)");
+  add_overlap(command, request);
   command.add_option_function<std::string>(
       "--window", [&](Text name) { settings.window = window_named(name); },
       "hann (the default), rectangular, hamming, blackman, flat_top or kaiser:BETA");
+  add_named(command, "--detrend", settings.detrend,
+            {{"constant", cf::Detrend::constant},
+             {"linear", cf::Detrend::linear},
+             {"none", cf::Detrend::none}},
+            "What is removed from each segment (constant)");
+  add_band(
+      command, "--band", [&](cf::Band band) { request.band = band; },
+      "The frequencies shown and searched for peaks (all)");
   add_count(command, "--peaks", request.peaks, 1, "How many to list (5)");
+  command.add_flag("--linear", request.is_linear, "Plot the values themselves, not decibels");
+  command.add_flag_callback(
+      "--log-frequency", [&] { request.is_log_frequency = true; },
+      "Plot on a logarithmic frequency axis");
   add_choices(command, request.options);
   return command
       .add_option("-o,--output", request.outputs, "Write .csv, .npy, .png or .svg; may be repeated")
       ->allow_extra_args(false);
+}
+
+/// The same, for one signal's powers.
+CLI::Option* add_powers(CLI::App& command, AnalysisRequest& request) {
+  CLI::Option* const outputs = add_analysis(command, request);
+  add_named(command, "--scaling", request.scaling,
+            {{"density", Scaling::density},
+             {"power", Scaling::power},
+             {"amplitude", Scaling::amplitude},
+             {"rms", Scaling::rms}},
+            "What the plots and the outputs show (density)");
+  add_named(
+      command, "--average", request.settings.average,
+      {{"mean", cf::Average::mean}, {"median", cf::Average::median}, {"max", cf::Average::max}},
+      "Over the segments (mean); a median takes at most 2^26 samples");
+  command.add_flag("--envelope", request.takes_envelope,
+                   "Analyse the envelope, of at most 2^26 samples");
+  add_band(
+      command, "--envelope-band",
+      [&](cf::Band band) {
+        request.envelope_band = band;
+        request.takes_envelope = true;
+      },
+      "Analyse the envelope of just those frequencies");
+  CLI::Option* const iq =
+      command.add_flag("--iq", request.is_iq, "Two channels or columns are I and Q");
+  command
+      .add_flag("--wrapped", request.signal.is_wrapped,
+                "A table is one series, with several values to a line")
+      ->excludes(iq);
+  return outputs;
+}
+
+void add_response(CLI::App& command, AnalysisRequest& request) {
+  add_analysis(command, request);
+  command
+      .add_option("--reference", request.reference,
+                  "The system's input: a column, or a channel from 1")
+      ->required();
+  add_calibration(command, "--reference-", request.reference_calibration, "the reference's");
+  command
+      .add_flag_callback(
+          "--linear-frequency", [&] { request.is_log_frequency = false; },
+          "Plot on a linear frequency axis, not Bode's logarithmic one")
+      ->excludes("--log-frequency");
 }
 
 void add_fft(CLI::App& command, FftRequest& request) {
@@ -245,12 +368,15 @@ Arguments parse_arguments(int argc, char** argv) {
     added->add_flag("--json", arguments.as_json, "Answer in JSON");
     return *added->callback([&arguments, command] { arguments.command = command; });
   };
-  add_analysis(
+  add_powers(
       add(Command::spectrum, "spectrum", "A recording's Welch spectrum: its peaks and a plot"),
       arguments.analysis);
-  add_analysis(add(Command::spectrogram, "spectrogram", "The same over time, written to a file"),
-               arguments.analysis)
+  add_powers(add(Command::spectrogram, "spectrogram", "The same over time, written to a file"),
+             arguments.analysis)
       ->required();
+  add_response(add(Command::response, "response",
+                   "The frequency response between two signals, and their coherence"),
+               arguments.analysis);
   add_fft(add(Command::fft, "fft", "Transform the array in an NPY file"), arguments.fft);
   add_explain(add(Command::explain, "explain", "Where a transform would run, and why"),
               arguments.explain);

@@ -1,13 +1,14 @@
 // What the command line asks for.
 #pragma once
 
+#include "cli/analysis/request.hpp"
 #include "cli/commands/commands.hpp"
 
 namespace cli {
 
 enum Status { done, failed, wrong_usage };
 
-enum class Command { none, spectrum, spectrogram, fft, explain, info, tune, bench, run };
+enum class Command { none, spectrum, spectrogram, response, fft, explain, info, tune, bench, run };
 
 /// Only the request of `command` is filled in.
 struct Arguments {

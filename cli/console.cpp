@@ -17,13 +17,16 @@ std::string size_text(std::int64_t bytes) {
 }
 
 void print_table(const std::vector<std::vector<std::string>>& rows, std::ostream& to) {
+  const auto letters = [](const std::string& text) -> std::size_t {
+    return std::ranges::count_if(text, [](char byte) { return (byte & 0xc0) != 0x80; });
+  };
   std::vector<std::size_t> widths(rows.front().size());
   for (const auto& row : rows) {
-    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], row[i].size());
+    for (std::size_t i = 0; i < row.size(); ++i) widths[i] = std::max(widths[i], letters(row[i]));
   }
   for (const auto& row : rows) {
     for (std::size_t i = 0; i < row.size(); ++i) {
-      const std::string padding(widths[i] - row[i].size(), ' ');
+      const std::string padding(widths[i] - letters(row[i]), ' ');
       to << (i == 0 ? row[i] + padding : padding + "  " + row[i]);
     }
     to << '\n';

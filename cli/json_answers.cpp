@@ -2,8 +2,8 @@
 
 #include <nlohmann/json.hpp>
 
+#include "cli/analysis/findings.hpp"
 #include "cli/commands/crossover.hpp"
-#include "cli/commands/findings.hpp"
 #include "cli/commands/run_report.hpp"
 
 namespace cli {
@@ -37,29 +37,44 @@ Json with_counts(Json object, const RunReport::Row& row) {
 
 }  // namespace
 
-std::string analysis_json(const Findings& findings) {
-  const auto& [signal, samples, spectrum, curve, times] = findings;
-  Json answer = json_of(spectrum.decision);
-  const double rate = signal.rate.value_or(1);
-  answer.update({{"sample_rate", rate},
+std::string analysis_json(const AnalysisRequest& request, const Findings& findings) {
+  const SignalInfo& signal = findings.signal;
+  const Curve& curve = findings.curve;
+  Json answer = json_of(findings.decision);
+  answer.update({{"sample_rate", signal.rate.value_or(1)},
                  {"unit", signal.unit},
-                 {"samples", samples},
+                 {"samples", findings.samples},
                  {"complex", signal.is_complex},
                  {"signal", signal.part},
-                 {"segment", spectrum.segment},
-                 {"segments", spectrum.segments},
+                 {"signal_unit", signal.signal_unit},
+                 {"rms", findings.rms},
+                 {"segment", findings.segment},
+                 {"segments", findings.segments},
+                 {"bin_width", findings.bin_width},
                  {"notes", signal.notes},
                  {"peaks", Json::array()}});
   if (signal.centre_frequency) answer["centre_frequency"] = *signal.centre_frequency;
-  for (const std::size_t bin : curve.peaks) {
-    answer["peaks"].push_back({{"frequency", curve.frequencies[bin]}, {"power", curve.power[bin]}});
+  if (findings.band_rms) answer["band_rms"] = *findings.band_rms;
+  if (request.takes_envelope) answer["envelope"] = true;
+  for (const auto& [frequency, density, refined, amplitude] : findings.tones) {
+    answer["peaks"].push_back({{"frequency", frequency},
+                               {"power", density},
+                               {"refined_frequency", refined},
+                               {"amplitude", amplitude}});
   }
-  if (times) {
-    answer.update({{"shape", Json::array({spectrum.segments, curve.power.size()})},
+  for (const auto& [frequency, gain, phase, coherence] : findings.resonances) {
+    answer["peaks"].push_back(
+        {{"frequency", frequency}, {"gain", gain}, {"phase", phase}, {"coherence", coherence}});
+  }
+  if (const auto& reference = findings.reference) {
+    answer.update({{"reference", reference->part}, {"reference_unit", reference->unit}});
+  }
+  if (const auto& times = findings.times) {
+    answer.update({{"shape", Json::array({findings.segments, curve.values.size()})},
                    {"first_time", times->first},
                    {"time_step", times->step},
                    {"first_frequency", curve.frequencies[0]},
-                   {"frequency_step", rate / static_cast<double>(spectrum.segment)}});
+                   {"frequency_step", findings.bin_width}});
   }
   return json_text(answer);
 }

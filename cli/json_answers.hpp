@@ -9,11 +9,12 @@
 
 namespace cli {
 
+struct AnalysisRequest;
 struct Crossover;
 struct Findings;
 struct RunReport;
 
-std::string analysis_json(const Findings& findings);
+std::string analysis_json(const AnalysisRequest& request, const Findings& findings);
 std::string fft_json(const crossfft::Decision& decision, const std::vector<std::int64_t>& shape,
                      const std::string& dtype);
 std::string explain_json(const crossfft::Decision& decision);

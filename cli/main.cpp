@@ -16,6 +16,7 @@ int run_command(const Arguments& arguments) {
     case Command::run: return run_program(arguments.run, as_json);
     case Command::spectrum: run_spectrum(arguments.analysis, as_json); break;
     case Command::spectrogram: run_spectrogram(arguments.analysis, as_json); break;
+    case Command::response: run_response(arguments.analysis, as_json); break;
     case Command::fft: run_fft(arguments.fft, as_json); break;
     case Command::explain: run_explain(arguments.explain, as_json); break;
     case Command::info: run_info(as_json); break;

@@ -17,6 +17,7 @@ class OutputFile {
 
   /// "png" for "plot.PNG".
   const std::string& extension() const { return extension_; }
+  bool is_plot() const { return extension_ == "png" || extension_ == "svg"; }
 
   void write(std::string_view bytes);
   template <class T>

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <cstdio>
 #include <string>
@@ -14,6 +15,28 @@ inline std::string number_text(double number, int digits = 6) {
   std::array<char, 32> text{};
   std::snprintf(text.data(), text.size(), "%.*g", digits, number);
   return text.data();
+}
+
+inline std::string tenths_text(double number) {
+  std::array<char, 32> text{};
+  std::snprintf(text.data(), text.size(), "%.1f", std::round(10 * number) / 10 + 0.0);  // not -0.0
+  return text.data();
+}
+
+/// To about a thousandth of a bin.
+inline std::string frequency_text(double frequency, double bin_width) {
+  const double step = std::pow(10.0, std::floor(std::log10(bin_width)) - 3);
+  return number_text(std::round(frequency / step) * step + 0.0, 12);
+}
+
+/// "amplitude (g)", or the name alone.
+inline std::string with_unit(const std::string& name, const std::string& unit) {
+  return unit.empty() ? name : name + " (" + unit + ')';
+}
+
+/// A unit as part of another: "g", but "(m/s^2)".
+inline std::string grouped(const std::string& unit) {
+  return unit.find_first_of("/*^ .") == std::string::npos ? unit : '(' + unit + ')';
 }
 
 inline std::string time_text(double seconds) {

@@ -18,15 +18,6 @@ constexpr Index sum_bytes = sizeof(double);
 constexpr Index least_segments_per_sum = 8;
 constexpr Index busy_gpu_threads = Index{1} << 16;
 
-/// The median of that many powers of noise, over their mean.
-double median_bias(Index count) {
-  double bias = 1;
-  for (Index even = 2; even < count; even += 2) {
-    bias += 1 / static_cast<double>(even + 1) - 1 / static_cast<double>(even);
-  }
-  return bias;
-}
-
 /// From {channels, rows, columns} of sums to {channels, bins}.
 class Finishing final : public FramedOperation {
  public:
@@ -147,7 +138,7 @@ class Welch final : public SegmentingOperation {
     if (quantity_ != Quantity::terms) totals.mirrored = segments().mirrored(signal);
     switch (segments().average) {
       case Average::mean: totals.scale /= static_cast<double>(framing().units); break;
-      case Average::median: totals.scale /= median_bias(framing().units); break;
+      case Average::median: totals.scale /= core::median_bias(framing().units); break;
       case Average::max: totals.form = Totals::Form::greatest_power;
     }
     return totals;

@@ -1,22 +1,13 @@
-// What each command is asked. A command prints its answer, or throws.
+// What each command is asked, but for those that analyse a recording.
+// A command prints its answer, or throws.
 #pragma once
 
-#include <crossfft/spectral.hpp>
 #include <optional>
 #include <string>
 
 #include "cli/commands/transform_spec.hpp"
-#include "cli/input/source.hpp"
 
 namespace cli {
-
-struct AnalysisRequest {
-  SignalRequest signal;
-  cf::WelchSettings settings{.segment = 4096};
-  cf::Options options;
-  std::size_t peaks = 5;
-  std::vector<std::string> outputs;
-};
 
 struct ExplainRequest {
   TransformSpec spec;
@@ -60,8 +51,6 @@ void run_info(bool as_json);
 void run_explain(const ExplainRequest& request, bool as_json);
 void run_tune(const TuneRequest& request, bool as_json);
 void run_bench(const BenchRequest& request, bool as_json);
-void run_spectrum(const AnalysisRequest& request, bool as_json);
-void run_spectrogram(const AnalysisRequest& request, bool as_json);
 void run_fft(const FftRequest& request, bool as_json);
 
 }  // namespace cli

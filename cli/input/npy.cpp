@@ -136,17 +136,9 @@ std::unique_ptr<Source> open_npy(InputFile file, const SignalRequest& request) {
     throw std::runtime_error("its array has " + std::to_string(channels) +
                              " channels, which is absurd");
   }
-  SignalRequest choice = request;
-  if (std::int64_t column = 0;
-      std::from_chars(choice.column.data(), choice.column.data() + choice.column.size(), column)
-              .ec == std::errc{} &&
-      column > 0) {
-    choice.channel = column;
-    choice.column.clear();
-  }
   SignalInfo info;
-  const std::uint64_t channel = chosen_channel(choice, channels, info);
-  if (channels > 1 && !choice.channel) {
+  const std::uint64_t channel = chosen_channel(request, channels, info);
+  if (channels > 1 && !request.channel && request.column.empty()) {
     throw std::runtime_error("its array has " + std::to_string(channels) + " channels of " +
                              std::to_string(samples) + " samples; choose one with --channel");
   }

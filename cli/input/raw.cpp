@@ -2,6 +2,7 @@
 #include <nlohmann/json.hpp>
 
 #include "cli/input/binary.hpp"
+#include "cli/usage_error.hpp"
 #include "cli/wording.hpp"
 
 namespace cli {
@@ -105,6 +106,11 @@ std::vector<std::string> raw_formats() { return {"cu8", "ci8", "ci16", "cf32", "
 
 std::unique_ptr<Source> open_raw(InputFile file, const std::string& format,
                                  const SignalRequest& request) {
+  if (!request.chosen_by.empty()) {
+    throw UsageError(request.chosen_by +
+                     " needs two channels, but raw samples have one; for I and Q in turn, give "
+                     "--format cu8, ci8, ci16 or cf32");
+  }
   SignalInfo info;
   chosen_channel(request, 1, info);
   return open_binary(std::move(file), type_named(format), {}, request, info);

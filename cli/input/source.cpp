@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <charconv>
 #include <filesystem>
 #include <map>
 
@@ -9,6 +10,7 @@
 #include "cli/input/npy.hpp"
 #include "cli/input/table/lines.hpp"
 #include "cli/usage_error.hpp"
+#include "cli/wording.hpp"
 
 namespace cli {
 namespace {
@@ -53,11 +55,11 @@ bool is_promising(std::string_view start) {
          (looks_like_text(start.substr(0, judged_bytes)) && has_lines);
 }
 
-std::unique_ptr<Source> open_by_kind(const SignalRequest& request) {
+std::unique_ptr<Source> open_by_kind(const SignalRequest& request, const std::string& place) {
   if (const auto stem = sigmf_stem(request.path); stem && request.format.empty()) {
     return open_sigmf(*stem, request);
   }
-  InputFile file(request.path);
+  InputFile file(place);
   const std::string format = request.format.empty() ? format_by_name(request.path) : request.format;
   if (!format.empty()) return open_raw(std::move(file), format, request);
 
@@ -89,8 +91,8 @@ auto naming(const std::string& path, const Work& work) try {
 
 class NamedSource final : public Source {
  public:
-  explicit NamedSource(const SignalRequest& request)
-      : path_(request.path), inner_(without_gaps(open_by_kind(request), request.gaps)) {
+  NamedSource(const SignalRequest& request, const std::string& place)
+      : path_(request.path), inner_(without_gaps(open_by_kind(request, place), request.gaps)) {
     SignalInfo& found = inner_->info();
     if (request.rate) {
       found.rate = request.rate;
@@ -125,16 +127,43 @@ class NamedSource final : public Source {
 }  // namespace
 
 std::unique_ptr<Source> open_signal(const SignalRequest& request) {
-  return naming(request.path, [&] { return std::make_unique<NamedSource>(request); });
+  return open_signal(request, request.path);
+}
+
+std::unique_ptr<Source> open_signal(const SignalRequest& request, const std::string& place) {
+  return naming(request.path, [&] { return std::make_unique<NamedSource>(request, place); });
+}
+
+SharedFile::SharedFile(const SignalRequest& request) : place_(request.path) {
+  if (sigmf_stem(request.path) || !request.format.empty() || !format_by_name(request.path).empty())
+    return;
+  naming(request.path, [&] {
+    InputFile& file = file_.emplace(request.path);
+    file.make_seekable(is_promising);
+    place_ = "/proc/self/fd/" + std::to_string(file.descriptor());
+  });
+}
+
+std::string channel_asked(const SignalRequest& request, std::int64_t channel) {
+  const std::string flag = request.column.empty() ? "--channel is " : "--column is ";
+  return (request.chosen_by.empty() ? flag : request.chosen_by + " asks for channel ") +
+         std::to_string(channel);
 }
 
 std::int64_t chosen_channel(const SignalRequest& request, std::int64_t channels, SignalInfo& info) {
-  if (!request.column.empty()) {
-    throw UsageError("--column is for tables; choose among a recording's channels with --channel");
+  if (request.is_wrapped) throw UsageError("--wrapped is for tables, which this file is not");
+  std::int64_t channel = request.channel.value_or(1);
+  if (const std::string_view column = request.column;
+      !column.empty() &&
+      (std::from_chars(column.begin(), column.end(), channel).ptr != column.end() || channel < 1)) {
+    throw UsageError(
+        request.chosen_by.empty()
+            ? "--column is for tables; choose among a recording's channels with --channel"
+            : request.chosen_by + " is " + excerpt(column) +
+                  ", but a recording's channels have numbers from 1");
   }
-  const std::int64_t channel = request.channel.value_or(1);
   if (channel > channels) {
-    throw std::runtime_error("--channel is " + std::to_string(channel) + ", but the file has " +
+    throw std::runtime_error(channel_asked(request, channel) + ", but the file has " +
                              std::to_string(channels));
   }
   if (channels > 1) {

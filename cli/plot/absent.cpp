@@ -13,7 +13,12 @@ std::string plot_spectrum(const Curve& /*curve*/, bool /*as_svg*/) {
   throw std::runtime_error(no_plot_reason());
 }
 
-std::string plot_spectrogram(const Picture& /*picture*/, const Curve& /*mean*/,
+std::string plot_response(const Curve& /*gain*/, std::span<const double> /*phase*/,
+                          std::span<const double> /*coherence*/, bool /*as_svg*/) {
+  throw std::runtime_error(no_plot_reason());
+}
+
+std::string plot_spectrogram(const Picture& /*picture*/, const Curve& /*average*/,
                              double /*first_time*/, double /*time_step*/, bool /*as_svg*/) {
   throw std::runtime_error(no_plot_reason());
 }

@@ -37,35 +37,42 @@ std::string escaped(const std::string& text) {
   return safe;
 }
 
-template <class Visit>
-void for_each_tick(const Scale& scale, int most, Visit visit) {
-  const double step = round_step(scale, most);
-  for (auto tick = static_cast<std::int64_t>(std::ceil(scale.low / step));
-       static_cast<double>(tick) * step <= scale.high; ++tick) {
-    const double value = static_cast<double>(tick) * step;
-    visit(scale(value), number_text(value));
-  }
-}
+std::string tick_text(double value) { return number_text(value, 10); }
 
 }  // namespace
 
 std::string no_plot_reason() { return {}; }
 
-double round_step(const Scale& scale, int most) {
-  const double least = (scale.high - scale.low) / most;
-  const double decade = std::pow(10.0, std::floor(std::log10(least)));
-  for (const double factor : {1, 2, 5}) {
-    if (factor * decade >= least) return factor * decade;
+std::vector<double> ticks_of(const Scale& scale, int most, double step) {
+  std::vector<double> ticks;
+  const double decades = scale.is_log ? std::log10(scale.high / scale.low) : 0;
+  if (decades >= 1) {
+    for (auto power = static_cast<int>(std::floor(std::log10(scale.low)));
+         std::pow(10, power) <= scale.high; ++power) {
+      for (const int factor : {1, 2, 5}) {
+        const double value = factor * std::pow(10, power);
+        if (value >= scale.low && value <= scale.high && (factor == 1 || 3 * decades <= most))
+          ticks.push_back(value);
+      }
+    }
+    return ticks;
   }
-  return 10 * decade;
+  // On a logarithmic axis even steps crowd together at the top.
+  if (step == 0) step = round_step(scale, std::max(static_cast<int>(most / (1 + decades)), 3));
+  for (auto tick = static_cast<std::int64_t>(std::ceil(scale.low / step));
+       static_cast<double>(tick) * step <= scale.high; ++tick) {
+    ticks.push_back(static_cast<double>(tick) * step);
+  }
+  return ticks;
 }
 
-Canvas::Canvas(const std::string& title, const std::string& subtitle, bool as_svg)
+Canvas::Canvas(const std::string& title, const std::string& subtitle, bool as_svg, int page_height)
     : as_svg_(as_svg),
       description_(legible(title + ": " + subtitle)),
-      surface_(as_svg ? cairo_svg_surface_create_for_stream(append_bytes, &bytes_, width, height)
-                      : cairo_image_surface_create(CAIRO_FORMAT_RGB24, pixels_per_point * width,
-                                                   pixels_per_point * height),
+      surface_(as_svg
+                   ? cairo_svg_surface_create_for_stream(append_bytes, &bytes_, width, page_height)
+                   : cairo_image_surface_create(CAIRO_FORMAT_RGB24, pixels_per_point * width,
+                                                pixels_per_point * page_height),
                cairo_surface_destroy),
       pen_(cairo_create(surface_.get()), cairo_destroy) {
   constexpr std::size_t longest_subtitle = 96;
@@ -77,10 +84,10 @@ Canvas::Canvas(const std::string& title, const std::string& subtitle, bool as_sv
   cairo_set_font_size(pen(), 16);
   write(title, left, 22, 0);
   cairo_set_font_size(pen(), 12);
-  write(legible(subtitle.size() > longest_subtitle
-                    ? "..." + subtitle.substr(subtitle.size() - longest_subtitle)
-                    : subtitle),
-        left, 44, 0);
+  write(subtitle.size() > longest_subtitle
+            ? "..." + subtitle.substr(subtitle.size() - longest_subtitle)
+            : subtitle,
+        left, 42, 0);
 }
 
 void Canvas::use(Colour colour) const {
@@ -95,11 +102,12 @@ void Canvas::rule(Colour colour, double x0, double y0, double x1, double y1) con
 }
 
 void Canvas::write(const std::string& text, double x, double y, double anchor) const {
+  const std::string valid = legible(text);
   cairo_text_extents_t extents{};
-  cairo_text_extents(pen(), text.c_str(), &extents);
+  cairo_text_extents(pen(), valid.c_str(), &extents);
   use(ink);
   cairo_move_to(pen(), x - anchor * extents.x_advance, y + 4);
-  cairo_show_text(pen(), text.c_str());
+  cairo_show_text(pen(), valid.c_str());
   cairo_new_path(pen());
 }
 
@@ -112,21 +120,27 @@ void Canvas::write_upright(const std::string& text, double x, double y) const {
 }
 
 void Canvas::draw_axes(const Scale& x, const std::string& x_label, const Scale& y,
-                       const std::string& y_label, bool with_grid) const {
-  for_each_tick(x, 10, [&](double place, const std::string& text) {
-    if (with_grid) rule(faint, place, y.from, place, y.to);
-    rule(ink, place, y.from, place, y.from + 4);
-    write(text, place, y.from + 16, 0.5);
-  });
-  for_each_tick(y, 9, [&](double place, const std::string& text) {
-    if (with_grid) rule(faint, x.from, place, x.to, place);
-    rule(ink, x.from - 4, place, x.from, place);
-    write(text, x.from - 8, place, 1);
-  });
+                       const std::string& y_label, bool with_grid, double y_step) const {
+  constexpr double digit_width = 8;
+  constexpr double tick_spacing = 32;
+  double longest = 0;
+  for (const double tick : ticks_of(x, 10))
+    longest = std::max(longest, static_cast<double>(tick_text(tick).size()));
+  for (const double tick : ticks_of(
+           x, std::min(static_cast<int>((x.to - x.from) / (digit_width * (longest + 1))), 10))) {
+    if (with_grid) rule(faint, x(tick), y.from, x(tick), y.to);
+    rule(ink, x(tick), y.from, x(tick), y.from + 4);
+    if (!x_label.empty()) write(tick_text(tick), x(tick), y.from + 16, 0.5);
+  }
+  for (const double tick : ticks_of(y, static_cast<int>((y.from - y.to) / tick_spacing), y_step)) {
+    if (with_grid) rule(faint, x.from, y(tick), x.to, y(tick));
+    rule(ink, x.from - 4, y(tick), x.from, y(tick));
+    write(tick_text(tick), x.from - 8, y(tick), 1);
+  }
   rule(ink, x.from, y.from, x.to, y.from);
   rule(ink, x.from, y.from, x.from, y.to);
   write(x_label, (x.from + x.to) / 2, y.from + 38, 0.5);
-  write_upright(y_label, 18, (y.from + y.to) / 2);
+  write_upright(y_label, 14, (y.from + y.to) / 2);
 }
 
 std::string Canvas::finish() {

@@ -1,10 +1,11 @@
-// A page with a title and one frame for a plot, drawn through Cairo.
+// A page with a title and room for plots, drawn through Cairo.
 #pragma once
 
 #include <cairo.h>
 
 #include <memory>
-#include <string>
+
+#include "cli/plot/curve.hpp"
 
 namespace cli {
 
@@ -19,25 +20,17 @@ constexpr Colour red{0.84, 0.37, 0};
 constexpr Colour amber{0.9, 0.62, 0};
 constexpr Colour green{0, 0.62, 0.45};
 
-/// From values to places on the page.
-struct Scale {
-  double low, high, from, to;
-
-  double operator()(double value) const {
-    return from + (to - from) * (value - low) / (high - low);
-  }
-};
-
 class Canvas {
  public:
   static constexpr int width = 760;
   static constexpr int height = 440;
-  static constexpr double left = 76;
+  static constexpr double left = 84;
   static constexpr double right = width - 32;
   static constexpr double top = 64;
   static constexpr double bottom = height - 56;
 
-  Canvas(const std::string& title, const std::string& subtitle, bool as_svg);
+  Canvas(const std::string& title, const std::string& subtitle, bool as_svg,
+         int page_height = height);
   Canvas(const Canvas&) = delete;
   Canvas& operator=(const Canvas&) = delete;
   ~Canvas() = default;
@@ -51,9 +44,10 @@ class Canvas {
   void write(const std::string& text, double x, double y, double anchor) const;
   void write_upright(const std::string& text, double x, double y) const;
 
-  /// Round ticks, labels and, if `with_grid`, faint lines across the frame.
+  /// Round ticks, labels and, if `with_grid`, faint lines across the frame. Without an `x_label`
+  /// that axis has no numbers either. A `y_step` replaces the round one.
   void draw_axes(const Scale& x, const std::string& x_label, const Scale& y,
-                 const std::string& y_label, bool with_grid) const;
+                 const std::string& y_label, bool with_grid, double y_step = 0) const;
 
   /// The file's bytes.
   std::string finish();
@@ -65,7 +59,7 @@ class Canvas {
   std::unique_ptr<cairo_t, void (*)(cairo_t*)> pen_;
 };
 
-/// 1, 2 or 5 times a power of ten, so that at most `most` steps span the scale.
-double round_step(const Scale& scale, int most);
+/// Round values within the scale, about `most` at most, or the multiples of `step`.
+std::vector<double> ticks_of(const Scale& scale, int most, double step = 0);
 
 }  // namespace cli

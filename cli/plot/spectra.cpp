@@ -1,50 +1,39 @@
-#include <algorithm>
-#include <array>
-#include <cmath>
+// Curves against frequency: a spectrum, and a Bode plot.
 #include <numbers>
 
 #include "cli/plot/canvas.hpp"
+#include "cli/plot/frequencies.hpp"
 #include "cli/plot/plots.hpp"
-#include "cli/wording.hpp"
 
 namespace cli {
 namespace {
 
-constexpr std::size_t most_marked_peaks = 10;
+// The numbers of the peaks stand above the frame, and their list to its right.
+constexpr double frame_top = Canvas::top + 22;
+constexpr double frame_right = Canvas::width - 184;
 
-double decibels(double power) { return 10 * std::log10(std::max(power, 1e-300)); }
-
-/// Hertz with the prefix that keeps the labels short.
-struct FrequencyUnit {
-  explicit FrequencyUnit(const Curve& curve) : name(curve.unit) {
-    const double highest = std::max(-curve.frequencies.front(), curve.frequencies.back());
-    for (const char* const prefixed : {"kHz", "MHz", "GHz"}) {
-      if (curve.unit != "Hz" || highest < 5000 * size) break;
-      size *= 1000;
-      name = prefixed;
+/// Each sliver of the page goes from its lowest bin to its highest, so no narrow line is lost. The
+/// line breaks at a NaN, and where it would jump by more than `most_jump`.
+template <class Level>
+void draw_line(const Canvas& canvas, const Curve& curve, const Scale& x, const Scale& y,
+               Level level, double most_jump = INFINITY) {
+  constexpr double sliver = 0.25;
+  const auto place = [&](std::size_t bin) { return x(curve.frequencies[bin]); };
+  double last = NAN;
+  for (std::size_t next = curve.first_plotted(); next < curve.frequencies.size();) {
+    std::size_t lowest = next;
+    std::size_t highest = next;
+    for (const double end = place(next) + sliver;
+         next < curve.frequencies.size() && place(next) < end; ++next) {
+      if (level(next) < level(lowest)) lowest = next;
+      if (level(next) > level(highest)) highest = next;
     }
-  }
-
-  std::string label() const { return "frequency (" + name + ')'; }
-
-  double size = 1;
-  std::string name;
-};
-
-std::string density_label(const Curve& curve) {
-  return curve.unit == "Hz" ? "density (dB re 1 / Hz)" : "density (dB)";
-}
-
-/// Each sliver of the page goes from its weakest bin to its strongest, so no narrow line is lost.
-void draw_curve(const Canvas& canvas, const Curve& curve, const Scale& x, const Scale& y) {
-  const std::size_t bins = curve.power.size();
-  const std::size_t sliver = bins / (Canvas::width * std::size_t{4}) + 1;
-  for (std::size_t first = 0; first < bins; first += sliver) {
-    const auto [weakest, strongest] = std::minmax_element(
-        curve.power.data() + first, curve.power.data() + std::min(first + sliver, bins));
-    for (const double* bin : {std::min(weakest, strongest), std::max(weakest, strongest)}) {
-      cairo_line_to(canvas.pen(), x(curve.frequencies[bin - curve.power.data()]),
-                    y(std::max(decibels(*bin), y.low)));
+    for (const std::size_t bin : {std::min(lowest, highest), std::max(lowest, highest)}) {
+      const bool joins = std::abs(level(bin) - last) <= most_jump;
+      last = level(bin);
+      if (std::isnan(last)) continue;
+      (joins ? cairo_line_to : cairo_move_to)(canvas.pen(), place(bin),
+                                              y(std::clamp(last, y.low, y.high)));
     }
   }
   canvas.use(blue);
@@ -52,173 +41,85 @@ void draw_curve(const Canvas& canvas, const Curve& curve, const Scale& x, const 
   cairo_stroke(canvas.pen());
 }
 
-/// Numbers beside the peaks and their frequencies in a list, since neighbours' labels would
-/// collide.
-void mark_peaks(const Canvas& canvas, const Curve& curve, const FrequencyUnit& unit, const Scale& x,
-                const Scale& y) {
-  std::vector<std::pair<double, double>> taken;
-  for (std::size_t rank = 0; rank < std::min(curve.peaks.size(), most_marked_peaks); ++rank) {
-    const std::size_t bin = curve.peaks[rank];
-    const double across = x(curve.frequencies[bin]);
-    const double up = y(std::max(decibels(curve.power[bin]), y.low));
-    canvas.use(red);
-    cairo_arc(canvas.pen(), across, up, 2.5, 0, 2 * std::numbers::pi);
-    cairo_fill(canvas.pen());
-    std::pair place{across + 8, up - 7};
-    const auto collides = [&](const auto& other) {
-      return std::abs(other.first - place.first) < 10 && std::abs(other.second - place.second) < 12;
-    };
-    while (std::any_of(taken.begin(), taken.end(), collides)) place.first += 10;
-    taken.push_back(place);
-    canvas.write(std::to_string(rank + 1), place.first, place.second, 0.5);
+void draw_dot(const Canvas& canvas, double x, double y) {
+  canvas.use(red);
+  cairo_arc(canvas.pen(), x, y, 2.5, 0, 2 * std::numbers::pi);
+  cairo_fill(canvas.pen());
+}
 
-    const double line = Canvas::top + 26 + 17 * static_cast<double>(rank);
-    if (rank == 0) {
-      canvas.write("peaks (" + unit.name + ')', Canvas::width - 12, Canvas::top + 6, 1);
-    }
-    canvas.write(std::to_string(rank + 1), x.to + 30, line, 1);
-    canvas.write(number_text(curve.frequencies[bin] / unit.size), Canvas::width - 12, line, 1);
+/// A line leads from each number to its peak.
+void mark_peaks(const Canvas& canvas, const Curve& curve, const Scale& x, const Scale& y) {
+  constexpr Colour pale{0.93, 0.7, 0.52};
+  const FrequencyUnit unit(curve);
+  const std::vector<double> places = label_places(curve, x, 17);
+  for (std::size_t rank = 0; rank < places.size(); ++rank) {
+    const double across = x(curve.frequencies[curve.marks[rank].bin]);
+    canvas.write(std::to_string(rank + 1), places[rank], Canvas::top - 2, 0.5);
+    canvas.rule(pale, places[rank], Canvas::top + 6, across, y.to);
+    canvas.rule(pale, across, y.to, across,
+                y(std::max(curve.quantity.level(curve.values[curve.marks[rank].bin]), y.low)));
+  }
+  const auto list = [&](std::size_t row, const std::string& number, const std::string& frequency,
+                        const std::string& value) {
+    const double line = y.to + 6 + 17 * static_cast<double>(row);
+    canvas.write(number, x.to + 30, line, 1);
+    canvas.write(frequency, Canvas::width - 78, line, 1);
+    canvas.write(value, Canvas::width - 10, line, 1);
+  };
+  const bool is_linear = curve.quantity.decibels_per_decade == 0;
+  if (!places.empty()) list(0, "", unit.name, is_linear ? curve.quantity.name : "dB");
+  for (std::size_t rank = 0; rank < places.size(); ++rank) {
+    const auto& [bin, frequency, value] = curve.marks[rank];
+    draw_dot(canvas, x(curve.frequencies[bin]),
+             y(std::max(curve.quantity.level(curve.values[bin]), y.low)));
+    list(rank + 1, std::to_string(rank + 1), unit.text(frequency),
+         is_linear ? number_text(value, 3) : tenths_text(curve.quantity.level(value)));
   }
 }
 
-double fifth_percentile(std::vector<double> levels) {
-  double* const place = levels.data() + levels.size() / 20;
-  std::nth_element(levels.data(), place, levels.data() + levels.size());
-  return *place;
-}
-
-/// From dark to light, so that it reads without colour too.
-std::uint32_t pixel_of(double level) {
-  constexpr std::array<Colour, 5> stops{{{0.03, 0.02, 0.15},
-                                         {0.24, 0.2, 0.52},
-                                         {0.12, 0.55, 0.56},
-                                         {0.5, 0.8, 0.33},
-                                         {1, 0.97, 0.62}}};
-  const double place = std::clamp(level, 0.0, 1.0) * (stops.size() - 1);
-  const std::size_t below = std::min(static_cast<std::size_t>(place), stops.size() - 2);
-  std::uint32_t pixel = 0;
-  for (const auto part : {&Colour::red, &Colour::green, &Colour::blue}) {
-    pixel = pixel << 8 |
-            static_cast<std::uint32_t>(255 * std::lerp(stops[below].*part, stops[below + 1].*part,
-                                                       place - static_cast<double>(below)));
-  }
-  return pixel;
-}
-
-/// Fills the frame with `level(column, row)`, from 0 to 1, with row 0 at the bottom. The image is
-/// `stretch` times as wide as the frame, and cut off there.
-template <class Level>
-void draw_image(const Canvas& canvas, std::size_t columns, std::size_t rows, double left,
-                double right, double stretch, Level level) {
-  const std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> image(
-      cairo_image_surface_create(CAIRO_FORMAT_RGB24, static_cast<int>(columns),
-                                 static_cast<int>(rows)),
-      cairo_surface_destroy);
-  if (cairo_surface_status(image.get()) != CAIRO_STATUS_SUCCESS) throw std::bad_alloc();
-  for (std::size_t row = 0; row < rows; ++row) {
-    auto* const pixels =
-        reinterpret_cast<std::uint32_t*>(cairo_image_surface_get_data(image.get()) +
-                                         row * cairo_image_surface_get_stride(image.get()));
-    for (std::size_t column = 0; column < columns; ++column) {
-      pixels[column] = pixel_of(level(column, rows - 1 - row));
-    }
-  }
-  cairo_surface_mark_dirty(image.get());
-  cairo_t* const pen = canvas.pen();
-  cairo_save(pen);
-  cairo_rectangle(pen, left, Canvas::top, right - left, Canvas::bottom - Canvas::top);
-  cairo_clip(pen);
-  cairo_translate(pen, left, Canvas::top);
-  cairo_scale(pen, stretch * (right - left) / static_cast<double>(columns),
-              (Canvas::bottom - Canvas::top) / static_cast<double>(rows));
-  cairo_set_source_surface(pen, image.get(), 0, 0);
-  cairo_pattern_set_filter(cairo_get_source(pen), CAIRO_FILTER_NEAREST);
-  cairo_paint(pen);
-  cairo_restore(pen);
+void draw_curve(const Canvas& canvas, const Curve& curve, const Scale& x, double bottom,
+                bool is_lowest_frame) {
+  constexpr double widest_range = 140;  // decibels
+  const auto [lowest, highest] = curve.range(widest_range);
+  const bool is_linear = curve.quantity.decibels_per_decade == 0;
+  const double margin = std::max((highest - lowest) / 16, is_linear ? 0.0 : 1.0);
+  const Scale y{is_linear ? 0 : lowest - margin, highest + margin, bottom, frame_top};
+  const FrequencyUnit unit(curve);
+  canvas.draw_axes(unit.of(x), is_lowest_frame ? unit.label() : "", y, curve.quantity.label(),
+                   true);
+  draw_line(canvas, curve, x, y,
+            [&](std::size_t bin) { return curve.quantity.level(curve.values[bin]); });
+  mark_peaks(canvas, curve, x, y);
 }
 
 }  // namespace
 
 std::string plot_spectrum(const Curve& curve, bool as_svg) {
-  constexpr double widest_range = 140;  // decibels
-  constexpr double right = Canvas::width - 128;
-  // With the mean removed, 0 Hz may lie far below all else.
-  double highest = decibels(*std::max_element(curve.power.begin(), curve.power.end()));
-  double lowest = highest;
-  for (std::size_t bin = 0; bin < curve.power.size(); ++bin) {
-    if (curve.frequencies[bin] != 0) {
-      lowest = std::max(std::min(lowest, decibels(curve.power[bin])), highest - widest_range);
-    }
-  }
-  const double margin = std::max((highest - lowest) / 16, 1.0);
-  const Scale y{lowest - margin, highest + margin, Canvas::bottom, Canvas::top};
-  const Scale x{curve.frequencies.front(), curve.frequencies.back(), Canvas::left, right};
-  const FrequencyUnit unit(curve);
-
-  Canvas canvas("Power spectral density", curve.title, as_svg);
-  canvas.draw_axes({x.low / unit.size, x.high / unit.size, x.from, x.to}, unit.label(), y,
-                   density_label(curve), true);
-  draw_curve(canvas, curve, x, y);
-  mark_peaks(canvas, curve, unit, x, y);
+  Canvas canvas(curve.quantity.title, curve.source, as_svg);
+  draw_curve(canvas, curve, curve.frequency_scale(Canvas::left, frame_right), Canvas::bottom, true);
   return canvas.finish();
 }
 
-std::string plot_spectrogram(const Picture& picture, const Curve& mean, double first_time,
-                             double time_step, bool as_svg) {
-  constexpr double widest_range = 100;  // decibels
-  constexpr double right = Canvas::width - 168;
-  constexpr double bar = Canvas::width - 84;
-  std::vector<double> levels(picture.columns() * picture.rows());
-  for (std::size_t cell = 0; cell < levels.size(); ++cell) {
-    levels[cell] = decibels(picture.power(cell / picture.rows(), cell % picture.rows()));
-  }
-  const double highest = *std::max_element(levels.begin(), levels.end());
-  const Scale colours{std::clamp(fifth_percentile(levels), highest - widest_range, highest - 10),
-                      highest, 0, 1};
-
-  const FrequencyUnit unit(mean);
-  const double half_bin = (mean.frequencies[1] - mean.frequencies[0]) / 2;
-  const auto segments = static_cast<double>(picture.segments());
-  const Scale x{first_time - time_step / 2, first_time + (segments - 0.5) * time_step, Canvas::left,
-                right};
-  const Scale y{(mean.frequencies.front() - half_bin) / unit.size,
-                (mean.frequencies.back() + half_bin) / unit.size, Canvas::bottom, Canvas::top};
-
-  Canvas canvas("Spectrogram", mean.title, as_svg);
-  const double stretch =
-      static_cast<double>(picture.columns() * picture.segments_per_column()) / segments;
-  draw_image(canvas, picture.columns(), picture.rows(), x.from, x.to, stretch,
-             [&](std::size_t column, std::size_t row) {
-               return colours(levels[column * picture.rows() + row]);
-             });
-  canvas.draw_axes(x, "time (" + time_unit_of(mean.unit) + ')', y, unit.label(), false);
-
-  std::vector<double> labelled;
-  for (const std::size_t bin :
-       std::span(mean.peaks).first(std::min(mean.peaks.size(), most_marked_peaks))) {
-    const double frequency = mean.frequencies[bin] / unit.size;
-    const double place = y(frequency);
-    canvas.rule(red, right + 2, place, right + 9, place);
-    if (std::any_of(labelled.begin(), labelled.end(),
-                    [&](double other) { return std::abs(other - place) < 12; })) {
-      continue;
+std::string plot_response(const Curve& gain, std::span<const double> phase,
+                          std::span<const double> coherence, bool as_svg) {
+  constexpr int height = 660;
+  Canvas canvas(gain.quantity.title, gain.source, as_svg, height);
+  const Scale x = gain.frequency_scale(Canvas::left, frame_right);
+  const FrequencyUnit unit(gain);
+  draw_curve(canvas, gain, x, 326, false);
+  const auto draw_below = [&](std::span<const double> values, const Scale& y, double step,
+                              const std::string& x_label, const std::string& y_label) {
+    canvas.draw_axes(unit.of(x), x_label, y, y_label, true, step);
+    draw_line(
+        canvas, gain, x, y, [&](std::size_t bin) { return values[bin]; }, 180);
+    for (const Curve::Mark& mark :
+         std::span(gain.marks).first(std::min(gain.marks.size(), most_marks))) {
+      draw_dot(canvas, x(mark.frequency), y(values[mark.bin]));
     }
-    labelled.push_back(place);
-    canvas.write(number_text(frequency, 5), right + 12, place, 0);
-  }
-  if (!labelled.empty()) canvas.write("peaks", right + 12, Canvas::bottom + 16, 0);
-
-  constexpr std::size_t shades = 256;
-  draw_image(canvas, 1, shades, bar, bar + 12, 1, [](std::size_t /*column*/, std::size_t row) {
-    return static_cast<double>(row) / (shades - 1);
-  });
-  const Scale legend{colours.low, colours.high, Canvas::bottom, Canvas::top};
-  const auto step = static_cast<int>(round_step(legend, 8));
-  for (auto tick = static_cast<int>(std::ceil(legend.low / step)) * step; tick <= legend.high;
-       tick += step) {
-    canvas.write(std::to_string(tick), bar + 17, legend(tick), 0);
-  }
-  canvas.write_upright(density_label(mean), Canvas::width - 18, (Canvas::top + Canvas::bottom) / 2);
+  };
+  draw_below(phase, {-190, 190, 486, 344}, 90, "", "phase (degrees)");
+  draw_below(coherence, {0, 1.05, height - (Canvas::height - Canvas::bottom), 504}, 0.5,
+             unit.label(), "coherence");
   return canvas.finish();
 }
 

@@ -100,6 +100,15 @@ struct Medians {
   Index length = 1;
 };
 
+/// The median of that many powers of noise, over their mean.
+constexpr double median_bias(Index count) {
+  double bias = 1;
+  for (Index even = 2; even < count; even += 2) {
+    bias += 1 / static_cast<double>(even + 1) - 1 / static_cast<double>(even);
+  }
+  return bias;
+}
+
 /// Gathers each channel's packed parts, and turns their terms into a spectrum.
 struct Totals {
   enum class Form { power, greatest_power, cross, coherence, h1, h2 };

@@ -26,6 +26,23 @@ bool is_unit(std::string_view cell) {
                                        "g pa n m mm c k hz db ppm sequence ");
 }
 
+/// A name's brackets hold other things too, such as "left".
+bool is_known_unit(std::string_view text) {
+  constexpr std::size_t longest = 16;
+  const Words words = words_of(std::string(text));
+  return text == "%" || (!words.empty() && text.size() <= longest &&
+                         std::ranges::all_of(words, [](const std::string& word) {
+                           constexpr std::string_view prefixed =
+                               " v a w g m s n pa t hz bar psi nm ohm rad gal l ";
+                           return is_among(word, prefixed) ||
+                                  (std::string_view("pnumk").find(word[0]) != npos &&
+                                   is_among(word.substr(1), prefixed)) ||
+                                  is_among(word,
+                                           " volt volts cm hpa in ips mil mils ft lbf sec min h "
+                                           "deg c k db ppm rpm dps counts rms pk ");
+                         }));
+}
+
 /// Enough to tell one kind of row from another, however wide the table.
 std::span<const std::size_t> judged_columns(const Preview& preview) {
   return std::span(preview.columns()).first(std::min<std::size_t>(preview.columns().size(), 64));
@@ -135,6 +152,27 @@ std::string name_of(const Preview& preview, std::size_t column) {
     name += cell[i];
   }
   return name;
+}
+
+std::string unit_of(const Preview& preview, std::size_t column) {
+  for (const Row& row : preview.header()) {
+    const std::string key = lower_case(cell_at(row.cells, 0));
+    if (column > 0 && row.fits_columns && is_among(key, " y_unit_label unit units ") &&
+        &row != row_of_names(preview)) {
+      return std::string(cell_at(row.cells, column));
+    }
+  }
+  const Row* const names = row_of_names(preview);
+  for (const Row* row = names; row != nullptr && row != preview.data().data(); ++row) {
+    std::string_view cell = row->fits_columns ? cell_at(row->cells, column) : "";
+    const std::size_t open = cell.find_last_of("([");
+    // "V(a)" is a circuit simulator's name for a node's voltage.
+    if (open == npos ? row == names : open == 1) continue;
+    if (open != npos)
+      cell = trimmed(cell.substr(open + 1, cell.find_first_of(")]", open) - open - 1));
+    if (is_known_unit(cell)) return std::string(cell);
+  }
+  return {};
 }
 
 std::vector<std::size_t> columns_called(const Preview& preview, const std::string& name) {

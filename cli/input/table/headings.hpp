@@ -11,6 +11,9 @@ std::string name_of(const Preview& preview, std::size_t column);
 /// The columns that the header calls so: exactly, or else in any case and without their unit.
 std::vector<std::size_t> columns_called(const Preview& preview, const std::string& name);
 
+/// Of the column's values: empty unless the header labels it so, or it is a well-known one.
+std::string unit_of(const Preview& preview, std::size_t column);
+
 struct TimeUnit {
   double size;            ///< in the unit whose inverse is `frequency`
   const char* frequency;  ///< such as "Hz"

@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <deque>
 
 #include "cli/input/table/timeline.hpp"
 #include "cli/usage_error.hpp"
@@ -26,25 +27,27 @@ std::string list_of(const Preview& preview, const std::vector<std::size_t>& colu
 }
 
 /// A number is a place in the file if there is such a place, and otherwise a name.
-std::size_t column_called(const Preview& preview, const std::string& wanted, SignalInfo& info) {
+std::size_t column_called(const Preview& preview, const SignalRequest& request, SignalInfo& info) {
+  const std::string& wanted = request.column;
+  const std::string flag = request.chosen_by.empty() ? "--column" : request.chosen_by;
   const std::vector<std::size_t> found = columns_called(preview, wanted);
   std::size_t place = 0;
   const bool is_whole = std::from_chars(wanted.data(), wanted.data() + wanted.size(), place).ptr ==
                         wanted.data() + wanted.size();
   if (is_whole && place >= 1 && place <= preview.width()) {
     if (found.size() == 1 && found[0] + 1 != place) {
-      info.notes.push_back("--column " + wanted + " counts from the left; a heading " +
+      info.notes.push_back(flag + ' ' + wanted + " counts from the left; a heading " +
                            excerpt(wanted) + " stands over column " + std::to_string(found[0] + 1));
     }
     return place - 1;
   }
   if (found.size() == 1) return found[0];
   if (found.empty()) {
-    throw std::runtime_error("no column is " + excerpt(wanted) + "; they are " +
-                             list_of(preview, preview.columns()));
+    throw std::runtime_error("no column is " + excerpt(wanted) + ", as " + flag +
+                             " asks; they are " + list_of(preview, preview.columns()));
   }
   throw std::runtime_error("several columns are " + excerpt(wanted) + " (" +
-                           list_of(preview, found) + "); give --column a number");
+                           list_of(preview, found) + "); give " + flag + " a number");
 }
 
 /// Such a column would pass for words, and another would be taken for the signal.
@@ -77,10 +80,24 @@ std::vector<std::size_t> signal_columns(const Preview& preview, const TimeColumn
   return columns;
 }
 
+/// A wrapped series that rises would lose its first column, if that alone made it a time.
+TimeColumns time_beside(const Preview& preview, const SignalRequest& request,
+                        std::optional<std::size_t> signal) {
+  TimeColumns time = find_time(preview, request.is_wrapped ? std::nullopt : signal);
+  if (!request.is_wrapped || time.form != TimeColumns::Form::number || time.heading.is_named)
+    return time;
+  Timeline line(time, false);
+  for (const Preview::Row& row : preview.data()) {
+    if (!row.is_comment) line.add(row.cells, row.line);
+  }
+  return line.fault().empty() ? time : TimeColumns{};
+}
+
 std::size_t chosen_column(const Preview& preview, const SignalRequest& request, SignalInfo& info) {
-  if (!request.column.empty()) return column_called(preview, request.column, info);
+  if (!request.column.empty()) return column_called(preview, request, info);
   refuse_units_in_cells(preview);
-  const std::vector<std::size_t> signals = signal_columns(preview, find_time(preview, {}));
+  const std::vector<std::size_t> signals =
+      signal_columns(preview, time_beside(preview, request, {}));
   if (signals.empty()) {
     throw std::runtime_error("it has times, but no column of numbers beside them");
   }
@@ -92,15 +109,16 @@ std::size_t chosen_column(const Preview& preview, const SignalRequest& request, 
   }
   if (request.channel) {
     if (*request.channel <= std::ssize(signals)) return signals[*request.channel - 1];
-    throw std::runtime_error("--channel is " + std::to_string(*request.channel) +
+    throw std::runtime_error(channel_asked(request, *request.channel) +
                              ", but its signal columns are " + list_of(preview, signals));
   }
-  if (signals.size() == 1) return signals[0];
+  if (signals.size() == 1 || request.is_wrapped) return signals[0];
   const bool may_be_one = preview.separator() == ',' && preview.contents().size() == 2 &&
                           number_in(trimmed(preview.data().back().text), ',');
   throw std::runtime_error("it has several signal columns (" + list_of(preview, signals) +
                            "); choose one with --column" +
-                           (may_be_one ? ", or give --decimal comma if they are one" : ""));
+                           (may_be_one ? ", or give --decimal comma if they are one"
+                                       : ", or give --wrapped if they are one series"));
 }
 
 class TableSource final : public Source {
@@ -110,7 +128,7 @@ class TableSource final : public Source {
         lines_(std::move(file)),
         preview_(lines_, request_),
         column_(chosen_column(preview_, request_, info())),
-        time_(find_time(preview_, column_)) {
+        time_(time_beside(preview_, request_, column_)) {
     decimal_ = mark_of(column_);
     if (request_.rate) time_.form = TimeColumns::Form::none;
     if (time_.form == TimeColumns::Form::number || time_.form == TimeColumns::Form::counter) {
@@ -120,16 +138,33 @@ class TableSource final : public Source {
     if (preview_.contents().size() > 1 || !name.empty()) {
       info().part = "column " + (name.empty() ? std::to_string(column_ + 1) : excerpt(name));
     }
+    info().signal_unit = unit_of(preview_, column_);
+    if (request_.is_wrapped) {
+      later_columns_ = signal_columns(preview_, time_);
+      later_columns_.erase(later_columns_.begin());
+      info().part = counted(later_columns_.size() + 1, "value") + " to a line";
+      for (const auto* times : {&time_.counters, &time_.columns}) {
+        if (times->empty()) continue;
+        info().notes.push_back("column " + list_of(preview_, *times) +
+                               " tells the time of each line, and is no part of the series");
+      }
+    }
     survey();
     rewind();
   }
 
   std::size_t read(std::span<double> numbers) override {
     std::size_t count = 0;
-    while (count < numbers.size() && (gaps_ > 0 || value_ || next_row())) {
+    while (count < numbers.size() &&
+           (gaps_ > 0 || value_ || !later_values_.empty() || next_row())) {
       if (gaps_ > 0) {
         numbers[count++] = NAN;
         --gaps_;
+        continue;
+      }
+      if (!value_) {
+        numbers[count++] = later_values_.front();
+        later_values_.pop_front();
         continue;
       }
       numbers[count++] = std::exchange(value_, std::nullopt).value_or(NAN);
@@ -155,6 +190,8 @@ class TableSource final : public Source {
     stray_.clear();
     empty_lines_ = gaps_ = 0;
     value_.reset();
+    later_values_.clear();
+    short_row_.clear();
   }
 
   std::string complaint(std::string_view cell, std::size_t column) const {
@@ -194,6 +231,7 @@ class TableSource final : public Source {
         continue;
       }
       check_row(cell, passed);
+      if (!later_columns_.empty()) take_later_values();
       return true;
     }
     return false;
@@ -209,7 +247,8 @@ class TableSource final : public Source {
     }
     stray_.clear();
     // A spreadsheet saves an empty row, and a lone column's empty cell, alike.
-    if (!is_timed) (fills ? gaps_ : empty_lines_) += passed;
+    if (!is_timed)
+      (fills ? gaps_ : empty_lines_) += passed * (fills ? later_columns_.size() + 1 : 1);
 
     for (std::size_t i = preview_.width(); i < cells_.size(); ++i) {
       if (is_number(cells_[i])) {
@@ -219,16 +258,39 @@ class TableSource final : public Source {
                                  "; --separator or --decimal may settle that");
       }
     }
-    if (value_ && std::isinf(*value_)) {
+    value_ = checked(value_, cell, column_);
+  }
+
+  /// NaN for a gap that is to be filled.
+  double checked(std::optional<double> value, std::string_view cell, std::size_t column) const {
+    if (value && std::isinf(*value)) {
       throw std::runtime_error(place() + " has " + excerpt(cell) + ", which is infinite");
     }
-    if (value_) return;
+    if (value) return *value;
     if (is_number(cell)) {
       throw std::runtime_error(place() + " has " + excerpt(cell) +
                                ", but its column's decimal mark is '" + decimal_ + "'");
     }
-    if (!fills) throw std::runtime_error(complaint(cell, column_) + gaps_advice);
-    value_ = NAN;
+    if (request_.gaps == Gaps::refuse)
+      throw std::runtime_error(complaint(cell, column) + gaps_advice);
+    return NAN;
+  }
+
+  /// The rest of a wrapped row. Only the last row may be short.
+  void take_later_values() {
+    if (!short_row_.empty()) {
+      if (request_.gaps == Gaps::refuse) throw std::runtime_error(short_row_ + gaps_advice);
+      gaps_ += short_by_;
+    }
+    std::size_t count = later_columns_.size();
+    while (count > 0 && is_missing(cell_at(cells_, later_columns_[count - 1]))) --count;
+    short_by_ = later_columns_.size() - count;
+    short_row_ = short_by_ > 0 ? complaint({}, later_columns_[count]) : "";
+    later_values_.clear();
+    for (const std::size_t column : std::span(later_columns_).first(count)) {
+      const std::string_view cell = cell_at(cells_, column);
+      later_values_.push_back(checked(number_in(cell, decimal_), cell, column));
+    }
   }
 
   /// Dates such as 01/02/2024 are tried in both orders.
@@ -258,6 +320,7 @@ class TableSource final : public Source {
             "its dates step evenly whether the day or the month comes first; --rate gives the "
             "rate");
       }
+      if (auto& rate = info().rate) *rate *= static_cast<double>(later_columns_.size() + 1);
       whole_time_ = time;
       time_so_far_.emplace(time_, month_first);
     }
@@ -299,7 +362,11 @@ class TableSource final : public Source {
   Cells cells_;
   std::optional<double> value_;
   std::uint64_t gaps_ = 0, empty_lines_ = 0;
-  std::string stray_;  // the first of the rows of words since the last sample
+  std::string stray_;                       // the first of the rows of words since the last sample
+  std::vector<std::size_t> later_columns_;  // of a wrapped series
+  std::deque<double> later_values_;
+  std::string short_row_;  // the complaint, should another follow it
+  std::uint64_t short_by_ = 0;
 };
 
 }  // namespace
@@ -307,6 +374,10 @@ class TableSource final : public Source {
 std::unique_ptr<Source> open_table(InputFile file, const SignalRequest& request) {
   if (request.channel && !request.column.empty()) {
     throw UsageError("--column and --channel both choose a signal; give one");
+  }
+  if (request.is_wrapped && (request.channel || !request.column.empty())) {
+    throw UsageError(
+        "--wrapped takes every column of values, so --column and --channel cannot choose one");
   }
   return std::make_unique<TableSource>(std::move(file), request);
 }

@@ -1,0 +1,38 @@
+// The peaks of a spectrum, and the tones that would make them.
+#pragma once
+
+#include <crossfft/segments.hpp>
+#include <optional>
+#include <span>
+
+namespace cli {
+
+/// The bins from `first` up to `end` that stand above both neighbours, strongest first. 0 Hz is no
+/// peak, but its neighbour is one only if it is higher: removing the mean leaves power in both.
+std::vector<std::size_t> peaks_of(std::span<const double> frequencies,
+                                  std::span<const double> values, std::size_t first,
+                                  std::size_t end);
+
+/// Whether the values fall to `valley` on both sides of a peak before they rise above it.
+bool stands_out(std::span<const double> values, std::size_t peak, double valley);
+
+/// Fits the window's own main lobe to a peak and its two neighbours.
+class ToneFit {
+ public:
+  struct Tone {
+    double offset;     ///< in bins
+    double magnitude;  ///< that the peak would have if the tone lay on it
+  };
+
+  ToneFit(const crossfft::Window& window, std::int64_t segment);
+
+  /// From magnitudes. A neighbour that also holds the tone's mirror image should be left out.
+  Tone operator()(std::optional<double> below, double peak, std::optional<double> above) const;
+
+ private:
+  double lobe(double bins) const;
+
+  std::vector<double> lobe_;  // from its middle outwards
+};
+
+}  // namespace cli
