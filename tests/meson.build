@@ -182,6 +182,7 @@ if has_command
   command_tests = executable(
     'test-command',
     'command/binaries.cpp',
+    'command/diagnosis.cpp',
     'command/machine.cpp',
     'command/messages.cpp',
     'command/outputs.cpp',

@@ -27,7 +27,7 @@ Bins::Bins(const AnalysisRequest& request, const Recording& recording, std::int6
     if (end - first < 2) {
       throw UsageError(text("--band must hold at least 2 bins, which lie from ",
                             number_text(frequencies.front(), 9), " to ",
-                            number_text(frequencies.back(), 9), ' ', unit, " and ",
+                            number_text(frequencies.back(), 9), " ", unit, " and ",
                             number_text(width), " apart; a longer --segment brings them closer"));
     }
   }

@@ -174,7 +174,7 @@ void Recording::take_envelope(const cf::Options& options) {
     if (std::isinf(band.high)) band.high = all.high;
     if (band.low < all.low || band.high > all.high || band.low >= band.high) {
       throw UsageError(text("--envelope-band must lie within ", number_text(all.low, 9), " to ",
-                            number_text(all.high, 9), ' ', reference_info().unit,
+                            number_text(all.high, 9), " ", reference_info().unit,
                             ", half the sample rate"));
     }
   }
@@ -182,7 +182,7 @@ void Recording::take_envelope(const cf::Options& options) {
   const auto take = [&]<class T>(cf::View<T> samples) {
     if (const double step = rate() / static_cast<double>(samples.size());
         settings.band && settings.band->high - settings.band->low < 2 * step) {
-      throw UsageError(text("--envelope-band must be at least ", number_text(2 * step), ' ',
+      throw UsageError(text("--envelope-band must be at least ", number_text(2 * step), " ",
                             reference_info().unit, " wide for a signal of this length"));
     }
     if constexpr (std::is_same_v<T, double>) {

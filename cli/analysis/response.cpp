@@ -16,6 +16,14 @@ double least_coherence(std::int64_t segments) {
   return std::min(1 - std::pow(chance, 2 / static_cast<double>(segments)), 0.5);
 }
 
+/// How many times the valleys beside it a peak must be: 3 dB, or more than noise makes of a slope.
+double least_prominence(double coherence, std::int64_t segments) {
+  constexpr double deviations = 8;  // from the lowest of many bins to the highest
+  const double error =
+      std::sqrt(std::max(1 / coherence - 1, 0.0) / (2 * static_cast<double>(segments)));
+  return std::max(std::numbers::sqrt2, std::exp(deviations * error));
+}
+
 /// In ascending order.
 struct Response {
   std::vector<double> gain, phase, coherence;
@@ -24,23 +32,22 @@ struct Response {
 void find_resonances(const Response& response, const Bins& bins, std::size_t count,
                      Findings& found) {
   const double least = least_coherence(found.segments);
-  std::vector<double> trusted = response.gain;
-  for (std::size_t bin = 0; bin < trusted.size(); ++bin) {
-    if (!(response.coherence[bin] >= least) || bins.frequencies[bin] == 0) trusted[bin] = 0;
-  }
-  bool is_first = true;
-  for (const std::size_t bin : peaks_of(bins.frequencies, response.gain, bins.first, bins.end)) {
+  const std::vector<std::size_t> peaks =
+      peaks_of(bins.frequencies, response.gain, bins.first, bins.end);
+  for (const std::size_t bin : peaks) {
     if (found.resonances.size() == count) break;
-    if (trusted[bin] == 0 && std::exchange(is_first, false)) {
-      found.signal.notes.push_back("peaks whose coherence is below " + number_text(least, 2) +
-                                   " are left out");
+    const double gain = response.gain[bin];
+    const double coherence = response.coherence[bin];
+    if (!(coherence >= least)) {
+      if (bin != peaks.front()) continue;
+      found.signal.notes.push_back("the highest gain, at " + number_text(bins.frequencies[bin]) +
+                                   ' ' + found.curve.frequency_unit +
+                                   ", may be noise and is not listed: its coherence is only " +
+                                   number_text(coherence, 2));
+    } else if (stands_out(response.gain, bin, gain / least_prominence(coherence, found.segments))) {
+      found.resonances.push_back({bins.frequencies[bin], gain, response.phase[bin], coherence});
+      found.curve.marks.push_back({bin - bins.first, bins.frequencies[bin], gain});
     }
-    // Noise would split one resonance into several peaks.
-    if (trusted[bin] == 0 || !stands_out(trusted, bin, trusted[bin] / std::numbers::sqrt2))
-      continue;
-    found.resonances.push_back(
-        {bins.frequencies[bin], trusted[bin], response.phase[bin], response.coherence[bin]});
-    found.curve.marks.push_back({bin - bins.first, bins.frequencies[bin], trusted[bin]});
   }
 }
 

@@ -49,7 +49,7 @@ TEST_CASE("a recording's channel is chosen, and one that ends early is not taken
   CHECK(run(whole + " --channel 2").out.find("####") != std::string::npos);
   CHECK(run(whole).out.find("channel 1 of 2") != std::string::npos);
   check_fails(1, "the file has 2", whole + " --channel 3");
-  check_fails(2, "--channel", whole + " --column 1");
+  check_fails(2, "--channel", whole + " --column left");
   const std::string cut = "spectrum " + folder.write("cut.wav", stereo_wav().substr(0, 44 + 128));
   check_fails(1, "--allow-truncated", cut);
   CHECK(answer(cut + " --allow-truncated")["samples"] == 32);

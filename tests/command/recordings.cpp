@@ -36,6 +36,7 @@ void check_recordings(const std::string& policy, const std::string& route) {
            {labview + "m_1", 8192, 21.24048, 2.52358e-2},
            {labview + "4", 8192, 19.74116, 2.69760e-2},
            {"sunspots.csv", 309, 0.0906149, 77035.3, "per year"},
+           {"elnino.csv --wrapped", 732, 1, 153.226, "per year"},
            {"co2.csv --gaps interpolate", 2284, 0.0228453, 3196.65, "per year"}}) {
     INFO(known.arguments);
     const json found = answer(spectrum + known.arguments + (" --policy " + policy));
@@ -44,6 +45,7 @@ void check_recordings(const std::string& policy, const std::string& route) {
     CHECK(found["unit"] == known.unit);
     CHECK(found["route"] == route);
   }
+  CHECK(answer(spectrum + labview + "m_1")["signal_unit"] == "m/s^2");
 }
 
 }  // namespace
