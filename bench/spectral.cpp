@@ -95,7 +95,7 @@ void time_real_time(Index frames, bool is_prepared) {
   if (is_prepared) reverb.prepare(frames);
   std::vector<float> out(block.size(), NAN);
   const std::vector<double> times =
-      sorted_times(20 * taps / frames, [&] { reverb.push(block, out); });
+      sorted_times(20 * taps / frames, [&] { reverb.push_into(block, out); });
   double expected = 0;
   for (Index tap = 0; tap < taps; ++tap) {
     expected += double{responses[tap]} * block[2 * ((taps * frames - tap) % frames)];

@@ -208,11 +208,12 @@ CLI::Option* add_analysis(CLI::App& command, AnalysisRequest& request) {
   add_signal(command, request.signal);
   add_number(
       command, "--start", [&](double time) { request.start = time; },
-      [](double time) { return time >= 0; }, "a time of 0 or more",
+      [](double time) { return time >= 0; }, "a number of seconds, 0 or more",
       "Seconds to pass over at the start (0)");
   add_number(
       command, "--duration", [&](double time) { request.duration = time; },
-      [](double time) { return time > 0; }, "a time above 0", "Seconds to analyse (all)");
+      [](double time) { return time > 0; }, "a number of seconds above 0",
+      "Seconds to analyse (all)");
   add_calibration(command, "--", request.calibration, "the signal's");
   add_count(command, "--segment", settings.segment, 2,
             "Samples in a segment (4096, or all if fewer)");

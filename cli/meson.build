@@ -56,6 +56,7 @@ unoptimised = static_library(
 command = executable(
   'crossfft',
   'analysis/analysis.cpp',
+  'analysis/bins.cpp',
   'analysis/peaks.cpp',
   'analysis/powers.cpp',
   'analysis/recording.cpp',

@@ -108,7 +108,8 @@ void OperandCheck::examine_placement(const Operand& in, const Operand& out) cons
     for (const RawView* to : {&out.re, &out.im}) {
       if (from->data == nullptr || to->data == nullptr) continue;
       check_apart(d.in, from->data, d.out, to->data, "input and output",
-                  "use separate arrays, or set in_place");
+                  d.transform.shape.empty() ? "use separate arrays"
+                                            : "use separate arrays, or set in_place");
     }
   }
 }

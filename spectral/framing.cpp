@@ -38,8 +38,11 @@ class Grid {
         in_(work.in.axes(outer_in_.rank(), work.in.rank())),
         out_(work.out.axes(outer_in_.rank(), work.out.rank())),
         takes_turns_(takes_turns) {
-    const Index most = std::max<Index>(cut.most_bytes / work.transforms.item_bytes(), 1);
-    const Index wanted = std::clamp<Index>(cut.bytes / work.transforms.item_bytes(), 1, most);
+    // A tile's input holds the gaps between its units too.
+    const Index spread = std::max<Index>(framing.in_step / framing.reach, 1);
+    const Index most = std::max<Index>(cut.most_bytes / work.transforms.item_bytes() / spread, 1);
+    const Index wanted =
+        std::clamp<Index>(cut.bytes / work.transforms.item_bytes() / spread, 1, most);
     const Index together =
         std::max(interleaved_channels(in_, cut.run_bytes),
                  framing.accumulators > 0 ? 1 : interleaved_channels(out_, cut.run_bytes));

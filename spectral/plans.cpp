@@ -159,11 +159,11 @@ void analytic_once(Element in, Element out, const RawView& samples, const BandRe
   })->run({samples}, {{result, samples.count}}, nullptr);
 }
 
-void resample_once(Element in, const RawView& samples, const OptionsRecord& options,
-                   const RawView& result) {
-  one_call_plan("resample", in, in, samples, result.count, options, [&] {
-    return describe_resampler(in, one_signal(samples), Count(result.count));
-  })->run({samples}, {result}, nullptr);
+void resample_once(Element in, const RawView& samples, std::int64_t length,
+                   const OptionsRecord& options, void* result) {
+  one_call_plan("resample", in, in, samples, length, options, [&] {
+    return describe_resampler(in, one_signal(samples), length);
+  })->run({samples}, {{result, static_cast<std::size_t>(length)}}, nullptr);
 }
 
 std::size_t convolved_length(std::size_t samples, const KernelRecord& kernel) {

@@ -238,8 +238,9 @@ core::Description describe_welch(Quantity quantity, Element in, Scalar results,
   const double gain = segments.gain(window);
   const double norm =
       std::sqrt(std::inner_product(window.begin(), window.end(), window.begin(), 0.0));
-  if (!std::isnormal(norm))
+  if (!std::isnormal(norm)) {
     core::refuse("the window's energy is ", norm * norm, ", but must be finite and above 0");
+  }
   const Framing framing{.units = count, .in_step = segments.hop(), .reach = segments.length};
   return describe(std::move(source), std::move(result), arrays.shape.size() - 1, transforms,
                   std::make_shared<Welch>(quantity, segments, framing,

@@ -154,6 +154,8 @@ void keep_band(Band band, double sample_rate, Rebin& rebin) {
   const double slack = 2 * DBL_EPSILON * samples;
   rebin.lowest = static_cast<Index>(std::ceil(band.low / sample_rate * samples - slack));
   rebin.highest = static_cast<Index>(std::floor(band.high / sample_rate * samples + slack));
+  const bool has_both_ends = rebin.highest - rebin.lowest == rebin.from.points;
+  if (!rebin.from.is_half && !has_both_ends) rebin.nyquist = 1;
   if (rebin.lowest > rebin.highest) {
     core::refuse("band is from ", band.low, " to ", band.high,
                  ", but holds none of the signal's bins, which are ", sample_rate / samples,

@@ -101,7 +101,7 @@ class ConvolverStream : public detail::SpectralStream<In, Out> {
                                      detail::record(kernel, settings), detail::record(options))) {}
 
   /// Readies it for blocks of up to that many samples a channel, before the first is pushed. From
-  /// then on `push(block, out)` and `finish(out)` neither plan, allocate nor lock.
+  /// then on `push_into` and `finish_into` neither plan, allocate nor lock.
   void prepare(Count largest_block) { detail::prepare_convolver(*this, largest_block); }
 };
 

@@ -8,8 +8,8 @@ namespace detail {
 
 CROSSFFT_API PlanHandle resampler_plan(Element in, const SamplesRecord& samples,
                                        std::int64_t length, const OptionsRecord& options);
-CROSSFFT_API void resample_once(Element in, const RawView& samples, const OptionsRecord& options,
-                                const RawView& result);
+CROSSFFT_API void resample_once(Element in, const RawView& samples, std::int64_t length,
+                                const OptionsRecord& options, void* result);
 
 }  // namespace detail
 
@@ -27,10 +27,9 @@ class Resampler : public detail::SpectralPlan<In, detail::Floating<In>> {
 template <detail::Signal R>
 auto resample(const R& samples, Count length, const Options& options = {}) {
   using In = detail::SampleOf<R>;
-  using Out = detail::Floating<In>;
-  std::vector<Out> result(detail::checked_length(length));
-  detail::resample_once(detail::element_of<In>, detail::raw(View<const In>(samples)),
-                        detail::record(options), detail::raw(View<Out>(result)));
+  std::vector<detail::Floating<In>> result(length > 0 ? detail::checked_length(length) : 0);
+  detail::resample_once(detail::element_of<In>, detail::raw(View<const In>(samples)), length,
+                        detail::record(options), result.data());
   return result;
 }
 

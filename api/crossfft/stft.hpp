@@ -116,7 +116,8 @@ class StftStream : public detail::SpectralStream<In, Out> {
   Segmentation segmentation() const { return *detail::segmentation_of(*this); }
 };
 
-/// Undoes an `StftStream`. The signal comes back with the zeros that filled its last segment.
+/// Undoes an `StftStream`. The signal comes back up to its last segment's middle: with the zeros
+/// that filled that segment, or with `whole_segments` up to a hop short.
 template <detail::FloatingSample Out>
 class InverseStftStream
     : public detail::SpectralStream<std::complex<detail::PrecisionOf<Out>>, Out> {

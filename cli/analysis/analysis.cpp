@@ -12,31 +12,6 @@
 
 namespace cli {
 
-Bins::Bins(const AnalysisRequest& request, const Recording& recording, std::int64_t segment)
-    : is_two_sided(recording.gives_complex()),
-      width(recording.rate() / static_cast<double>(segment)),
-      frequencies(
-          ascending((is_two_sided ? cf::fftfreq : cf::rfftfreq)(segment, 1 / recording.rate()))),
-      end(frequencies.size()) {
-  using cf::core::text;
-  const std::string& unit = recording.reference_info().unit;
-  if (request.band) {
-    const double slack = 1e-6 * width;  // for an end that is meant to lie on a bin
-    first = std::ranges::lower_bound(frequencies, request.band->low - slack) - frequencies.begin();
-    end = std::ranges::upper_bound(frequencies, request.band->high + slack) - frequencies.begin();
-    if (end - first < 2) {
-      throw UsageError(text("--band must hold at least 2 bins, which lie from ",
-                            number_text(frequencies.front(), 9), " to ",
-                            number_text(frequencies.back(), 9), " ", unit, " and ",
-                            number_text(width), " apart; a longer --segment brings them closer"));
-    }
-  }
-  if (request.is_log_frequency == true && (frequencies[first] < 0 || frequencies[end - 2] <= 0)) {
-    throw UsageError("--log-frequency needs at least 2 bins above 0 " + unit +
-                     " and none below; choose them with --band");
-  }
-}
-
 Analysis::Analysis(const AnalysisRequest& request) : request_(request) {
   if (const double rate = request.signal.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30)) {
     throw UsageError("--rate is " + number_text(rate) + ", but must be a number above 0");
@@ -49,7 +24,7 @@ Analysis::Analysis(const AnalysisRequest& request) : request_(request) {
     check_output(path, {"csv", "npy", "png", "svg"}, request.signal.path);
   }
   for (const std::string& path : request.outputs) outputs_.emplace_back(path);
-  recording_.emplace(request);
+  recording_ = std::make_unique<Recording>(request);
   if (request.takes_envelope) recording_->take_envelope(options());
 }
 
@@ -74,12 +49,20 @@ Curve Analysis::blank_curve(const Bins& bins, Quantity quantity) const {
   const std::string& path = request_.signal.path;
   const SignalInfo info = recording_->info();
   if (request_.is_linear) quantity.decibels_per_decade = 0;
+  std::string settings = "bin width " + number_text(bins.width) + ' ' + info.unit;
+  if (const auto& band = recording_->envelope_band()) {
+    settings += "; envelope of " + number_text(band->low, 9) + ':' + number_text(band->high, 9);
+  }
+  if (const cf::Average average = request_.settings.average; average != cf::Average::mean) {
+    settings += average == cf::Average::max ? "; maximum" : "; median";
+  }
   return {.frequencies = bins.shown(bins.frequencies),
           .frequency_unit = info.unit,
           .is_log_frequency = request_.is_log_frequency.value_or(false),
           .quantity = std::move(quantity),
-          .source = (path == "-" ? "standard input" : path) +
-                    (info.part.empty() ? "" : ", " + info.part)};
+          .source =
+              (path == "-" ? "standard input" : path) + (info.part.empty() ? "" : ", " + info.part),
+          .settings = settings};
 }
 
 // No text from the input goes into a CSV file, so none can become a spreadsheet's formula.

@@ -3,30 +3,12 @@
 
 #include <deque>
 
+#include "cli/analysis/bins.hpp"
 #include "cli/analysis/findings.hpp"
-#include "cli/analysis/recording.hpp"
 #include "cli/output_file.hpp"
 #include "cli/plot/plots.hpp"
 
 namespace cli {
-
-/// A spectrum's bins from the lowest frequency up, and those among them that --band shows.
-struct Bins {
-  Bins(const AnalysisRequest& request, const Recording& recording, std::int64_t segment);
-
-  /// From the library's order.
-  std::vector<double> ascending(std::span<const double> bins) const {
-    return is_two_sided ? cf::fftshift(bins) : std::vector(bins.begin(), bins.end());
-  }
-  std::vector<double> shown(std::span<const double> all) const {
-    return {all.data() + first, all.data() + end};
-  }
-
-  bool is_two_sided;
-  double width;
-  std::vector<double> frequencies;
-  std::size_t first = 0, end = 0;
-};
 
 class Analysis {
  public:
@@ -59,7 +41,7 @@ class Analysis {
  private:
   const AnalysisRequest& request_;
   std::deque<OutputFile> outputs_;
-  std::optional<Recording> recording_;
+  std::unique_ptr<Recording> recording_;
 };
 
 /// With all the digits that tell it from its neighbours.

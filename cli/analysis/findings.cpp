@@ -51,8 +51,9 @@ void print_signal(const AnalysisRequest& request, const Findings& found) {
   std::cout << printable(found.curve.source) << ": " << found.samples
             << (signal.is_complex ? " complex samples" : " samples");
   if (signal.rate) std::cout << " at " << number_text(*signal.rate, 9) << ' ' << signal.unit;
-  if (found.start > 0)
+  if (found.start > 0) {
     std::cout << ", from " << number_text(found.start, 9) << ' ' << time_unit_of(signal.unit);
+  }
   if (signal.centre_frequency) {
     std::cout << ", centred on " << number_text(*signal.centre_frequency, 12) << " Hz";
   }
@@ -88,11 +89,13 @@ void print_method(const AnalysisRequest& request, const Findings& found) {
 void print_findings(const AnalysisRequest& request, const Findings& findings) {
   print_signal(request, findings);
   print_method(request, findings);
-  for (const std::string& note : findings.signal.notes)
+  for (const std::string& note : findings.signal.notes) {
     std::cout << "note: " << printable(note) << '\n';
+  }
   std::cout << '\n';
   const Curve& curve = findings.curve;
-  if (std::ranges::none_of(curve.values, [](double value) { return value > 0; })) {
+  if (findings.rms == 0 ||
+      std::ranges::none_of(curve.values, [](double value) { return value > 0; })) {
     std::cout << "The signal is constant: it has no peaks.\n";
   } else if (std::cout << terminal_plot(curve) << '\n'; curve.marks.empty()) {
     std::cout << "It has no peaks.\n";

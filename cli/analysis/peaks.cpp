@@ -14,15 +14,14 @@ constexpr double most_offset = 0.6;
 
 }  // namespace
 
-std::vector<std::size_t> peaks_of(std::span<const double> frequencies,
-                                  std::span<const double> values, std::size_t first,
-                                  std::size_t end) {
-  const auto level = [&](std::size_t bin) {
-    return bin < values.size() ? std::fmax(values[bin], 0) : 0;
+std::vector<std::size_t> peaks_of(const Bins& bins, std::span<const double> values) {
+  const auto level = [&](std::optional<std::size_t> bin) {
+    return bin ? std::fmax(values[*bin], 0) : 0;
   };
   std::vector<std::size_t> peaks;
-  for (std::size_t bin = first; bin < end; ++bin) {
-    if (frequencies[bin] != 0 && level(bin) > level(bin - 1) && level(bin) >= level(bin + 1)) {
+  for (std::size_t bin = bins.first; bin < bins.end; ++bin) {
+    if (bins.frequencies[bin] != 0 && level(bin) > level(bins.beside(bin, -1)) &&
+        level(bin) >= level(bins.beside(bin, 1))) {
       peaks.push_back(bin);
     }
   }
@@ -77,8 +76,9 @@ ToneFit::Tone ToneFit::operator()(std::optional<double> below, double peak,
       square += shape[i] * shape[i];
     }
     Fit fit{{offset, peak * product / square}, 0};
-    for (std::size_t i = 0; i < 3; ++i)
+    for (std::size_t i = 0; i < 3; ++i) {
       fit.misfit += std::pow(found[i] - shape[i] * product / square, 2);
+    }
     return fit;
   };
   // Under a rectangular window each side has a best fit of its own.

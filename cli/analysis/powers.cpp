@@ -69,23 +69,28 @@ Findings Powers::findings(const cf::Spectrum& spectrum) const {
   Findings found{spectrum.decision, spectrum.segment, spectrum.segments, bins_.width,
                  blank_curve()};
   found.curve.values = shown(spectrum.power, bias);
-  const std::vector<double> densities = bins_.ascending(spectrum.power);
+  std::vector<double> densities = bins_.ascending(spectrum.power);
   if (request.band && settings_.average == cf::Average::mean) {
     found.band_rms =
         std::sqrt(bins_.width * std::reduce(&densities[bins_.first], densities.data() + bins_.end));
   }
 
-  std::vector<std::size_t> peaks = peaks_of(bins_.frequencies, densities, bins_.first, bins_.end);
-  peaks.resize(std::min(peaks.size(), request.peaks));
   const ToneFit fit(settings_.window, settings_.segment);
-  const auto beside = [&](std::size_t peak, std::size_t bin) -> std::optional<double> {
-    const bool is_plain = bins_.is_two_sided ? bin < densities.size() && bins_.frequencies[bin] != 0
-                                             : is_doubled(peak) && is_doubled(bin);
-    return is_plain ? std::optional(std::sqrt(densities[bin])) : std::nullopt;
+  // Under a flat top, what the mean leaves behind is higher in bin 1, which is doubled, than at 0
+  // Hz.
+  constexpr double margin = 1.1;
+  if (!bins_.is_two_sided) densities[0] *= std::max(2 * margin * std::pow(fit.lobe(1), 2), 1.0);
+  std::vector<std::size_t> peaks = peaks_of(bins_, densities);
+  peaks.resize(analysis_.recording().is_constant() ? 0 : std::min(peaks.size(), request.peaks));
+  const auto beside = [&](std::size_t peak, int step) -> std::optional<double> {
+    const auto bin = bins_.beside(peak, step);
+    if (!bin || bins_.frequencies[*bin] == 0) return std::nullopt;
+    if (!bins_.is_two_sided && !(is_doubled(peak) && is_doubled(*bin))) return std::nullopt;
+    return std::sqrt(densities[*bin]);
   };
   for (const std::size_t bin : peaks) {
     const auto [offset, magnitude] =
-        fit(beside(bin, bin - 1), std::sqrt(densities[bin]), beside(bin, bin + 1));
+        fit(beside(bin, -1), std::sqrt(densities[bin]), beside(bin, 1));
     const double frequency = bins_.frequencies[bin] + offset * bins_.width;
     const auto corrected = [&, density = magnitude * magnitude](Scaling scaling) {
       return value_of(density, bin, scaling, bias);

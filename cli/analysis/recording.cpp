@@ -1,8 +1,8 @@
 #include "cli/analysis/recording.hpp"
 
 #include <algorithm>
+#include <charconv>
 #include <cmath>
-#include <numeric>
 
 #include "cli/usage_error.hpp"
 #include "core/system/failure.hpp"
@@ -55,8 +55,14 @@ void Recording::open_sources() {
     second.channel = first.channel.value_or(1) + 1;
     second.chosen_by = "--iq";
   } else if (!request_.reference.empty()) {
-    first.column = request_.reference;
-    first.channel.reset();
+    // A number counts as the other signal's does: among a table's columns, or among its signals.
+    const std::string_view name = request_.reference;
+    std::int64_t number = 0;
+    const bool is_channel = first.channel &&
+                            std::from_chars(name.begin(), name.end(), number).ptr == name.end() &&
+                            number > 0;
+    first.channel = is_channel ? std::optional(number) : std::nullopt;
+    first.column = is_channel ? "" : name;
     first.chosen_by = "--reference";
   } else {
     sources_.push_back(open_signal(first));
@@ -68,6 +74,15 @@ void Recording::open_sources() {
   sources_.push_back(open_signal(second, file.place()));
   if (reference_info().part == sources_.back()->info().part) {
     throw UsageError("--reference names the same signal as --column or --channel; name two");
+  }
+  if (reference_info().rate != sources_.back()->info().rate) {
+    const std::string& time =
+        (reference_info().rate ? sources_.back()->info() : reference_info()).part;
+    throw UsageError(time +
+                     " is the table's time; give --reference and --column two of its signals");
+  }
+  if (request_.is_iq && lower_case(reference_info().part) == "column \"q\"") {
+    std::swap(sources_[0], sources_[1]);
   }
 }
 
@@ -155,8 +170,8 @@ void Recording::finish() {
 
 void Recording::refuse_to_hold(const std::string& flag) const {
   throw std::runtime_error(text(flag, " needs the whole signal in memory, and so takes at most ",
-                                most_held_samples, " samples, which here is ",
-                                time_text(most_held_samples),
+                                most_held_samples, " samples",
+                                reference_info().rate ? ", or " + time_text(most_held_samples) : "",
                                 "; choose a part with --start and --duration"));
 }
 
@@ -195,13 +210,17 @@ void Recording::take_envelope(const cf::Options& options) {
     cf::Envelope<T>({{samples.size()}}, settings, options).execute(samples, envelope);
     envelope_ = std::move(envelope);
   };
-  const std::string flag = "--envelope";
+  const std::string flag = settings.band ? "--envelope-band" : "--envelope";
   is_complex_ ? take(whole<std::complex<double>>(flag)) : take(whole<double>(flag));
   is_complex_ = false;
 }
 
 SignalInfo Recording::info() const {
   SignalInfo found = sources_.back()->info();
+  if (request_.calibration.gain != 1 && !request_.calibration.unit && !found.signal_unit.empty()) {
+    found.notes.push_back("after --gain the unit is still taken to be " + found.signal_unit +
+                          "; --unit names another");
+  }
   found.signal_unit = request_.calibration.unit.value_or(found.signal_unit);
   if (sources_.size() > 1) {
     for (const std::string& note : reference_info().notes) {
@@ -218,14 +237,21 @@ SignalInfo Recording::info() const {
   return found;
 }
 
+bool Recording::is_constant(bool reference) const {
+  const std::size_t parts = request_.reference.empty() ? width_ : width_ / 2;
+  return std::ranges::all_of(std::span(moments_).subspan(reference ? 0 : width_ - parts, parts),
+                             [](const Moments& part) { return part.squares == 0; });
+}
+
 double Recording::rms() const {
   const auto count = static_cast<double>(samples_);
   double mean_square = 0;
   for (std::size_t part = request_.reference.empty() ? 0 : width_ / 2; part < width_; ++part) {
     const auto [origin, sum, squares] = moments_[part];
     mean_square += std::max(squares / count - std::pow(sum / count, 2), 0.0);
-    if (request_.settings.detrend == cf::Detrend::none)
+    if (request_.settings.detrend == cf::Detrend::none) {
       mean_square += std::pow(origin + sum / count, 2);
+    }
   }
   return std::sqrt(mean_square);
 }

@@ -46,6 +46,7 @@ class Recording {
   std::uint64_t samples() const { return samples_; }
   /// Of the file's samples so far; about their mean, unless the request keeps that.
   double rms() const;
+  bool is_constant(bool reference = false) const;
 
  private:
   /// Of one real number of each sample. They are measured from the first, so an offset costs no

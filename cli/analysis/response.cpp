@@ -9,18 +9,16 @@
 namespace cli {
 namespace {
 
-/// Below it, a gain may be no more than one noise over another.
-double least_coherence(std::int64_t segments) {
-  constexpr double chance = 1e-6;  // that unrelated signals reach it in one bin
-  // Overlapping segments count for about half as many.
-  return std::min(1 - std::pow(chance, 2 / static_cast<double>(segments)), 0.5);
+/// The coherence that unrelated signals hardly reach, in that many independent segments.
+double chance_coherence(double segments) {
+  constexpr double chance = 1e-6;  // in one bin
+  return 1 - std::pow(chance, 1 / segments);
 }
 
 /// How many times the valleys beside it a peak must be: 3 dB, or more than noise makes of a slope.
-double least_prominence(double coherence, std::int64_t segments) {
-  constexpr double deviations = 8;  // from the lowest of many bins to the highest
-  const double error =
-      std::sqrt(std::max(1 / coherence - 1, 0.0) / (2 * static_cast<double>(segments)));
+double least_prominence(double coherence, double segments) {
+  constexpr double deviations = 6;  // from the lowest of many bins to the highest
+  const double error = std::sqrt(std::max(1 / coherence - 1, 0.0) / (2 * segments));
   return std::max(std::numbers::sqrt2, std::exp(deviations * error));
 }
 
@@ -29,25 +27,34 @@ struct Response {
   std::vector<double> gain, phase, coherence;
 };
 
-void find_resonances(const Response& response, const Bins& bins, std::size_t count,
+/// `segments` counts those that would fit without overlap.
+void find_resonances(const Response& response, const Bins& bins, std::size_t count, double segments,
                      Findings& found) {
-  const double least = least_coherence(found.segments);
-  const std::vector<std::size_t> peaks =
-      peaks_of(bins.frequencies, response.gain, bins.first, bins.end);
-  for (const std::size_t bin : peaks) {
+  constexpr double few_segments = 10;
+  std::vector<std::string>& notes = found.signal.notes;
+  if (segments < few_segments) {
+    notes.emplace_back(
+        "with so few segments even unrelated signals can have a high coherence; a shorter "
+        "--segment makes more");
+  }
+  const double least = std::min(chance_coherence(segments), 0.5);
+  std::optional<std::size_t> doubted;  // the highest
+  for (const std::size_t bin : peaks_of(bins, response.gain)) {
     if (found.resonances.size() == count) break;
     const double gain = response.gain[bin];
     const double coherence = response.coherence[bin];
     if (!(coherence >= least)) {
-      if (bin != peaks.front()) continue;
-      found.signal.notes.push_back("the highest gain, at " + number_text(bins.frequencies[bin]) +
-                                   ' ' + found.curve.frequency_unit +
-                                   ", may be noise and is not listed: its coherence is only " +
-                                   number_text(coherence, 2));
-    } else if (stands_out(response.gain, bin, gain / least_prominence(coherence, found.segments))) {
+      doubted = doubted.value_or(bin);
+    } else if (stands_out(response.gain, bin, gain / least_prominence(coherence, segments))) {
       found.resonances.push_back({bins.frequencies[bin], gain, response.phase[bin], coherence});
       found.curve.marks.push_back({bin - bins.first, bins.frequencies[bin], gain});
     }
+  }
+  if (doubted &&
+      (found.resonances.empty() || response.gain[*doubted] > found.resonances.back().gain)) {
+    notes.push_back("peaks with a coherence below " + number_text(least, 2) +
+                    " may be noise, and are not listed; the highest is at " +
+                    number_text(bins.frequencies[*doubted]) + ' ' + found.curve.frequency_unit);
   }
 }
 
@@ -67,12 +74,14 @@ void stream_response(Analysis& analysis, bool as_json) {
     response.gain.push_back(std::abs(value));
     response.phase.push_back(std::arg(value) * 180 / std::numbers::pi);
   }
-  for (auto* values : {&response.gain, &response.phase, &response.coherence})
+  for (auto* values : {&response.gain, &response.phase, &response.coherence}) {
     *values = bins.ascending(*values);
+  }
   const SignalInfo& reference = recording.reference_info();
-  if (std::ranges::all_of(response.gain, [](double gain) { return std::isnan(gain); })) {
-    throw std::runtime_error("the --reference, " + reference.part +
-                             ", is constant, so there is no response to it");
+  for (const bool is_input : {true, false}) {
+    if (!recording.is_constant(is_input)) continue;
+    throw std::runtime_error((is_input ? reference.part : recording.info().part) +
+                             " is constant, but a response needs two signals that vary");
   }
 
   const std::string above = recording.info().signal_unit;
@@ -88,18 +97,17 @@ void stream_response(Analysis& analysis, bool as_json) {
   curve.values = bins.shown(response.gain);
   curve.is_log_frequency = request.is_log_frequency.value_or(curve.frequencies.front() >= 0 &&
                                                              curve.frequencies.end()[-2] > 0);
-  if (h1.segments == 1) {
-    found.signal.notes.emplace_back(
-        "one segment always has a coherence of 1; a shorter --segment makes several");
-  }
-  find_resonances(response, bins, request.peaks, found);
+  find_resonances(response, bins, request.peaks,
+                  static_cast<double>(recording.samples()) / static_cast<double>(h1.segment),
+                  found);
 
   const std::vector<double> phase = bins.shown(response.phase);
   const std::vector<double> coherence = bins.shown(response.coherence);
   analysis.write_tables(curve, "gain,phase (degrees),coherence", {curve.values, phase, coherence});
   for (OutputFile& file : analysis.outputs()) {
-    if (file.is_plot())
+    if (file.is_plot()) {
       file.write(plot_response(curve, phase, coherence, file.extension() == "svg"));
+    }
   }
   analysis.report(std::move(found), as_json);
 }

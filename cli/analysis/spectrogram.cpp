@@ -42,8 +42,9 @@ class Spectrogram {
 
   void finish(const cf::Decision& decision, bool as_json) {
     cf::Spectrum average{cut_.frequencies, sums_, cut_.segment, cut_.segments, decision};
-    for (double& power : average.power)
+    for (double& power : average.power) {
       power /= static_cast<double>(keeps_greatest_ ? 1 : cut_.segments);
+    }
     Findings found = powers_.findings(average);
     found.times = {cut_.first_time, cut_.time_step};
     for (OutputFile& file : analysis_.outputs()) {

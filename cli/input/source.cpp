@@ -135,8 +135,10 @@ std::unique_ptr<Source> open_signal(const SignalRequest& request, const std::str
 }
 
 SharedFile::SharedFile(const SignalRequest& request) : place_(request.path) {
-  if (sigmf_stem(request.path) || !request.format.empty() || !format_by_name(request.path).empty())
+  if (sigmf_stem(request.path) || !request.format.empty() ||
+      !format_by_name(request.path).empty()) {
     return;
+  }
   naming(request.path, [&] {
     InputFile& file = file_.emplace(request.path);
     file.make_seekable(is_promising);

@@ -51,8 +51,9 @@ std::vector<double> ticks_of(const Scale& scale, int most, double step) {
          std::pow(10, power) <= scale.high; ++power) {
       for (const int factor : {1, 2, 5}) {
         const double value = factor * std::pow(10, power);
-        if (value >= scale.low && value <= scale.high && (factor == 1 || 3 * decades <= most))
+        if (value >= scale.low && value <= scale.high && (factor == 1 || 3 * decades <= most)) {
           ticks.push_back(value);
+        }
       }
     }
     return ticks;
@@ -68,6 +69,7 @@ std::vector<double> ticks_of(const Scale& scale, int most, double step) {
 
 Canvas::Canvas(const std::string& title, const std::string& subtitle, bool as_svg, int page_height)
     : as_svg_(as_svg),
+      page_height_(page_height),
       description_(legible(title + ": " + subtitle)),
       surface_(as_svg
                    ? cairo_svg_surface_create_for_stream(append_bytes, &bytes_, width, page_height)
@@ -119,13 +121,21 @@ void Canvas::write_upright(const std::string& text, double x, double y) const {
   cairo_restore(pen());
 }
 
+void Canvas::write_footnote(const std::string& text) const {
+  cairo_save(pen());
+  cairo_set_font_size(pen(), 10);
+  write(text, width - 10, page_height_ - 12, 1);
+  cairo_restore(pen());
+}
+
 void Canvas::draw_axes(const Scale& x, const std::string& x_label, const Scale& y,
                        const std::string& y_label, bool with_grid, double y_step) const {
   constexpr double digit_width = 8;
   constexpr double tick_spacing = 32;
   double longest = 0;
-  for (const double tick : ticks_of(x, 10))
+  for (const double tick : ticks_of(x, 10)) {
     longest = std::max(longest, static_cast<double>(tick_text(tick).size()));
+  }
   for (const double tick : ticks_of(
            x, std::min(static_cast<int>((x.to - x.from) / (digit_width * (longest + 1))), 10))) {
     if (with_grid) rule(faint, x(tick), y.from, x(tick), y.to);

@@ -44,6 +44,8 @@ class Canvas {
   void write(const std::string& text, double x, double y, double anchor) const;
   void write_upright(const std::string& text, double x, double y) const;
 
+  void write_footnote(const std::string& text) const;
+
   /// Round ticks, labels and, if `with_grid`, faint lines across the frame. Without an `x_label`
   /// that axis has no numbers either. A `y_step` replaces the round one.
   void draw_axes(const Scale& x, const std::string& x_label, const Scale& y,
@@ -54,6 +56,7 @@ class Canvas {
 
  private:
   bool as_svg_;
+  int page_height_;
   std::string description_, bytes_;
   std::unique_ptr<cairo_surface_t, void (*)(cairo_surface_t*)> surface_;
   std::unique_ptr<cairo_t, void (*)(cairo_t*)> pen_;

@@ -56,7 +56,7 @@ struct Curve {
   std::string frequency_unit;
   bool is_log_frequency;
   Quantity quantity;
-  std::string source;
+  std::string source, settings;
   std::vector<double> values{};
   std::vector<Mark> marks{};  ///< strongest first
 };

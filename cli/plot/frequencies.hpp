@@ -15,8 +15,9 @@ struct FrequencyUnit {
       : name(curve.frequency_unit), bin_width(curve.bin_width()) {
     const double highest = std::max(-curve.frequencies.front(), curve.frequencies.back());
     for (const char* const prefixed : {"kHz", "MHz", "GHz"}) {
-      if (curve.frequency_unit != "Hz" || highest < (curve.is_log_frequency ? 1e5 : 1e4) * size)
+      if (curve.frequency_unit != "Hz" || highest < (curve.is_log_frequency ? 1e5 : 1e4) * size) {
         break;
+      }
       size *= 1000;
       name = prefixed;
     }

@@ -90,6 +90,7 @@ void draw_curve(const Canvas& canvas, const Curve& curve, const Scale& x, double
   draw_line(canvas, curve, x, y,
             [&](std::size_t bin) { return curve.quantity.level(curve.values[bin]); });
   mark_peaks(canvas, curve, x, y);
+  canvas.write_footnote(curve.settings);
 }
 
 }  // namespace

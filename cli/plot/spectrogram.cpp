@@ -92,8 +92,9 @@ void draw_colour_bar(const Canvas& canvas, const Scale& colours, const Quantity&
     return static_cast<double>(row) / (shades - 1);
   });
   const Scale legend{colours.low, colours.high, Canvas::bottom, Canvas::top};
-  for (const double tick : ticks_of(legend, 8))
+  for (const double tick : ticks_of(legend, 8)) {
     canvas.write(number_text(tick), bar + 17, legend(tick), 0);
+  }
   canvas.write_upright(quantity.label(), Canvas::width - 14, (Canvas::top + Canvas::bottom) / 2);
 }
 
@@ -125,6 +126,7 @@ std::string plot_spectrogram(const Picture& picture, const Curve& average, doubl
                    unit.label(), false);
   label_peaks(canvas, average, y, right);
   draw_colour_bar(canvas, colours, average.quantity);
+  canvas.write_footnote(average.settings);
   return canvas.finish();
 }
 

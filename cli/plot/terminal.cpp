@@ -39,7 +39,7 @@ std::string mark_lines(const Curve& curve, const Scale& x) {
 
 std::string frequency_axis(const Scale& x, const Curve& curve) {
   const auto text_of = [&](double frequency) {
-    return frequency_text(frequency, curve.bin_width());
+    return frequency_text(frequency, 10 * curve.bin_width());
   };
   const bool is_about_zero = std::abs(x.low + x.high) < (x.high - x.low) / plot_columns;
   const std::string middle =
@@ -62,8 +62,9 @@ std::string terminal_plot(const Curve& curve) {
   std::vector<double> levels;
   for (const auto& [first, end] : curve.bins_across(x, plot_columns)) {
     double strongest = 0;
-    for (std::size_t bin = first; bin < end; ++bin)
+    for (std::size_t bin = first; bin < end; ++bin) {
       strongest = std::fmax(strongest, curve.values[bin]);
+    }
     levels.push_back(curve.quantity.level(strongest));
   }
   const auto [lowest, highest] = std::ranges::minmax(levels);

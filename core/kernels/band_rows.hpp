@@ -28,7 +28,7 @@ struct RebinRows {
     const Pair<T> z =
         from[row * k.from.bins() + (frequency >= 0 || is_mirrored ? size : k.from.points - size)];
     return Pair<T>{z.re, is_mirrored ? -z.im : z.im} * factor_at(frequency) *
-           static_cast<T>(2 * size == k.from.points ? 0.5 : 1);
+           static_cast<T>(2 * size == k.from.points ? k.nyquist : 1);
   }
 
   constexpr Pair<T> load(Index row, Index bin) const {

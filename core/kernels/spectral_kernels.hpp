@@ -130,8 +130,7 @@ struct Totals {
 };
 
 /// Takes packed rows of bins to those of a transform that may have another length, and keeps a band
-/// of them. A Nyquist bin counts half for each sign of frequency. Rows of one length may stay in
-/// place.
+/// of them. Rows of one length may stay in place.
 struct Rebin {
   struct Side {
     Index points = 1;
@@ -148,7 +147,8 @@ struct Rebin {
   double below = 1;  ///< factors for negative frequencies, for 0, and for positive ones
   double at_zero = 1;
   double above = 1;
-  bool turns = false;  ///< also multiplies by i
+  bool turns = false;    ///< also multiplies by i
+  double nyquist = 0.5;  ///< how much of that bin each sign of frequency has
 };
 
 /// The magnitudes of packed complex numbers, which may be split. They may replace a part of those.

@@ -57,8 +57,9 @@ void DeviceRoute::fit(const Problem& transforms, Index tile_limit,
       const Needs needs = build(tile_limit);
       const Index bytes = needs.scratch_bytes + needs.own_bytes;
       if (gpu_.memory_limit > 0 && bytes > gpu_.memory_limit) {
-        core::fail(Errc::out_of_memory, "the transform needs ", bytes,
-                   " bytes on the GPU, but device_memory_limit is ", gpu_.memory_limit);
+        core::fail(Errc::out_of_memory, "the transform needs ", bytes + gpu_.sums_bytes,
+                   " bytes on the GPU, but device_memory_limit is ",
+                   gpu_.memory_limit + gpu_.sums_bytes);
       }
       gpu_.arena->reserve(device(), needs.scratch_bytes);
       reserved_ = needs.scratch_bytes;

@@ -11,8 +11,9 @@ struct Gpu {
   std::shared_ptr<Arena> arena;
   Index memory_limit = 0;  ///< 0: what can be allocated
   Index chunk_bytes = 0;
-  int threads = 1;    ///< that copy pageable data
-  bool maps = false;  ///< chunks of pinned memory are not copied, but used where they lie
+  int threads = 1;       ///< that copy pageable data
+  bool maps = false;     ///< chunks of pinned memory are not copied, but used where they lie
+  Index sums_bytes = 0;  ///< that an outer route has taken out of the limit
 };
 
 /// "resident" and "mapped": kernels work on device or pinned memory where it lies.

@@ -17,10 +17,11 @@ class GpuSummingRoute final : public DeviceRoute {
         bytes_(stages.summing.out.span_bytes()),
         queue_(make_own_queue()) {
     if (gpu.memory_limit > 0 && bytes_ >= gpu.memory_limit) {
-      core::fail(Errc::out_of_memory, "the sums need ", bytes_,
-                 " bytes on the GPU, but device_memory_limit is ", gpu.memory_limit);
+      core::fail(Errc::out_of_memory, clears_ ? "the sums need " : "the median's powers need ",
+                 bytes_, " bytes on the GPU, but device_memory_limit is ", gpu.memory_limit);
     }
     if (gpu.memory_limit > 0) gpu.memory_limit -= bytes_;
+    gpu.sums_bytes = bytes_;
     sums_.reserve(device(), bytes_);
     summing_ = make_pipelined_route(gpu, stages.summing, {sites.in, scratch_site});
     finishing_ = make_pipelined_route(gpu, stages.finishing, {scratch_site, sites.out});

@@ -68,8 +68,9 @@ class Tier {
   Index filled() const { return filled_; }
 
   void restart() {
-    for (auto* values : {&samples_, &outputs_, &older_, &spectra_})
+    for (auto* values : {&samples_, &outputs_, &older_, &spectra_}) {
       std::ranges::fill(*values, T{0});
+    }
     filled_ = added_ = 0;
   }
 
@@ -79,14 +80,17 @@ class Tier {
 
   /// Adds the products of the older spectra, as far as is due once `filled` samples are there.
   void catch_up(Index filled) {
-    for (; added_ < (partitions_ - 1) * filled / length_; ++added_)
+    for (; added_ < (partitions_ - 1) * filled / length_; ++added_) {
       add_partition(added_ + 1, older_);
+    }
   }
 
-  /// Computes the block's outputs, as if zeros followed the samples so far.
-  void compute() {
-    catch_up(length_);
+  /// Computes the block's spectrum as if zeros followed the samples so far, and its outputs if they
+  /// are wanted.
+  void compute(bool is_wanted) {
     forward_->run(data_of(samples_.data()), data_of(spectra_.data() + newest_ * sum_.size()));
+    if (!is_wanted) return;
+    catch_up(length_);
     std::ranges::copy(older_, sum_.begin());
     add_partition(0, sum_);
     inverse_->run(data_of(sum_.data()), data_of(outputs_.data()));
@@ -162,7 +166,7 @@ class Tiers final : public Partitioned {
         in_.scalar == Scalar::i16 ? take(static_cast<const std::int16_t*>(samples), done, part)
                                   : take(static_cast<const T*>(samples), done, part);
       }
-      tiers_.front().compute();
+      tiers_.front().compute(skipped_ < part);
       for (Tier<T>& tier : std::span(tiers_).subspan(1)) add_later_taps(tier, part);
       next = give(part, next);
       tiers_.front().advance(part);
@@ -191,8 +195,9 @@ class Tiers final : public Partitioned {
       T* const sums = tiers_.front().next_outputs(channel);
       std::transform(sums, sums + count * width_, tier.next_outputs(channel), sums, std::plus());
     }
-    tier.catch_up(tier.filled() + count);
-    if (tier.filled() + count == tier.length()) tier.compute();
+    const bool is_wanted = skipped_ < 2 * tier.length() - tier.filled();  // in the next block
+    if (is_wanted) tier.catch_up(tier.filled() + count);
+    if (tier.filled() + count == tier.length()) tier.compute(is_wanted);
     tier.advance(count);
   }
 

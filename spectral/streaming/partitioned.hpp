@@ -16,7 +16,7 @@ class Partitioned : public core::Interface {
 
   virtual Index length() const = 0;
 
-  /// For a new signal, whose first `skipped` outputs are not wanted.
+  /// For a new signal, whose first `skipped` outputs are not wanted, and so cost little.
   virtual void restart(Index skipped) = 0;
 
   /// Takes `count` interleaved samples of every channel, or zeros if they are null. Writes their

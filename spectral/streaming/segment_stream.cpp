@@ -19,7 +19,6 @@ void SegmentStream::restart() {
 }
 
 Index SegmentStream::segments_after(Index items, bool ends) const {
-  if (ends && items > 0 && segments_.edges == Edges::reflect) return segments_.count_some(items);
   if (ends) return segments_.count(items);
   return items > segments_.reflected() ? inner_.count(items + segments_.margin()) : 0;
 }

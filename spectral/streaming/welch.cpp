@@ -16,8 +16,8 @@ class WelchState final : public SegmentStream {
       : SegmentStream(in, channels, segments, options), quantity_(quantity) {
     if (segments.average == Average::median) {
       core::refuse(
-          "average is median, which needs every segment at once, but a stream keeps none; use a "
-          "plan or a function for the whole signal");
+          "average is median, which needs every segment at once, but a stream keeps none; use "
+          "Average::mean, or give the whole signal to welch or csd");
     }
     check_average(quantity, segments.average);
   }

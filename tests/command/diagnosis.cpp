@@ -38,6 +38,8 @@ TEST_CASE("a tone between bins has its own frequency and amplitude, and leaves n
   CHECK(number(found["peaks"][0]["amplitude"]) == within(1, 1e-5));
   CHECK(number(found["peaks"][1]["refined_frequency"]) == within(5000, 1e-6));
   CHECK(number(found["peaks"][1]["amplitude"]) == within(0.001, 1e-3));
+  CHECK(number(answer(spectrum + " --window flat_top")["peaks"][1]["frequency"]) ==
+        within(5000, 0.01));
   CHECK(found["bin_width"] == 11.71875);
   CHECK(number(found["rms"]) == within(std::sqrt(0.5), 1e-4));
   CHECK(found["signal_unit"] == "");
@@ -45,7 +47,7 @@ TEST_CASE("a tone between bins has its own frequency and amplitude, and leaves n
 
 TEST_CASE("that holds under every window, on either side of a bin, and for IQ") {
   const Folder folder;
-  for (const double bins : {100.0, 100.2, 99.6}) {
+  for (const double bins : {100.0, 100.2, 99.6, 511.7}) {
     const std::string file = saved(
         folder, 4096,
         [&](int j) { return 3 * std::cos(full_turn * (bins * (j >> 1) / 1024 + (j % 2) / 4.0)); },
@@ -65,12 +67,12 @@ TEST_CASE("each scaling goes to the outputs, while the answer keeps the density"
   const Folder folder;
   const std::string input = folder.write("tone.csv", table("t (ms),v (mV)\n", "T,X\n"));
   const std::string out = folder / "out.npy";
+  const std::string usual = input + " --gain -2 --unit g --band 100:200 -o " + out + " --scaling ";
   for (const auto& [name, value] : {std::pair{"density", 2 / (1.5 * 1000 / 64)},
                                     {"power", 2.0},
                                     {"amplitude", 2.0},
                                     {"rms", std::sqrt(2.0)}}) {
-    const std::string flags =
-        input + " --gain -2 --unit g --band 100:200 -o " + out + " --scaling " + name;
+    const std::string flags = usual + name;
     const json found = answer("spectrum " + flags);
     check_tone(found, 1000, 2);
     CHECK(found["signal_unit"] == "g");
@@ -178,6 +180,30 @@ TEST_CASE("a response finds a resonance once, with its gain and phase, also thro
   CHECK(answer("response " + pipe + flags)["peaks"] == found["peaks"]);
 }
 
+TEST_CASE("unrelated noises have no resonances at any overlap, and few segments get a warning") {
+  const Folder folder;
+  std::mt19937 random(2);
+  std::normal_distribution noise;
+  const std::string response = "response --rate 1 --reference 1 --channel 2 --segment 256 " +
+                               saved(
+                                   folder, 20000, [&](int /*j*/) { return noise(random); }, 2);
+  for (const char* const overlap : {" --overlap 0", " --overlap 90%"}) {
+    CHECK(answer(response + overlap)["peaks"].empty());
+  }
+  CHECK(answer(response + " --duration 1000")["notes"][0].get<std::string>().starts_with(
+      "with so few"));
+}
+
+TEST_CASE("a constant has no peaks, and columns named Q and I may stand in that order") {
+  const Folder folder;
+  CHECK(answer("spectrum " + saved(folder, 1000, [](int /*j*/) { return 0.1; }))["peaks"].empty());
+  const std::string turning = table("t,Q,I\n", [](int j, const std::string& x) {
+    return std::to_string(j) + ',' + x + ',' + std::to_string(tone(j + 2)) + '\n';
+  });
+  CHECK(answer("spectrum --iq " + folder.write("iq.csv", turning))["peaks"][0]["frequency"] ==
+        0.125);
+}
+
 TEST_CASE("a unit is taken from a header only if it is labelled so, or well known") {
   const Folder folder;
   for (const auto& [header, unit] :
@@ -258,6 +284,8 @@ TEST_CASE("a wrong setting is refused by its flag, with what would be right") {
               "spectrogram --column v --average median " + file + " -o " + folder / "out.npy");
   check_fails(2, "with --column or --channel", "response --reference v " + file);
   check_fails(2, "the same signal", "response --reference v --column 2 " + file);
+  check_fails(2, "is the table's time", "response --reference 1 --column 2 " + file);
+  check_fails(1, "column \"flat\" is constant", "response --reference 1 --channel 2 " + file);
   check_fails(1, "as --reference asks", "response --reference w --column v " + file);
   check_fails(1, "is constant", "response --reference flat --column v " + file);
 }

@@ -63,11 +63,13 @@ TEST_CASE("plots are drawn, of silence too, and a name stays text in them") {
 TEST_CASE("every kind of plot is drawn on every kind of axis") {
   if (!draws_plots()) return;
   const Folder folder;
-  const std::string input = folder.write("pair.csv", table("t,a (\xb5m),b\n", "T,X,X\n"));
+  const std::string files = " --column a " +
+                            folder.write("pair.csv", table("t,a (\xb5m),b\n", "T,X,X\n")) + " -o " +
+                            folder / "a.svg";
   for (const std::string command :
        {"spectrum", "spectrogram --segment 16", "response --reference b"}) {
     for (const char* const axes : {"", " --linear --log-frequency", " --band 0.12:0.19"}) {
-      answer(command + " --column a " + input + axes + (" -o " + folder / "a.svg"));
+      answer(command + files + axes);
       const std::string svg = contents_of(folder / "a.svg");
       CHECK(svg.find("</svg>") != std::string::npos);
       CHECK(svg.find("nan") == std::string::npos);

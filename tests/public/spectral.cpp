@@ -175,7 +175,8 @@ TEST_CASE("so do those of two signals, of a whole signal and of real time") {
   check_refused("must rise", [&] { cf::envelope(x, {.band = cf::Band{NAN, 0.2}}); });
   check_refused("holds none", [&] { cf::envelope(y, {.band = cf::Band{0.1001, 0.1002}}); });
   check_refused("empty", [] { cf::hilbert(std::vector<float>{}); });
-  check_refused("length is 0", [] { cf::Resampler<float>({{9}}, 0); });
+  check_refused("length is 0", [&] { cf::resample(x, 0); });
+  CHECK(cf::Stft<float>({{1000}}, {.segment = 16, .hop = 1LL << 40}).output_size() == 18);
   check_refused("set one", [] { cf::Stft<float>({{999}}, {.overlap = 1, .hop = 1}); });
   check_refused("hop is -1", [] { cf::Stft<float>({{999}}, {.hop = -1}); });
   check_refused("hop is 300", [] { cf::Stft<float>({{999}}, {.hop = 300}).inverse(); });
@@ -186,8 +187,9 @@ TEST_CASE("so do those of two signals, of a whole signal and of real time") {
 
   cf::ConvolverStream<float> filter(2, y);
   check_refused("largest_block is 0", [&] { filter.prepare(0); });
-  check_refused("out holds 10", [&] { filter.push(y, std::span(x).first(10)); });
-  check_refused("overlap", [&] { filter.push(std::span(x).first(64), std::span(x).subspan(2)); });
+  check_refused("out holds 10", [&] { filter.push_into(y, std::span(x).first(10)); });
+  check_refused("overlap",
+                [&] { filter.push_into(std::span(x).first(64), std::span(x).subspan(2)); });
   filter.push(y);
   check_refused("250 samples already", [&] { filter.prepare(64); });
 }
@@ -238,7 +240,7 @@ TEST_CASE("a prepared filter works in place, gives complex outputs, and outlives
   std::vector<float> block;
   for (int i = 0; i < 200; ++i) {
     block.assign(48, i == 3 ? NAN : 1);
-    CHECK(filter.push(block, block) == 48);
+    CHECK(filter.push_into(block, block) == 48);
     if (i < 3) CHECK(block[47] == Approx(1));
   }
   CHECK(block[0] == Approx(2));

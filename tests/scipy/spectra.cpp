@@ -90,6 +90,10 @@ TEST_CASE_TEMPLATE("the envelope of a band is SciPy's", T, double, c128) {
   const std::vector x = noise<T>(100);
   check_same(cf::envelope(x, {.sample_rate = 50, .band = cf::Band{5, 15}}),
              "signal.envelope(x, (10, 31), residual=None)", x);
+  if constexpr (std::is_same_v<T, c128>) {
+    check_same(cf::envelope(x, {.band = cf::Band{-0.5, 0}}),
+               "signal.envelope(x, (-50, 1), residual=None)", x);
+  }
 }
 
 TEST_CASE("an STFT can be set to the frames and values of torch.stft and librosa") {

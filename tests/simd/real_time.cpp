@@ -119,8 +119,8 @@ TEST_CASE("nor does a prepared stream, whatever its options") {
   std::vector<float> out(2 * 20000);
   CHECK(is_real_time([&] {
     for (std::size_t i = 0; i < 800; ++i) {
-      reverb.push(std::span(in).first(2 * (i % 100)), out);
-      if (i == 600) reverb.finish(out);
+      reverb.push_into(std::span(in).first(2 * (i % 100)), out);
+      if (i == 600) reverb.finish_into(out);
     }
   }));
 }

@@ -192,11 +192,12 @@ TEST_CASE("nor does a long kernel in partitions, prepared or not, and no output 
       for (std::size_t taken = 0; taken < all.size();) {
         const auto count = std::min<std::size_t>(
             channels * dice.between(0, dice.one_in(40) ? 900 : 32), all.size() - taken);
-        given += stream.push(std::span(all).subspan(taken, count), std::span(found).subspan(given));
+        given +=
+            stream.push_into(std::span(all).subspan(taken, count), std::span(found).subspan(given));
         taken += count;
         if (settings.mode == cf::Mode::full) REQUIRE(given == taken);
       }
-      CHECK(given + stream.finish(std::span(found).subspan(given)) == found.size());
+      CHECK(given + stream.finish_into(std::span(found).subspan(given)) == found.size());
       CHECK(relative_error({found.begin(), found.end()}, interleaved(expected, channels)) <
             4 * tolerance<In>);
     }

@@ -71,8 +71,9 @@ std::vector<Values> direct_stft(const Values& x, const std::vector<double>& wind
       padded[margin - j] = x[j];
       padded[margin + x.size() - 1 + j] = x[x.size() - 1 - j];
     }
-    while (!settings.whole_segments && (std::ssize(padded) - length) % hop != 0)
+    while (!settings.whole_segments && (std::ssize(padded) - length) % hop != 0) {
       padded.emplace_back();
+    }
   }
   const long double gain = gain_of(window, settings);
   std::vector<Values> segments;
@@ -103,8 +104,9 @@ Values direct_istft(const std::vector<Values>& segments, const std::vector<doubl
   }
   for (std::size_t j = 0; j < sums.size(); ++j) sums[j] /= weights[j] > 1e-10 ? weights[j] : 1;
   const Index margin = settings.edges == cf::Edges::none ? 0 : length / 2;
-  if (samples > 0)
+  if (samples > 0) {
     return {sums.begin() + margin, sums.begin() + std::min(margin + samples, std::ssize(sums))};
+  }
   return {sums.begin() + margin, sums.end() - margin};
 }
 
@@ -141,7 +143,9 @@ Values direct_band(const Values& x, Index lowest, Index highest, Index length, i
   const Values bins = spectrum_of(x);
   Values backwards(length);
   for (Index f = lowest; f <= highest; ++f) {
-    const long double weight = (2 * std::abs(f) == samples ? 0.5L : 1) * (f > 0 ? above : 1);
+    const bool is_shared = above > 1 || highest - lowest == samples;
+    const long double weight =
+        (2 * std::abs(f) == samples && is_shared ? 0.5L : 1) * (f > 0 ? above : 1);
     backwards[(length - f) % length] += bins[(samples + f) % samples] * (weight / samples);
   }
   return spectrum_of(backwards);

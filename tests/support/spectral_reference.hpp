@@ -23,8 +23,8 @@ Values shown(const Values& bins, bool one_sided, crossfft::Output output,
 Values direct_csd(const std::vector<Values>& x, const std::vector<Values>& y, bool one_sided,
                   crossfft::Scaling scaling, crossfft::Average average = crossfft::Average::mean);
 
-/// The part of a signal from `lowest` to `highest` cycles, at `length` points. A component at half
-/// the rate counts half for each sign of frequency. Those above 0 are multiplied by `above`.
+/// The part of a signal from `lowest` to `highest` cycles, at `length` points. Those above 0
+/// are multiplied by `above`. Half the rate counts half if it is doubled so, or is taken twice.
 Values direct_band(const Values& x, Index lowest, Index highest, Index length, int above = 1);
 
 /// Of two arrays of one rank, up to 3.

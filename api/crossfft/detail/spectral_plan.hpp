@@ -115,11 +115,11 @@ class SpectralStream : public StreamHandle {
   std::vector<Out> finish() { return take({}, true); }
 
   /// Writes the results to the start of `out`, which must hold them, and returns their number.
-  std::size_t push(View<const In> block, View<Out> out) {
+  std::size_t push_into(View<const In> block, View<Out> out) {
     return feed_into(raw(block), false, raw(out), sizeof(Out));
   }
   /// The same for the results that are left.
-  std::size_t finish(View<Out> out) { return feed_into({}, true, raw(out), sizeof(Out)); }
+  std::size_t finish_into(View<Out> out) { return feed_into({}, true, raw(out), sizeof(Out)); }
 
  private:
   std::vector<Out> take(const RawView& block, bool ends) {

@@ -168,8 +168,9 @@ std::string unit_of(const Preview& preview, std::size_t column) {
     const std::size_t open = cell.find_last_of("([");
     // "V(a)" is a circuit simulator's name for a node's voltage.
     if (open == npos ? row == names : open == 1) continue;
-    if (open != npos)
+    if (open != npos) {
       cell = trimmed(cell.substr(open + 1, cell.find_first_of(")]", open) - open - 1));
+    }
     if (is_known_unit(cell)) return std::string(cell);
   }
   return {};

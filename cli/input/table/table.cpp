@@ -84,8 +84,10 @@ std::vector<std::size_t> signal_columns(const Preview& preview, const TimeColumn
 TimeColumns time_beside(const Preview& preview, const SignalRequest& request,
                         std::optional<std::size_t> signal) {
   TimeColumns time = find_time(preview, request.is_wrapped ? std::nullopt : signal);
-  if (!request.is_wrapped || time.form != TimeColumns::Form::number || time.heading.is_named)
+  if (!request.is_wrapped || time.form != TimeColumns::Form::number || time.heading.is_named ||
+      time.heading.unit) {
     return time;
+  }
   Timeline line(time, false);
   for (const Preview::Row& row : preview.data()) {
     if (!row.is_comment) line.add(row.cells, row.line);
@@ -139,16 +141,7 @@ class TableSource final : public Source {
       info().part = "column " + (name.empty() ? std::to_string(column_ + 1) : excerpt(name));
     }
     info().signal_unit = unit_of(preview_, column_);
-    if (request_.is_wrapped) {
-      later_columns_ = signal_columns(preview_, time_);
-      later_columns_.erase(later_columns_.begin());
-      info().part = counted(later_columns_.size() + 1, "value") + " to a line";
-      for (const auto* times : {&time_.counters, &time_.columns}) {
-        if (times->empty()) continue;
-        info().notes.push_back("column " + list_of(preview_, *times) +
-                               " tells the time of each line, and is no part of the series");
-      }
-    }
+    if (request_.is_wrapped) choose_later_columns();
     survey();
     rewind();
   }
@@ -179,6 +172,32 @@ class TableSource final : public Source {
   }
 
  private:
+  void choose_later_columns() {
+    later_columns_ = signal_columns(preview_, time_);
+    const std::string last = name_of(preview_, later_columns_.back());
+    info().part = counted(later_columns_.size(), "value") + " to a line";
+    if (!last.empty()) {
+      info().part += ", " + excerpt(name_of(preview_, column_)) + " to " + excerpt(last);
+    }
+    later_columns_.erase(later_columns_.begin());
+
+    std::vector<std::string>& notes = info().notes;
+    for (const auto* times : {&time_.counters, &time_.columns}) {
+      if (times->empty()) continue;
+      notes.push_back("column " + list_of(preview_, *times) +
+                      " tells the time of each line, and is no part of the series");
+    }
+    if (time_.columns.empty() && !find_time(preview_, {}).columns.empty()) {
+      notes.emplace_back(
+          "the first column rises, but not as evenly as a time, so it is part of the series");
+    }
+    const auto header = preview_.header();
+    if (!header.empty() && header.back().fits_columns && is_number(header.back().cells.back())) {
+      notes.push_back("line " + std::to_string(header.back().line) +
+                      " holds numbers, but is taken for a heading");
+    }
+  }
+
   char mark_of(std::size_t column) {
     return request_.decimal != '\0' ? request_.decimal : decimal_mark(preview_, column, lines_);
   }
@@ -247,8 +266,9 @@ class TableSource final : public Source {
     }
     stray_.clear();
     // A spreadsheet saves an empty row, and a lone column's empty cell, alike.
-    if (!is_timed)
+    if (!is_timed) {
       (fills ? gaps_ : empty_lines_) += passed * (fills ? later_columns_.size() + 1 : 1);
+    }
 
     for (std::size_t i = preview_.width(); i < cells_.size(); ++i) {
       if (is_number(cells_[i])) {
@@ -271,8 +291,9 @@ class TableSource final : public Source {
       throw std::runtime_error(place() + " has " + excerpt(cell) +
                                ", but its column's decimal mark is '" + decimal_ + "'");
     }
-    if (request_.gaps == Gaps::refuse)
+    if (request_.gaps == Gaps::refuse) {
       throw std::runtime_error(complaint(cell, column) + gaps_advice);
+    }
     return NAN;
   }
 
