@@ -31,6 +31,7 @@ readers = static_library(
 unoptimised = static_library(
   'unoptimised',
   'analysis/findings.cpp',
+  'analysis/sources.cpp',
   'arguments.cpp',
   'commands/bench.cpp',
   'commands/explain.cpp',

@@ -1,4 +1,5 @@
 sources += files(
+  'arrays.cpp',
   'convolver.cpp',
   'framing.cpp',
   'inverse_stft.cpp',

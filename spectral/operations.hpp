@@ -3,6 +3,7 @@
 
 #include <crossfft/spectral.hpp>
 
+#include "spectral/arrays.hpp"
 #include "spectral/segments.hpp"
 
 namespace crossfft::spectral {

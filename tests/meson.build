@@ -199,7 +199,7 @@ if has_command
     'CROSSFFT_TEST_AUDIO': sndfile.found() ? '1' : '0',
     'CROSSFFT_TEST_PLOTS': cairo.found() ? '1' : '0',
   }
-  with_command = tap + {'depends': command, 'env': command_settings}
+  with_command = tap + {'depends': [command, has_fftw ? drop_in : []], 'env': command_settings}
   test('command', command_tests, args: '-tse=slow', suite: 'command', kwargs: with_command)
   test('tune', command_tests, args: '-ts=slow', suite: ['command', 'slow'], kwargs: with_command)
   if has_fftw

@@ -76,8 +76,7 @@ Findings Powers::findings(const cf::Spectrum& spectrum) const {
   }
 
   const ToneFit fit(settings_.window, settings_.segment);
-  // Under a flat top, what the mean leaves behind is higher in bin 1, which is doubled, than at 0
-  // Hz.
+  // Under a flat top, what the mean leaves behind is higher in the doubled bin 1 than in bin 0.
   constexpr double margin = 1.1;
   if (!bins_.is_two_sided) densities[0] *= std::max(2 * margin * std::pow(fit.lobe(1), 2), 1.0);
   std::vector<std::size_t> peaks = peaks_of(bins_, densities);

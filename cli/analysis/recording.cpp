@@ -1,9 +1,9 @@
 #include "cli/analysis/recording.hpp"
 
 #include <algorithm>
-#include <charconv>
 #include <cmath>
 
+#include "cli/analysis/sources.hpp"
 #include "cli/usage_error.hpp"
 #include "core/system/failure.hpp"
 
@@ -29,8 +29,8 @@ std::size_t read_fully(Source& source, std::span<double> numbers) {
 
 }  // namespace
 
-Recording::Recording(const AnalysisRequest& request) : request_(request) {
-  open_sources();
+Recording::Recording(const AnalysisRequest& request)
+    : request_(request), sources_(open_sources(request)) {
   width_ = sources_.size() * (reference_info().is_complex ? 2 : 1);
   is_complex_ = reference_info().is_complex || request.is_iq;
   progress_.emplace();
@@ -40,50 +40,6 @@ Recording::Recording(const AnalysisRequest& request) : request_(request) {
                           ", but must hold 2 samples, which take ", time_text(2)));
   }
   pass_over_start();
-}
-
-void Recording::open_sources() {
-  SignalRequest first = request_.signal;
-  SignalRequest second = request_.signal;
-  if (request_.is_iq) {
-    if (!first.column.empty()) {
-      throw UsageError(
-          "--iq takes two signals side by side; give the first one's number with --channel, not "
-          "--column");
-    }
-    first.channel = first.channel.value_or(1);
-    second.channel = first.channel.value_or(1) + 1;
-    second.chosen_by = "--iq";
-  } else if (!request_.reference.empty()) {
-    // A number counts as the other signal's does: among a table's columns, or among its signals.
-    const std::string_view name = request_.reference;
-    std::int64_t number = 0;
-    const bool is_channel = first.channel &&
-                            std::from_chars(name.begin(), name.end(), number).ptr == name.end() &&
-                            number > 0;
-    first.channel = is_channel ? std::optional(number) : std::nullopt;
-    first.column = is_channel ? "" : name;
-    first.chosen_by = "--reference";
-  } else {
-    sources_.push_back(open_signal(first));
-    return;
-  }
-  const SharedFile file(first);
-  sources_.push_back(open_signal(first, file.place()));
-  if (request_.is_iq && reference_info().is_complex) return;
-  sources_.push_back(open_signal(second, file.place()));
-  if (reference_info().part == sources_.back()->info().part) {
-    throw UsageError("--reference names the same signal as --column or --channel; name two");
-  }
-  if (reference_info().rate != sources_.back()->info().rate) {
-    const std::string& time =
-        (reference_info().rate ? sources_.back()->info() : reference_info()).part;
-    throw UsageError(time +
-                     " is the table's time; give --reference and --column two of its signals");
-  }
-  if (request_.is_iq && lower_case(reference_info().part) == "column \"q\"") {
-    std::swap(sources_[0], sources_[1]);
-  }
 }
 
 void Recording::pass_over_start() {

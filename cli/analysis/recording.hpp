@@ -55,7 +55,6 @@ class Recording {
     double origin = 0, sum = 0, squares = 0;
   };
 
-  void open_sources();
   void pass_over_start();
   std::size_t read(std::span<double> numbers);
   std::size_t fill(std::int64_t least);

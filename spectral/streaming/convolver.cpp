@@ -12,7 +12,7 @@ using namespace spectral;
 
 // A plan's run costs about as much as partitions do for this part of the kernel's length.
 constexpr Index taps_per_short_block = 32;
-// Filling the partitions costs about as much as this many runs.
+// Filling the partitions costs as much as 25 runs, so a few short blocks do not repay it.
 constexpr Index patient_blocks = 16;
 
 /// Every mode is the valid part of a signal with zeros before and after it.
