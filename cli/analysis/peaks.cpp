@@ -91,8 +91,9 @@ ToneFit::Tone ToneFit::operator()(std::optional<double> below, double peak,
     }
     return fit_at(near);
   };
-  return std::ranges::min({best_towards(most_offset), best_towards(-most_offset)}, {}, &Fit::misfit)
-      .tone;
+  const Fit upwards = best_towards(most_offset);
+  const Fit downwards = best_towards(-most_offset);
+  return (downwards.misfit < upwards.misfit ? downwards : upwards).tone;
 }
 
 }  // namespace cli
