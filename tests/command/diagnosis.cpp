@@ -214,9 +214,8 @@ TEST_CASE("a unit is taken from a header only if it is labelled so, or well know
                                                         {"t,level (left)\n", ""},
                                                         {"t,V(a)\n", ""},
                                                         {"t,g\n", ""}}) {
-    INFO(header);
-    CHECK(answer("spectrum " + folder.write("tone.csv", table(header, "T,X\n")))["signal_unit"] ==
-          unit);
+    const json found = answer("spectrum " + folder.write("tone.csv", table(header, "T,X\n")));
+    CHECK(found["signal_unit"] == unit);
   }
 }
 
