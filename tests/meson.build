@@ -95,9 +95,11 @@ foreach name, subject : subjects
   others = {'cpu': ',device', 'simulated': ',hardware', 'gpu': ''}[backend]
   # Some tests watch the GPU's free memory, which another process would change.
   alone = chosen + {'is_parallel': backend != 'gpu', 'priority': backend == 'gpu' ? -1 : 1}
-  # The narrower instruction sets share all but their kernels with the widest.
-  is_narrow = name in instruction_set_names and name != instruction_set_names[0] and get_option('b_sanitize') == 'none'
-  fewer = chosen + {'env': chosen['env'] + (is_narrow ? {'CROSSFFT_TEST_CASES': '50'} : {})}
+  # The narrower instruction sets share all but their kernels with the widest, and FFTW plans slowly.
+  fewer = chosen
+  if backend == 'cpu' and name != instruction_set_names[0] and get_option('b_sanitize') == 'none'
+    fewer += {'env': chosen['env'] + {'CROSSFFT_TEST_CASES': name == 'fftw' ? '100' : '50'}}
+  endif
   test('routes-' + name, routes, args: [flag, '-tse=threads,large,once' + others], suite: backend, kwargs: alone)
   test('large-' + name, routes, args: [flag, '-ts=large'], suite: [backend, 'large'], priority: 1, kwargs: fewer)
   test('threads-' + name, routes, args: [flag, '-ts=threads'], suite: [backend, 'threads'], kwargs: chosen)

@@ -24,7 +24,11 @@ launched = {'suite': 'mpi', 'timeout': 900, 'is_parallel': false, 'env': setting
   'OMPI_MCA_btl': 'self,vader',
   'ASAN_OPTIONS': 'detect_leaks=0:verify_asan_link_order=0',
 }}
-foreach backend, counts : {'cpu': [1, 2, 3, 4], 'simulated': [2, 4], 'gpu': has_cuda ? [1, 2, 3, 4, 5, 6, 7, 8] : []}
+rank_counts = {'cpu': [1, 2, 3, 4], 'simulated': [2, 4], 'gpu': has_cuda ? [1, 2, 3, 4, 5, 6, 7, 8] : []}
+if get_option('b_sanitize') != 'none'  # which makes them several times slower
+  rank_counts += {'cpu': [4], 'simulated': [2]}
+endif
+foreach backend, counts : rank_counts
   program = backend == 'simulated' ? ['env', 'LD_PRELOAD=' + simulated_library.full_path(), mpi_tests] : [mpi_tests]
   foreach ranks : counts
     test(
