@@ -5,6 +5,7 @@
 #include <mutex>
 #include <unordered_map>
 
+#include "plan/fingerprint.hpp"
 #include "plan/plan_state.hpp"
 
 namespace crossfft::plan {
@@ -17,13 +18,14 @@ class PlanCache {
   static constexpr std::size_t most_entries = 64;
   static constexpr Index most_bytes = 256 * core::MiB;
 
-  /// Equality and hash come from the fields, so a new one cannot be forgotten.
+  /// A transform of one signal has the first fields, which need no allocation. Any other work has
+  /// only `details`.
   struct Key {
-    core::Scalar in_scalar;
-    core::Parts in_parts, out_parts;
-    Direction direction;
-    std::size_t length, in_count;
-    std::string details{};  ///< of an operation, as bytes
+    core::Scalar in_scalar{};
+    core::Parts in_parts{}, out_parts{};
+    Direction direction{};
+    std::size_t length = 0, in_count = 0;
+    std::string details{};  ///< a `Fingerprint`
   };
 
   struct Found {
@@ -44,6 +46,7 @@ class PlanCache {
     Found found;
     Index bytes;
   };
+  /// So that a new field cannot be forgotten.
   struct ByFields {
     std::size_t operator()(const Key& key) const { return boost::pfr::hash_fields(key); }
     bool operator()(const Key& a, const Key& b) const { return boost::pfr::eq_fields(a, b); }
@@ -74,6 +77,17 @@ std::shared_ptr<const detail::PlanState> cached_plan(const PlanCache::Key& key,
                found.plan->prepared(settings.memory).route->held_bytes() + std::ssize(key.details));
   }
   return std::move(found.plan);
+}
+
+/// The same for any work. `work` is all that `describe` depends on.
+template <class... Work>
+std::shared_ptr<const detail::PlanState> one_call_plan(
+    const dispatch::Settings& settings, const std::function<core::Description()>& describe,
+    std::string_view name, const Work&... work) {
+  Fingerprint details(name, settings, work...);
+  if (!details.is_whole()) return std::make_shared<const detail::PlanState>(describe(), settings);
+  return cached_plan(
+      {.details = details.take()}, [&] { return settings; }, describe);
 }
 
 }  // namespace crossfft::plan

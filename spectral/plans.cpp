@@ -3,7 +3,6 @@
 
 #include "core/problem/records.hpp"
 #include "plan/plan_cache.hpp"
-#include "spectral/fingerprint.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::detail {
@@ -34,11 +33,7 @@ std::shared_ptr<const PlanState> one_call_plan(std::string_view name, Element in
                                                const std::function<core::Description()>& describe) {
   Settings settings = dispatch::read_settings(options);
   settings.memory = core::enumerator(code(samples.memory), Memory::device, "the signal's memory");
-  Fingerprint details(name, out, settings, work);
-  if (!details.is_whole()) return std::make_shared<const PlanState>(describe(), settings);
-  return plan::cached_plan(
-      {in.scalar, in.parts, out.parts, Direction::natural, 0, samples.count, details.take()},
-      [&] { return settings; }, describe);
+  return plan::one_call_plan(settings, describe, name, in, out, samples.count, work);
 }
 
 Arrays one_signal(const RawView& samples) { return {{Count(samples.count)}, {}, {}}; }

@@ -1,11 +1,12 @@
 #pragma once
 
 #include <boost/pfr.hpp>
+#include <crossfft/weights.hpp>
 #include <string>
 
 #include "dispatch/settings.hpp"
 
-namespace crossfft::spectral {
+namespace crossfft::plan {
 
 /// The bytes of all that a cached plan depends on. It goes through every field of a struct, so that
 /// a new one cannot be forgotten.
@@ -39,6 +40,8 @@ class Fingerprint {
     add(values.size());
     add_bytes(values.data(), values.size());
   }
+  void add(const Extents& extents) { add(static_cast<const Extents::vector&>(extents)); }
+  void add(const Weights& weights) { is_whole_ &= !weights; }
   void add(std::string_view name) { add(std::vector(name.begin(), name.end())); }
   void add(const Count& count) { add(core::Index{count}); }
   void add(const std::shared_ptr<const detail::PolicyState>& policy) { add(*policy); }
@@ -58,4 +61,4 @@ class Fingerprint {
   bool is_whole_ = true;
 };
 
-}  // namespace crossfft::spectral
+}  // namespace crossfft::plan
