@@ -72,6 +72,12 @@ crossfft = shared_library(
 crossfft_dep = declare_dependency(link_with: crossfft, include_directories: public_includes)
 meson.override_dependency('crossfft', crossfft_dep)
 
+# For libraries that are loaded into programs that may bring another C++ runtime.
+own_runtime = ['-static-libstdc++', '-static-libgcc']
+if not cpp.links('int start() { throw 0; }', args: own_runtime + ['-shared', '-fPIC'], name: 'a static C++ runtime')
+  own_runtime = []
+endif
+
 if has_fftw
   subdir('interop/fftw3')
   drop_in = shared_library(
@@ -109,6 +115,11 @@ if mpi.found()
   meson.override_dependency('crossfft-mpi', mpi_dep)
 endif
 
+has_python = get_option('wheel') or get_option('python') != ''
+if has_python
+  subdir('interop/python')
+endif
+
 # Neither library has a pkg-config file everywhere. The compiler is asked directly, since Meson keeps
 # a "no" from has_header even after the header is installed.
 builds = {}
@@ -144,4 +155,4 @@ summary({
   'CPU': 'simd, and ' + fftw_summary,
   'GPU': has_cuda ? 'cuFFT, CUDA ' + nvcc_release : 'none: no CUDA toolkit is used',
 }, section: 'Backends')
-summary({'MPI': mpi.found(), 'Command': has_command, 'Tests': builds['tests']}, section: 'Parts', bool_yn: true)
+summary({'MPI': mpi.found(), 'Python': has_python, 'Command': has_command, 'Tests': builds['tests']}, section: 'Parts', bool_yn: true)

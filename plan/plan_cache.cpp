@@ -22,8 +22,9 @@ void PlanCache::keep(const Key& key, const Found& found, Index bytes) {
     dropped.splice(dropped.end(), entries_, entry);
   };
   if (const auto place = places_.find(key); place != places_.end()) drop(place->second);
-  if (bytes > most_bytes) return;
-  while (entries_.size() >= most_entries || bytes_ + bytes > most_bytes) {
+  const Size most = limit();
+  if (most.plans == 0 || bytes > most.bytes) return;
+  while (std::ssize(entries_) >= most.plans || bytes_ + bytes > most.bytes) {
     drop(std::prev(entries_.end()));
   }
   entries_.push_front({key, found, bytes});
@@ -37,6 +38,17 @@ void PlanCache::clear() {
   places_.clear();
   dropped.swap(entries_);
   bytes_ = 0;
+}
+
+PlanCache::Size PlanCache::size() {
+  const std::lock_guard lock(mutex_);
+  return {std::ssize(entries_), bytes_};
+}
+
+void PlanCache::set_limit(Size most) {
+  most_plans_ = most.plans;
+  most_bytes_ = most.bytes;
+  clear();
 }
 
 bool now_repays_gpu(const PlanCache::Found& found) {

@@ -15,8 +15,9 @@ using core::Index;
 /// The plans of the one-call functions. The least recently used go first.
 class PlanCache {
  public:
-  static constexpr std::size_t most_entries = 64;
-  static constexpr Index most_bytes = 256 * core::MiB;
+  struct Size {
+    Index plans, bytes;
+  };
 
   /// A transform of one signal has the first fields, which need no allocation. Any other work has
   /// only `details`.
@@ -40,6 +41,11 @@ class PlanCache {
   void keep(const Key& key, const Found& found, Index bytes);
   void clear();
 
+  Size size();
+  static Size limit() { return {most_plans_, most_bytes_}; }
+  /// Also empties the cache.
+  void set_limit(Size most);
+
  private:
   struct Entry {
     Key key;
@@ -51,6 +57,9 @@ class PlanCache {
     std::size_t operator()(const Key& key) const { return boost::pfr::hash_fields(key); }
     bool operator()(const Key& a, const Key& b) const { return boost::pfr::eq_fields(a, b); }
   };
+
+  // Static, so that a forked child inherits them.
+  static inline std::atomic<Index> most_plans_{64}, most_bytes_{256 * core::MiB};
 
   std::mutex mutex_;
   std::list<Entry> entries_;

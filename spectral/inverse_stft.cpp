@@ -116,7 +116,7 @@ core::Description describe_inverse_stft(Element out, Arrays arrays, const Segmen
   const auto [count, first] =
       joined ? *joined : Joined{segments.count_some(samples), segments.margin()};
   const Problem transforms = segment_transforms(segments, out, true, channels, count);
-  check_invertible(segments);
+  if (!joined) check_invertible(segments);
   samples = std::min(samples, (count - 1) * hop + segments.length - first);
   core::Side source = core::input_side({out.scalar, Parts::interleaved},
                                        with_extents(arrays.shape, 1, {count, segments.bins(out)}),

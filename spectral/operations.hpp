@@ -39,7 +39,7 @@ void check_invertible(const Segments& segments);
 struct Joined {
   Index segments, first;
 };
-/// By default, those of a forward transform's signal.
+/// By default, those of a forward transform's signal. Who gives `joined` checks the settings too.
 core::Description describe_inverse_stft(Element out, Arrays arrays, const Segments& segments,
                                         std::optional<Joined> joined = {});
 

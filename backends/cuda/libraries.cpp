@@ -2,6 +2,7 @@
 
 #include <dlfcn.h>
 
+#include "backends/cuda/platform.hpp"
 #include "core/system/failure.hpp"
 
 namespace crossfft::cuda {
@@ -12,8 +13,15 @@ std::string Libraries::open() {
   if (driver == nullptr) return "the NVIDIA driver (libcuda.so.1) cannot be loaded";
 
   const std::string name = core::text("libcufft.so.", CUFFT_VER_MAJOR);
-  void* cufft = dlopen(name.c_str(), mode);
-  if (cufft == nullptr) cufft = dlopen(core::text(CROSSFFT_CUDA_LIBDIR "/", name).c_str(), mode);
+  // A copy that the program has loaded comes first.
+  void* cufft = dlopen(name.c_str(), mode | RTLD_NOLOAD);
+  const auto load = [&](const std::string& path) {
+    if (cufft == nullptr) cufft = dlopen(path.c_str(), mode);
+  };
+  for (const std::string& folder : library_folders()) load(core::text(folder, "/", name));
+  for (const char* folder : {"", CROSSFFT_CUDA_LIBDIR "/", "/usr/local/cuda/lib64/"}) {
+    load(folder + name);
+  }
   if (cufft == nullptr) {
     return name + " cannot be loaded; install cuFFT or add its folder to LD_LIBRARY_PATH";
   }

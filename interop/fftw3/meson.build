@@ -2,9 +2,3 @@ print_strings = executable('print-strings', 'print_strings.cpp', dependencies: f
 drop_in_sources = files('double.cpp', 'float.cpp', 'library.cpp', 'plans.cpp', 'real.cpp', 'request.cpp', 'settings.cpp', 'work.cpp')
 drop_in_sources += custom_target(output: 'strings.cpp', command: print_strings, capture: true)
 drop_in_exports = meson.current_source_dir() / 'exports.map'
-
-# Preloaded, the system's C++ runtime would take the place of a newer one that the program brings.
-own_runtime = ['-static-libstdc++', '-static-libgcc']
-if not cpp.links('int start() { throw 0; }', args: own_runtime + ['-shared', '-fPIC'], name: 'a static C++ runtime')
-  own_runtime = []
-endif
