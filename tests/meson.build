@@ -213,4 +213,8 @@ if mpi.found()
   subdir('mpi')
 endif
 
+if has_python
+  subdir('python')
+endif
+
 subdir('docs')

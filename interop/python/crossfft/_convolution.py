@@ -92,7 +92,12 @@ def _whole(a: Array, b: Array, axes: Shape, dtype: str, policy: Policy | None) -
 
 
 def fftconvolve(
-    in1: Any, in2: Any, mode: str = "full", axes: fft.Integers = None, *, policy: Policy | None = None
+    in1: Any,
+    in2: Any,
+    mode: str = "full",
+    axes: fft.Integers = None,
+    *,
+    policy: Policy | None = None,
 ) -> Array:
     """Convolves two arrays along `axes`, by default all. The other axes are broadcast.
 
@@ -127,7 +132,12 @@ def fftconvolve(
 
 
 def oaconvolve(
-    in1: Any, in2: Any, mode: str = "full", axes: fft.Integers = None, *, policy: Policy | None = None
+    in1: Any,
+    in2: Any,
+    mode: str = "full",
+    axes: fft.Integers = None,
+    *,
+    policy: Policy | None = None,
 ) -> Array:
     """The same as `fftconvolve`, which works in blocks wherever that is faster."""
     return fftconvolve(in1, in2, mode, axes, policy=policy)
@@ -189,7 +199,9 @@ def correlate(
     result = fftconvolve(a, b, mode, policy=policy)
     dtype = str(library.xp.result_type(a, b)).removeprefix("torch.")
     if library is NUMPY and not np.isfinite(result.flat[0]):
-        message = "Use of fft convolution on input with NAN or inf spreads them; use method='direct'"
+        message = (
+            "Use of fft convolution on input with NAN or inf spreads them; use method='direct'"
+        )
         warnings.warn(message, RuntimeWarning, stacklevel=2)
     if "int" in dtype or dtype == "bool":
         result = library.xp.round(result)

@@ -1,6 +1,5 @@
 """Plans that their user holds."""
 
-import math
 from collections.abc import Sequence
 from typing import Any, TypedDict, Unpack
 
@@ -19,11 +18,17 @@ from crossfft._arrays import (
     layout_of,
     overlap,
     packed,
-    promoted,
-    real_of,
 )
-from crossfft._libraries import HOST, NUMPY, Array, Shape, library_of
-from crossfft._options import Decision, Policy, check_choice, decision_of, member, options, threads_of
+from crossfft._libraries import HOST, NUMPY, Array, Shape
+from crossfft._options import (
+    Decision,
+    Policy,
+    check_choice,
+    decision_of,
+    member,
+    options,
+    threads_of,
+)
 from crossfft._problems import KINDS, norm_of, resolve_axes
 from crossfft._transforms import integers
 from crossfft.fft import Integers, Norm
@@ -136,7 +141,9 @@ class _Held:
         if layout.device not in (HOST, gpu := max(self._device, 0)):
             raise ValueError(f"x is on GPU {layout.device}, but the plan is for GPU {gpu}")
         if library.available(self.output_dtype) != self.output_dtype:
-            raise TypeError(f"the result is {self.output_dtype}, which {library.name} has turned off")
+            raise TypeError(
+                f"the result is {self.output_dtype}, which {library.name} has turned off"
+            )
         if (layout.dtype, layout.strides) != (self.input_dtype, ()):
             x = converted(x, self.input_dtype)
         if out is not None:

@@ -83,7 +83,9 @@ def resample(
     if domain == "freq" or (window is not None and is_complex(dtype)):
         dtype = complex_of(dtype)
         bins = readable(x, dtype) if domain == "freq" else fft.fft(x, policy=policy)
-        x = fft.ifft(bins if window is None else _times(bins, _gains(window, length)), policy=policy)
+        x = fft.ifft(
+            bins if window is None else _times(bins, _gains(window, length)), policy=policy
+        )
     elif window is not None:
         gains = _gains(window, length)
         folded = (gains + np.roll(gains[::-1], 1))[: length // 2 + 1] / 2

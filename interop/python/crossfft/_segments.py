@@ -50,7 +50,9 @@ def named_window(window: Window, length: int) -> _core.Window:
     try:
         from scipy.signal import get_window
     except ImportError as error:
-        raise ValueError(f"the window {window!r} needs SciPy; install it, or pass values") from error
+        raise ValueError(
+            f"the window {window!r} needs SciPy; install it, or pass values"
+        ) from error
     return _custom(get_window((name, *parameters) if parameters else name, length))
 
 
@@ -100,7 +102,9 @@ class Cut(NamedTuple):
     def frequencies(self, fs: float, is_one_sided: bool, like: Array) -> Array:
         n = self.points
         bins = library_of(like).arange(self.bins(is_one_sided), "float64", like)
-        return (bins if is_one_sided else (bins + n // 2) % n - n // 2) * (1 / (n * (1 / float(fs))))
+        return (bins if is_one_sided else (bins + n // 2) % n - n // 2) * (
+            1 / (n * (1 / float(fs)))
+        )
 
 
 def cut_of(
@@ -114,7 +118,7 @@ def cut_of(
 ) -> Cut:
     """`shortened` warns that segments shrink to a signal of `samples`, given both numbers."""
     if nperseg is not None and (nperseg := int(nperseg)) < 1:
-        raise ValueError(f"Parameter nperseg={nperseg} must be at least 1")
+        raise ValueError(f"Parameter nperseg={nperseg}, but nperseg must be a positive integer")
     if is_named(window):
         length = nperseg or 256
         if samples is not None and samples < length:
@@ -124,20 +128,23 @@ def cut_of(
     else:
         values = library_of(window).to_host(window)
         if values.ndim != 1 or np.iscomplexobj(values):
-            raise ValueError(f"window must be real and 1-D, but is {values.dtype} {values.shape}")
+            raise ValueError(f"window must be 1-D and real, but is {values.dtype} {values.shape}")
         length = len(values)
         if nperseg not in (None, length):
-            raise ValueError(f"window must have length of {nperseg}, as nperseg; it has {length}")
+            raise ValueError(
+                "value specified for nperseg is different from length of window: "
+                f"window must have length of {nperseg}, not {length}"
+            )
         if samples is not None and samples < length:
             raise ValueError(f"the window has {length} values, but the signal only {samples}")
         shape = _custom(values)
 
     points = length if nfft is None else int(nfft)
     if points < length:
-        raise ValueError(f"nfft must be greater than or equal to nperseg. {points} < {length}")
+        raise ValueError(f"nfft must be greater than or equal to nperseg: {points} < {length}")
     overlap = length // overlap_divisor if noverlap is None else int(noverlap)
     if overlap >= length:
-        raise ValueError(f"noverlap must be less than nperseg. {overlap} >= {length}")
+        raise ValueError(f"noverlap must be less than nperseg: {overlap} >= {length}")
     return Cut(shape, length, length - overlap, points)
 
 

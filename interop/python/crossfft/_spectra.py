@@ -78,7 +78,9 @@ def _estimate(
 
     x = signals[0]
     settings = cut.settings(fs, detrend, scaling, average)
-    plan = _core.welch(quantity, dtype, samples_of(x), settings, options(policy, layout_of(x).device))
+    plan = _core.welch(
+        quantity, dtype, samples_of(x), settings, options(policy, layout_of(x).device)
+    )
     bins = complex_of(dtype)
     values = compute(plan, bins if quantity is _core.Quantity.csd else real_of(bins), *signals)
     return cut.frequencies(fs, not is_complex(dtype), x), move_axis(values, -1, axis)

@@ -193,10 +193,10 @@ def istft(
     """
     library, bins = adopt(Zxx)
     if bins.ndim < 2:
-        raise ValueError(f"Zxx has shape {tuple(bins.shape)}, but needs frequencies and times")
+        raise ValueError(f"Input stft must be at least 2d! Its shape is {tuple(bins.shape)}")
     time_axis, freq_axis = (axis_from_front(int(a), bins.ndim) for a in (time_axis, freq_axis))
     if time_axis == freq_axis:
-        raise ValueError(f"time_axis and freq_axis are both {time_axis}, but must differ")
+        raise ValueError(f"Must specify differing time and frequency axes! Both are {time_axis}")
     bins = library.xp.moveaxis(bins, (time_axis, freq_axis), (-2, -1))
     count, given = bins.shape[-2:]
 

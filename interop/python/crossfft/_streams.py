@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from crossfft import _core
-from crossfft._arrays import adopt, complex_of, dtype_of, is_complex, layout_of, real_of
+from crossfft._arrays import adopt, complex_of, dtype_of, is_complex, layout_of
 from crossfft._libraries import HOST, Array, Shape
 from crossfft._options import Decision, Policy, check_choice, decision_of, member, options
 from crossfft._plans import converted, floating_form, sample_type_of, taps_of
@@ -235,7 +235,9 @@ class ConvolverStream(_Converting):
         dtype, axes = sample_type_of(dtype), _channel_axes(channels)
         taps = taps_of(kernel, dtype)
         if taps.ndim == 0 or taps.shape[:-1] not in ((), axes):
-            raise ValueError(f"kernel has shape {taps.shape}, but there are {channels or 1} channels")
+            raise ValueError(
+                f"kernel has shape {taps.shape}, but there are {channels or 1} channels"
+            )
         settings = _core.Convolution(member(_core.Mode, "mode", mode), False, (), taps.ndim > 1)
         rest = (taps, settings, options(policy, HOST))
         stream = _core.Stream.convolver(dtype, dtype_of(taps), math.prod(axes), *rest)

@@ -68,7 +68,9 @@ def clear_cache() -> None:
 def set_cache_limit(plans: int = 128, bytes: int = 2 << 30) -> None:
     """Empties the cache, and bounds its plans and the CPU and GPU memory that they hold in all."""
     if min(index(plans), index(bytes)) < 0:
-        raise ValueError(f"the limits are {plans} plans and {bytes} bytes, but must not be negative")
+        raise ValueError(
+            f"the limits are {plans} plans and {bytes} bytes, but must not be negative"
+        )
     _core.set_cache_limit(plans, bytes)
 
 

@@ -50,7 +50,9 @@ def transform(
 ) -> Array:
     """Every line before the result costs a small transform a few per cent."""
     if plan is not None:
-        raise NotImplementedError("a precomputed plan cannot be passed; call a crossfft.Plan itself")
+        raise NotImplementedError(
+            "a precomputed plan cannot be passed; call a crossfft.Plan itself"
+        )
     if type(x) is np.ndarray:
         library = NUMPY
     else:

@@ -1,0 +1,15 @@
+with_package = settings + {
+  'PYTHONPATH': meson.project_build_root() / 'interop/python',
+  'PYTHONDONTWRITEBYTECODE': '1',
+}
+in_python = {'depends': python_package, 'env': with_package, 'timeout': 900}
+pytest = ['-m', 'pytest', '-p', 'no:terminal', '-p', 'no:cacheprovider', '-s', meson.current_source_dir()]
+
+test('python', python, args: pytest + ['-m', 'not gpu'], protocol: 'tap', suite: 'python', kwargs: in_python)
+test(
+  'python-gpu', python, args: pytest + ['-m', 'gpu'],
+  protocol: 'tap', suite: ['python', 'gpu'], is_parallel: false, kwargs: in_python,
+)
+foreach module : ['fft', 'signal']
+  test('scipy-' + module + '-suite', python, args: [files('scipy_suite.py'), module], suite: ['python', 'slow'], kwargs: in_python)
+endforeach
