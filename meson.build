@@ -115,7 +115,8 @@ if mpi.found()
   meson.override_dependency('crossfft-mpi', mpi_dep)
 endif
 
-has_python = get_option('wheel') or get_option('python') != ''
+# A sanitized library needs its runtime in the interpreter too.
+has_python = get_option('wheel') or (get_option('python') != '' and get_option('b_sanitize') == 'none')
 if has_python
   subdir('interop/python')
 endif

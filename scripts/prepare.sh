@@ -54,22 +54,31 @@ install_dependencies() {
   say "going on without libsndfile (WAV files) or Cairo (plots), which could not be installed"
 }
 
-# Sets CROSSFFT_TEST_PYTHON, if it is unset, to a Python with SciPy. Debian 12's SciPy would replace
-# the Boost that crossfft needs, so it comes from PyPI.
-find_scipy() {
+# Usage: can_test_package PYTHON
+can_test_package() {
+  "$1" -c 'import hypothesis, nanobind, os, pytest, scipy, sys, sysconfig
+sys.exit(sys.version_info < (3, 11) or not os.path.exists(sysconfig.get_path("include") + "/Python.h"))' 2>/dev/null
+}
+
+# Sets CROSSFFT_TEST_PYTHON, if it is unset, to a Python with SciPy, nanobind and pytest. Debian 12's
+# SciPy would replace the Boost that crossfft needs, so they come from PyPI.
+find_python() {
   [[ -z ${CROSSFFT_TEST_PYTHON:-} ]] || return 0
   local venv=$project/.cache/scipy
   for CROSSFFT_TEST_PYTHON in "$venv/bin/python3" python3; do
     export CROSSFFT_TEST_PYTHON
-    if "$CROSSFFT_TEST_PYTHON" -c 'import scipy' 2>/dev/null; then return; fi
+    if can_test_package "$CROSSFFT_TEST_PYTHON"; then return; fi
   done
-  say "installing SciPy in $venv"
+  say "installing SciPy, nanobind and pytest in $venv"
+  local headers
+  headers=$(python3 -c 'import sysconfig; print(sysconfig.get_path("include"))')/Python.h
   if { python3 -c 'import ensurepip' 2>/dev/null || install_missing python3-venv:absent; } &&
-    python3 -m venv --clear "$venv" >&2 &&
-    "$venv/bin/python3" -m pip install -q --disable-pip-version-check --no-compile --retries 1 --only-binary :all: scipy >&2; then
+    install_missing "python3-dev:$headers" && python3 -m venv --clear "$venv" >&2 &&
+    "$venv/bin/python3" -m pip install -q --disable-pip-version-check --no-compile --retries 1 --only-binary :all: \
+      scipy nanobind pytest hypothesis >&2; then
     CROSSFFT_TEST_PYTHON=$venv/bin/python3
   else
-    say "going on without the comparisons with SciPy, which could not be installed"
+    say "going on without the tests that need them, since they could not be installed"
   fi
 }
 

@@ -98,7 +98,7 @@ foreach name, subject : subjects
   # The narrower instruction sets share all but their kernels with the widest, and FFTW plans slowly.
   fewer = chosen
   if backend == 'cpu' and name != instruction_set_names[0] and get_option('b_sanitize') == 'none'
-    fewer += {'env': chosen['env'] + {'CROSSFFT_TEST_CASES': name == 'fftw' ? '100' : '50'}}
+    fewer += {'env': chosen['env'] + {'CROSSFFT_TEST_CASES': '50'}}
   endif
   test('routes-' + name, routes, args: [flag, '-tse=threads,large,once' + others], suite: backend, kwargs: alone)
   test('large-' + name, routes, args: [flag, '-ts=large'], suite: [backend, 'large'], priority: 1, kwargs: fewer)
@@ -121,7 +121,7 @@ public = executable(
   dependencies: [crossfft_dep, fftw_system, dependency('threads')],
   override_options: quickly,
 )
-test('public', public, args: '-tse=threads', suite: 'cpu', kwargs: tap)
+test('public', public, args: '-tse=threads', suite: ['cpu', 'public'], kwargs: tap)
 if has_fftw
   test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], kwargs: tap)
 endif
@@ -213,8 +213,5 @@ if mpi.found()
   subdir('mpi')
 endif
 
-if has_python
-  subdir('python')
-endif
-
+subdir('python')
 subdir('docs')

@@ -1,3 +1,8 @@
+if not has_python
+  test('python', find_program('sh'), args: ['-c', 'echo "1..0 # SKIP the package is not built"'], protocol: 'tap', suite: 'python')
+  subdir_done()
+endif
+
 with_package = settings + {
   'PYTHONPATH': meson.project_build_root() / 'interop/python',
   'PYTHONDONTWRITEBYTECODE': '1',

@@ -5,8 +5,8 @@ import warnings
 
 import numpy as np
 
-CASES = int(os.environ.get("CROSSFFT_TEST_CASES", 250))
-SEED = int(os.environ.get("CROSSFFT_TEST_SEED", 1))
+CASES = int(os.environ.get("CROSSFFT_TEST_CASES", "250"))
+SEED = int(os.environ.get("CROSSFFT_TEST_SEED", "1"))
 
 
 def noise(shape, dtype="float64", seed=0):

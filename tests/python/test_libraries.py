@@ -112,7 +112,7 @@ def test_lazy_conjugates_and_short_floats(torch_place):
 
 def test_jax_is_refused_while_it_traces_and_followed_without_doubles(jax_place):
     jax, x = jax_place.module, jax_place.put(np.arange(8, dtype="i4"))
-    with pytest.raises(ValueError, match="traced"):
+    with pytest.raises(TypeError, match="traced"):
         jax.jit(crossfft.fft.fft)(x)
     assert crossfft.fft.fft(x).dtype == "complex128"
     jax.config.update("jax_enable_x64", False)

@@ -17,9 +17,8 @@ def run(program, **environment):
     """What a new interpreter prints. It must end well, and say nothing on stderr."""
     source = "import os, sys, numpy as np, crossfft\n" + textwrap.dedent(program)
     command = [sys.executable, "-W", "ignore::DeprecationWarning", "-c", source]
-    done = subprocess.run(
-        command, capture_output=True, text=True, timeout=120, env=os.environ | environment
-    )
+    options = {"capture_output": True, "text": True, "timeout": 120}
+    done = subprocess.run(command, check=False, env=os.environ | environment, **options)
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout
 

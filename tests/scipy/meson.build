@@ -6,5 +6,5 @@ scipy_tests = executable(
   override_options: quickly,
 )
 foreach backend : ['cpu', 'gpu']
-  test('scipy-' + backend, scipy_tests, suite: backend, kwargs: tap + {'env': settings + {'CROSSFFT_POLICY': backend}})
+  test('scipy-' + backend, scipy_tests, suite: [backend, 'slow'], kwargs: tap + {'env': settings + {'CROSSFFT_POLICY': backend}})
 endforeach

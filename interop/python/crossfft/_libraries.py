@@ -218,7 +218,7 @@ class Jax(Library):
 
     def adopt(self, x: Any) -> Array:
         if isinstance(x, self._jax.core.Tracer):
-            raise ValueError(
+            raise TypeError(
                 "the array is being traced by jit, grad or vmap, which crossfft cannot follow; "
                 "call it outside them, or use jax.numpy.fft"
             )

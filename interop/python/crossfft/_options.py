@@ -42,7 +42,8 @@ class Decision:
 
 
 def decision_of(fields: dict[str, Any]) -> Decision:
-    return Decision(**fields | {"candidates": tuple(Candidate(*c) for c in fields["candidates"])})
+    fields["candidates"] = tuple(Candidate(*candidate) for candidate in fields["candidates"])
+    return Decision(**fields)
 
 
 def check_choice(argument: str, value: object, choices: tuple[object, ...]) -> None:

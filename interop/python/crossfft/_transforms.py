@@ -76,9 +76,9 @@ def _solve(p: Problem, library: Library, x: Array, overwrite: bool, out: Array) 
         return library.zeros(p.out_shape, p.allocated_dtype, x)
     if p.has_too_many_axes:
         return _axis_by_axis(p, x)
-    if p.name == "fft" and not is_complex(p.layout.dtype):
-        if library is NUMPY and x.size >= _LEAST_MIRRORED:
-            return _mirrored(p, x)
+    is_real = not is_complex(p.layout.dtype)
+    if p.name == "fft" and is_real and library is NUMPY and x.size >= _LEAST_MIRRORED:
+        return _mirrored(p, x)
     if p.plan is None:
         x, overwrite = library.packed(x, p.in_dtype), True
         rest = (p.lengths, p.axes, p.norm, p.workers, p.policy)

@@ -23,6 +23,7 @@ python_package = [python.extension_module(
   link_with: [internals, nanobind],
   subdir: 'crossfft',
   install: get_option('wheel'),
+  install_tag: 'python-runtime',
   kwargs: extension,
 )]
 if get_option('wheel')
