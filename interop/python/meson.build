@@ -4,19 +4,21 @@ nanobind_headers = declare_dependency(
   compile_args: ['-isystem', nanobind_root / 'include', '-isystem', nanobind_root / 'ext/robin_map/include'],
   dependencies: python.dependency().as_system(),
 )
+# -O3 would take twice as long here, and gain nothing.
+lightly = get_option('optimization') == '3' ? ['optimization=2'] : []
 nanobind = static_library(
   'nanobind', nanobind_root / 'src/nb_combined.cpp',
   cpp_args: ['-w', '-fno-strict-aliasing', '-DNDEBUG', '-DNB_COMPACT_ASSERTIONS'],
   dependencies: nanobind_headers,
   gnu_symbol_visibility: 'hidden',
-  override_options: ['unity=off', 'optimization=1'],
+  override_options: lightly + 'unity=off',
   pic: true,
 )
 bindings = static_library(
   'bindings', 'arrays.cpp', 'gil.c', 'module.cpp', 'plans.cpp', 'settings.cpp', 'streams.cpp',
   cpp_args: [version_define, '-DCROSSFFT_CUDA_RELEASE="@0@"'.format(has_cuda ? nvcc_release.split('.')[0] : '')],
   dependencies: [dependencies, nanobind_headers],
-  override_options: ['optimization=1'],
+  override_options: lightly,
   kwargs: internal_code,
 )
 # The module holds the whole library, and shows none of it to another copy in the process.

@@ -1,4 +1,7 @@
 // Plans: held, or from the cache of the one-call functions.
+#include <sys/mman.h>
+
+#include "core/system/thread_pool.hpp"
 #include "interop/python/arrays.hpp"
 #include "plan/plan_cache.hpp"
 #include "plan/weighted/describe.hpp"
@@ -18,12 +21,33 @@ dispatch::Settings settings_of(const Options& options) {
   return dispatch::read_settings(detail::record(options));
 }
 
-void run(const PlanState& plan, const Array& x, const Array* y, const Array& out, Queue queue) {
+/// A large new array has no pages yet. Threads that copy a chunk into it would all wait for the
+/// kernel to clear the same huge page, so each first asks for pages of its own.
+void populate(const Array& out, int threads) {
+  constexpr std::uintptr_t part = 2 * core::MiB;
+  const std::uintptr_t first = (out.address() + part - 1) / part;
+  const std::uintptr_t end = (out.address() + out.bytes()) / part;
+  core::parallel_for(static_cast<Index>(end - first), threads, [&](Index i) {
+    // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel wants whole pages
+    madvise(reinterpret_cast<void*>((first + i) * part), part, MADV_POPULATE_WRITE);
+  });
+}
+
+void run_on_arrays(const PlanState& plan, const Array& x, const Array* y, const Array& out,
+                   Queue queue) {
   const core::Description& d = plan.description();
   // NOLINTNEXTLINE(performance-no-int-to-ptr): array libraries give their streams as integers
   const Stream stream{reinterpret_cast<void*>(queue.value_or(0))};
-  plan.run({x.view(d.in.element), y != nullptr ? y->view(d.in.element) : detail::RawView{}},
-           {out.view(d.out.element)}, queue ? &stream : nullptr);
+  const detail::Operand in{x.view(d.in.element),
+                           y != nullptr ? y->view(d.in.element) : detail::RawView{}};
+  const detail::Operand result{out.view(d.out.element)};
+  constexpr Index least_new_bytes = 32 * core::MiB;  // below that, malloc reuses its memory
+  if (out.bytes() >= least_new_bytes && result.re.memory == Memory::host && !d.transform.in_place &&
+      d.out.layout().is_packed()) {
+    const int threads = plan.route_for(in, result).shown.threads;
+    if (threads > 1) populate(out, threads);
+  }
+  plan.run(in, result, queue ? &stream : nullptr);
 }
 
 void run_plan(const PlanHandle& plan, nb::handle x, nb::handle out, Queue queue, nb::handle y) {
@@ -32,7 +56,7 @@ void run_plan(const PlanHandle& plan, nb::handle x, nb::handle out, Queue queue,
   std::optional<Array> second;
   if (!y.is_none()) second.emplace(y);
   const WithoutGil released;
-  run(plan.state(), source, second ? &*second : nullptr, target, queue);
+  run_on_arrays(plan.state(), source, second ? &*second : nullptr, target, queue);
 }
 
 /// A transform whose key in the cache is made once, since that takes longer than a small one runs.
@@ -48,14 +72,14 @@ class CachedTransform {
                      .take()} {}
 
   /// It is called as a plan is, whose last argument it has no use for.
-  void run_on(nb::handle x, nb::handle out, Queue queue, nb::handle /*y*/) const {
+  void run(nb::handle x, nb::handle out, Queue queue, nb::handle /*y*/) const {
     const Array source(x);
     const Array target(out, Array::Access::write);
     const WithoutGil released;
     const auto found = plan::cached_plan(
         key_, [&] { return settings_; },
         [&] { return core::validate(in_, out_, transform_, settings_.may_overwrite_input); });
-    run(*found, source, nullptr, target, queue);
+    run_on_arrays(*found, source, nullptr, target, queue);
   }
 
  private:
@@ -82,7 +106,7 @@ void bind_cached(nb::module_& module) {
   using namespace spectral;
   nb::class_<CachedTransform>(module, "CachedTransform")
       .def(nb::init<Element, Element, Transform, const Options&>())
-      .def("__call__", &CachedTransform::run_on, "x"_a, "out"_a, "stream"_a.none(), "y"_a.none());
+      .def("run", &CachedTransform::run, "x"_a, "out"_a, "stream"_a.none(), "y"_a.none());
 
   nb::class_<Arrays>(module, "Samples").def("__init__", [](Arrays* self, Dims shape, Dims strides) {
     new (self) Arrays{std::move(shape), std::move(strides), {}};
@@ -141,7 +165,7 @@ void bind_held(nb::module_& module) {
 
 void bind_plans(nb::module_& module) {
   nb::class_<PlanHandle>(module, "Plan")
-      .def("__call__", run_plan, "x"_a, "out"_a, "stream"_a.none(), "y"_a.none())
+      .def("run", run_plan, "x"_a, "out"_a, "stream"_a.none(), "y"_a.none())
       .def_prop_ro("input_shape", [](const PlanHandle& self) -> Dims { return self.input_shape(); })
       .def_prop_ro("output_shape",
                    [](const PlanHandle& self) -> Dims { return self.output_shape(); })

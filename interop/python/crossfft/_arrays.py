@@ -104,7 +104,7 @@ def samples_of(x: Array) -> _core.Samples:
 def compute(plan: _core.Plan, dtype: str, x: Array, y: Array = None) -> Array:
     library = library_of(x)
     out = library.empty(plan.output_shape, library.dtype(dtype), x)
-    library.run(plan, x, out, y)
+    library.run(plan.run, x, out, y)
     return out
 
 

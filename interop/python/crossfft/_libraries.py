@@ -12,6 +12,7 @@ from crossfft import _core
 Array: TypeAlias = Any
 Shape: TypeAlias = tuple[int, ...]
 Runnable: TypeAlias = Callable[..., None]
+Call: TypeAlias = Callable[[Array], Array]
 
 HOST = -1
 
@@ -23,11 +24,15 @@ class Layout(NamedTuple):
     device: int  # a GPU's number, or HOST
 
 
+def _packed_strides(shape: Shape) -> Shape:
+    return tuple(math.prod(shape[axis + 1 :]) for axis in range(len(shape)))
+
+
 def _strides_in_elements(shape: Shape, strides: Sequence[int], size: int) -> Shape | None:
     used = [stride if extent > 1 else 0 for extent, stride in zip(shape, strides, strict=True)]
     if size == 0 or any(stride < 0 or stride % size for stride in used):
         return None
-    packed = [math.prod(shape[i + 1 :]) * size * (extent > 1) for i, extent in enumerate(shape)]
+    packed = [s * size * (n > 1) for n, s in zip(shape, _packed_strides(shape), strict=True)]
     return () if used == packed else tuple(stride // size for stride in used)
 
 
@@ -35,6 +40,7 @@ class Library:
     """NumPy, from which the others differ."""
 
     name = "NumPy"
+    is_mutable = True
 
     def __init__(self, xp: Any) -> None:
         self.xp = xp
@@ -73,6 +79,17 @@ class Library:
     def run(self, plan: Runnable, x: Array, out: Array, y: Array = None) -> None:
         plan(x, out, None, y)
 
+    def bind(self, plan: Runnable, shape: Shape, dtype: str, device: int) -> Call:
+        """`run` to a new array, with all looked up that can be: a small transform takes less time."""
+        empty, element = np.empty, np.dtype(dtype)
+
+        def call(x: Array) -> Array:
+            out = empty(shape, element)
+            plan(x, out, None, None)
+            return out
+
+        return call
+
     def empty(self, shape: Sequence[int], dtype: Any, like: Array) -> Array:
         """An array on the device of `like`."""
         return np.empty(shape, dtype)
@@ -103,7 +120,7 @@ class CuPy(Library):
         return x
 
     def signature(self, x: Array) -> Hashable:
-        return x.dtype, x.shape, x.strides, x.device.id
+        return x.dtype, x.shape, x.strides, x.data.device_id
 
     def layout(self, signature: Any) -> Layout:
         dtype, shape, strides, device = signature
@@ -119,6 +136,22 @@ class CuPy(Library):
     def run(self, plan: Runnable, x: Array, out: Array, y: Array = None) -> None:
         stream = self.xp.cuda.get_current_stream(x.device.id).ptr
         plan(self.export(x), self.export(out), stream, None if y is None else self.export(y))
+
+    def bind(self, plan: Runnable, shape: Shape, dtype: str, device: int) -> Call:
+        empty, element, cuda = self.xp.ndarray, np.dtype(dtype), self.xp.cuda
+        current_device, current_stream = cuda.runtime.getDevice, cuda.get_current_stream
+
+        def call(x: Array) -> Array:
+            out = (
+                empty(shape, element)
+                if current_device() == device
+                else self.empty(shape, element, x)
+            )
+            stream = current_stream(device).ptr
+            plan(x.__dlpack__(stream=-1), out.__dlpack__(stream=-1), stream, None)
+            return out
+
+        return call
 
     def empty(self, shape: Sequence[int], dtype: Any, like: Array) -> Array:
         with like.device:
@@ -146,10 +179,12 @@ class PyTorch(Library):
     def __init__(self, xp: Any) -> None:
         super().__init__(xp)
         self._to_dlpack = xp.utils.dlpack.to_dlpack
-        self._unpack_dual = xp.autograd.forward_ad.unpack_dual
+        self._forward_mode = xp.autograd.forward_ad
 
     def adopt(self, x: Any) -> Array:
-        if x.requires_grad or self._unpack_dual(x).tangent is not None:
+        forward = self._forward_mode
+        is_dual = forward._current_level >= 0 and forward.unpack_dual(x).tangent is not None
+        if x.requires_grad or is_dual:
             raise ValueError(
                 "the tensor requires a gradient, which crossfft does not compute; "
                 "pass tensor.detach(), or use torch.fft"
@@ -184,11 +219,28 @@ class PyTorch(Library):
     def export(self, x: Array) -> object:
         return self._to_dlpack(x)
 
-    def run(self, plan: Runnable, x: Array, out: Array, y: Array = None) -> None:
+    def _streams(self, device: int) -> Any:
         # torch.cuda.current_stream takes longer than a small transform; Triton asks this way too.
-        stream = self.xp._C._cuda_getCurrentRawStream(x.get_device()) if x.is_cuda else None
-        export = self._to_dlpack
-        plan(export(x), export(out), stream, None if y is None else export(y))
+        return (lambda _: None) if device == HOST else self.xp._C._cuda_getCurrentRawStream
+
+    def run(self, plan: Runnable, x: Array, out: Array, y: Array = None) -> None:
+        export, device = self._to_dlpack, x.get_device()
+        plan(
+            export(x), export(out), self._streams(device)(device), None if y is None else export(y)
+        )
+
+    def bind(self, plan: Runnable, shape: Shape, dtype: str, device: int) -> Call:
+        export, current_stream = self._to_dlpack, self._streams(device)
+        place = self.xp.device("cpu") if device == HOST else self.xp.device("cuda", device)
+        # It has no overloads to choose among, and so is quicker than `empty`.
+        empty, element, strides = self.xp.empty_strided, self.dtype(dtype), _packed_strides(shape)
+
+        def call(x: Array) -> Array:
+            out = empty(shape, strides, dtype=element, device=place)
+            plan(export(x), export(out), current_stream(device), None)
+            return out
+
+        return call
 
     def empty(self, shape: Sequence[int], dtype: Any, like: Array) -> Array:
         return like.new_empty(shape, dtype=dtype)
@@ -211,6 +263,7 @@ class Jax(Library):
     """JAX shows no stream, so its arrays are waited for, and so is the result."""
 
     name = "JAX"
+    is_mutable = False
 
     def __init__(self, jax: Any) -> None:
         super().__init__(jax.numpy)
@@ -252,6 +305,13 @@ class Jax(Library):
 
     def run(self, plan: Runnable, x: Array, out: Array, y: Array = None) -> None:
         plan(self.export(x), self.export(out), None, None if y is None else self.export(y))
+
+    def bind(self, plan: Runnable, shape: Shape, dtype: str, device: int) -> Call:
+        def call(x: Array) -> Array:
+            self.run(plan, x, out := self.empty(shape, dtype, x))
+            return out
+
+        return call
 
     def zeros(self, shape: Sequence[int], dtype: Any, like: Array) -> Array:
         return self.xp.zeros(shape, dtype, device=like.device)

@@ -150,7 +150,7 @@ class _Held:
             check_out(out, self.output_shape, self.output_dtype, x)
         if out is None or layout_of(out).strides != () or overlap(x, out):
             return deliver(compute(self._plan, self.output_dtype, x), out)
-        library.run(self._plan, x, out)
+        library.run(self._plan.run, x, out)
         library.note_write(out)
         return out
 

@@ -1,16 +1,19 @@
 """From the arguments of a transform in `scipy.fft` to the library's plan for it."""
 
+import math
 from collections.abc import Hashable
-from dataclasses import dataclass
-from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import NamedTuple, TypeAlias
 
 from crossfft import _core
 from crossfft._arrays import axis_from_front, complex_of, floating, is_complex, real_of
-from crossfft._libraries import Layout, Library, Shape
+from crossfft._libraries import NUMPY, Array, Call, Layout, Library, Runnable, Shape
 from crossfft._options import options, threads_of
 
-MOST_AXES = 8
+_MOST_AXES = 8
+# From here on, mirroring half of the bins is quicker than making a real signal complex.
+_LEAST_MIRRORED = 1 << 14
 
 # An integer stands for the `n` or `axis` of a transform along one axis.
 Selection: TypeAlias = int | tuple[int, ...] | None
@@ -92,7 +95,7 @@ def resolve(name: str, shape: Shape, s: Selection, axes: Selection) -> tuple[Sha
     return axes, tuple(lengths)
 
 
-@dataclass(eq=False, slots=True)
+@dataclass(eq=False)
 class Problem:
     """A transform of arrays of one layout."""
 
@@ -106,8 +109,23 @@ class Problem:
     in_dtype: str
     out_dtype: str
     out_shape: Shape
-    allocated_dtype: Any  # `out_dtype` as the array library spells it
-    plan: _core.CachedTransform | None = None  # to a new array, if the input can be read as it is
+    is_mirrored: bool = False  # half of the bins are computed, and the rest copied
+    call: Call | None = None  # from the input to a new result, if one plan does that
+
+    @property
+    def is_readable(self) -> bool:
+        return self.layout.dtype == self.in_dtype and self.layout.strides is not None
+
+    @property
+    def fits_in_place(self) -> bool:
+        return self.layout[:3] == (self.out_dtype, self.out_shape, ())
+
+    @cached_property
+    def for_copy(self) -> "Problem":
+        """The same for a packed copy of the input, of the type that is transformed."""
+        return replace(
+            self, layout=self.layout._replace(dtype=self.in_dtype, strides=()), call=None
+        )
 
     @property
     def has_parts(self) -> bool:
@@ -116,7 +134,7 @@ class Problem:
 
     @property
     def has_too_many_axes(self) -> bool:
-        return len(self.layout.shape) + self.has_parts > MOST_AXES
+        return len(self.layout.shape) + self.has_parts > _MOST_AXES
 
 
 @lru_cache(1024)
@@ -141,14 +159,30 @@ def problem_of(
     out_shape = list(_with_lengths(layout.shape, axes, lengths))
     if name == "rfft":
         out_shape[axes[-1]] = lengths[-1] // 2 + 1
-    problem = Problem(
-        *(name, layout, axes, lengths, norm, workers, policy),
-        *(in_dtype, out_dtype, tuple(out_shape), library.dtype(out_dtype)),
-    )
-    is_readable = layout.dtype == in_dtype and layout.strides is not None
-    if is_readable and axes and all(layout.shape) and not problem.has_too_many_axes:
-        problem.plan = plan_for(problem, (), False, False)
-    return problem
+    sides = (in_dtype, out_dtype, tuple(out_shape))
+    p = Problem(name, layout, axes, lengths, norm, workers, policy, *sides)
+    is_real = name == "fft" and not is_complex(layout.dtype)
+    p.is_mirrored = is_real and library is NUMPY and math.prod(layout.shape) >= _LEAST_MIRRORED
+    if axes and all(layout.shape) and not (p.has_too_many_axes or p.is_mirrored):
+        p.call = _bound(p, library)
+    return p
+
+
+def _bound(p: Problem, library: Library) -> Call:
+    result = (p.out_shape, p.out_dtype, p.layout.device)
+    if p.is_readable:
+        return library.bind(plan_for(p, (), False, False), *result)
+    if not (p.for_copy.fits_in_place and library.is_mutable):
+        from_copy = library.bind(plan_for(p.for_copy, (), False, library.is_mutable), *result)
+        return lambda x: from_copy(library.packed(x, p.in_dtype))
+    plan = plan_for(p.for_copy, (), True, True)
+
+    def in_copy(x: Array) -> Array:
+        x = library.packed(x, p.in_dtype)
+        library.run(plan, x, x)
+        return x
+
+    return in_copy
 
 
 def _with_lengths(shape: Shape, axes: Shape, lengths: Shape) -> Shape:
@@ -157,9 +191,7 @@ def _with_lengths(shape: Shape, axes: Shape, lengths: Shape) -> Shape:
 
 
 @lru_cache(1024)
-def plan_for(
-    p: Problem, out_strides: Shape, in_place: bool, may_overwrite: bool
-) -> _core.CachedTransform:
+def plan_for(p: Problem, out_strides: Shape, in_place: bool, may_overwrite: bool) -> Runnable:
     kind = KINDS[p.name]
     dtypes = (p.in_dtype, p.out_dtype)
     in_shape, in_strides = p.layout.shape, p.layout.strides or ()
@@ -182,4 +214,4 @@ def plan_for(
         in_shape=in_shape,
     )
     chosen = options(p.policy, p.layout.device, threads_of(p.workers), may_overwrite)
-    return _core.CachedTransform(*dtypes, transform, chosen)
+    return _core.CachedTransform(*dtypes, transform, chosen).run

@@ -14,16 +14,12 @@ from crossfft._arrays import (
     check_out,
     conjugate,
     deliver,
-    is_complex,
     layout_of,
     overlap,
     real_of,
 )
 from crossfft._libraries import NUMPY, Array, Library, Shape, library_of
 from crossfft._problems import KINDS, Problem, Selection, norm_of, plan_for, problem_of
-
-# From here on, mirroring half of the bins is quicker than making a real signal complex.
-_LEAST_MIRRORED = 1 << 14
 
 
 def integers(values: Any, argument: str) -> Shape | None:
@@ -48,7 +44,6 @@ def transform(
     out: Array,
     policy: str | None,
 ) -> Array:
-    """Every line before the result costs a small transform a few per cent."""
     if plan is not None:
         raise NotImplementedError(
             "a precomputed plan cannot be passed; call a crossfft.Plan itself"
@@ -59,11 +54,9 @@ def transform(
         library = library_of(x)
         x = library.adopt(x)
     p = problem_of(name, library, library.signature(x), s, axes, norm, workers, policy)
-    if p.plan is None or overwrite or out is not None:
+    if p.call is None or overwrite or out is not None:
         return deliver(_solve(p, library, x, overwrite, out), out)
-    result = library.empty(p.out_shape, p.allocated_dtype, x)
-    library.run(p.plan, x, result)
-    return result
+    return p.call(x)
 
 
 def _solve(p: Problem, library: Library, x: Array, overwrite: bool, out: Array) -> Array:
@@ -73,24 +66,20 @@ def _solve(p: Problem, library: Library, x: Array, overwrite: bool, out: Array) 
     if out is not None:
         check_out(out, p.out_shape, p.out_dtype, x)
     if not all(p.layout.shape):
-        return library.zeros(p.out_shape, p.allocated_dtype, x)
+        return library.zeros(p.out_shape, library.dtype(p.out_dtype), x)
     if p.has_too_many_axes:
         return _axis_by_axis(p, x)
-    is_real = not is_complex(p.layout.dtype)
-    if p.name == "fft" and is_real and library is NUMPY and x.size >= _LEAST_MIRRORED:
+    if p.is_mirrored:
         return _mirrored(p, x)
-    if p.plan is None:
-        x, overwrite = library.packed(x, p.in_dtype), True
-        rest = (p.lengths, p.axes, p.norm, p.workers, p.policy)
-        p = problem_of(p.name, library, library.signature(x), *rest)
+    if not p.is_readable:
+        p, x, overwrite = p.for_copy, library.packed(x, p.in_dtype), True
     overwrite = overwrite and library.is_writable(x)
 
-    fits_input = (p.in_dtype, p.layout.shape) == (p.out_dtype, p.out_shape)
-    if out is None and overwrite and fits_input and p.layout.strides == ():
+    if out is None and overwrite and p.fits_in_place:
         out = x
     strides = None if out is None else layout_of(out).strides
     if strides is None or (out is not x and overlap(x, out)):
-        out, strides = library.empty(p.out_shape, p.allocated_dtype, x), ()
+        out, strides = library.empty(p.out_shape, library.dtype(p.out_dtype), x), ()
     library.run(plan_for(p, strides, out is x, overwrite), x, out)
     library.note_write(out)
     if overwrite:
