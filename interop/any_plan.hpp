@@ -20,14 +20,12 @@ class AnyPlan : public detail::PlanHandle {
   AnyPlan() = default;
   AnyPlan(Element in, Element out, const Transform& transform, const Options& options)
       : PlanHandle(in, out, detail::record(transform), detail::record(options)) {}
+  explicit AnyPlan(PlanHandle handle) : PlanHandle(std::move(handle)) {}
 
   using PlanHandle::run;
   using PlanHandle::start;
 
   AnyPlan inverse() const { return AnyPlan(inverted()); }
-
- private:
-  explicit AnyPlan(PlanHandle handle) : PlanHandle(std::move(handle)) {}
 };
 
 /// `cf::decide` for such a plan.

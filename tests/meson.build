@@ -130,12 +130,7 @@ subdir('releases')
 subdir('scipy')
 subdir('simd')
 
-from_c = executable('test-c', 'c/interface.c', dependencies: [crossfft_dep, maths, dependency('threads')])
-test('c', from_c, suite: 'cpu', kwargs: tap)
-test(
-  'c-simulated', from_c, depends: simulated_library, suite: 'simulated',
-  kwargs: tap + {'env': settings + preloading + {'LD_PRELOAD': simulated_library.full_path()}},
-)
+subdir('c')
 
 process = executable(
   'test-process', 'public/process.cpp',

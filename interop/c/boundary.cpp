@@ -24,24 +24,8 @@ crossfft_status keep(crossfft_status status, const char* prefix, const char* mes
   return status;
 }
 
-/// `first_bytes` is its size in the first release.
-template <class Struct>
-Struct current(const Struct& given, std::size_t first_bytes, const std::string& name) {
-  constexpr std::size_t most_bytes = 4096;  // more is an uninitialised number
-  if (given.size < first_bytes || given.size % sizeof(std::size_t) != 0 ||
-      given.size > most_bytes) {
-    refuse(name, ".size is ", given.size, ", but must be sizeof(crossfft_", name, ")");
-  }
-  return core::upgraded(given, name);
-}
-
-detail::ListRecord list_from(const crossfft_list& list, const std::string& field) {
-  constexpr std::size_t most_entries = 64;
-  if (list.count > most_entries) {
-    refuse(field, " has ", list.count, " entries, but the rank is at most 8");
-  }
-  if (list.count > 0) required(list.values, (field + ".values").c_str());
-  return {list.values, list.count};
+const Weights* weights_from(const crossfft_weights* given) {
+  return given != nullptr ? &given->weights : nullptr;
 }
 
 Policy policy_from(const crossfft_options& o) {
@@ -95,6 +79,17 @@ Element element_from(crossfft_type type) {
   return {static_cast<Scalar>(place % 3), static_cast<Parts>(place / 3)};
 }
 
+crossfft_type type_of(Element element) {
+  return static_cast<crossfft_type>(CROSSFFT_REAL_F32 + code(element.scalar) +
+                                    3 * code(element.parts));
+}
+
+Element samples_from(crossfft_type type) {
+  const Element element = element_from(type);
+  if (element.parts == Parts::split) refuse("a type is split, which only a plain transform takes");
+  return element;
+}
+
 void check_types(Element in, Element out) {
   if (out.scalar == Scalar::i16) refuse("the output's type is int16, which only an input can be");
   if (in.scalar == Scalar::i16 && (out.scalar != Scalar::f32 || out.parts == Parts::real)) {
@@ -112,21 +107,45 @@ detail::Operand operand_from(const crossfft_view& view, Element element) {
     refuse("the real and imaginary parts of a split array lie in different kinds of memory");
   }
   if (view.imag != nullptr && element.parts != Parts::split) {
-    refuse("a view has an imag array, but its type is not split");
+    refuse("a view joins two arrays, but its type is not split and it is no pair of signals");
   }
   const Memory memory = memory_from(view.memory);
   return {{view.data, view.count, memory}, {view.imag, view.count, memory}};
+}
+
+detail::Operand pair_from(const crossfft_view& view, std::size_t least) {
+  if (view.memory == parts_disagree) {
+    refuse("x and y lie in different kinds of memory; give both in one");
+  }
+  if (view.imag == nullptr && least > 0) {
+    refuse("the plan reads two signals, but y is missing; give both, in C as a crossfft_pair");
+  }
+  if (view.count < least) {
+    refuse("x or y holds ", view.count, " elements, but the plan reads ", least, " of each");
+  }
+  return operand_from(view, {.parts = Parts::split});
+}
+
+detail::RawView array_from(const crossfft_view& view) { return operand_from(view, {}).re; }
+
+detail::ListRecord list_from(const crossfft_list& list, const std::string& field) {
+  constexpr std::size_t most_entries = 64;
+  if (list.count > most_entries) {
+    refuse(field, " has ", list.count, " entries, but the rank is at most 8");
+  }
+  if (list.count > 0) required(list.values, (field + ".values").c_str());
+  return {list.values, list.count};
 }
 
 Transform transform_from(const crossfft_transform* given) {
   const auto t =
       current(required(given, "transform"),
               offsetof(crossfft_transform, in_shape) + sizeof(crossfft_list), "transform");
-  return core::read_transform({sizeof(detail::TransformRecord), list_from(t.shape, "shape"),
-                               list_from(t.axes, "axes"), t.direction, t.norm,
-                               list_from(t.in_strides, "in_strides"),
-                               list_from(t.out_strides, "out_strides"), t.in_place, t.kind,
-                               list_from(t.in_shape, "in_shape")});
+  return core::read_transform(
+      {sizeof(detail::TransformRecord), list_from(t.shape, "shape"), list_from(t.axes, "axes"),
+       t.direction, t.norm, list_from(t.in_strides, "in_strides"),
+       list_from(t.out_strides, "out_strides"), t.in_place, t.kind,
+       list_from(t.in_shape, "in_shape"), weights_from(t.in_weights), weights_from(t.out_weights)});
 }
 
 Options options_from(const crossfft_options* given) {

@@ -49,6 +49,8 @@ crossfft_view crossfft_split(crossfft_view real, crossfft_view imag) {
           real.memory == imag.memory ? real.memory : parts_disagree, imag.data};
 }
 
+crossfft_view crossfft_pair(crossfft_view x, crossfft_view y) { return crossfft_split(x, y); }
+
 crossfft_status crossfft_buffer_create(crossfft_type type, size_t count, crossfft_memory memory,
                                        int device, crossfft_buffer** buffer) {
   return created(buffer, [&] {

@@ -1,1 +1,1 @@
-sources += files('boundary.cpp', 'memory.cpp', 'plans.cpp')
+sources += files('boundary.cpp', 'filters.cpp', 'memory.cpp', 'plans.cpp', 'settings.cpp', 'spectral.cpp', 'streams.cpp')

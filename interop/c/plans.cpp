@@ -1,14 +1,11 @@
 // Plans, tasks and decisions, for C.
-#include "interop/c/boundary.hpp"
+#include <crossfft/stft.hpp>
+
+#include "interop/c/results.hpp"
 
 using namespace crossfft;
 using namespace interop;
 using namespace interop::c;
-
-struct crossfft_plan {
-  Element in, out;
-  AnyPlan plan;
-};
 
 struct crossfft_task {
   Task task;
@@ -16,52 +13,21 @@ struct crossfft_task {
 
 namespace {
 
-/// A decision with all that it points to.
-class OwnedDecision : public crossfft_decision {
- public:
-  explicit OwnedDecision(Decision decision) : crossfft_decision{}, kept_(std::move(decision)) {
-    for (const Candidate& c : kept_.candidates) {
-      list_.push_back({detail::code(c.backend), c.route.c_str(), c.threads, c.chunk_bytes,
-                       c.gpu_share, c.seconds});
-    }
-    static_cast<crossfft_decision&>(*this) = {sizeof(crossfft_decision),
-                                              detail::code(kept_.backend),
-                                              kept_.route.c_str(),
-                                              kept_.reason.c_str(),
-                                              kept_.threads,
-                                              kept_.chunk_bytes,
-                                              kept_.gpu_share,
-                                              list_.data(),
-                                              list_.size(),
-                                              kept_.engine.c_str(),
-                                              kept_.gpu_start_seconds,
-                                              kept_.gpu_plan_seconds};
-  }
-
- private:
-  Decision kept_;
-  std::vector<crossfft_candidate> list_;
-};
-
-template <class Decide>
-crossfft_status decided(crossfft_decision** result, const Decide& decide) {
-  OwnedDecision* owned = nullptr;
-  const crossfft_status status = created(result != nullptr ? &owned : nullptr, decide);
-  if (result != nullptr) *result = owned;
-  return status;
-}
-
 crossfft_list list_of(const crossfft_plan* plan, const Extents& (AnyPlan::*member)() const) {
   if (plan == nullptr) return {};
   const Extents& list = (plan->plan.*member)();
   return {list.data(), list.size()};
 }
 
+detail::Operand input_of(const crossfft_plan& p, const crossfft_view& in) {
+  return p.job == Job::cross ? pair_from(in, p.plan.input_size()) : operand_from(in, p.in);
+}
+
 crossfft_status run(const crossfft_plan* plan, const crossfft_view& in, const crossfft_view& out,
                     const Stream* stream) {
   return guarded([&] {
     const crossfft_plan& p = required(plan, "plan");
-    p.plan.run(operand_from(in, p.in), operand_from(out, p.out), stream);
+    p.plan.run(input_of(p, in), operand_from(out, p.out), stream);
   });
 }
 
@@ -74,20 +40,32 @@ crossfft_status crossfft_plan_create(crossfft_type in, crossfft_type out,
     const Element from = element_from(in);
     const Element to = element_from(out);
     check_types(from, to);
-    return crossfft_plan{from, to, {from, to, transform_from(transform), options_from(options)}};
+    return crossfft_plan{
+        Job::transform, from, to, {from, to, transform_from(transform), options_from(options)}};
   });
 }
 
 crossfft_status crossfft_plan_inverse(const crossfft_plan* plan, crossfft_plan** inverse) {
   return created(inverse, [&] {
     const crossfft_plan& p = required(plan, "plan");
+    if (p.job == Job::stft && p.out.parts != Parts::real) {
+      return crossfft_plan{Job::inverse_stft, p.out, floating(p.in),
+                           AnyPlan(detail::inverse_of_stft(p.plan))};
+    }
+    if (p.job != Job::transform) refuse("only a transform or a complex STFT has an inverse");
     if (p.in.scalar == Scalar::i16) refuse("a plan from int16 has no inverse");
-    return crossfft_plan{p.out, p.in, p.plan.inverse()};
+    return crossfft_plan{Job::transform, p.out, p.in, p.plan.inverse()};
   });
 }
 
 void crossfft_plan_destroy(crossfft_plan* plan) { delete plan; }
 
+crossfft_type crossfft_input_type(const crossfft_plan* plan) {
+  return plan != nullptr ? type_of(plan->in) : 0;
+}
+crossfft_type crossfft_output_type(const crossfft_plan* plan) {
+  return plan != nullptr ? type_of(plan->out) : 0;
+}
 size_t crossfft_input_size(const crossfft_plan* plan) {
   return plan != nullptr ? plan->plan.input_size() : 0;
 }
@@ -125,7 +103,7 @@ crossfft_status crossfft_submit(const crossfft_plan* plan, crossfft_view in, cro
                                 crossfft_task** task) {
   return created(task, [&] {
     const crossfft_plan& p = required(plan, "plan");
-    return p.plan.start(operand_from(in, p.in), operand_from(out, p.out));
+    return p.plan.start(input_of(p, in), operand_from(out, p.out));
   });
 }
 
@@ -141,15 +119,15 @@ void crossfft_task_destroy(crossfft_task* task) { delete task; }
 
 crossfft_status crossfft_plan_decision(const crossfft_plan* plan, crossfft_memory memory,
                                        crossfft_decision** decision) {
-  return decided(decision,
-                 [&] { return required(plan, "plan").plan.decision(memory_from(memory)); });
+  return created_as<OwnedDecision>(
+      decision, [&] { return required(plan, "plan").plan.decision(memory_from(memory)); });
 }
 
 crossfft_status crossfft_decide(crossfft_type in, crossfft_type out,
                                 const crossfft_transform* transform,
                                 const crossfft_options* options, const crossfft_machine* machine,
                                 crossfft_decision** decision) {
-  return decided(decision, [&] {
+  return created_as<OwnedDecision>(decision, [&] {
     check_types(element_from(in), element_from(out));
     const auto described = machine != nullptr ? machine_from(*machine) : detail::MachineRecord{};
     return decide(element_from(in), element_from(out), transform_from(transform),

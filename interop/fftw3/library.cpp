@@ -142,12 +142,18 @@ crossfft_status with_transform(const Request& request, const Use& use) {
   const auto list = [](const std::vector<Index>& values) {
     return crossfft_list{values.data(), values.size()};
   };
-  const crossfft_transform transform{
-      sizeof(transform),  list(shape),
-      list(axes),         request.is_backward ? CROSSFFT_INVERSE : CROSSFFT_NATURAL,
-      CROSSFFT_NORM_NONE, list(in_strides),
-      list(out_strides),  request.in_place ? 1 : 0,
-      request.kind(),     {}};
+  const crossfft_transform transform{sizeof(transform),
+                                     list(shape),
+                                     list(axes),
+                                     request.is_backward ? CROSSFFT_INVERSE : CROSSFFT_NATURAL,
+                                     CROSSFFT_NORM_NONE,
+                                     list(in_strides),
+                                     list(out_strides),
+                                     request.in_place ? 1 : 0,
+                                     request.kind(),
+                                     {},
+                                     nullptr,
+                                     nullptr};
   return use(request.in_type(), request.out_type(), &transform);
 }
 

@@ -1,32 +1,8 @@
-/* The C interface, from C99. Prints TAP. */
-#include <math.h>
+/* Transforms, data, policies and errors. */
 #include <pthread.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
 
-#include <crossfft/crossfft.h>
-
-static int failed;
-static const char* skipped;
-
-#define CHECK(condition) check(condition, __LINE__)
-#define OK(call) CHECK((call) == CROSSFFT_OK)
-#define FAILS(status, words, call) CHECK((call) == (status) && strstr(crossfft_last_error(), words))
-#define REFUSED(words, call) FAILS(CROSSFFT_INVALID_ARGUMENT, words, call)
-
-static void check(int holds, int line) {
-  if (holds) return;
-  failed = 1;
-  printf("# line %d; the last error was: %s\n", line, crossfft_last_error());
-}
-
-static int near(const double* found, const double* expected, int count) {
-  for (int i = 0; i < count; ++i) {
-    if (!(fabs(found[i] - expected[i]) < 1e-12)) return 0;
-  }
-  return 1;
-}
+#include "tests/c/check.h"
 
 static const int64_t four = 4;
 static const crossfft_transform of_four = {.size = sizeof of_four, .shape = {&four, 1}};
@@ -124,11 +100,7 @@ static void buffers_on_the_gpu(void) {
   crossfft_decision* decision;
   double re[3];
   double im[3];
-  if (crossfft_gpu_count() == 0) {
-    skipped = crossfft_no_gpu_reason();
-    CHECK(strlen(skipped) > 0);
-    return;
-  }
+  if (lacks_gpu()) return;
   OK(crossfft_buffer_create(CROSSFFT_REAL_F64, 4, CROSSFFT_DEVICE, 0, &signal));
   OK(crossfft_buffer_create(CROSSFFT_SPLIT_F64, 3, CROSSFFT_DEVICE, 0, &spectrum));
   OK(crossfft_workspace_create(&workspace));
@@ -287,31 +259,15 @@ static void messages_by_thread(void) {
   CHECK(strstr(crossfft_last_error(), "fast is a null") != NULL);
 }
 
-int main(void) {
-  const struct {
-    void (*run)(void);
-    const char* name;
-  } tests[] = {
-      {strided_batch_and_inverse, "a strided batch gives its bins, and its inverse the signals"},
-      {every_field_of_a_transform, "every field of a transform has its meaning"},
-      {converter_samples, "int16 samples are taken at face value"},
-      {tasks, "a task outlives its plan and keeps its error"},
-      {buffers_on_the_gpu, "buffers, copies and plans work on the GPU"},
-      {policies, "each policy decides as in C++"},
-      {measured_candidates, "a measured decision lists its candidates"},
-      {structs_of_other_releases, "structs of older and newer releases are read by their size"},
-      {bad_arguments, "bad arguments get a status and a message"},
-      {messages_by_thread, "each thread has its own message"}};
-  const int count = sizeof tests / sizeof *tests;
-  int failures = 0;
-  printf("1..%d\n", count);
-  for (int i = 0; i < count; ++i) {
-    failed = 0;
-    skipped = NULL;
-    tests[i].run();
-    printf("%s %d - %s%s%s\n", failed ? "not ok" : "ok", i + 1, tests[i].name,
-           skipped ? " # SKIP " : "", skipped ? skipped : "");
-    failures += failed;
-  }
-  return failures > 0;
-}
+const test_case interface_tests[] = {
+    {strided_batch_and_inverse, "a strided batch gives its bins, and its inverse the signals"},
+    {every_field_of_a_transform, "every field of a transform has its meaning"},
+    {converter_samples, "int16 samples are taken at face value"},
+    {tasks, "a task outlives its plan and keeps its error"},
+    {buffers_on_the_gpu, "buffers, copies and plans work on the GPU"},
+    {policies, "each policy decides as in C++"},
+    {measured_candidates, "a measured decision lists its candidates"},
+    {structs_of_other_releases, "structs of older and newer releases are read by their size"},
+    {bad_arguments, "bad arguments get a status and a message"},
+    {messages_by_thread, "each thread has its own message"},
+    {NULL, NULL}};

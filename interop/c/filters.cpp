@@ -1,0 +1,93 @@
+// Weights and filters, for C.
+#include "core/problem/validate.hpp"
+#include "interop/c/boundary.hpp"
+
+using namespace crossfft;
+using namespace interop;
+using namespace interop::c;
+
+namespace {
+
+detail::Numbers factors_from(crossfft_type type, const crossfft_view& view) {
+  const Element element = samples_from(type);
+  if (element.scalar == Scalar::i16) refuse("the factors are int16, but must be F32 or F64");
+  if (view.count > 0) required(static_cast<const char*>(view.data), "the array of factors");
+  return {array_from(view), element};
+}
+
+template <class T>
+View<const T> typed_factors(crossfft_type type, const crossfft_view& view) {
+  const detail::RawView raw = factors_from(type, view).view;
+  return {static_cast<const T*>(raw.data), raw.count, raw.memory};
+}
+
+/// C++ takes each vector as an argument of its own.
+template <class T, class... Taken>
+Weights weights_per_axis(crossfft_type type, std::span<const crossfft_view> left,
+                         const Taken&... taken) {
+  if constexpr (sizeof...(Taken) < core::max_rank) {
+    if (!left.empty()) {
+      return weights_per_axis<T>(type, left.subspan(1), taken..., typed_factors<T>(type, left[0]));
+    }
+  }
+  return Weights::per_axis(taken...);
+}
+
+/// Calls `make` with a number of that type.
+template <class Make>
+Weights with_factor(crossfft_type type, const Make& make) {
+  const Element element = factors_from(type, {}).element;
+  const bool is_real = element.parts == Parts::real;
+  if (element.scalar == Scalar::f32) return is_real ? make(0.0F) : make(std::complex<float>());
+  return is_real ? make(0.0) : make(std::complex<double>());
+}
+
+}  // namespace
+
+crossfft_status crossfft_weights_per_axis(crossfft_type type, const crossfft_view* vectors,
+                                          size_t count, crossfft_weights** weights) {
+  return created(weights, [&] {
+    if (count < 1 || count > core::max_rank) {
+      refuse("count is ", count, ", but a transform has 1 to ", core::max_rank, " axes");
+    }
+    const std::span all(&required(vectors, "vectors"), count);
+    return with_factor(type, [&]<class T>(T) { return weights_per_axis<T>(type, all); });
+  });
+}
+
+crossfft_status crossfft_weights_array(crossfft_type type, crossfft_view values,
+                                       crossfft_weights** weights) {
+  return created(weights, [&] {
+    return with_factor(type,
+                       [&]<class T>(T) { return Weights::array(typed_factors<T>(type, values)); });
+  });
+}
+
+void crossfft_weights_destroy(crossfft_weights* weights) { delete weights; }
+
+crossfft_status crossfft_filter_create(crossfft_type in, const crossfft_transform* transform,
+                                       crossfft_type response_type, crossfft_view response,
+                                       const crossfft_options* options, crossfft_plan** plan) {
+  return created(plan, [&] {
+    const Element from = samples_from(in);
+    return crossfft_plan{
+        Job::filter, from, floating(from),
+        AnyPlan(detail::filter_plan(from, detail::record(transform_from(transform)),
+                                    factors_from(response_type, response),
+                                    detail::record(options_from(options))))};
+  });
+}
+
+crossfft_list crossfft_response_shape(const crossfft_plan* plan) {
+  if (plan == nullptr || plan->job != Job::filter) return {};
+  const Extents& shape = detail::response_shape(plan->plan);
+  return {shape.data(), shape.size()};
+}
+
+crossfft_status crossfft_set_response(crossfft_plan* plan, crossfft_type type,
+                                      crossfft_view response) {
+  return guarded([&] {
+    if (required(plan, "plan").job != Job::filter) refuse("only a filter has a response");
+    detail::set_response(plan->plan, factors_from(type, response));
+  });
+}
