@@ -1,10 +1,27 @@
 # What finds an installed tree. All of it is relative, so that the tree can be moved.
 install_subdir('../api/crossfft', install_dir: get_option('includedir'), exclude_files: mpi.found() ? [] : ['mpi.hpp'])
 
+# Compiled modules suit only one compiler, so Fortran programs get the source. Each part uses those before it.
+fortran_parts = []
+foreach part : [
+  'constants', 'structs', 'functions', 'outcomes', 'lists', 'views', 'buffers', 'settings', 'results', 'plans',
+  'transforms', 'spectral', 'streams', 'crossfft',
+]
+  fortran_parts += files('../interop/fortran' / part + '.f90.in')
+endforeach
+fortran_module = configure_file(
+  input: fortran_parts,
+  output: 'crossfft.f90',
+  command: [find_program('python3'), files('../interop/fortran/assemble.py'), '@INPUT@'],
+  capture: true,
+  install_dir: get_option('includedir') / 'crossfft',
+)
+
 pkgconfig = import('pkgconfig')
 pkgconfig.generate(
   libraries: crossfft,
   name: 'crossfft',
+  variables: 'fortran_module=${includedir}/crossfft/crossfft.f90',
   description: 'One plan/execute FFT interface for the CPU and the GPU',
 )
 if has_fftw
