@@ -1,6 +1,6 @@
 #!/bin/bash
 # Installs a build, moves the tree, and uses it from outside the checkout as a newcomer would.
-# Usage: CC=... CXX=... installed.sh BUILD_FOLDER pkg-config|cmake|contents
+# Usage: CC=... CXX=... installed.sh BUILD_FOLDER pkg-config|cmake|fortran|contents
 set -euo pipefail
 build=$(realpath "$1")
 tests=$(dirname "$(realpath "$0")")
@@ -13,7 +13,7 @@ meson install -C "$build" --no-rebuild --quiet --destdir "$root/staged"
 include=$(find staged -type d -name include)
 mv "${include%/include}" moved
 lib=$(dirname "$(find "$root/moved" -name libcrossfft.so)")
-cp "$tests"/consumer/* "$tests"/../examples/{spaced_signals.cpp,tones_in_c.c,poisson_solver.cpp} .
+cp "$tests"/consumer/* "$tests"/../examples/{spaced_signals.cpp,tones_in_c.c,poisson_solver.cpp,flow_in_fortran.f90} .
 
 fail() {
   echo "$*"
@@ -52,6 +52,19 @@ through_cmake() {
     cmake --build "$folder"
     ctest --test-dir "$folder" --no-tests=error --output-on-failure
   done
+}
+
+from_fortran() {
+  local flags
+  export PKG_CONFIG_PATH=$lib/pkgconfig
+  read -ra flags < <(pkg-config --libs crossfft)
+  gfortran "$(pkg-config --variable=fortran_module crossfft)" flow_in_fortran.f90 "${flags[@]}"
+  LD_LIBRARY_PATH=$lib ./a.out
+  rm ./*.mod # which would stand in for CMake's own
+  command -v cmake >/dev/null || exit 77
+  FC=gfortran cmake -B fortran -DCMAKE_PREFIX_PATH="$root/moved" -DLANGUAGES=Fortran -DCOMPONENTS=fortran
+  cmake --build fortran
+  ctest --test-dir fortran --no-tests=error --output-on-failure
 }
 
 exported() { nm --dynamic --defined-only --demangle --just-symbols "$1" | sort; }
@@ -110,5 +123,6 @@ check_contents() {
 case $2 in
   pkg-config) through_pkg_config ;;
   cmake) through_cmake ;;
+  fortran) from_fortran ;;
   contents) check_contents ;;
 esac

@@ -131,6 +131,7 @@ subdir('scipy')
 subdir('simd')
 
 subdir('c')
+subdir('fortran')
 
 process = executable(
   'test-process', 'public/process.cpp',
