@@ -18,12 +18,15 @@ DERIVED_CLASS = re.compile(
     r"^class (\w+)\s*: public detail::(\w+)(.*) \{\n((?s:.*?))^\};", re.MULTILINE
 )
 # Members that are public only so that the library can reach them.
-PLUMBING = re.compile(r"^  (?:\S.*)?(?:\bdetail::\w+State>.*[{}]|\b(?:state|record)\(\) const.*)\n")
+PLUMBING = re.compile(
+    r"^  (?:\S.*)?(?:\bdetail::(?:\w+State>|ArrayRecord&).*[{}]|\b(?:state|record)\(\) const.*)\n"
+)
+# Overloads that exist only to give a compile error.
+ADVICE = re.compile(r"^ *CROSSFFT_ADVISE_\w+\([^;]*;\n", re.MULTILINE)
 # The names that the headers give to views, and the views that they stand for.
 VIEWS = {
-    r"\b(?:Read|ReadLater)<(\w+)>": r"View<const \1>",
-    r"\bWrite<(\w+)>": r"View<\1>",
-    r"\bLastingView<": "View<",
+    r"\b(?:Read|ReadLater)<": "View<const ",
+    r"\bWrite<": "View<",
 }
 
 
@@ -50,6 +53,7 @@ def public_view(header: str, headers: str) -> str:
         return f"class {name} {{\n{body} public:\n{inherited_members(base, arguments, headers)}}};"
 
     header = DERIVED_CLASS.sub(flattened, HIDDEN_NAMESPACE.sub("", header))
+    header = ADVICE.sub("", header)
     header = "".join(line for line in header.splitlines(True) if not PLUMBING.match(line))
     for alias, view in VIEWS.items():
         header = re.sub(alias, view, header)

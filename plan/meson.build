@@ -1,4 +1,7 @@
 sources += files(
+  'arrays/fit.cpp',
+  'arrays/given.cpp',
+  'arrays/match.cpp',
   'bins.cpp',
   'elementwise.cpp',
   'error.cpp',

@@ -80,4 +80,8 @@ auto envelope(const R& samples, const EnvelopeSettings& settings = {},
   return detail::analytic_once<detail::PrecisionOf<In>, In>(samples, settings, options);
 }
 
+CROSSFFT_ADVISE_ON_SIGNALS(hilbert(detail::Anything, const Options& = {}));
+CROSSFFT_ADVISE_ON_SIGNALS(envelope(detail::Anything, const EnvelopeSettings& = {},
+                                    const Options& = {}));
+
 }  // namespace crossfft

@@ -40,6 +40,26 @@ CROSSFFT_API void convolve_once(Element in, Element out, const RawView& samples,
                                 const KernelRecord& kernel, const OptionsRecord& options,
                                 const RawView& result);
 
+template <class In, class Out, class K>
+PlanHandle shaped_convolver_plan(const Samples& samples, K& kernel, ConvolverSettings settings,
+                                 const Options& options) {
+  if constexpr (passes<fault_as<K, const Out, false>()>()) {
+    const ArrayRecord given = array_record(kernel);
+    check_element(given, element_of<Out>, "kernel");
+    NdArray<Out> taps(shape_of_record(given));
+    copy_row_major(given, taps.data());
+    if (settings.kernel_shape.empty() && !taps.shape().empty()) {
+      settings.kernel_shape.assign(taps.shape().begin() + settings.per_channel, taps.shape().end());
+    } else if (!settings.per_channel) {
+      check_shape(given, settings.kernel_shape, "kernel");
+    }
+    return convolver_plan(element_of<In>, element_of<Out>, record(samples),
+                          record(View<const Out>(taps), settings), record(options));
+  } else {
+    return {};
+  }
+}
+
 /// Complex if either is, in the higher precision.
 template <class A, class B, class T = std::common_type_t<PrecisionOf<A>, PrecisionOf<B>>>
 using Product = std::conditional_t<Number<A> && Number<B>, T, std::complex<T>>;
@@ -86,6 +106,14 @@ class Convolver : public detail::SpectralPlan<In, Out> {
       : Convolver::SpectralPlan(detail::convolver_plan(
             detail::element_of<In>, detail::element_of<Out>, detail::record(samples),
             detail::record(kernel, settings), detail::record(options))) {}
+
+  /// The same for a kernel that is a shaped array, with any strides. Its shape is the default for
+  /// `kernel_shape`, less the first axis with `per_channel`.
+  template <detail::NeedsPacking K>
+  Convolver(const Samples& samples, K&& kernel, const ConvolverSettings& settings = {},
+            const Options& options = {})
+      : Convolver::SpectralPlan(
+            detail::shaped_convolver_plan<In, Out>(samples, kernel, settings, options)) {}
 };
 
 /// A `Convolver` along one axis, for a signal that comes in blocks. Each output comes with the last
@@ -119,5 +147,10 @@ auto correlate(const R& signal, const K& taps, Mode mode = Mode::full,
   return detail::convolve<detail::SampleOf<R>, detail::SampleOf<K>>(signal, taps, {mode, true},
                                                                     options);
 }
+
+CROSSFFT_ADVISE_ON_SIGNALS(convolve(detail::Anything, detail::Anything, Mode = {},
+                                    const Options& = {}));
+CROSSFFT_ADVISE_ON_SIGNALS(correlate(detail::Anything, detail::Anything, Mode = {},
+                                     const Options& = {}));
 
 }  // namespace crossfft

@@ -66,18 +66,19 @@ class PairPlan : public PlanHandle {
   PairPlan() = default;
 
   /// Returns when the result is there.
-  void execute(View<const In> x, View<const In> y, View<Out> out) const {
-    run({raw(x), raw(y)}, operand(out), nullptr);
+  void execute(Read<In> x, Read<In> y, Write<Out> out) const {
+    run(both(x, y), out.operand(*this, Role::output), nullptr);
   }
   /// Queues the work on `stream`. The plan and the data must outlive the work.
-  void execute(LastingView<const In> x, LastingView<const In> y, View<Out> out,
-               Stream stream) const {
-    run({raw<const In>(x), raw<const In>(y)}, operand(out), &stream);
+  void execute(ReadLater<In> x, ReadLater<In> y, Write<Out> out, Stream stream) const {
+    run(both(x, y), out.operand(*this, Role::output), &stream);
   }
   /// Starts the work and returns. The task keeps the plan alive; the data must outlive the task.
-  Task submit(LastingView<const In> x, LastingView<const In> y, View<Out> out) const {
-    return start({raw<const In>(x), raw<const In>(y)}, operand(out));
+  Task submit(ReadLater<In> x, ReadLater<In> y, Write<Out> out) const {
+    return start(both(x, y), out.operand(*this, Role::output));
   }
+
+  CROSSFFT_ADVISE_ON_CALLS(In, Out);
 
   Segmentation segmentation() const { return *segmentation_of(*this); }
 
@@ -86,6 +87,13 @@ class PairPlan : public PlanHandle {
            const Options& options)
       : PlanHandle(relation_plan(relation, element_of<In>, record(samples), record(settings),
                                  record(options))) {}
+
+ private:
+  template <class Argument>
+  Operand both(const Argument& x, const Argument& y) const {
+    return {x.checked(*this, Role::input, Piece::first),
+            y.checked(*this, Role::input, Piece::second)};
+  }
 };
 
 }  // namespace detail
@@ -173,5 +181,13 @@ SpectralEstimate<std::complex<double>> frequency_response(const X& x, const Y& y
                                                           const Options& options = {}) {
   return *detail::relate(detail::relation_of(estimator), x, y, settings, options);
 }
+
+CROSSFFT_ADVISE_ON_SIGNALS(csd(detail::Anything, detail::Anything, const WelchSettings& = {},
+                               const Options& = {}));
+CROSSFFT_ADVISE_ON_SIGNALS(coherence(detail::Anything, detail::Anything, const WelchSettings& = {},
+                                     const Options& = {}));
+CROSSFFT_ADVISE_ON_SIGNALS(frequency_response(detail::Anything, detail::Anything,
+                                              const WelchSettings& = {}, Estimator = {},
+                                              const Options& = {}));
 
 }  // namespace crossfft

@@ -1,6 +1,7 @@
 // One plan/execute FFT interface for the CPU and the GPU. Spectra are in <crossfft/spectral.hpp>.
 #pragma once
 
+#include <crossfft/arrays.hpp>
 #include <crossfft/bins.hpp>
 #include <crossfft/buffer.hpp>
 #include <crossfft/decision.hpp>
@@ -8,6 +9,7 @@
 #include <crossfft/elementwise.hpp>
 #include <crossfft/error.hpp>
 #include <crossfft/extents.hpp>
+#include <crossfft/fftn.hpp>
 #include <crossfft/filter.hpp>
 #include <crossfft/one_call.hpp>
 #include <crossfft/options.hpp>

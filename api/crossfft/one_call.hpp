@@ -2,6 +2,7 @@
 #pragma once
 
 #include <complex>
+#include <crossfft/detail/advice.hpp>
 #include <crossfft/detail/element.hpp>
 #include <crossfft/detail/export.hpp>
 #include <crossfft/transform.hpp>
@@ -82,5 +83,10 @@ std::vector<T> irfft(const R& x, Count n) {
 
 /// Releases the cached plans, and the CPU and GPU memory they hold.
 CROSSFFT_API void clear_plan_cache();
+
+CROSSFFT_ADVISE_ON_SIGNALS(fft(detail::Anything));
+CROSSFFT_ADVISE_ON_SIGNALS(ifft(detail::Anything));
+CROSSFFT_ADVISE_ON_SIGNALS(rfft(detail::Anything));
+CROSSFFT_ADVISE_ON_SIGNALS(irfft(detail::Anything, Count));
 
 }  // namespace crossfft

@@ -33,4 +33,6 @@ auto resample(const R& samples, Count length, const Options& options = {}) {
   return result;
 }
 
+CROSSFFT_ADVISE_ON_SIGNALS(resample(detail::Anything, Count, const Options& = {}));
+
 }  // namespace crossfft

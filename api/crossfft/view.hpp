@@ -56,9 +56,30 @@ inline constexpr bool knows_memory<Buffer<T>> = true;
 template <class T>
 inline constexpr bool knows_memory<Pinned<T>> = true;
 
+template <class P>
+concept Pointer = std::is_pointer_v<P>;
+
+template <class A>
+concept HasData = requires(A& a) {
+  { a.data() } -> Pointer;
+};
+
+/// Eigen's expressions lack one of these members or the other.
+template <class A>
+concept EigenLike = HasData<A> && requires(A& a) {
+  a.rowStride();
+  a.colStride();
+};
+
+/// Eigen 3.4.0 does not mark the iterators of such a vector as contiguous.
+template <class R>
+concept PackedVector = EigenLike<R> &&
+                       static_cast<int>(std::remove_cvref_t<R>::InnerStrideAtCompileTime) == 1;
+
 // Having data() and size() is not enough: a row of a column-major matrix has both.
 template <class R>
-concept Contiguous = std::ranges::contiguous_range<R> && std::ranges::sized_range<R>;
+concept Contiguous = std::ranges::sized_range<R> &&
+    (std::ranges::contiguous_range<R> || PackedVector<R>);
 
 template <class R>
 using ElementOfRange = std::remove_reference_t<std::ranges::range_reference_t<R>>;
@@ -176,16 +197,6 @@ Numbers numbers(const R& range) {
 
 template <class R>
 concept Factors = Contiguous<R> && FloatingSample<std::remove_const_t<ElementOfRange<R>>>;
-
-/// A view for work that outlasts the call, which no owning temporary converts to.
-template <class T>
-struct LastingView : View<T> {
-  template <LastingRangeOf<T> R>
-  LastingView(R&& range)  // NOLINT(bugprone-forwarding-reference-overload): copies alike
-      : View<T>(range) {}
-};
-template <class T>
-inline constexpr bool knows_memory<LastingView<T>> = true;
 
 // The real part of each known spelling of a complex number.
 template <Real T>

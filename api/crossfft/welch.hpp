@@ -96,4 +96,6 @@ Spectrum welch(const R& samples, const WelchSettings& settings = {}, const Optio
                         detail::record(settings), detail::record(options));
 }
 
+CROSSFFT_ADVISE_ON_SIGNALS(welch(detail::Anything, const WelchSettings& = {}, const Options& = {}));
+
 }  // namespace crossfft

@@ -16,32 +16,6 @@ struct Operand {
   RawView im{};
 };
 
-template <template <class> class V, class T>
-struct SplitViews {
-  V<T> re;
-  V<T> im;
-};
-
-template <template <class> class V, class T>
-struct Argument {
-  using Read = V<const T>;
-  using Write = V<T>;
-};
-template <template <class> class V, class T>
-struct Argument<V, Split<T>> {
-  using Read = SplitViews<V, const T>;
-  using Write = SplitViews<V, T>;
-};
-
-template <class T>
-Operand operand(const View<T>& view) {
-  return {raw(view), {}};
-}
-template <template <class> class V, class T>
-Operand operand(const SplitViews<V, T>& views) {
-  return {raw<T>(views.re), raw<T>(views.im)};
-}
-
 class PlanState;
 
 /// A plan without its types.

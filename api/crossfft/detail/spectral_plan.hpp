@@ -61,15 +61,19 @@ class SpectralPlan : public PlanHandle {
   explicit SpectralPlan(PlanHandle handle) : PlanHandle(std::move(handle)) {}
 
   /// Returns when the result is there.
-  void execute(View<const In> in, View<Out> out) const { run(operand(in), operand(out), nullptr); }
+  void execute(Read<In> in, Write<Out> out) const {
+    run(in.operand(*this, Role::input), out.operand(*this, Role::output), nullptr);
+  }
   /// Queues the work on `stream`. The plan and the data must outlive the work.
-  void execute(LastingView<const In> in, View<Out> out, Stream stream) const {
-    run(operand(in), operand(out), &stream);
+  void execute(ReadLater<In> in, Write<Out> out, Stream stream) const {
+    run(in.operand(*this, Role::input), out.operand(*this, Role::output), &stream);
   }
   /// Starts the work and returns. The task keeps the plan alive; the data must outlive the task.
-  Task submit(LastingView<const In> in, View<Out> out) const {
-    return start(operand(in), operand(out));
+  Task submit(ReadLater<In> in, Write<Out> out) const {
+    return start(in.operand(*this, Role::input), out.operand(*this, Role::output));
   }
+
+  CROSSFFT_ADVISE_ON_CALLS(In, Out);
 };
 
 class StreamState;
