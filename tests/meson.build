@@ -126,6 +126,7 @@ if has_fftw
   test('threads-public', public, args: '-ts=threads', suite: ['cpu', 'threads'], kwargs: tap)
 endif
 
+subdir('arrays')
 subdir('releases')
 subdir('scipy')
 subdir('simd')

@@ -41,6 +41,21 @@ std::vector<double> one_call(const std::vector<double>& x) {
   return cf::irfft(cf::fft(cf::ifft(bins)), x.size());
 }
 
+struct DeviceImage {
+  static constexpr int rank() { return 2; }
+  int extent(int axis) const;
+  int stride(int axis) const;
+  float* data_handle() const;
+};
+
+cf::NdArray<float> shaped(DeviceImage image, cf::Buffer<c64>& bins, cudaStream_t stream) {
+  const auto spectrum = cf::with_shape(bins, {8, 5});
+  cf::Plan(cf::on_device(image), spectrum)
+      .execute(cf::on_device(image), spectrum, cf::Stream{stream});
+  cf::Filter<float>(cf::transform_of(image, image), spectrum).execute(cf::on_device(image));
+  return cf::irfftn(cf::rfftn(cf::on_device(image), {.axes = {0, 1}}));
+}
+
 cf::Spectrum spectral(const std::vector<std::int16_t>& x, const std::vector<float>& taps) {
   const cf::Stft<std::int16_t> stft({{x.size()}}, {.segment = 64, .window = cf::Window::kaiser(8)});
   cf::Buffer<c64> bins(stft.output_size());

@@ -95,6 +95,10 @@ TEST_CASE("a transform on one thread takes no lock, allocates nothing and makes 
   check_transform<c64, float>({.shape = {3, 20, 64, 66}, .axes = {1, 2, 3}});
   check_transform<float, c64>({.shape = {256}, .in_shape = {100}});
 
+  cf::NdArray<c64> image({8, 16}), bins({8, 16});
+  const cf::Plan shaped(image, bins, {}, real_time);
+  CHECK(is_real_time([&] { shaped.execute(image, bins); }));
+
   // Results that land on other rows' input, which is set aside first.
   const cf::Plan<c64> turning(
       {.shape = {30, 30}, .axes = {1}, .out_strides = {1, 30}, .in_place = true}, real_time);
