@@ -11,14 +11,14 @@ SOURCE = Path(__file__).resolve().with_name("refused.in")
 PLACE = re.compile(rf"^{re.escape(str(SOURCE))}:(\d+):")
 
 
-def expectations(flags: list[str]) -> Iterator[tuple[int, str, bool]]:
-    """Each marked line's number and words, and whether its library is there."""
+def expectations(flags: list[str]) -> Iterator[tuple[int, str]]:
+    """The number and the words of each marked line that these flags compile."""
     is_compiled = True
     for number, line in enumerate(SOURCE.read_text().splitlines(), 1):
         if line.startswith("#ifdef "):
             is_compiled = f"-D{line.split()[1]}" in flags
-        elif "// error: " in line:
-            yield number, line.split("// error: ")[1], is_compiled
+        elif is_compiled and "// error: " in line:
+            yield number, line.split("// error: ")[1]
 
 
 def main(command: list[str]) -> int:
@@ -40,11 +40,10 @@ def main(command: list[str]) -> int:
             errors.setdefault(next((int(p[1]) for p in places if p), 0), []).append(line)
 
     results = []
-    for number, words, is_compiled in expectations(command):
+    for number, words in expectations(command):
         found = errors.pop(number, [])
         passed = len(found) == 1 and "crossfft: " in found[0] and words in found[0]
-        skip = "" if is_compiled else " # SKIP its library is not installed"
-        results.append((passed or not is_compiled, f"line {number} says: {words}{skip}", found))
+        results.append((passed, f"line {number} says: {words}", found))
     others = [line for found in errors.values() for line in found]
     results.append((not others, "nothing else is an error", others))
 

@@ -1,6 +1,5 @@
 #include <xtensor/xarray.hpp>
-#include <xtensor/xmanipulation.hpp>
-#include <xtensor/xview.hpp>
+#include <xtensor/xstrided_view.hpp>
 
 #include "tests/arrays/indexed.hpp"
 
@@ -25,16 +24,15 @@ TEST_CASE("xtensor's arrays and views are transformed as they are indexed") {
     cf::Plan<c64>({.shape = {4, 1, 6}}).execute(x, out);
   });
 
-  const auto part = [](auto& whole) {
-    return xt::view(whole, xt::range(1, 4), 0, xt::range(1, 6, 2));
+  // Every other column, from the first or the second on.
+  const auto part = [&](std::size_t first) {
+    return xt::strided_view(x, std::vector<std::size_t>{4, 3}, std::vector<std::ptrdiff_t>{1, 8},
+                            4 * first, xt::layout_type::dynamic);
   };
-  cf::Plan(part(x), part(out)).execute(part(x), part(out));
-  check_transform({{3, 3}}, Sides::complex, read({3, 3}, xtensor_at(part(x))),
-                  read({3, 3}, xtensor_at(part(out))));
-
-  const auto flipped = xt::flip(x, 2);
-  check_transform({{4, 1, 6}}, Sides::complex, read({4, 1, 6}, xtensor_at(flipped)),
-                  read(cf::fftn(flipped)));
+  const Array odd = read({4, 3}, [&](const Indices& i) { return x(i[0], 0, 2 * i[1] + 1); });
+  cf::Plan(part(1), part(0)).execute(part(1), part(0));
+  check_transform({{4, 3}}, Sides::complex, odd,
+                  read({4, 3}, [&](const Indices& i) { return x(i[0], 0, 2 * i[1]); }));
 }
 
 TEST_CASE("a row-major xarray is a contiguous range, for a plan of any shape") {
