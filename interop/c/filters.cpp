@@ -15,33 +15,6 @@ detail::Numbers factors_from(crossfft_type type, const crossfft_view& view) {
   return {array_from(view), element};
 }
 
-template <class T>
-View<const T> typed_factors(crossfft_type type, const crossfft_view& view) {
-  const detail::RawView raw = factors_from(type, view).view;
-  return {static_cast<const T*>(raw.data), raw.count, raw.memory};
-}
-
-/// C++ takes each vector as an argument of its own.
-template <class T, class... Taken>
-Weights weights_per_axis(crossfft_type type, std::span<const crossfft_view> left,
-                         const Taken&... taken) {
-  if constexpr (sizeof...(Taken) < core::max_rank) {
-    if (!left.empty()) {
-      return weights_per_axis<T>(type, left.subspan(1), taken..., typed_factors<T>(type, left[0]));
-    }
-  }
-  return Weights::per_axis(taken...);
-}
-
-/// Calls `make` with a number of that type.
-template <class Make>
-Weights with_factor(crossfft_type type, const Make& make) {
-  const Element element = factors_from(type, {}).element;
-  const bool is_real = element.parts == Parts::real;
-  if (element.scalar == Scalar::f32) return is_real ? make(0.0F) : make(std::complex<float>());
-  return is_real ? make(0.0) : make(std::complex<double>());
-}
-
 }  // namespace
 
 crossfft_status crossfft_weights_per_axis(crossfft_type type, const crossfft_view* vectors,
@@ -50,16 +23,18 @@ crossfft_status crossfft_weights_per_axis(crossfft_type type, const crossfft_vie
     if (count < 1 || count > core::max_rank) {
       refuse("count is ", count, ", but a transform has 1 to ", core::max_rank, " axes");
     }
-    const std::span all(&required(vectors, "vectors"), count);
-    return with_factor(type, [&]<class T>(T) { return weights_per_axis<T>(type, all); });
+    std::vector<detail::Numbers> lists;
+    for (const crossfft_view& vector : std::span(&required(vectors, "vectors"), count)) {
+      lists.push_back(factors_from(type, vector));
+    }
+    return Weights(detail::weights(lists, true));
   });
 }
 
 crossfft_status crossfft_weights_array(crossfft_type type, crossfft_view values,
                                        crossfft_weights** weights) {
   return created(weights, [&] {
-    return with_factor(type,
-                       [&]<class T>(T) { return Weights::array(typed_factors<T>(type, values)); });
+    return Weights(detail::weights(std::array{factors_from(type, values)}, false));
   });
 }
 

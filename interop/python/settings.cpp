@@ -44,12 +44,6 @@ Element element_named(const std::string& dtype) {
           .c_str());
 }
 
-template <class T>
-View<const T> view_of(const Array& array) {
-  const detail::RawView view = array.view(detail::element_of<T>);
-  return {static_cast<const T*>(view.data), view.count, view.memory};
-}
-
 }  // namespace
 
 void bind_settings(nb::module_& module) {
@@ -84,10 +78,8 @@ void bind_settings(nb::module_& module) {
 
   nb::class_<Weights>(module, "Weights")
       .def(nb::init<>())
-      .def("__init__", [](Weights* self, nb::handle doubles, bool are_complex) {
-        const Array array(doubles);
-        new (self) Weights(are_complex ? Weights::array(view_of<std::complex<double>>(array))
-                                       : Weights::array(view_of<double>(array)));
+      .def("__init__", [](Weights* self, nb::handle values, Element element) {
+        new (self) Weights(detail::weights(std::array{Array(values).numbers(element)}, false));
       });
 
   nb::class_<Transform>(module, "Transform")
@@ -116,8 +108,9 @@ void bind_settings(nb::module_& module) {
       .def_static("kaiser", &Window::kaiser)
       .def_static("custom", [](nb::handle doubles) {
         const Array array(doubles);
-        const View<const double> values = view_of<double>(array);
-        return Window::custom({values.begin(), values.end()});
+        const detail::RawView values = array.view(detail::element_of<double>);
+        const auto* const first = static_cast<const double*>(values.data);
+        return Window::custom({first, first + values.count});
       });
 
   nb::class_<SegmentSettings>(module, "Segments")

@@ -13,7 +13,7 @@ struct detail::WeightsState {
   bool per_axis;
 };
 
-std::shared_ptr<const detail::WeightsState> detail::weights(std::initializer_list<Numbers> lists,
+std::shared_ptr<const detail::WeightsState> detail::weights(std::span<const Numbers> lists,
                                                             bool per_axis) {
   auto state = std::make_shared<WeightsState>(WeightsState{{}, per_axis});
   for (const Numbers& list : lists) state->lists.emplace_back(list, Scalar::f64);

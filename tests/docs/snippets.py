@@ -1,11 +1,12 @@
-"""Compiles every `cpp` and `c` block of README.md and docs/*.md, and reports in TAP.
+"""Compiles every `cpp`, `c` and `fortran` block of README.md and docs/*.md, and reports in TAP.
 
 A block with `int main` is a program, and must end with that function. It is compiled with its own
 includes and no others. If the next block of its section is `text`, that is its output: the program
 is run on this machine and on the simulated GPU, and must print it both times.
 
 Any other block is a fragment: either `void` functions or the statements of one. It may take
-crossfft's main headers, and in C++ `namespace cf`, for granted.
+crossfft's main headers, and in C++ `namespace cf`, for granted. A Fortran block is a program
+if it ends as one, and otherwise the body of one that uses the module.
 
 Most of the cost is in parsing the headers, so all C++ fragments share one translation unit, and so
 do C++ programs with the same includes. Each new set of includes costs about two seconds.
@@ -58,7 +59,7 @@ class Snippet:
         return f"{self.page.name}:{self.line}"
 
     def is_program(self) -> bool:
-        return "int main(" in self.code
+        return "int main(" in self.code or "end program" in self.code
 
     def includes(self) -> tuple[str, ...]:
         return tuple(sorted(INCLUDE.findall(self.code)))
@@ -84,7 +85,7 @@ def snippets_of(page: Path) -> Iterator[Snippet]:
     text = page.read_text(encoding="utf-8")
     found = list(BLOCK_OR_HEADING.finditer(text))
     for block, following in zip(found, [*found[1:], None], strict=False):
-        if block[1] in COMPILERS:
+        if block[1] in (*COMPILERS, "fortran"):
             output = following[2] if following and following[1] == "text" else None
             yield Snippet(page, text.count("\n", 0, block.start(2)) + 1, block[1], block[2], output)
 
@@ -92,7 +93,7 @@ def snippets_of(page: Path) -> Iterator[Snippet]:
 def translation_units(snippets: list[Snippet]) -> list[list[Snippet]]:
     units: dict[object, list[Snippet]] = defaultdict(list)
     for snippet in snippets:
-        if not snippet.is_program():
+        if not snippet.is_program() and snippet.language != "fortran":
             units[snippet.language].append(snippet)
         elif snippet.language == "cpp":
             units[snippet.includes()].append(snippet)
@@ -128,7 +129,13 @@ class Checker:
         for line in remarks.splitlines():
             print(f"# {line}")
 
-    def compile(self, unit: list[Snippet], links: bool) -> bool:
+    def fortran_command(self, snippet: Snippet) -> list[str]:
+        source, module = self.program.with_suffix(".f90"), self.options.fortran_object
+        code = snippet.code if snippet.is_program() else f"use crossfft\n{snippet.code}end\n"
+        source.write_text(code, encoding="utf-8")
+        return ["gfortran", "-std=f2018", "-I", str(module.parent), str(source), str(module)]
+
+    def c_command(self, unit: list[Snippet]) -> list[str]:
         variable, default, standard = COMPILERS[unit[0].language]
         source = self.program.with_suffix("." + unit[0].language)
         source.write_text(source_of(unit), encoding="utf-8")
@@ -137,6 +144,14 @@ class Checker:
         command += ["-Werror"] if self.options.werror else []
         if not unit[0].is_program():
             command += ["-Wno-unused"]
+        return command
+
+    def compile(self, unit: list[Snippet], links: bool) -> bool:
+        is_fortran = unit[0].language == "fortran"
+        if is_fortran and self.options.fortran_object is None:
+            self.report(f"compiles: {unit[0]} # SKIP it needs gfortran", True)
+            return False
+        command = self.fortran_command(unit[0]) if is_fortran else self.c_command(unit)
         if links:
             library = self.options.library.absolute()
             command += [
@@ -183,6 +198,7 @@ def main() -> int:
     parser.add_argument("project", type=Path, help="the folder of README.md")
     parser.add_argument("library", type=Path, help="libcrossfft.so")
     parser.add_argument("simulated", type=Path, help="libcrossfft-simulated.so")
+    parser.add_argument("--fortran-object", type=Path, help="the compiled module")
     parser.add_argument("--werror", action="store_true", help="take warnings as errors")
     options = parser.parse_args()
 

@@ -97,8 +97,8 @@ def _weights_of(values: Any, shape: Sequence[int], argument: str) -> _core.Weigh
     values = on_host(values)
     if values.shape != tuple(shape):
         raise ValueError(f"{argument} has shape {values.shape}, but must have {tuple(shape)}")
-    are_complex = np.iscomplexobj(values)
-    return _core.Weights(packed(values, "complex128" if are_complex else "float64"), are_complex)
+    dtype = floating(dtype_of(values), NUMPY)
+    return _core.Weights(packed(values, dtype), dtype)
 
 
 class _Held:
