@@ -82,8 +82,9 @@ std::shared_ptr<const detail::PlanState> cached_plan(const PlanCache::Key& key,
     dispatch::Settings settings = make_settings();
     settings.expected_runs = std::max(settings.expected_runs, found.uses);
     found.plan = std::make_shared<const detail::PlanState>(describe(), settings);
-    cache.keep(key, found,
-               found.plan->prepared(settings.memory).route->held_bytes() + std::ssize(key.details));
+    // A window or a kernel is in the key, in the description and in a table.
+    const Index given_bytes = 3 * std::ssize(key.details);
+    cache.keep(key, found, found.plan->prepared(settings.memory).route->held_bytes() + given_bytes);
   }
   return std::move(found.plan);
 }

@@ -92,6 +92,27 @@ def test_gradients_are_refused(torch_place):
                     function(tracked)
 
 
+def test_gradients_of_windows_and_trends_are_refused(torch_place):
+    x, tracked = torch_place.put(noise(300)), torch_place.put(noise(256)).requires_grad_()
+    for function in (crossfft.signal.stft, crossfft.signal.welch):
+        for arguments in ({"window": tracked}, {"detrend": lambda part: part * tracked}):
+            with pytest.raises(ValueError, match="requires a gradient"):
+                function(x, **arguments)
+
+
+def test_as_scipys_backend_it_returns_numpys_arrays_for_host_memory(place):
+    with scipy.fft.set_backend(crossfft.fft):
+        found = scipy.fft.rfft(x=place.put(noise(8)))
+    assert_close(place.get(found) if place.is_gpu else found, np.fft.rfft(noise(8)))
+    assert isinstance(found, np.ndarray) != place.is_gpu
+
+
+def test_large_integers_correlate_exactly(place):
+    a, b = noise(300, "i8") << 24, (noise(50, "i8") << 24) + 1
+    found = crossfft.signal.correlate(place.put(a), place.put(b), method="fft")
+    assert_close(place.get(found), np.correlate(a, b, "full"))
+
+
 def test_autograd_notices_an_overwritten_tensor(torch_place):
     x, weight = torch_place.put(noise(8)), torch_place.put(noise(8)).requires_grad_()
     loss = (x * weight).sum()

@@ -66,6 +66,7 @@ def test_threads_share_a_plan():
         (lambda: crossfft.Plan(8, "f2"), TypeError, "float16"),
         (lambda: crossfft.Plan(8, axes=()), ValueError, "axes is empty"),
         (lambda: crossfft.Plan(8, threads=2), TypeError, "'threads'"),
+        (lambda: crossfft.Plan(8, expected_runs=1e6), TypeError, "expected_runs is 1000000.0"),
         (lambda: crossfft.Plan(8, device=99), ValueError, "device is 99"),
         (lambda: crossfft.Plan(8, in_weights=[1]), ValueError, r"must have \(8,\)"),
         (lambda: crossfft.Plan(2, in_weights=[1, 2]).inverse(), ValueError, "weights"),

@@ -47,19 +47,20 @@ def test_other_threads_run_during_a_transform():
 
 
 def test_the_cache_keeps_within_its_limits():
+    limits = crossfft.cache_info()[2:]
     try:
         crossfft.set_cache_limit(plans=5)
         for n in range(10, 30):
             assert_close(crossfft.fft.rfft(noise(n)), np.fft.rfft(noise(n)))
         assert crossfft.cache_info().plans == 5
-        crossfft.set_cache_limit(bytes=1 << 20)
+        crossfft.set_cache_limit(100, 1 << 20)
         for n in range(4000, 4030):
             crossfft.signal.welch(noise(n), window=np.ones(n))
         assert 0 < crossfft.cache_info().bytes <= 1 << 20
         crossfft.clear_cache()
         assert crossfft.cache_info()[:2] == (0, 0)
     finally:
-        crossfft.set_cache_limit()
+        crossfft.set_cache_limit(*limits)
 
 
 def test_children_of_a_busy_process_transform(policy):
@@ -77,6 +78,25 @@ def test_children_of_a_busy_process_transform(policy):
             print(os.waitpid(child, 0)[1], end="")
     """
     assert run(program, POLICY=policy) == "00000"
+
+
+def test_a_child_refuses_a_stream_that_was_in_use():
+    program = """
+        import threading
+        stream, x = crossfft.WelchStream(), np.ones(1 << 20)
+        def work():
+            while True:
+                stream.push(x)
+        threading.Thread(target=work, daemon=True).start()
+        while child := os.fork():
+            if os.waitpid(child, 0)[1]:
+                sys.exit()
+        try:
+            stream.push(x)
+        except RuntimeError as error:
+            sys.exit(print(error) or 1)
+    """
+    assert "in use when this process forked" in run(program)
 
 
 def test_exit_with_plans_and_daemons_alive(policy):

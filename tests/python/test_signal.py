@@ -15,9 +15,11 @@ WINDOWS = ["hann", "hamming", "boxcar", "flattop", "bartlett", ("kaiser", 4.0), 
 
 def compare(name, signals, arguments, policy, note=""):
     """Results of one type, and warnings of one kind. SciPy's precision is only checked to be met."""
+    before = [x.copy() for x in signals]
     wanted, warned = outcome(getattr(scipy.signal, name), *signals, **arguments)
     found, warns = outcome(getattr(crossfft.signal, name), *signals, **arguments, policy=policy)
     note = (note, name, [np.shape(x) for x in signals], arguments, found)
+    assert all(map(np.array_equal, signals, before)), note
     if isinstance(wanted, Exception):
         assert isinstance(found, type(wanted)), (note, wanted)
         return
@@ -148,12 +150,26 @@ def test_long_signals_in_blocks(signal, kernel, axes, mode, policy):
     compare("oaconvolve", (noise(*signal), noise(*kernel)), {"mode": mode, "axes": axes}, policy)
 
 
-def test_integers_correlate_exactly():
-    a, b = noise(3000, "i8") << 22, noise(500, "i8") << 22
-    assert_close(crossfft.signal.correlate(a + 1, b + 1), np.correlate(a + 1, b + 1, "full"))
-    assert_close(
-        crossfft.signal.correlate(a >> 22, b >> 22), np.correlate(a >> 22, b >> 22, "full")
-    )
+@pytest.mark.parametrize("dtype", ["i8", "u8", "i4", "i2", "bool"])
+def test_integers_correlate_exactly_and_wrap_around(dtype, policy):
+    random = np.random.default_rng(1)
+    a, b = (random.integers(-(2**63), 2**63, n).astype(dtype) for n in (3000, 500))
+    assert_close(crossfft.signal.correlate(a, b, policy=policy), np.correlate(a, b, "full"))
+
+
+@pytest.mark.parametrize("mode", ["full", "same", "valid"])
+@pytest.mark.parametrize("shapes", [[(9,), (40,)], [(7, 9), (3, 4)], [(2, 3, 2), (4, 3, 5)]])
+def test_direct_sums(shapes, mode):
+    signals = [noise(shape, "c16") for shape in shapes]
+    compare("correlate", signals, {"mode": mode, "method": "direct"}, "cpu")
+
+
+def test_a_nan_spoils_what_a_short_kernel_reaches_or_else_warns():
+    x = noise(40000)
+    x[30000] = np.nan
+    assert np.isnan(crossfft.signal.correlate(x, noise(9))).sum() == 9
+    with pytest.warns(RuntimeWarning, match="NAN"):
+        assert 99 <= np.isnan(crossfft.signal.correlate(x, noise(99))).sum() <= 4096
 
 
 def test_random_whole_signals(policy):
@@ -183,7 +199,7 @@ def test_long_recordings(name, policy):
         ("welch", {"axis": 1}, IndexError, "axis 1"),
         ("stft", {"boundary": "wrap"}, ValueError, "boundary is 'wrap'"),
         ("spectrogram", {"mode": "db"}, ValueError, "mode is 'db'"),
-        ("resample", {"num": 0}, ValueError, "length is 0"),
+        ("resample", {"num": 0}, ValueError, "num is 0"),
         ("hilbert", {"policy": "tpu"}, ValueError, "policy is 'tpu'"),
     ],
 )

@@ -5,7 +5,7 @@
 """
 
 from crossfft import _core, _system, fft, signal
-from crossfft._options import Candidate, Decision
+from crossfft._options import Candidate, Decision, Policy
 from crossfft._plans import Convolver, Filter, Options, Plan
 from crossfft._streams import (
     ConvolverStream,
@@ -28,6 +28,7 @@ __all__ = [
     "InverseStftStream",
     "Options",
     "Plan",
+    "Policy",
     "StftStream",
     "WelchStream",
     "cache_info",
@@ -41,4 +42,4 @@ __all__ = [
 __version__: str = _core.version
 
 _system.name_library_folders()
-set_cache_limit()
+set_cache_limit(plans=128, bytes=2 << 30)

@@ -84,6 +84,12 @@ def adopt_pair(x: Any, y: Any) -> tuple[Library, Array, Array]:
     return first, x, y
 
 
+def on_host(values: Any) -> Array:
+    """As a NumPy array."""
+    library, values = adopt(values)
+    return library.to_host(values)
+
+
 def readable(x: Array, dtype: str) -> Array:
     """`x` itself if a plan can read it as that type, or else a copy."""
     layout = layout_of(x)

@@ -1,7 +1,6 @@
-"""Convolution and correlation."""
+"""Convolution by transforms."""
 
 import math
-import warnings
 from typing import Any
 
 import numpy as np
@@ -10,31 +9,27 @@ from crossfft import _core, fft
 from crossfft._arrays import (
     adopt_pair,
     compute,
-    conjugate,
     dtype_of,
     floating,
     is_complex,
-    is_extended,
     layout_of,
     packed,
     promoted,
     readable,
     samples_of,
 )
-from crossfft._libraries import HOST, NUMPY, Array, Shape, library_of
-from crossfft._options import Policy, check_choice, options
+from crossfft._libraries import HOST, Array, Shape, library_of
+from crossfft._options import Mode, Policy, options
 from crossfft._problems import resolve_axes
 from crossfft._transforms import integers
 
-# Blocks repay their plan, which is made for the kernel, if the signal is large and has many of them.
+# Blocks repay their plan, which is made for the kernel, if a large signal has many of them.
 _LEAST_BLOCKED = 1 << 14
 _LEAST_BLOCKS = 8
 _MOST_BLOCKED_AXES = 3
-# Up to this many products, sums on the CPU are as quick as transforms.
-_MOST_SUMMED = 1 << 16
 
 
-def _operands(in1: Any, in2: Any, mode: str) -> tuple[Array, Array]:
+def operands(in1: Any, in2: Any, mode: str) -> tuple[Array, Array]:
     _, a, b = adopt_pair(in1, in2)
     if a.ndim != b.ndim:
         raise ValueError(f"in1 and in2 should have the same dimensionality: {a.ndim} and {b.ndim}")
@@ -43,7 +38,7 @@ def _operands(in1: Any, in2: Any, mode: str) -> tuple[Array, Array]:
     return a, b
 
 
-def _kept(a: Array, b: Array, mode: str, axes: Shape) -> tuple[slice, ...]:
+def kept_by(a: Array, b: Array, mode: str, axes: Shape) -> tuple[slice, ...]:
     """The part of the full convolution that the mode keeps."""
     signs = {a.shape[axis] > b.shape[axis] for axis in axes if a.shape[axis] != b.shape[axis]}
     if mode == "valid" and len(signs) > 1:
@@ -94,7 +89,7 @@ def _whole(a: Array, b: Array, axes: Shape, dtype: str, policy: Policy | None) -
 def fftconvolve(
     in1: Any,
     in2: Any,
-    mode: str = "full",
+    mode: Mode = "full",
     axes: fft.Integers = None,
     *,
     policy: Policy | None = None,
@@ -104,7 +99,7 @@ def fftconvolve(
     `mode` is "full", "same" (the shape of `in1`) or "valid". A small kernel is applied to a large
     signal in blocks, by a plan that is cached with the kernel's spectrum.
     """
-    a, b = _operands(in1, in2, mode)
+    a, b = operands(in1, in2, mode)
     library = library_of(a)
     options(policy, HOST)
     if a.ndim == 0:
@@ -119,7 +114,7 @@ def fftconvolve(
     axes = tuple(axis for axis in chosen if 1 not in pairs[axis])
     if any(m != n and 1 not in (m, n) for axis, (m, n) in enumerate(pairs) if axis not in axes):
         raise ValueError(f"incompatible shapes for in1 and in2: {a.shape} and {b.shape}")
-    kept = _kept(a, b, mode, axes)
+    kept = kept_by(a, b, mode, axes)
     if not axes:
         return (a * b)[kept]
 
@@ -134,75 +129,10 @@ def fftconvolve(
 def oaconvolve(
     in1: Any,
     in2: Any,
-    mode: str = "full",
+    mode: Mode = "full",
     axes: fft.Integers = None,
     *,
     policy: Policy | None = None,
 ) -> Array:
     """The same as `fftconvolve`, which works in blocks wherever that is faster."""
     return fftconvolve(in1, in2, mode, axes, policy=policy)
-
-
-def _summed(a: Array, b: Array) -> Array:
-    """The full convolution of NumPy arrays, in their own type."""
-    if a.ndim == 1:
-        return np.convolve(a, b)
-    small, large = sorted((a, b), key=np.size)
-    full = np.zeros(np.add(a.shape, b.shape) - 1, np.result_type(a, b))
-    for at in np.ndindex(small.shape):
-        part = tuple(slice(i, i + n) for i, n in zip(at, large.shape, strict=True))
-        full[part] += large * small[tuple(slice(i, i + 1) for i in at)]
-    return full
-
-
-def _is_integer(x: Array) -> bool:
-    return "int" in dtype_of(x)
-
-
-def _needs_sums(a: Array, b: Array) -> bool:
-    """Whether transforms would give another result, or be no quicker."""
-    sizes = (math.prod(a.shape), math.prod(b.shape))
-    if any(d in ("bool", "object") or is_extended(d) for d in (dtype_of(a), dtype_of(b))):
-        return True
-    if _is_integer(a) and _is_integer(b):
-        of_a, of_b = (max(-int(x.min()), int(x.max())) for x in (a, b))
-        # Below this, the rounding of double precision stays far under a half.
-        if of_a * of_b * min(sizes) > 2**44 or library_of(a).available("float64") != "float64":
-            return True
-    is_quick = math.prod(sizes) <= _MOST_SUMMED and (a.ndim == 1 or min(sizes) <= 32)
-    return is_quick and library_of(a) is NUMPY
-
-
-def correlate(
-    in1: Any, in2: Any, mode: str = "full", method: str = "auto", *, policy: Policy | None = None
-) -> Array:
-    """Cross-correlates two arrays along all of their axes. Integers stay integers.
-
-    `method` is "fft", "direct" or "auto". Direct sums are NumPy's, and run on the CPU.
-    """
-    a, b = _operands(in1, in2, mode)
-    check_choice("method", method, ("auto", "direct", "fft"))
-    options(policy, HOST)
-    if a.ndim == 0:
-        return a * conjugate(b)
-    if not all((*a.shape, *b.shape)):
-        raise ValueError(f"in1 and in2 must not be empty, but have shapes {a.shape} and {b.shape}")
-    library = library_of(a)
-    axes = tuple(range(a.ndim))
-    b = library.xp.flip(conjugate(b), axes)
-    kept = _kept(a, b, mode, axes)
-    if method == "direct" or (method == "auto" and _needs_sums(a, b)):
-        if method == "direct" and policy == "gpu":
-            raise NotImplementedError('policy is "gpu", but direct sums run on the CPU')
-        return library.from_host(_summed(library.to_host(a), library.to_host(b))[kept], a)
-
-    result = fftconvolve(a, b, mode, policy=policy)
-    dtype = str(library.xp.result_type(a, b)).removeprefix("torch.")
-    if library is NUMPY and not np.isfinite(result.flat[0]):
-        message = (
-            "Use of fft convolution on input with NAN or inf spreads them; use method='direct'"
-        )
-        warnings.warn(message, RuntimeWarning, stacklevel=2)
-    if "int" in dtype or dtype == "bool":
-        result = library.xp.round(result)
-    return readable(result, dtype)

@@ -80,7 +80,7 @@ class Library:
         plan(x, out, None, y)
 
     def bind(self, plan: Runnable, shape: Shape, dtype: str, device: int) -> Call:
-        """`run` to a new array, with all looked up that can be: a small transform takes less time."""
+        """`run` to a new array, with its lookups done now: they outlast a small transform."""
         empty, element = np.empty, np.dtype(dtype)
 
         def call(x: Array) -> Array:
@@ -272,7 +272,7 @@ class Jax(Library):
     def adopt(self, x: Any) -> Array:
         if isinstance(x, self._jax.core.Tracer):
             raise TypeError(
-                "the array is being traced by jit, grad or vmap, which crossfft cannot follow; "
+                "the code is being traced by jit, grad or vmap, which crossfft cannot follow; "
                 "call it outside them, or use jax.numpy.fft"
             )
         if len(x.devices()) > 1:
@@ -314,7 +314,7 @@ class Jax(Library):
         return call
 
     def zeros(self, shape: Sequence[int], dtype: Any, like: Array) -> Array:
-        return self.xp.zeros(shape, dtype, device=like.device)
+        return self.adopt(self.xp.zeros(shape, dtype, device=like.device))
 
     empty = zeros
 
@@ -322,7 +322,7 @@ class Jax(Library):
         return self.xp.arange(count, dtype=self.dtype(dtype), device=like.device)
 
     def packed(self, x: Array, dtype: str) -> Array:
-        return x.astype(self.dtype(dtype)).ravel().reshape(x.shape)
+        return self.adopt(x.astype(self.dtype(dtype)).ravel().reshape(x.shape))
 
     def from_host(self, values: Array, like: Array) -> Array:
         return self._jax.device_put(values.astype(values.dtype.newbyteorder("=")), like.device)

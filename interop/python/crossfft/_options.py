@@ -11,6 +11,7 @@ from crossfft import _core
 from crossfft._libraries import HOST
 
 Policy: TypeAlias = Literal["automatic", "cpu", "gpu", "by_size", "measure"]
+Mode: TypeAlias = Literal["full", "same", "valid"]
 
 _POLICIES = ("automatic", "cpu", "gpu", "by_size", "measure")
 _E = TypeVar("_E", bound=Enum)
@@ -54,6 +55,16 @@ def check_choice(argument: str, value: object, choices: tuple[object, ...]) -> N
 def member(enum: type[_E], argument: str, name: str) -> _E:
     check_choice(argument, name, tuple(enum.__members__))
     return enum[name]
+
+
+def count_of(value: Any, argument: str) -> int:
+    try:
+        count = operator.index(value)
+    except TypeError:
+        raise TypeError(f"{argument} is {value!r}, but must be an integer") from None
+    if count < 0:
+        raise ValueError(f"{argument} is {count}, but must not be negative")
+    return count
 
 
 def threads_of(workers: int | None) -> int:

@@ -16,14 +16,17 @@ from crossfft._arrays import (
     floating,
     is_complex,
     layout_of,
+    on_host,
     overlap,
     packed,
 )
 from crossfft._libraries import HOST, NUMPY, Array, Shape
 from crossfft._options import (
     Decision,
+    Mode,
     Policy,
     check_choice,
+    count_of,
     decision_of,
     member,
     options,
@@ -69,11 +72,6 @@ def converted(x: Array, dtype: str) -> Array:
     return packed(x, dtype)
 
 
-def on_host(values: Any) -> Array:
-    library, values = adopt(values)
-    return library.to_host(values)
-
-
 def taps_of(kernel: Any, samples: str) -> Array:
     """In the type of the results: the samples' precision, and complex if either is."""
     taps = on_host(kernel)
@@ -112,12 +110,13 @@ class _Held:
         if unknown := given.keys() - Options.__annotations__.keys():
             raise TypeError(f"{type(self).__name__} takes no argument {min(unknown)!r}")
         device = given.get("device")
-        if device is not None and not 0 <= device < _core.gpu_count():
+        if device is not None and (device := count_of(device, "device")) >= _core.gpu_count():
             raise ValueError(f"device is {device}, but {_core.gpu_count()} GPUs are usable")
         self._device = HOST if device is None else device
         threads = threads_of(given.get("workers"))
-        limits = (given.get("expected_runs", 0), given.get("device_memory_limit", 0))
-        return options(given.get("policy"), self._device, threads, False, *limits)
+        runs = count_of(given.get("expected_runs", 0), "expected_runs")
+        limit = count_of(given.get("device_memory_limit", 0), "device_memory_limit")
+        return options(given.get("policy"), self._device, threads, False, runs, limit)
 
     def _hold(self, plan: _core.Plan) -> None:
         self._plan = plan
@@ -261,7 +260,7 @@ class Convolver(_Held):
         shape: Integers,
         dtype: Any,
         kernel: Any,
-        mode: str = "full",
+        mode: Mode = "full",
         *,
         correlate: bool = False,
         **options: Unpack[Options],
@@ -269,6 +268,8 @@ class Convolver(_Held):
         self.input_dtype = sample_type_of(dtype)
         taps = taps_of(kernel, self.input_dtype)
         self.output_dtype = dtype_of(taps)
-        settings = _core.Convolution(member(_core.Mode, "mode", mode), correlate, taps.shape, False)
+        settings = _core.Convolution(
+            member(_core.Mode, "mode", mode), bool(correlate), taps.shape, False
+        )
         rest = (_shape_of(shape), taps, settings, self._read_options(options))
         self._hold(_core.convolver_plan(self.input_dtype, self.output_dtype, *rest))

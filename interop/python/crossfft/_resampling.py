@@ -15,6 +15,7 @@ from crossfft._arrays import (
     is_complex,
     layout_of,
     move_axis,
+    on_host,
     readable,
     real_of,
     resized,
@@ -46,12 +47,12 @@ def hilbert(x: Any, N: int | None = None, axis: int = -1, *, policy: Policy | No
 def _gains(window: Window, length: int) -> Array:
     """A factor for each bin, in the order of `fftfreq`."""
     if callable(window):
-        return np.broadcast_to(window(np.fft.fftfreq(length)), length)
+        return np.broadcast_to(on_host(window(np.fft.fftfreq(length))), length)
     if not hasattr(window, "shape") or isinstance(window, np.generic):
         return np.fft.fftshift(named_window(window, length).values(length))
     if window.shape != (length,):
         raise ValueError(f"window.shape={tuple(window.shape)} != ({length},), one for each bin")
-    return library_of(window).to_host(window)
+    return on_host(window)
 
 
 def _times(bins: Array, gains: Array) -> Array:
@@ -76,6 +77,8 @@ def resample(
     are given, the result is a pair of the samples and their new times.
     """
     check_choice("domain", domain, ("time", "freq"))
+    if (num := index(num)) < 1:
+        raise ValueError(f"num is {num}, but must be at least 1")
     library, x = adopt(x)
     x = move_axis(x, axis, -1)
     length, dtype = x.shape[-1], floating(dtype_of(x), library)
@@ -91,7 +94,7 @@ def resample(
         folded = (gains + np.roll(gains[::-1], 1))[: length // 2 + 1] / 2
         x = fft.irfft(_times(fft.rfft(x, policy=policy), folded), length, policy=policy)
 
-    plan = _core.resample(dtype, samples_of(x), index(num), options(policy, layout_of(x).device))
+    plan = _core.resample(dtype, samples_of(x), num, options(policy, layout_of(x).device))
     result = move_axis(compute(plan, dtype, x), -1, axis)
     if t is None:
         return result

@@ -3,16 +3,17 @@
 import warnings
 from collections.abc import Callable
 from functools import lru_cache
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, SupportsFloat, SupportsInt, TypeAlias
 
 import numpy as np
 
 from crossfft import _core
-from crossfft._arrays import complex_of, dtype_of, floating, is_complex, promoted
-from crossfft._libraries import Array, library_of
-from crossfft._options import check_choice, member
+from crossfft._arrays import complex_of, dtype_of, floating, is_complex, on_host, promoted
+from crossfft._libraries import HOST, Array, library_of
+from crossfft._options import Policy, check_choice, member, options
 
 Window: TypeAlias = Any  # a name, a tuple of a name and its parameters, or the values
+Segmenting: TypeAlias = tuple[Window, SupportsInt | None, SupportsInt | None, SupportsInt | None]
 Detrend: TypeAlias = str | bool | None | Callable[[Array], Array]
 
 _NARROW_INTEGERS = ("bool", "int8", "uint8", "int16", "uint16")
@@ -26,14 +27,17 @@ def _custom(values: Any) -> _core.Window:
     return _core.Window.custom(np.ascontiguousarray(values, np.float64))
 
 
-@lru_cache(4)
-def _tukey(length: int, taper: float = 0.5) -> _core.Window:
+def _tukey(length: int, taper: float) -> _core.Window:
     """SciPy's default for spectrograms, which should not need SciPy."""
     if length == 1 or taper <= 0:
         return _core.Window(_core.WindowName.boxcar)
     at = np.arange(length)
     rise = 2 * np.minimum(at, length - at) / (length * min(taper, 1))
     return _custom(0.5 - 0.5 * np.cos(np.pi * np.minimum(rise, 1)))
+
+
+# Only short ones are kept, since the limit of the cache of plans does not count these.
+_short_tukey = lru_cache(4)(_tukey)
 
 
 def named_window(window: Window, length: int) -> _core.Window:
@@ -46,7 +50,8 @@ def named_window(window: Window, length: int) -> _core.Window:
         if name == "kaiser" and len(parameters) == 1:
             return _core.Window.kaiser(float(parameters[0]))
         if name == "tukey" and len(parameters) < 2:
-            return _tukey(length, *map(float, parameters))
+            taper = float(parameters[0]) if parameters else 0.5
+            return _short_tukey(length, taper) if length <= 1 << 16 else _tukey(length, taper)
     try:
         from scipy.signal import get_window
     except ImportError as error:
@@ -64,7 +69,7 @@ class Cut(NamedTuple):
 
     def settings(
         self,
-        fs: float,
+        fs: SupportsFloat,
         detrend: Detrend,
         scaling: str,
         average: str = "mean",
@@ -99,7 +104,7 @@ class Cut(NamedTuple):
     def bins(self, is_one_sided: bool) -> int:
         return self.points // 2 + 1 if is_one_sided else self.points
 
-    def frequencies(self, fs: float, is_one_sided: bool, like: Array) -> Array:
+    def frequencies(self, fs: SupportsFloat, is_one_sided: bool, like: Array) -> Array:
         n = self.points
         bins = library_of(like).arange(self.bins(is_one_sided), "float64", like)
         return (bins if is_one_sided else (bins + n // 2) % n - n // 2) * (
@@ -109,15 +114,16 @@ class Cut(NamedTuple):
 
 def cut_of(
     window: Window,
-    nperseg: int | None,
-    noverlap: int | None,
-    nfft: int | None,
+    nperseg: SupportsInt | None,
+    noverlap: SupportsInt | None,
+    nfft: SupportsInt | None,
     samples: int | None = None,
     shortened: str = "",
     overlap_divisor: int = 2,
 ) -> Cut:
     """`shortened` warns that segments shrink to a signal of `samples`, given both numbers."""
-    if nperseg is not None and (nperseg := int(nperseg)) < 1:
+    nperseg = None if nperseg is None else int(nperseg)
+    if nperseg is not None and nperseg < 1:
         raise ValueError(f"Parameter nperseg={nperseg}, but nperseg must be a positive integer")
     if is_named(window):
         length = nperseg or 256
@@ -126,7 +132,7 @@ def cut_of(
             length = samples
         shape = named_window(window, length)
     else:
-        values = library_of(window).to_host(window)
+        values = on_host(window)
         if values.ndim != 1 or np.iscomplexobj(values):
             raise ValueError(f"window must be 1-D and real, but is {values.dtype} {values.shape}")
         length = len(values)
@@ -156,3 +162,10 @@ def sample_type(is_one_sided: bool, *signals: Array) -> str:
     library = library_of(signals[0])
     dtype = promoted(*("float32" if d in _NARROW_INTEGERS else floating(d, library) for d in given))
     return dtype if is_one_sided or is_complex(dtype) else complex_of(dtype)
+
+
+def for_nothing(x: Array, count: int, policy: Policy | None) -> list[Array]:
+    """What SciPy returns for an empty array: others of its shape."""
+    options(policy, HOST)
+    library = library_of(x)
+    return [library.empty(x.shape, library.dtype("float64"), x) for _ in range(count)]

@@ -1,7 +1,7 @@
 """Welch's method, for one signal or two."""
 
 from collections.abc import Callable
-from typing import Any
+from typing import Any, Literal, SupportsFloat, SupportsInt
 
 import numpy as np
 
@@ -23,7 +23,16 @@ from crossfft._arrays import (
 )
 from crossfft._libraries import Array, library_of
 from crossfft._options import Policy, options
-from crossfft._segments import Cut, Detrend, Window, cut_of, is_named, sample_type
+from crossfft._segments import (
+    Cut,
+    Detrend,
+    Segmenting,
+    Window,
+    cut_of,
+    for_nothing,
+    is_named,
+    sample_type,
+)
 
 _SHORTENED = "nperseg={0} is greater than signal length {1}, so segments have {1} samples"
 
@@ -43,14 +52,16 @@ def _aligned(x: Array, y: Array) -> list[Array]:
 def _joined_frames(x: Array, cut: Cut, detrend: Callable[[Array], Array] | None) -> Array:
     frames = cut.frames(x)
     each = (frames[..., i, :] for i in range(frames.shape[-2]))
-    return library_of(x).xp.concatenate([detrend(s) if detrend else s for s in each], axis=-1)
+    library = library_of(x)
+    parts = [detrend(s) if detrend else s for s in each]
+    return library.adopt(library.xp.concatenate(parts, axis=-1))
 
 
 def _estimate(
     quantity: _core.Quantity,
     signals: list[Array],
-    fs: float,
-    segments: tuple[Window, int | None, int | None, int | None],
+    fs: SupportsFloat,
+    segments: Segmenting,
     detrend: Detrend,
     is_one_sided: bool,
     scaling: str,
@@ -62,8 +73,8 @@ def _estimate(
     signals = [move_axis(x, axis, -1) for x in signals]
     signals = _aligned(*signals) if len(signals) == 2 else signals
     if not all(signals[0].shape):
-        nothing = move_axis(packed(signals[0].real, "float64"), -1, axis)
-        return nothing, nothing
+        f, values = for_nothing(move_axis(signals[0], -1, axis), 2, policy)
+        return f, values
 
     cut = cut_of(*segments, signals[0].shape[-1], _SHORTENED)
     dtype = sample_type(is_one_sided, *signals)
@@ -88,14 +99,14 @@ def _estimate(
 
 def welch(
     x: Any,
-    fs: float = 1.0,
+    fs: SupportsFloat = 1.0,
     window: Window = "hann_periodic",
-    nperseg: int | None = None,
-    noverlap: int | None = None,
-    nfft: int | None = None,
+    nperseg: SupportsInt | None = None,
+    noverlap: SupportsInt | None = None,
+    nfft: SupportsInt | None = None,
     detrend: Detrend = "constant",
     return_onesided: bool = True,
-    scaling: str = "density",
+    scaling: Literal["density", "spectrum"] = "density",
     axis: int = -1,
     average: str = "mean",
     *,
@@ -113,12 +124,12 @@ def welch(
 
 def periodogram(
     x: Any,
-    fs: float = 1.0,
+    fs: SupportsFloat = 1.0,
     window: Window = "boxcar",
-    nfft: int | None = None,
+    nfft: SupportsInt | None = None,
     detrend: Detrend = "constant",
     return_onesided: bool = True,
-    scaling: str = "density",
+    scaling: Literal["density", "spectrum"] = "density",
     axis: int = -1,
     *,
     policy: Policy | None = None,
@@ -126,6 +137,7 @@ def periodogram(
     """The frequencies and the power spectrum of the whole signal, cropped or padded to `nfft`."""
     _, x = adopt(x)
     length = x.shape[axis_from_front(axis, x.ndim)]
+    nfft = None if nfft is None else int(nfft)
     if nfft is not None and nfft < length:
         if nfft < 1:
             raise ValueError(f"nfft is {nfft}, but must be at least 1")
@@ -143,14 +155,14 @@ def periodogram(
 def csd(
     x: Any,
     y: Any,
-    fs: float = 1.0,
+    fs: SupportsFloat = 1.0,
     window: Window = "hann_periodic",
-    nperseg: int | None = None,
-    noverlap: int | None = None,
-    nfft: int | None = None,
+    nperseg: SupportsInt | None = None,
+    noverlap: SupportsInt | None = None,
+    nfft: SupportsInt | None = None,
     detrend: Detrend = "constant",
     return_onesided: bool = True,
-    scaling: str = "density",
+    scaling: Literal["density", "spectrum"] = "density",
     axis: int = -1,
     average: str = "mean",
     *,
@@ -170,11 +182,11 @@ def csd(
 def coherence(
     x: Any,
     y: Any,
-    fs: float = 1.0,
+    fs: SupportsFloat = 1.0,
     window: Window = "hann_periodic",
-    nperseg: int | None = None,
-    noverlap: int | None = None,
-    nfft: int | None = None,
+    nperseg: SupportsInt | None = None,
+    noverlap: SupportsInt | None = None,
+    nfft: SupportsInt | None = None,
     detrend: Detrend = "constant",
     axis: int = -1,
     *,

@@ -2,7 +2,7 @@
 
 import math
 import warnings
-from typing import Any
+from typing import Any, Literal, SupportsFloat, SupportsInt
 
 from crossfft import _core
 from crossfft._arrays import (
@@ -23,7 +23,7 @@ from crossfft._arrays import (
 )
 from crossfft._libraries import Array, library_of
 from crossfft._options import Policy, check_choice, options
-from crossfft._segments import Cut, Detrend, Window, cut_of, sample_type
+from crossfft._segments import Cut, Detrend, Segmenting, Window, cut_of, for_nothing, sample_type
 
 _SHORTENED = "nperseg = {0} is greater than input length  = {1}, using nperseg = {1}"
 EDGES = {None: "none", "zeros": "zeros", "even": "reflect"}  # those that the library adds itself
@@ -56,8 +56,8 @@ def _extended(x: Array, cut: Cut, boundary: str | None, padded: bool) -> Array:
 
 def _analyse(
     x: Any,
-    fs: float,
-    segments: tuple[Window, int | None, int | None, int | None],
+    fs: SupportsFloat,
+    segments: Segmenting,
     overlap_divisor: int,
     detrend: Detrend,
     is_one_sided: bool,
@@ -69,8 +69,7 @@ def _analyse(
     policy: Policy | None,
 ) -> tuple[Array, Array, Array]:
     """Frequencies, times, and results whose last two axes are those of times and frequencies."""
-    library, x = adopt(x)
-    x = move_axis(x, axis, -1)
+    library, x = library_of(x), move_axis(x, axis, -1)
     cut = whole = cut_of(*segments, x.shape[-1], _SHORTENED, overlap_divisor)
     if is_one_sided and is_complex(dtype_of(x)):
         message = "Input data is complex, switching to return_onesided=False"
@@ -84,7 +83,8 @@ def _analyse(
     if cut.needs_framing(detrend):
         frames = cut.frames(x)
         if callable(detrend):
-            frames, detrend = move_axis(detrend(move_axis(frames, -1, axis)), axis, -1), False
+            frames, detrend = library.adopt(detrend(move_axis(frames, -1, axis))), False
+            frames = move_axis(frames, axis, -1)
         x, cut = frames.reshape(*x.shape[:-1], -1), cut._replace(hop=cut.length)
 
     x = readable(x, dtype)
@@ -95,12 +95,6 @@ def _analyse(
     times = library.arange(values.shape[-2], "float64", x) * whole.hop
     times = (times + cut.length / 2 if boundary is None else times) / float(fs)
     return cut.frequencies(fs, not is_complex(dtype), x), times, values
-
-
-def _for_nothing(x: Any) -> tuple[Array, Array, Array] | None:
-    """What SciPy returns for an empty array."""
-    _, x = adopt(x)
-    return None if all(x.shape) else (packed(x.real, "float64"),) * 3
 
 
 def _frequencies_at(values: Array, axis: int) -> Array:
@@ -117,42 +111,44 @@ def _unwrapped(angles: Array) -> Array:
 
 def stft(
     x: Any,
-    fs: float = 1.0,
+    fs: SupportsFloat = 1.0,
     window: Window = "hann_periodic",
-    nperseg: int | None = 256,
-    noverlap: int | None = None,
-    nfft: int | None = None,
+    nperseg: SupportsInt | None = 256,
+    noverlap: SupportsInt | None = None,
+    nfft: SupportsInt | None = None,
     detrend: Detrend = False,
     return_onesided: bool = True,
     boundary: str | None = "zeros",
     padded: bool = True,
     axis: int = -1,
-    scaling: str = "spectrum",
+    scaling: Literal["spectrum", "psd"] = "spectrum",
     *,
     policy: Policy | None = None,
 ) -> tuple[Array, Array, Array]:
     """The frequencies, the times and the complex bins, whose last axis is that of the times."""
     check_choice("boundary", boundary, (*EDGES, "odd", "constant"))
-    scaling, axis = scaling_of(scaling), int(axis)
-    if nothing := _for_nothing(x):
-        return nothing
-    rest = (detrend, return_onesided, scaling, axis, "complex", boundary, padded, policy)
+    scale, axis = scaling_of(scaling), int(axis)
+    _, x = adopt(x)
+    if not all(x.shape):
+        f, t, values = for_nothing(x, 3, policy)
+        return f, t, values
+    rest = (detrend, return_onesided, scale, axis, "complex", boundary, padded, policy)
     f, t, bins = _analyse(x, fs, (window, nperseg, noverlap, nfft), 2, *rest)
     return f, t, _frequencies_at(bins, axis)
 
 
 def spectrogram(
     x: Any,
-    fs: float = 1.0,
+    fs: SupportsFloat = 1.0,
     window: Window = ("tukey_periodic", 0.25),
-    nperseg: int | None = None,
-    noverlap: int | None = None,
-    nfft: int | None = None,
+    nperseg: SupportsInt | None = None,
+    noverlap: SupportsInt | None = None,
+    nfft: SupportsInt | None = None,
     detrend: Detrend = "constant",
     return_onesided: bool = True,
-    scaling: str = "density",
+    scaling: Literal["density", "spectrum"] = "density",
     axis: int = -1,
-    mode: str = "psd",
+    mode: Literal["psd", "complex", "magnitude", "angle", "phase"] = "psd",
     *,
     policy: Policy | None = None,
 ) -> tuple[Array, Array, Array]:
@@ -161,8 +157,10 @@ def spectrogram(
     `mode` is "psd", "complex", "magnitude", "angle" or "phase", which is unwrapped by frequency.
     """
     check_choice("mode", mode, ("psd", "complex", "magnitude", "angle", "phase"))
-    if nothing := _for_nothing(x):
-        return nothing
+    _, x = adopt(x)
+    if not all(x.shape):
+        f, t, values = for_nothing(x, 3, policy)
+        return f, t, values
     axis, output = int(axis), {"psd": "power", "magnitude": "magnitude"}.get(mode, "complex")
     rest = (detrend, return_onesided, scaling, axis, output, None, False, policy)
     f, t, values = _analyse(x, fs, (window, nperseg, noverlap, nfft), 8, *rest)
@@ -173,16 +171,16 @@ def spectrogram(
 
 def istft(
     Zxx: Any,
-    fs: float = 1.0,
+    fs: SupportsFloat = 1.0,
     window: Window = "hann_periodic",
-    nperseg: int | None = None,
-    noverlap: int | None = None,
-    nfft: int | None = None,
+    nperseg: SupportsInt | None = None,
+    noverlap: SupportsInt | None = None,
+    nfft: SupportsInt | None = None,
     input_onesided: bool = True,
     boundary: bool = True,
     time_axis: int = -1,
     freq_axis: int = -2,
-    scaling: str = "spectrum",
+    scaling: Literal["spectrum", "psd"] = "spectrum",
     *,
     policy: Policy | None = None,
 ) -> tuple[Array, Array]:
@@ -201,7 +199,7 @@ def istft(
     count, given = bins.shape[-2:]
 
     natural = 2 * (given - 1) if input_onesided else given
-    nperseg = natural if nperseg is None else nperseg
+    nperseg = natural if nperseg is None else int(nperseg)
     if nfft is None:
         nfft = nperseg if input_onesided and nperseg == natural + 1 else natural
     cut = cut_of(window, nperseg, noverlap, nfft)

@@ -1,22 +1,32 @@
 """Signals that come in blocks, in host memory."""
 
 import math
+import os
 import threading
-from typing import Any
+from typing import Any, Literal, SupportsFloat, SupportsInt
 
 import numpy as np
 
 from crossfft import _core
 from crossfft._arrays import adopt, complex_of, dtype_of, is_complex, layout_of
 from crossfft._libraries import HOST, Array, Shape
-from crossfft._options import Decision, Policy, check_choice, decision_of, member, options
+from crossfft._options import (
+    Decision,
+    Mode,
+    Policy,
+    check_choice,
+    count_of,
+    decision_of,
+    member,
+    options,
+)
 from crossfft._plans import converted, floating_form, sample_type_of, taps_of
 from crossfft._segments import Detrend, Window, cut_of
 from crossfft._stft import EDGES, scaling_of
 
 
 def _channel_axes(channels: int | None) -> Shape:
-    return () if channels is None else (channels,)
+    return () if channels is None else (count_of(channels, "channels"),)
 
 
 class _Stream:
@@ -28,12 +38,19 @@ class _Stream:
         self._stream = stream
         self._dtype, self._item = dtype, item
         self._out_dtype, self._out_item = out_dtype, out_item
-        self._lock = threading.Lock()
+        self._lock, self._process = threading.Lock(), os.getpid()
+
+    def _turn(self) -> threading.Lock:
+        if self._process != (process := os.getpid()):
+            if self._lock.locked():
+                raise RuntimeError("the stream was in use when this process forked; make a new one")
+            self._process = process
+        return self._lock
 
     @property
     def decision(self) -> Decision:
         """That for the largest block of work so far. Its route is empty before the first."""
-        with self._lock:
+        with self._turn():
             return decision_of(self._stream.decision)
 
     def _on_host(self, block: Any) -> Array:
@@ -46,7 +63,7 @@ class _Stream:
         return converted(library.to_host(block), self._dtype)
 
     def _feed(self, block: Array, ends: bool = False) -> Array:
-        with self._lock:
+        with self._turn():
             results = np.empty(self._stream.results_for(block, ends), self._out_dtype)
             self._stream.feed(block, ends, results)
         return results.reshape(-1, *self._out_item)
@@ -73,19 +90,20 @@ class WelchStream(_Stream):
 
     def __init__(
         self,
-        fs: float = 1.0,
+        fs: SupportsFloat = 1.0,
         window: Window = "hann",
-        nperseg: int | None = None,
-        noverlap: int | None = None,
-        nfft: int | None = None,
+        nperseg: SupportsInt | None = None,
+        noverlap: SupportsInt | None = None,
+        nfft: SupportsInt | None = None,
         detrend: Detrend = "constant",
-        scaling: str = "density",
+        scaling: Literal["density", "spectrum"] = "density",
         average: str = "mean",
         *,
         channels: int | None = None,
         dtype: Any = "float64",
         policy: Policy | None = None,
     ) -> None:
+        check_choice("average", average, ("mean", "max"))  # a median needs every segment
         dtype, axes = sample_type_of(dtype), _channel_axes(channels)
         settings = cut_of(window, nperseg, noverlap, nfft).settings(fs, detrend, scaling, average)
         stream = _core.Stream.welch(dtype, math.prod(axes), settings, options(policy, HOST))
@@ -97,7 +115,7 @@ class WelchStream(_Stream):
 
     def spectrum(self) -> tuple[Array, Array]:
         """The frequencies and the power so far: (bins,) or (channels, bins). More may follow."""
-        with self._lock:
+        with self._turn():
             frequencies, power = self._stream.spectrum()
         return np.array(frequencies), np.reshape(power, (*self._item, -1))
 
@@ -111,13 +129,13 @@ class CrossStream(_Stream):
 
     def __init__(
         self,
-        fs: float = 1.0,
+        fs: SupportsFloat = 1.0,
         window: Window = "hann",
-        nperseg: int | None = None,
-        noverlap: int | None = None,
-        nfft: int | None = None,
+        nperseg: SupportsInt | None = None,
+        noverlap: SupportsInt | None = None,
+        nfft: SupportsInt | None = None,
         detrend: Detrend = "constant",
-        scaling: str = "density",
+        scaling: Literal["density", "spectrum"] = "density",
         *,
         dtype: Any = "float64",
         policy: Policy | None = None,
@@ -135,7 +153,7 @@ class CrossStream(_Stream):
         self._feed(np.stack([x, y], axis=1))
 
     def _relation(self, name: str) -> tuple[Array, Array]:
-        with self._lock:
+        with self._turn():
             frequencies, values = self._stream.relation(_core.Relation[name])
         return np.array(frequencies), np.array(values)
 
@@ -167,14 +185,14 @@ class StftStream(_Converting):
 
     def __init__(
         self,
-        fs: float = 1.0,
+        fs: SupportsFloat = 1.0,
         window: Window = "hann",
-        nperseg: int | None = None,
-        noverlap: int | None = None,
-        nfft: int | None = None,
+        nperseg: SupportsInt | None = None,
+        noverlap: SupportsInt | None = None,
+        nfft: SupportsInt | None = None,
         detrend: Detrend = False,
         boundary: str | None = "zeros",
-        scaling: str = "spectrum",
+        scaling: Literal["spectrum", "psd"] = "spectrum",
         *,
         channels: int | None = None,
         dtype: Any = "float64",
@@ -194,13 +212,13 @@ class InverseStftStream(_Converting):
 
     def __init__(
         self,
-        fs: float = 1.0,
+        fs: SupportsFloat = 1.0,
         window: Window = "hann",
-        nperseg: int | None = None,
-        noverlap: int | None = None,
-        nfft: int | None = None,
+        nperseg: SupportsInt | None = None,
+        noverlap: SupportsInt | None = None,
+        nfft: SupportsInt | None = None,
         boundary: str | None = "zeros",
-        scaling: str = "spectrum",
+        scaling: Literal["spectrum", "psd"] = "spectrum",
         *,
         channels: int | None = None,
         dtype: Any = "float64",
@@ -225,7 +243,7 @@ class ConvolverStream(_Converting):
     def __init__(
         self,
         kernel: Any,
-        mode: str = "full",
+        mode: Mode = "full",
         *,
         channels: int | None = None,
         dtype: Any = "float64",
@@ -242,5 +260,5 @@ class ConvolverStream(_Converting):
         rest = (taps, settings, options(policy, HOST))
         stream = _core.Stream.convolver(dtype, dtype_of(taps), math.prod(axes), *rest)
         if largest_block is not None:
-            stream.prepare(largest_block)
+            stream.prepare(count_of(largest_block, "largest_block"))
         super().__init__(stream, dtype, axes, dtype_of(taps), axes)

@@ -4,10 +4,10 @@ import os
 import sys
 from collections.abc import Callable
 from dataclasses import dataclass
-from operator import index
 from typing import NamedTuple
 
 from crossfft import _core, _problems
+from crossfft._options import count_of, options
 
 
 @dataclass(frozen=True)
@@ -62,16 +62,17 @@ def clear_cache() -> None:
     """Releases the cached plans. Later calls read CROSSFFT_POLICY and the profile afresh."""
     _problems.problem_of.cache_clear()
     _problems.plan_for.cache_clear()
+    options.cache_clear()
     _core.clear_cache()
 
 
-def set_cache_limit(plans: int = 128, bytes: int = 2 << 30) -> None:
-    """Empties the cache, and bounds its plans and the CPU and GPU memory that they hold in all."""
-    if min(index(plans), index(bytes)) < 0:
-        raise ValueError(
-            f"the limits are {plans} plans and {bytes} bytes, but must not be negative"
-        )
-    _core.set_cache_limit(plans, bytes)
+def set_cache_limit(plans: int | None = None, bytes: int | None = None) -> None:
+    """Empties the cache, and bounds its plans or the CPU and GPU memory that they hold in all."""
+    now = cache_info()
+    _core.set_cache_limit(
+        now.most_plans if plans is None else count_of(plans, "plans"),
+        now.most_bytes if bytes is None else count_of(bytes, "bytes"),
+    )
 
 
 def name_library_folders() -> None:

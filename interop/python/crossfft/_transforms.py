@@ -53,6 +53,8 @@ def transform(
     else:
         library = library_of(x)
         x = library.adopt(x)
+    if workers is not None:
+        workers = index(workers)
     p = problem_of(name, library, library.signature(x), s, axes, norm, workers, policy)
     if p.call is None or overwrite or out is not None:
         return deliver(_solve(p, library, x, overwrite, out), out)
@@ -171,7 +173,7 @@ def trigonometric(
     if orthogonalize is None or bool(orthogonalize) == is_orthogonal or ends is None:
         return transform(name, x, s, axes, norm, overwrite, workers, None, out, policy)
 
-    library, x = adopt(x)
+    (library, x), workers = adopt(x), None if workers is None else index(workers)
     p = problem_of(name, library, library.signature(x), s, axes, norm, workers, policy)
     of_input, of_output = ends[::-1] if kind.is_inverse else ends
     factor = math.sqrt(2 if orthogonalize else 0.5)

@@ -13,21 +13,23 @@ policy
 `workers` is the most CPU threads to use; by default crossfft chooses.
 """
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable
 from functools import cache
 from operator import index
-from typing import Any, Literal, TypeAlias
+from typing import Any, Literal, SupportsIndex, TypeAlias
 
-from numpy.fft import fftfreq, rfftfreq
+import numpy as np
 
 from crossfft import _core
-from crossfft._arrays import ExtendedPrecisionError, adopt
-from crossfft._libraries import Array
+from crossfft._arrays import ExtendedPrecisionError, adopt, layout_of, on_host
+from crossfft._libraries import HOST, NUMPY, Array, library_of
 from crossfft._options import Policy
 from crossfft._transforms import hermitian, integers, transform, trigonometric
 
 Norm: TypeAlias = Literal["backward", "ortho", "forward"] | None
-Integers: TypeAlias = int | Sequence[int] | None
+Int: TypeAlias = SupportsIndex
+Integers: TypeAlias = Int | Iterable[Int] | None
 
 # The transforms differ in a word or two, which is plainer with their arguments side by side.
 # fmt: off
@@ -39,7 +41,7 @@ __all__ = [
 ]
 
 
-def fft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None, overwrite_x: bool = False,
+def fft(x: Any, n: Int | None = None, axis: Int = -1, norm: Norm = None, overwrite_x: bool = False,
         workers: int | None = None, *, plan: None = None, out: Array = None,
         policy: Policy | None = None) -> Array:
     """The discrete Fourier transform along one axis, cropped or zero-padded to `n` points."""
@@ -47,7 +49,7 @@ def fft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None, overwri
     return transform("fft", x, n, axis, norm, overwrite_x, workers, plan, out, policy)
 
 
-def ifft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None, overwrite_x: bool = False,
+def ifft(x: Any, n: Int | None = None, axis: Int = -1, norm: Norm = None, overwrite_x: bool = False,
          workers: int | None = None, *, plan: None = None, out: Array = None,
          policy: Policy | None = None) -> Array:
     """Undoes `fft`."""
@@ -55,7 +57,7 @@ def ifft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None, overwr
     return transform("ifft", x, n, axis, norm, overwrite_x, workers, plan, out, policy)
 
 
-def rfft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None, overwrite_x: bool = False,
+def rfft(x: Any, n: Int | None = None, axis: Int = -1, norm: Norm = None, overwrite_x: bool = False,
          workers: int | None = None, *, plan: None = None, out: Array = None,
          policy: Policy | None = None) -> Array:
     """The `n // 2 + 1` bins of a real signal, along one axis."""
@@ -63,7 +65,7 @@ def rfft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None, overwr
     return transform("rfft", x, n, axis, norm, overwrite_x, workers, plan, out, policy)
 
 
-def irfft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None,
+def irfft(x: Any, n: Int | None = None, axis: Int = -1, norm: Norm = None,
           overwrite_x: bool = False, workers: int | None = None, *, plan: None = None,
           out: Array = None, policy: Policy | None = None) -> Array:
     """Undoes `rfft`. An odd length `n` must be given, since the bins do not show it."""
@@ -71,7 +73,7 @@ def irfft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None,
     return transform("irfft", x, n, axis, norm, overwrite_x, workers, plan, out, policy)
 
 
-def hfft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None, overwrite_x: bool = False,
+def hfft(x: Any, n: Int | None = None, axis: Int = -1, norm: Norm = None, overwrite_x: bool = False,
          workers: int | None = None, *, plan: None = None, out: Array = None,
          policy: Policy | None = None) -> Array:
     """The real spectrum of a Hermitian signal, from its first half."""
@@ -79,7 +81,7 @@ def hfft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None, overwr
     return hermitian("hfft", x, n, axis, norm, overwrite_x, workers, plan, out, policy)
 
 
-def ihfft(x: Any, n: int | None = None, axis: int = -1, norm: Norm = None,
+def ihfft(x: Any, n: Int | None = None, axis: Int = -1, norm: Norm = None,
           overwrite_x: bool = False, workers: int | None = None, *, plan: None = None,
           out: Array = None, policy: Policy | None = None) -> Array:
     """Undoes `hfft`."""
@@ -177,7 +179,7 @@ def ihfft2(x: Any, s: Integers = None, axes: Integers = (-2, -1), norm: Norm = N
     return ihfftn(x, s, axes, norm, overwrite_x, workers, plan=plan, out=out, policy=policy)
 
 
-def dct(x: Any, type: int = 2, n: int | None = None, axis: int = -1, norm: Norm = None,
+def dct(x: Any, type: int = 2, n: Int | None = None, axis: Int = -1, norm: Norm = None,
         overwrite_x: bool = False, workers: int | None = None, orthogonalize: bool | None = None, *,
         out: Array = None, policy: Policy | None = None) -> Array:
     """The discrete cosine transform of type 1 to 4, along one axis."""
@@ -186,7 +188,7 @@ def dct(x: Any, type: int = 2, n: int | None = None, axis: int = -1, norm: Norm 
                          out, policy)
 
 
-def idct(x: Any, type: int = 2, n: int | None = None, axis: int = -1, norm: Norm = None,
+def idct(x: Any, type: int = 2, n: Int | None = None, axis: Int = -1, norm: Norm = None,
          overwrite_x: bool = False, workers: int | None = None, orthogonalize: bool | None = None,
          *, out: Array = None, policy: Policy | None = None) -> Array:
     """Undoes `dct` of the same type."""
@@ -195,7 +197,7 @@ def idct(x: Any, type: int = 2, n: int | None = None, axis: int = -1, norm: Norm
                          out, policy)
 
 
-def dst(x: Any, type: int = 2, n: int | None = None, axis: int = -1, norm: Norm = None,
+def dst(x: Any, type: int = 2, n: Int | None = None, axis: Int = -1, norm: Norm = None,
         overwrite_x: bool = False, workers: int | None = None, orthogonalize: bool | None = None, *,
         out: Array = None, policy: Policy | None = None) -> Array:
     """The discrete sine transform of type 1 to 4, along one axis."""
@@ -204,7 +206,7 @@ def dst(x: Any, type: int = 2, n: int | None = None, axis: int = -1, norm: Norm 
                          out, policy)
 
 
-def idst(x: Any, type: int = 2, n: int | None = None, axis: int = -1, norm: Norm = None,
+def idst(x: Any, type: int = 2, n: Int | None = None, axis: Int = -1, norm: Norm = None,
          overwrite_x: bool = False, workers: int | None = None, orthogonalize: bool | None = None,
          *, out: Array = None, policy: Policy | None = None) -> Array:
     """Undoes `dst` of the same type."""
@@ -251,6 +253,16 @@ def idstn(x: Any, type: int = 2, s: Integers = None, axes: Integers = None, norm
 # fmt: on
 
 
+def fftfreq(n: Int, d: float = 1.0, *, xp: Any = None, device: Any = None) -> Array:
+    """The frequency of each bin of `fft`, for samples `d` apart, as an array of the module `xp`."""
+    return (xp or np).fft.fftfreq(index(n), d, **({} if device is None else {"device": device}))
+
+
+def rfftfreq(n: Int, d: float = 1.0, *, xp: Any = None, device: Any = None) -> Array:
+    """The same for `rfft`."""
+    return (xp or np).fft.rfftfreq(index(n), d, **({} if device is None else {"device": device}))
+
+
 def fftshift(x: Any, axes: Integers = None) -> Array:
     """Moves the bin of frequency 0 to the middle of those axes, by default all."""
     library, x = adopt(x)
@@ -263,7 +275,7 @@ def ifftshift(x: Any, axes: Integers = None) -> Array:
     return library.xp.fft.ifftshift(x, axes)
 
 
-def next_fast_len(target: int, real: bool = False) -> int:
+def next_fast_len(target: Int, real: bool = False) -> int:
     """The least length from `target` up that both backends transform quickly.
 
     For a `real` transform that is an even one.
@@ -281,12 +293,22 @@ __ua_domain__ = "numpy.scipy.fft"
 def __ua_function__(method: Any, args: tuple[Any, ...], kwargs: dict[str, Any]) -> Any:
     """Serves `scipy.fft`, which keeps the Hankel transforms and extended precision."""
     if (function := globals().get(method.__name__)) is not None:
+        x, *rest = args or (kwargs["x"],)
         try:
-            return function(*args, **kwargs)
+            return function(
+                _as_scipy_sees(x), *rest, **{k: v for k, v in kwargs.items() if k != "x"}
+            )
         except ExtendedPrecisionError:
             pass
     _keep_scipy_as_fallback()
     return NotImplemented
+
+
+def _as_scipy_sees(x: Any) -> Any:
+    """Unless told otherwise, SciPy turns any array in host memory into NumPy's."""
+    if library_of(x) is NUMPY or os.environ.get("SCIPY_ARRAY_API"):
+        return x
+    return on_host(x) if layout_of(adopt(x)[1]).device == HOST else x
 
 
 @cache

@@ -3,6 +3,7 @@ python_sources = files(
   '_arrays.py',
   '_convolution.py',
   '_core.pyi',
+  '_correlation.py',
   '_libraries.py',
   '_options.py',
   '_plans.py',

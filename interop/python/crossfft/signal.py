@@ -5,7 +5,8 @@ the frequencies and times, are the same kind of array on the same device. Each a
 by keyword, as the transforms of `crossfft.fft` do.
 """
 
-from crossfft._convolution import correlate, fftconvolve, oaconvolve
+from crossfft._convolution import fftconvolve, oaconvolve
+from crossfft._correlation import correlate
 from crossfft._resampling import hilbert, resample
 from crossfft._spectra import coherence, csd, periodogram, welch
 from crossfft._stft import istft, spectrogram, stft
