@@ -69,7 +69,8 @@ class Envelope : public detail::SpectralPlan<In, detail::PrecisionOf<In>> {
 /// The analytic signal of real samples in any kind of memory. Its plan is kept as `fft`'s is.
 template <detail::RealSignal R>
 std::vector<detail::ComplexOf<R>> hilbert(const R& samples, const Options& options = {}) {
-  return detail::analytic_once<detail::ComplexOf<R>, detail::SampleOf<R>>(samples, {}, options);
+  return detail::analytic_once<detail::ComplexOf<R>, detail::SampleOf<R>>(
+      detail::signal_of(samples), {}, options);
 }
 
 /// The envelope of one signal.
@@ -77,7 +78,8 @@ template <detail::Signal R>
 auto envelope(const R& samples, const EnvelopeSettings& settings = {},
               const Options& options = {}) {
   using In = detail::SampleOf<R>;
-  return detail::analytic_once<detail::PrecisionOf<In>, In>(samples, settings, options);
+  return detail::analytic_once<detail::PrecisionOf<In>, In>(detail::signal_of(samples), settings,
+                                                            options);
 }
 
 CROSSFFT_ADVISE_ON_SIGNALS(hilbert(detail::Anything, const Options& = {}));

@@ -29,7 +29,8 @@ inline std::size_t elements_in(const Extents& shape) {
 }
 
 template <class A>
-concept NotTransform = !std::is_convertible_v<A, Transform>;
+concept NotTransform =
+    !std::is_convertible_v<A, Transform> && !std::is_arithmetic_v<std::remove_cvref_t<A>>;
 
 }  // namespace detail
 

@@ -50,8 +50,11 @@ PlanHandle shaped_convolver_plan(const Samples& samples, K& kernel, ConvolverSet
     copy_row_major(given, taps.data());
     if (settings.kernel_shape.empty() && !taps.shape().empty()) {
       settings.kernel_shape.assign(taps.shape().begin() + settings.per_channel, taps.shape().end());
-    } else if (!settings.per_channel) {
-      check_shape(given, settings.kernel_shape, "kernel");
+    } else if (!taps.shape().empty()) {
+      Extents shape = settings.kernel_shape;
+      const std::size_t each = std::max<std::size_t>(elements_in(shape), 1);
+      if (settings.per_channel) shape.insert(shape.begin(), Count(taps.size() / each));
+      check_shape(given, shape, "kernel");
     }
     return convolver_plan(element_of<In>, element_of<Out>, record(samples),
                           record(View<const Out>(taps), settings), record(options));
@@ -136,16 +139,16 @@ class ConvolverStream : public detail::SpectralStream<In, Out> {
 /// Convolves one signal with one kernel. The plan is kept as `fft` keeps its own.
 template <detail::Signal R, detail::Signal K>
 auto convolve(const R& signal, const K& taps, Mode mode = Mode::full, const Options& options = {}) {
-  return detail::convolve<detail::SampleOf<R>, detail::SampleOf<K>>(signal, taps, {mode, false},
-                                                                    options);
+  return detail::convolve(detail::signal_of(signal), detail::signal_of(taps), {mode, false},
+                          options);
 }
 
 /// Correlates one signal with one kernel.
 template <detail::Signal R, detail::Signal K>
 auto correlate(const R& signal, const K& taps, Mode mode = Mode::full,
                const Options& options = {}) {
-  return detail::convolve<detail::SampleOf<R>, detail::SampleOf<K>>(signal, taps, {mode, true},
-                                                                    options);
+  return detail::convolve(detail::signal_of(signal), detail::signal_of(taps), {mode, true},
+                          options);
 }
 
 CROSSFFT_ADVISE_ON_SIGNALS(convolve(detail::Anything, detail::Anything, Mode = {},

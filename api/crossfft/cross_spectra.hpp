@@ -47,8 +47,7 @@ concept SignalLike = Signal<Y> && std::same_as<SampleOf<X>, SampleOf<Y>>;
 template <class X, class Y>
 RelationPtr relate(Relation relation, const X& x, const Y& y, const WelchSettings& settings,
                    const Options& options) {
-  using Samples = View<const SampleOf<X>>;
-  return relate(relation, element_of<SampleOf<X>>, raw(Samples(x)), raw(Samples(y)),
+  return relate(relation, element_of<SampleOf<X>>, raw(signal_of(x)), raw(signal_of(y)),
                 record(settings), record(options));
 }
 
@@ -78,7 +77,8 @@ class PairPlan : public PlanHandle {
     return start(both(x, y), out.operand(*this, Role::output));
   }
 
-  CROSSFFT_ADVISE_ON_CALLS(In, Out);
+  CROSSFFT_ADVISE_ON_EXECUTE(In, Out, 2);
+  CROSSFFT_ADVISE_ON_SUBMIT(In, Out, 2);
 
   Segmentation segmentation() const { return *segmentation_of(*this); }
 

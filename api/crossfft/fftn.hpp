@@ -3,6 +3,7 @@
 #pragma once
 
 #include <crossfft/arrays.hpp>
+#include <crossfft/bins.hpp>
 #include <crossfft/options.hpp>
 
 namespace crossfft {
@@ -55,6 +56,16 @@ Result transform_array(Fftn function, A& array, const FftnSettings& s, const Opt
   return result;
 }
 
+template <class T>
+NdArray<T> shifted_array(const NdArray<T>& x, bool inverse) {
+  NdArray<T> result(x.shape());
+  shift(raw(View<const T>(x)), result.data(), sizeof(T), x.shape(), {}, inverse);
+  return result;
+}
+
+template <class A>
+concept OthersArray = NeedsPacking<const A> && !OwnArray<const A>;
+
 }  // namespace detail
 
 /// All the bins of a complex or real array.
@@ -84,6 +95,26 @@ detail::ComplexArray<A> rfftn(A&& x, const FftnSettings& settings = {},
 template <detail::ArrayFor<detail::Fftn::irfftn> A>
 detail::RealArray<A> irfftn(A&& x, const FftnSettings& settings = {}, const Options& options = {}) {
   return detail::transform_array<detail::RealArray<A>>(detail::Fftn::irfftn, x, settings, options);
+}
+
+/// A shaped array with frequency zero in the middle of every axis.
+template <class T>
+NdArray<T> fftshift(const NdArray<T>& x) {
+  return detail::shifted_array(x, false);
+}
+template <detail::OthersArray A>
+auto fftshift(const A& x) {
+  return fftshift(row_major_copy(x));
+}
+
+/// Undoes that.
+template <class T>
+NdArray<T> ifftshift(const NdArray<T>& x) {
+  return detail::shifted_array(x, true);
+}
+template <detail::OthersArray A>
+auto ifftshift(const A& x) {
+  return ifftshift(row_major_copy(x));
 }
 
 CROSSFFT_ADVISE_ON_FFTN(fftn);

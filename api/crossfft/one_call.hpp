@@ -2,7 +2,7 @@
 #pragma once
 
 #include <complex>
-#include <crossfft/detail/advice.hpp>
+#include <crossfft/detail/array_faults.hpp>
 #include <crossfft/detail/element.hpp>
 #include <crossfft/detail/export.hpp>
 #include <crossfft/transform.hpp>
@@ -33,6 +33,12 @@ concept ComplexSignal = Signal<R> && Complex<SampleOf<R>>;
 template <Signal R>
 using ComplexOf = std::complex<PrecisionOf<SampleOf<R>>>;
 
+template <Signal R>
+View<const SampleOf<R>> signal_of(const R& x) {
+  if constexpr (OwnArray<const R>) check_one_axis(array_record(x));
+  return x;
+}
+
 template <class Out, class In>
 std::vector<Out> transform_once(View<const In> in, Direction direction, std::size_t length,
                                 std::size_t results) {
@@ -43,7 +49,7 @@ std::vector<Out> transform_once(View<const In> in, Direction direction, std::siz
 
 template <Signal R>
 std::vector<ComplexOf<R>> transform_complex(const R& x, Direction direction) {
-  const View<const SampleOf<R>> in(x);
+  const auto in = signal_of(x);
   if constexpr (RealSignal<R>) {
     return transform_complex(std::vector<ComplexOf<R>>(in.begin(), in.end()), direction);
   } else {
@@ -68,7 +74,7 @@ std::vector<detail::ComplexOf<R>> ifft(const R& x) {
 /// The n/2 + 1 bins of a real signal.
 template <detail::RealSignal R>
 std::vector<detail::ComplexOf<R>> rfft(const R& x) {
-  const View<const detail::SampleOf<R>> in(x);
+  const auto in = detail::signal_of(x);
   return detail::transform_once<detail::ComplexOf<R>>(in, Direction::forward, in.size(),
                                                       in.size() / 2 + 1);
 }
@@ -77,8 +83,7 @@ std::vector<detail::ComplexOf<R>> rfft(const R& x) {
 template <detail::ComplexSignal R, class T = detail::PrecisionOf<detail::SampleOf<R>>>
 std::vector<T> irfft(const R& x, Count n) {
   const std::size_t length = detail::checked_length(n);
-  return detail::transform_once<T>(View<const std::complex<T>>(x), Direction::inverse, length,
-                                   length);
+  return detail::transform_once<T>(detail::signal_of(x), Direction::inverse, length, length);
 }
 
 /// Releases the cached plans, and the CPU and GPU memory they hold.

@@ -19,15 +19,17 @@ constexpr Fault fault_of_planning() {
   return first_of(fault_as<A, const In, false>(), fault_as<B, const Out, false>());
 }
 
+CROSSFFT_API PlanHandle plan_for_arrays(Element in, Element out, const ArrayRecord& from,
+                                        const ArrayRecord& to, const TransformRecord& transform,
+                                        const OptionsRecord& options);
+
 template <class In, class Out, class A, class B>
 PlanHandle plan_for(A&& in, B&& out, const Transform& transform, Options options) {
   if constexpr (passes<fault_of_planning<In, Out, A, B>()>()) {
     const ArrayRecord from = array_record(in), to = array_record(out);
-    check_element(from, element_of<In>, "input");
-    check_element(to, element_of<Out>, "output");
     if (from.memory != code(Memory::host)) options.memory = static_cast<Memory>(from.memory);
-    return {element_of<In>, element_of<Out>, record(*fit_transform(from, to, record(transform))),
-            record(options)};
+    return plan_for_arrays(element_of<In>, element_of<Out>, from, to, record(transform),
+                           record(options));
   } else {
     return {};
   }
@@ -117,7 +119,22 @@ class Plan : public detail::PlanHandle {
     return start_in_place(data.operand(*this, Role::in_place), bytes_of<Out>);
   }
 
-  CROSSFFT_ADVISE_ON_CALLS(In, Out);
+  /// @cond
+  template <detail::ViewOf<const In> A, detail::ViewOf<Out> B>
+  void execute(A in, B out) const {
+    run({detail::raw(in)}, {detail::raw(out)}, nullptr);
+  }
+  template <detail::ViewOf<In> A, std::same_as<Stream>... S>
+  void execute(A data, S... stream) const {
+    execute(detail::Write<In>(data), stream...);
+  }
+  template <detail::ViewOf<In> A>
+  Task submit(A data) const {
+    return submit(detail::Write<In>(data));
+  }
+  CROSSFFT_ADVISE_ON_EXECUTE(In, Out, 1);
+  CROSSFFT_ADVISE_ON_SUBMIT(In, Out, 1);
+  /// @endcond
 
   /// The plan that undoes this one: the other direction, the same norm, the layouts swapped.
   template <detail::ResultOf<Out> = In>

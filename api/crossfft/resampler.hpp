@@ -28,7 +28,7 @@ template <detail::Signal R>
 auto resample(const R& samples, Count length, const Options& options = {}) {
   using In = detail::SampleOf<R>;
   std::vector<detail::Floating<In>> result(length > 0 ? detail::checked_length(length) : 0);
-  detail::resample_once(detail::element_of<In>, detail::raw(View<const In>(samples)), length,
+  detail::resample_once(detail::element_of<In>, detail::raw(detail::signal_of(samples)), length,
                         detail::record(options), result.data());
   return result;
 }

@@ -120,6 +120,8 @@ class View {
   View(R&& range)  // NOLINT(bugprone-forwarding-reference-overload): constrained above
       : data_(std::ranges::data(range)), size_(static_cast<std::size_t>(std::ranges::size(range))) {
     if constexpr (detail::knows_memory<std::remove_cvref_t<R>>) memory_ = range.memory();
+    // An xtensor view's data() is that of the whole array.
+    if constexpr (requires { range.data_offset(); }) data_ += range.data_offset();
   }
 
   T* data() const noexcept { return data_; }

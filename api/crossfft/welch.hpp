@@ -92,7 +92,7 @@ class WelchStream : public detail::StreamHandle {
 template <detail::Signal R>
 Spectrum welch(const R& samples, const WelchSettings& settings = {}, const Options& options = {}) {
   using Sample = detail::SampleOf<R>;
-  return *detail::welch(detail::element_of<Sample>, detail::raw(View<const Sample>(samples)),
+  return *detail::welch(detail::element_of<Sample>, detail::raw(detail::signal_of(samples)),
                         detail::record(settings), detail::record(options));
 }
 

@@ -28,6 +28,8 @@ struct Description {
   Side in;
   Side out;
   Computation work;
+  bool is_for_arrays =
+      false;  ///< made from shaped arrays, so any of its shape must lie as they did
 };
 
 /// The axes counted from the front: all of them if `axes` is empty.

@@ -1,9 +1,11 @@
 // The transform for a caller's own arrays.
-#include <crossfft/arrays.hpp>
+#include <crossfft/plan.hpp>
 
 #include "core/problem/records.hpp"
 #include "core/problem/validate.hpp"
 #include "plan/arrays/given.hpp"
+#include "plan/plan_state.hpp"
+#include "plan/weighted/describe.hpp"
 
 namespace crossfft::detail {
 namespace {
@@ -59,6 +61,17 @@ std::shared_ptr<const Transform> fit_transform(const ArrayRecord& in, const Arra
   t.out_strides = fitted_strides(to, to_real ? t.shape : bins, "output");
   t.in_place = t.in_place || (from.data != nullptr && from.data == to.data);
   return std::make_shared<const Transform>(std::move(t));
+}
+
+PlanHandle plan_for_arrays(Element in, Element out, const ArrayRecord& from, const ArrayRecord& to,
+                           const TransformRecord& transform, const OptionsRecord& options) {
+  check_element(from, in, "input");
+  check_element(to, out, "output");
+  dispatch::Settings settings = dispatch::read_settings(options);
+  core::Description d = plan::describe_plan(in, out, *fit_transform(from, to, transform),
+                                            settings.may_overwrite_input);
+  d.is_for_arrays = true;
+  return PlanHandle(std::make_shared<const PlanState>(std::move(d), std::move(settings)));
 }
 
 }  // namespace crossfft::detail

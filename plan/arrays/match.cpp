@@ -111,8 +111,30 @@ std::size_t checked_bytes(const PlanHandle& plan, const ArrayRecord& array, Role
   return record.is_flat != 0 ? spanned_bytes(record, bytes_in(side)) : side.size * bytes_in(side);
 }
 
+void check_range(const PlanHandle& plan, const ArrayRecord& array, Role role) {
+  const core::Description& d = plan.state().description();
+  const bool input = role != Role::output;
+  const core::Side& side = input ? d.in : d.out;
+  const auto record = core::upgraded(array);
+  if (d.is_for_arrays && record.rank == std::ssize(side.shape) &&
+      std::equal(side.shape.begin(), side.shape.end(), record.shape.begin()) &&
+      plan::holds(record, side.element)) {
+    match_side(record, d, input, side_name(d, input, Piece::whole));
+  }
+}
+
+void check_one_axis(const ArrayRecord& array) {
+  const plan::GivenArray given(array, "the signal");
+  if (std::ranges::count(given.shape, 1) + 1 >= std::ssize(given.shape)) return;
+  core::refuse("the array has shape ", given.shape,
+               ", but this takes one signal; use fftn, or a plan with batch axes");
+}
+
 void check_element(const ArrayRecord& array, Element element, const char* name) {
   if (plan::holds(array, element)) return;
+  if (array.rank == 1 && array.shape[0] == 0) {
+    core::refuse(name, " is empty; give it the plan's shape and type first");
+  }
   core::refuse(name, " holds ", plan::type_text(array), ", but the plan takes ",
                plan::type_text(element), " there; convert it, or change the plan's types");
 }

@@ -70,3 +70,13 @@ TEST_CASE("fftn refuses settings that have no meaning") {
     cf::fftn(x, {.lengths = {1 << 23, 1 << 23}});
   });
 }
+
+TEST_CASE("an array of several axes is shifted along each, and is no single signal") {
+  std::vector<float> columns{1, 4, 2, 5, 3, 6};
+  const cf::NdArray<float> shifted = cf::fftshift(cf::with_shape(columns, {2, 3}, {1, 2}));
+  CHECK(std::vector(shifted.begin(), shifted.end()) == std::vector<float>{6, 4, 5, 3, 1, 2});
+  const cf::NdArray<float> back = cf::ifftshift(shifted);
+  CHECK(std::vector(back.begin(), back.end()) == std::vector<float>{1, 2, 3, 4, 5, 6});
+  check_refused("this takes one signal", [&] { cf::rfft(back); });
+  CHECK(cf::rfft(cf::NdArray<float>({1, 8})).size() == 5);
+}

@@ -183,3 +183,30 @@ TEST_CASE("spectral plans take shaped signals and kernels") {
   CHECK(relative_error(read(values).values, Values(12, 1)) < 1e-5);
   check_refused("y has shape", [&] { coherence.execute(a.in, a.out, values); });
 }
+
+TEST_CASE("a kernel for each channel is refused if it is transposed") {
+  check_refused("needs shape {6, 2}", [] {
+    cf::Convolver<float>({{6, 8}}, cf::NdArray<float>({2, 6}),
+                         {.kernel_shape = {2}, .per_channel = true});
+  });
+}
+
+TEST_CASE("members can be named with views for parameters, and joined by a derived class's") {
+  using Plan = cf::Plan<c64>;
+  struct Counting : Plan {
+    using Plan::execute;
+    using Plan::Plan;
+    static long execute(cf::View<const c64> /*in*/, cf::View<c64> /*out*/, long n) { return n; }
+  };
+  void (Plan::*const execute)(cf::View<const c64>, cf::View<c64>) const = &Plan::execute;
+  void (Plan::*const queue)(cf::View<c64>, cf::Stream) const = &Plan::execute;
+  const auto submit = &cf::Welch<float>::submit;
+  static_assert(!std::is_constructible_v<Plan, int, int>);
+
+  const Counting plan({.shape = {2}});
+  std::vector<c64> in{3, 1}, out(2);
+  (plan.*execute)(in, out);
+  CHECK(out == std::vector<c64>{4, 2});
+  CHECK(plan.execute(in, out, 7) == 7);
+  CHECK((queue != nullptr && submit != nullptr));
+}

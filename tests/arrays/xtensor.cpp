@@ -1,5 +1,7 @@
 #include <xtensor/xarray.hpp>
 #include <xtensor/xstrided_view.hpp>
+#include <xtensor/xtensor.hpp>
+#include <xtensor/xview.hpp>
 
 #include "tests/arrays/indexed.hpp"
 
@@ -41,4 +43,19 @@ TEST_CASE("a row-major xarray is a contiguous range, for a plan of any shape") {
   cf::Plan<c64>({.shape = {3, 8}, .in_place = true}).execute(x);
   check_transform({{3, 8}}, Sides::complex, {{3, 8}, values},
                   {{3, 8}, read({4, 6}, xtensor_at(x)).values});
+}
+
+TEST_CASE("a row of a row-major xtensor is read and written where it lies") {
+  xt::xtensor<c64, 2> x = {{1, 1}, {5, 5}};
+  auto row = xt::row(x, 1);
+  CHECK(cf::fft(row)[0] == c64(10));
+  cf::Plan<c64>({.shape = {2}, .in_place = true}).execute(row);
+  CHECK(std::vector<c64>(x.begin(), x.end()) == std::vector<c64>{1, 1, 10, 0});
+}
+
+TEST_CASE("a plan that was made for columns refuses rows of that shape") {
+  auto rows = xt::xarray<c64>::from_shape({4, 6});
+  auto out = rows;
+  const cf::Plan plan(xt::xarray<c64, xt::layout_type::column_major>::from_shape({4, 6}), out);
+  check_refused("plan with in_strides {6, 1}", [&] { plan.execute(rows, out); });
 }

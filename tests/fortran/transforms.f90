@@ -86,6 +86,13 @@ contains
       all(tiny_gap(abs(wide(1::2, :) - 7))), 'sections with gaps are read and written')
     call plan%execute(pack(sample(), .true.), flat)
     call check(all(tiny_gap(abs(flat - pack(expected, .true.)))), 'flat arrays serve any shape')
+    associate (interior => haloed(1:6, 1:4))
+      call plan%execute(interior, bins, stat=status, errmsg=message)
+    end associate
+    call check(merge(all(tiny_gap(abs(bins - expected))), index(message, 'has gaps') > 0, &
+      status == CROSSFFT_OK), 'a section that associate names is read rightly, or refused')
+    call plan%execute(reshape(sample(), [2, 12, 1]), bins, stat=status, errmsg=message)
+    call refused('has shape [2, 12, 1], but the plan needs [6, 4]')
     call plan%destroy()
 
     call crossfft_plan_create(plan, r64, c64, [6, 4], in_strides=[1, 8], out_strides=[4, 1], &

@@ -10,14 +10,15 @@
     "this is not an array; pass a contiguous range such as a std::vector, an mdspan, or an array " \
     "of Eigen, xtensor or OpenCV")                                                                 \
   X(F, call_eval_on_the_expression,                                                                \
-    "this expression has no elements in memory; pass x.eval() in Eigen, xt::eval(x) in xtensor "   \
-    "or cv::Mat(x) in OpenCV")                                                                     \
+    "this expression has no elements in memory; keep it in a matrix or a tensor, or for an input " \
+    "pass x.eval() in Eigen, xt::eval(x) in xtensor or cv::Mat(x) in OpenCV")                      \
   X(F, copy_the_mdspan_to_a_strided_one,                                                           \
     "this mdspan is not plain memory with strides; copy it to one that has the default accessor "  \
     "and a strided layout")                                                                        \
   X(F, pass_on_host_or_on_device_with_a_count,                                                     \
     "a pointer has no size; pass crossfft::on_host(pointer, count) or on_device(pointer, count)")  \
   X(F, wrap_the_stream_in_a_crossfft_stream, "pass a CUDA stream as crossfft::Stream{stream}")     \
+  X(F, pass_x_y_and_the_output, "this plan reads two signals; pass x, y and the output")           \
   X(F, pass_a_split_side_as_re_and_im, "this side is Split; pass its two arrays as {re, im}")      \
   X(F, plan_a_split_side_with_a_transform,                                                         \
     "a Split side has two arrays; plan with a Transform, and fill it in with shape_of and "        \
@@ -26,18 +27,21 @@
     "the elements do not have the type of this side of the plan; convert them, or change the "     \
     "types of the plan")                                                                           \
   X(F, convert_the_elements_to_float_or_double,                                                    \
-    "elements of this type cannot be transformed; convert them to float, double or std::complex")  \
+    "elements of this type cannot be transformed; convert them to float, double or std::complex, " \
+    "and nested arrays to a crossfft::NdArray")                                                    \
   X(F, pass_a_mat_with_a_type,                                                                     \
-    "a cv::Mat has no element type at compile time; pass cv::Mat_<float>(x), "                     \
-    "cv::Mat_<cv::Vec2f>(x) or the like")                                                          \
+    "a cv::Mat has no element type at compile time; pass cv::Mat_<float>(x) if it has one "        \
+    "channel, or cv::Mat_<cv::Vec2f>(x) for complex numbers")                                      \
   X(F, pass_an_output_that_is_not_const, "the output is const; pass one that can be written")      \
   X(F, keep_the_temporary_in_a_variable,                                                           \
     "this temporary would be gone before its elements are used; keep it in a variable")            \
   X(F, use_fftn_for_complex_elements, "rfftn takes real elements; use fftn for complex ones")      \
-  X(F, pass_complex_bins, "irfftn takes complex bins; pass those that rfftn gives")                \
+  X(F, pass_complex_bins,                                                                          \
+    "irfftn takes complex bins of float or double; pass those that rfftn gives")                   \
   X(F, pass_one_contiguous_signal,                                                                 \
-    "this takes contiguous signals of a type that it can transform; use fftn or a plan for a "     \
-    "matrix, crossfft::row_major_copy(x) for a strided vector and x.eval() for an expression")
+    "this takes contiguous signals of float, double or int16, real for rfft and hilbert and "      \
+    "complex for irfft; use fftn for a matrix, crossfft::row_major_copy(x) for a strided vector "  \
+    "and x.eval() for an expression")
 
 namespace crossfft::detail {
 
@@ -110,12 +114,13 @@ struct Anything {
   __VA_ARGS__
 
 // The same for a plan's `execute` and `submit`, with crossfft/detail/arguments.hpp.
-#define CROSSFFT_ADVISE_ON_CALLS(In, Out)                                                \
-  template <class... A, detail::Fault F = detail::fault_of_call<In, Out, false, A...>()> \
-  CROSSFFT_ADVICE(F, void)                                                               \
-  execute(A&&...) const;                                                                 \
-  template <class... A, detail::Fault F = detail::fault_of_call<In, Out, true, A...>()>  \
-  CROSSFFT_ADVICE(F, Task)                                                               \
+#define CROSSFFT_ADVISE_ON_EXECUTE(In, Out, Inputs)                                              \
+  template <class... A, detail::Fault F = detail::fault_of_call<In, Out, Inputs, false, A...>()> \
+  CROSSFFT_ADVICE(F, void)                                                                       \
+  execute(A&&...) const
+#define CROSSFFT_ADVISE_ON_SUBMIT(In, Out, Inputs)                                              \
+  template <class... A, detail::Fault F = detail::fault_of_call<In, Out, Inputs, true, A...>()> \
+  CROSSFFT_ADVICE(F, Task)                                                                      \
   submit(A&&...) const
 
 // The same for a function of crossfft/fftn.hpp.

@@ -28,10 +28,13 @@ class ArrayArgument {
 
   template <FlatArgument<T, Lasts> R>
   ArrayArgument(R&& range)  // NOLINT(bugprone-forwarding-reference-overload): constrained above
-      : view_(viewed(std::forward<R>(range))) {}
+      : view_(viewed(std::forward<R>(range))) {
+    if constexpr (Shaped<R>) array_ = array_record(range);
+  }
 
   template <ShapedArgument<T, Lasts> A>
-  ArrayArgument(A&& array) {  // NOLINT(bugprone-forwarding-reference-overload): constrained above
+  ArrayArgument(A&& array)  // NOLINT(bugprone-forwarding-reference-overload): constrained above
+      : is_range_(false) {
     if constexpr (Lasts) {
       array_ = lasting_record(std::forward<A>(array));
     } else {
@@ -40,7 +43,10 @@ class ArrayArgument {
   }
 
   RawView checked(const PlanHandle& plan, Role role, Piece piece) const {
-    if (!array_) return raw(view_);
+    if (is_range_) {
+      if (array_) check_range(plan, *array_, role);
+      return raw(view_);
+    }
     return {array_->data, checked_bytes(plan, *array_, role, piece) / sizeof(T),
             static_cast<Memory>(array_->memory)};
   }
@@ -59,6 +65,7 @@ class ArrayArgument {
 
   View<T> view_;
   std::optional<ArrayRecord> array_;
+  bool is_range_ = true;
 };
 
 template <class T, bool Lasts>
@@ -97,6 +104,10 @@ using ReadLater = typename Arguments<T>::ReadLater;
 template <class T>
 using Write = typename Arguments<T>::Write;
 
+/// For overloads that let a pointer to a member spell its parameters as views.
+template <class V, class T>
+concept ViewOf = WholeSample<std::remove_const_t<T>> && std::same_as<V, View<T>>;
+
 /// A `cudaStream_t` points to an incomplete type.
 template <class A, class T = std::remove_pointer_t<std::remove_cvref_t<A>>>
 concept BareStream = Pointer<std::remove_cvref_t<A>> && std::is_class_v<T> && !requires {
@@ -116,10 +127,16 @@ constexpr Fault fault_of_arrays() {
   }
 }
 
-/// That of the arguments of `execute`, or with `Submits` those of `submit`.
-template <class In, class Out, bool Submits, class A, class... Rest>
+/// That of the arguments of `execute`, or with `Submits` those of `submit`. More arguments than a
+/// plan takes may be meant for a derived class's overload.
+template <class In, class Out, int Inputs, bool Submits, class A, class... Rest>
 constexpr Fault fault_of_call() {
-  if constexpr ((BareStream<Rest> || ...)) {
+  constexpr int arrays = (1 + ... + (AnyStream<Rest> ? 0 : 1));
+  if constexpr (arrays > Inputs + 1) {
+    return Fault::none;
+  } else if constexpr (Inputs == 2 && arrays < 3) {
+    return Fault::pass_x_y_and_the_output;
+  } else if constexpr ((BareStream<Rest> || ...)) {
     return Fault::wrap_the_stream_in_a_crossfft_stream;
   } else if constexpr ((AnyStream<Rest> && ...)) {
     constexpr Fault as_in = Write<In>::template fault<A>();

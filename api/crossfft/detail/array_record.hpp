@@ -43,6 +43,11 @@ class PlanHandle;
 /// Refuses an array whose type or layout is not the plan's. Returns the bytes that it may use.
 CROSSFFT_API std::size_t checked_bytes(const PlanHandle& plan, const ArrayRecord& array, Role role,
                                        Piece piece);
+/// For a shaped array that is also a contiguous range. Only a plan that was made from arrays of its
+/// shape can refuse it.
+CROSSFFT_API void check_range(const PlanHandle& plan, const ArrayRecord& array, Role role);
+/// Refuses an array that has more than one axis to speak of.
+CROSSFFT_API void check_one_axis(const ArrayRecord& array);
 CROSSFFT_API void check_element(const ArrayRecord& array, Element element, const char* name);
 /// Refuses an array that differs from `shape` by more than axes of one element.
 CROSSFFT_API void check_shape(const ArrayRecord& array, const Extents& shape, const char* name);

@@ -73,7 +73,14 @@ class SpectralPlan : public PlanHandle {
     return start(in.operand(*this, Role::input), out.operand(*this, Role::output));
   }
 
-  CROSSFFT_ADVISE_ON_CALLS(In, Out);
+  /// @cond
+  template <ViewOf<const In> A, ViewOf<Out> B>
+  void execute(A in, B out) const {
+    run({raw(in)}, {raw(out)}, nullptr);
+  }
+  // `submit` stays one function, whose address needs no cast.
+  CROSSFFT_ADVISE_ON_EXECUTE(In, Out, 1);
+  /// @endcond
 };
 
 class StreamState;
