@@ -43,8 +43,9 @@ class ArrayArgument {
   }
 
   RawView checked(const PlanHandle& plan, Role role, Piece piece) const {
+    if (!array_) return raw(view_);
     if (is_range_) {
-      if (array_) check_range(plan, *array_, role);
+      check_range(plan, *array_, role);
       return raw(view_);
     }
     return {array_->data, checked_bytes(plan, *array_, role, piece) / sizeof(T),
