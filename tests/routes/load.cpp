@@ -140,7 +140,7 @@ TEST_CASE("one-call transforms of ever-changing lengths hold no more than the ca
   }
   CHECK(wrong == 0);
   constexpr Index handles_per_plan = 5;  // a transform, its memory, a queue and two events
-  CHECK(most_held <= handles_per_plan * Index{cf::plan::PlanCache::most_entries + 1});
+  CHECK(most_held <= handles_per_plan * (cf::plan::PlanCache::limit().plans + 1));
   if (subject() == Subject::simulated) CHECK(free_device_memory() < free_before);
   cf::clear_plan_cache();
   CHECK(instruments().held == held);
