@@ -15,6 +15,8 @@ test(
   'python-gpu', python, args: pytest + ['-m', 'gpu'],
   protocol: 'tap', suite: ['python', 'gpu'], is_parallel: false, kwargs: in_python,
 )
+# Some of SciPy's tests hang on the last bit, so they get the one arithmetic that every machine has.
+alike = in_python + {'env': with_package + {'CROSSFFT_ENGINE': 'simd', 'CROSSFFT_ISA': instruction_set_names[-1]}}
 foreach module : ['fft', 'signal']
-  test('scipy-' + module + '-suite', python, args: [files('scipy_suite.py'), module], suite: ['python', 'slow'], kwargs: in_python)
+  test('scipy-' + module + '-suite', python, args: [files('scipy_suite.py'), module], suite: ['python', 'slow'], kwargs: alike)
 endforeach

@@ -14,6 +14,7 @@ from crossfft._options import Mode, Policy, check_choice, options
 # NumPy's sums are as quick as transforms for so few products, taps or outputs.
 _FEW_PRODUCTS = 1 << 16
 _FEW_TERMS = 16
+_FEW_SHIFTS = 64  # along several axes, each tap is a step of a loop in Python
 # A transform's error is a few units in the last place of the product of the inputs' norms. Up to
 # this product, it stays far below a half.
 _MOST_EXACT = 2.0**47
@@ -39,7 +40,7 @@ def _is_quick_to_sum(a: Array, b: Array, kept: tuple[slice, ...]) -> bool:
     taps: int = min(a.size, b.size)
     outputs: int = math.prod(part.stop - part.start for part in kept)
     if a.ndim > 1:
-        return taps <= _FEW_TERMS and taps * outputs <= _FEW_PRODUCTS
+        return taps <= _FEW_SHIFTS and taps * outputs <= _FEW_PRODUCTS
     return min(taps, outputs) <= _FEW_TERMS or taps * outputs <= _FEW_PRODUCTS
 
 

@@ -31,7 +31,7 @@ EDGES = {None: "none", "zeros": "zeros", "even": "reflect"}  # those that the li
 
 def scaling_of(scaling: str) -> str:
     if scaling not in ("spectrum", "psd"):
-        raise ValueError(f"Parameter scaling={scaling!r} not in ['spectrum', 'psd']")
+        raise ValueError(f"Parameter scaling={scaling!r} not in ['spectrum', 'psd']!")
     return "density" if scaling == "psd" else scaling
 
 
