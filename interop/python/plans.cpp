@@ -24,12 +24,13 @@ dispatch::Settings settings_of(const Options& options) {
 /// A large new array has no pages yet. Threads that copy a chunk into it would all wait for the
 /// kernel to clear the same huge page, so each first asks for pages of its own.
 void populate(const Array& out, int threads) {
+  constexpr int populate_write = 23;  // MADV_POPULATE_WRITE, which older systems lack and refuse
   constexpr std::uintptr_t part = 2 * core::MiB;
   const std::uintptr_t first = (out.address() + part - 1) / part;
   const std::uintptr_t end = (out.address() + out.bytes()) / part;
   core::parallel_for(static_cast<Index>(end - first), threads, [&](Index i) {
     // NOLINTNEXTLINE(performance-no-int-to-ptr): the kernel wants whole pages
-    madvise(reinterpret_cast<void*>((first + i) * part), part, MADV_POPULATE_WRITE);
+    madvise(reinterpret_cast<void*>((first + i) * part), part, populate_write);
   });
 }
 
