@@ -4,7 +4,6 @@
 #include "core/system/thread_pool.hpp"
 #include "interop/python/arrays.hpp"
 #include "plan/plan_cache.hpp"
-#include "plan/weighted/describe.hpp"
 #include "spectral/operations.hpp"
 
 namespace crossfft::python {

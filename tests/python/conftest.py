@@ -44,11 +44,8 @@ class Place:
 
 def find_place(name):
     library, _, device = name.partition("-")
-    is_gpu = device == "gpu" or library == "cupy"
-    if is_gpu and not crossfft.info().gpus:
-        pytest.skip(crossfft.info().no_gpu_reason)
     pytest.importorskip(library)
-    return Place(library, is_gpu)
+    return Place(library, is_gpu=device == "gpu" or library == "cupy")
 
 
 def gpu(name):
@@ -77,9 +74,12 @@ def stream_place(request):
 
 @pytest.fixture(params=["cpu", gpu("gpu")])
 def policy(request):
-    if request.param == "gpu" and not crossfft.info().gpus:
-        pytest.skip(crossfft.info().no_gpu_reason)
     return request.param
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("gpu") and not crossfft.info().gpus:
+        pytest.skip(crossfft.info().no_gpu_reason)
 
 
 class Tap:

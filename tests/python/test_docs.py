@@ -5,8 +5,6 @@ from pathlib import Path
 
 import pytest
 
-import crossfft
-
 PROJECT = Path(__file__).parents[2]
 BLOCK = re.compile(r"^```python\n(.*?)^```\n(?:\n```text\n(.*?)^```)?", re.MULTILINE | re.DOTALL)
 
@@ -20,8 +18,6 @@ def blocks():
 
 @pytest.mark.parametrize(("code", "shown"), list(blocks()))
 def test_block(code, shown, capsys):
-    if "cuda" in code and not crossfft.info().gpus:
-        pytest.skip(crossfft.info().no_gpu_reason)
     for module in re.findall(r"^import (\w+)", code, re.MULTILINE):
         pytest.importorskip(module)
     exec(code, {})  # noqa: S102

@@ -131,8 +131,6 @@ def test_importing_and_a_few_calls_load_neither_cuda_nor_other_libraries():
 
 @pytest.mark.gpu
 def test_repeated_calls_start_cuda_once_that_pays():
-    if not crossfft.info().gpus:
-        pytest.skip(crossfft.info().no_gpu_reason)
     program = """
         x, calls = np.ones((4, 1000003), "c16"), 0
         while "libcufft" not in open("/proc/self/maps").read() and calls < 200:

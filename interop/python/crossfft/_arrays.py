@@ -33,6 +33,10 @@ def real_of(dtype: str) -> str:
     return _REAL.get(dtype, dtype)
 
 
+def floating_form(samples: str) -> str:
+    return "float32" if samples == "int16" else samples
+
+
 def floating(dtype: str, library: Library) -> str:
     """The type that `scipy.fft` computes such data in."""
     if is_extended(dtype):
@@ -70,18 +74,18 @@ def adopt(x: Any) -> tuple[Library, Array]:
     return library, library.adopt(x)
 
 
-def adopt_pair(x: Any, y: Any) -> tuple[Library, Array, Array]:
+def adopt_pair(x: Any, y: Any) -> tuple[Array, Array]:
     """A list or a NumPy array joins the other on its device."""
     (first, x), (second, y) = adopt(x), adopt(y)
     if second is NUMPY:
-        return first, x, first.from_host(y, x)
+        return x, first.from_host(y, x)
     if first is NUMPY:
-        return second, second.from_host(x, y), y
+        return second.from_host(x, y), y
     if first is not second:
         raise TypeError(f"one array is {first.name}'s and one {second.name}'s; convert either")
     if layout_of(x).device != layout_of(y).device:
         raise ValueError(f"one array is on {x.device} and one on {y.device}; move either")
-    return first, x, y
+    return x, y
 
 
 def on_host(values: Any) -> Array:

@@ -3,8 +3,6 @@
 import math
 from typing import Any
 
-import numpy as np
-
 from crossfft import _core, fft
 from crossfft._arrays import (
     adopt_pair,
@@ -16,6 +14,7 @@ from crossfft._arrays import (
     packed,
     promoted,
     readable,
+    real_of,
     samples_of,
 )
 from crossfft._libraries import HOST, Array, Shape, library_of
@@ -30,7 +29,7 @@ _MOST_BLOCKED_AXES = 3
 
 
 def operands(in1: Any, in2: Any, mode: str) -> tuple[Array, Array]:
-    _, a, b = adopt_pair(in1, in2)
+    a, b = adopt_pair(in1, in2)
     if a.ndim != b.ndim:
         raise ValueError(f"in1 and in2 should have the same dimensionality: {a.ndim} and {b.ndim}")
     if mode not in _core.Mode.__members__:
@@ -68,7 +67,7 @@ def _in_blocks(
 ) -> Array:
     library = library_of(signal)
     last = tuple(range(-len(axes), 0))
-    own = dtype if is_complex(dtype_of(signal)) else np.finfo(dtype).dtype.name
+    own = dtype if is_complex(dtype_of(signal)) else real_of(dtype)
     signal = readable(library.xp.moveaxis(signal, axes, last), own)
     taps = packed(library.to_host(kernel), dtype)
     settings = _core.Convolution(_core.Mode[mode], False, [taps.shape[a] for a in axes], False)

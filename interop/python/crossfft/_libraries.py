@@ -15,6 +15,7 @@ Runnable: TypeAlias = Callable[..., None]
 Call: TypeAlias = Callable[[Array], Array]
 
 HOST = -1
+SAMPLE_TYPES = ("float32", "float64", "complex64", "complex128", "int16")  # those that a plan reads
 
 
 class Layout(NamedTuple):
@@ -280,7 +281,7 @@ class Jax(Library):
         return x
 
     def signature(self, x: Array) -> Hashable:
-        is_exported = x.dtype.name in ("int16", "float32", "float64", "complex64", "complex128")
+        is_exported = x.dtype.name in SAMPLE_TYPES
         strides = tuple(_core.strides_of(self.export(x))) if is_exported else ()
         # The last part is here because the types of results depend on it.
         return x.dtype, x.shape, strides, x.device, self.available("float64")

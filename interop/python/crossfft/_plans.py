@@ -14,13 +14,14 @@ from crossfft._arrays import (
     deliver,
     dtype_of,
     floating,
+    floating_form,
     is_complex,
     layout_of,
     on_host,
     overlap,
     packed,
 )
-from crossfft._libraries import HOST, NUMPY, Array, Shape
+from crossfft._libraries import HOST, NUMPY, SAMPLE_TYPES, Array, Shape
 from crossfft._options import (
     Decision,
     Mode,
@@ -35,8 +36,6 @@ from crossfft._options import (
 from crossfft._problems import KINDS, norm_of, resolve_axes
 from crossfft._transforms import integers
 from crossfft.fft import Integers, Norm
-
-_SAMPLE_TYPES = ("float32", "float64", "complex64", "complex128", "int16")
 
 
 class Options(TypedDict, total=False):
@@ -53,13 +52,9 @@ def sample_type_of(dtype: Any) -> str:
     """The name of a type of NumPy's, JAX's or PyTorch's."""
     name = str(dtype)
     name = name.removeprefix("torch.") if name.startswith("torch.") else np.dtype(dtype).name
-    if name not in _SAMPLE_TYPES:
-        raise TypeError(f"dtype is {name}, but must be one of {list(_SAMPLE_TYPES)}")
+    if name not in SAMPLE_TYPES:
+        raise TypeError(f"dtype is {name}, but must be one of {list(SAMPLE_TYPES)}")
     return name
-
-
-def floating_form(samples: str) -> str:
-    return "float32" if samples == "int16" else samples
 
 
 def converted(x: Array, dtype: str) -> Array:

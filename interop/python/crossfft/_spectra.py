@@ -12,6 +12,7 @@ from crossfft._arrays import (
     axis_from_front,
     complex_of,
     compute,
+    floating_form,
     is_complex,
     layout_of,
     move_axis,
@@ -80,7 +81,7 @@ def _estimate(
     dtype = sample_type(is_one_sided, *signals)
     if cut.needs_framing(detrend):
         function, detrend = (detrend, False) if callable(detrend) else (None, detrend)
-        dtype = "float32" if dtype == "int16" else dtype
+        dtype = floating_form(dtype)
         signals = [_joined_frames(packed(x, dtype), cut, function) for x in signals]
         cut = cut._replace(hop=cut.length)
     signals = [readable(x, dtype) for x in signals]
@@ -176,7 +177,7 @@ def csd(
     rest = (detrend, return_onesided, scaling, axis, average, policy)
     if y is x:
         return _estimate(_core.Quantity.power, [adopt(x)[1]], fs, segments, *rest)
-    return _estimate(_core.Quantity.csd, list(adopt_pair(x, y)[1:]), fs, segments, *rest)
+    return _estimate(_core.Quantity.csd, list(adopt_pair(x, y)), fs, segments, *rest)
 
 
 def coherence(
@@ -193,7 +194,7 @@ def coherence(
     policy: Policy | None = None,
 ) -> tuple[Array, Array]:
     """The frequencies and the magnitude-squared coherence, from 0 to 1."""
-    _, x, y = adopt_pair(x, y)
+    x, y = adopt_pair(x, y)
     segments = (window, nperseg, noverlap, nfft)
     rest = (detrend, True, "density", axis, "mean", policy)
     if len({s.shape[axis_from_front(int(axis), s.ndim)] for s in (x, y)}) == 1:

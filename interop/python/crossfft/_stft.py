@@ -12,6 +12,7 @@ from crossfft._arrays import (
     compute,
     dtype_of,
     floating,
+    floating_form,
     is_complex,
     layout_of,
     move_axis,
@@ -78,7 +79,7 @@ def _analyse(
 
     edges = EDGES.get(boundary)
     if edges is None or (boundary is None and padded) or cut.needs_framing(detrend):
-        dtype = "float32" if dtype == "int16" else dtype
+        dtype = floating_form(dtype)
         x, edges = _extended(packed(x, dtype), cut, boundary, padded), "none"
     if cut.needs_framing(detrend):
         frames = cut.frames(x)

@@ -8,7 +8,7 @@ from typing import Any, Literal, SupportsFloat, SupportsInt
 import numpy as np
 
 from crossfft import _core
-from crossfft._arrays import adopt, complex_of, dtype_of, is_complex, layout_of
+from crossfft._arrays import adopt, complex_of, dtype_of, floating_form, is_complex, layout_of
 from crossfft._libraries import HOST, Array, Shape
 from crossfft._options import (
     Decision,
@@ -20,7 +20,7 @@ from crossfft._options import (
     member,
     options,
 )
-from crossfft._plans import converted, floating_form, sample_type_of, taps_of
+from crossfft._plans import converted, sample_type_of, taps_of
 from crossfft._segments import Detrend, Window, cut_of
 from crossfft._stft import EDGES, scaling_of
 
