@@ -6,7 +6,9 @@
 #include <charconv>
 #include <iostream>
 
+#include "cli/input/readers.hpp"
 #include "cli/input/table/cells.hpp"
+#include "cli/pattern.hpp"
 #include "cli/usage_error.hpp"
 #include "cli/wording.hpp"
 
@@ -103,20 +105,33 @@ CLI::Option* add_transform(CLI::App& command, TransformSpec& spec) {
 void add_signal(CLI::App& command, SignalRequest& signal) {
   command
       .add_option("FILE", signal.path,
-                  "WAV, FLAC, NPY, CSV, SigMF or raw samples; - is standard input")
+                  "Audio, a table, NPY, MAT, SigMF or raw samples, or an archive of one; - is "
+                  "standard input")
       ->required();
   command.add_option_function<double>(
       "--rate", [&](double rate) { signal.rate = rate; },
       "Samples a second, in place of the file's");
   command.add_option("--column", signal.column, "A table's column: its name, or its number from 1");
   add_count(command, "--channel", signal.channel, 1, "A recording's channel, from 1 (1)", 1 << 16);
-  command.add_option("--format", signal.format, "The type of raw samples")
-      ->check(CLI::IsMember(raw_formats()));
+  command.add_option("--member", signal.member,
+                     "A file in an archive, or an array in an NPZ or MAT file");
+  const auto set_format = [&](Text name) {
+    if (name != lower_case(name) || !matches(name, type_pattern)) {
+      throw UsageError("--format is " + excerpt(name) +
+                       ", but must be a type such as cu8, ci8, ci16, cf32, i16, f32 or f64_be");
+    }
+    signal.format = name;
+  };
+  command.add_option_function<std::string>(
+      "--format", set_format, "The type of raw samples, such as cu8, ci16, cf32, i16 or f32");
+  command.add_flag("--preview")
+      ->description("Show how the file is understood, and analyse nothing");
   add_named(command, "--gaps", signal.gaps,
             {{"interpolate", Gaps::interpolate}, {"zero", Gaps::zero}},
             "Fill missing values, which are otherwise refused");
   command.add_flag("--allow-truncated", signal.allow_truncated,
                    "Use what there is of a recording that ends early");
+  command.add_option("--encoding", signal.encoding, "Of a table's text, as iconv names it");
   add_named(command, "--separator", signal.separator,
             {{"bar", '|'}, {"comma", ','}, {"semicolon", ';'}, {"space", ' '}, {"tab", '\t'}},
             "Between a table's cells, where that is in doubt");
@@ -202,8 +217,7 @@ void add_overlap(CLI::App& command, AnalysisRequest& request) {
       ->type_name("N");
 }
 
-/// Returns the option for outputs.
-CLI::Option* add_analysis(CLI::App& command, AnalysisRequest& request) {
+void add_analysis(CLI::App& command, AnalysisRequest& request) {
   cf::WelchSettings& settings = request.settings;
   add_signal(command, request.signal);
   add_number(
@@ -235,14 +249,14 @@ CLI::Option* add_analysis(CLI::App& command, AnalysisRequest& request) {
       "--log-frequency", [&] { request.is_log_frequency = true; },
       "Plot on a logarithmic frequency axis");
   add_choices(command, request.options);
-  return command
+  command
       .add_option("-o,--output", request.outputs, "Write .csv, .npy, .png or .svg; may be repeated")
       ->allow_extra_args(false);
 }
 
 /// The same, for one signal's powers.
-CLI::Option* add_powers(CLI::App& command, AnalysisRequest& request) {
-  CLI::Option* const outputs = add_analysis(command, request);
+void add_powers(CLI::App& command, AnalysisRequest& request) {
+  add_analysis(command, request);
   add_named(command, "--scaling", request.scaling,
             {{"density", Scaling::density},
              {"power", Scaling::power},
@@ -268,7 +282,6 @@ CLI::Option* add_powers(CLI::App& command, AnalysisRequest& request) {
       .add_flag("--wrapped", request.signal.is_wrapped,
                 "A table is one series, with several values to a line")
       ->excludes(iq);
-  return outputs;
 }
 
 void add_response(CLI::App& command, AnalysisRequest& request) {
@@ -364,17 +377,22 @@ Arguments parse_arguments(int argc, char** argv) {
   CLI::App app("Fourier transforms on the CPU or the GPU, whichever is faster", "crossfft");
   app.set_version_flag("--version", CROSSFFT_VERSION);
   app.require_subcommand(0, 1);
+  app.failure_message([](const CLI::App* /*app*/, const CLI::Error& error) {
+    return printable(error.what()) + "\nRun with --help for more information.\n";
+  });
   const auto add = [&](Command command, Text name, Text help) -> CLI::App& {
     CLI::App* const added = app.add_subcommand(name, help);
     added->add_flag("--json", arguments.as_json, "Answer in JSON");
-    return *added->callback([&arguments, command] { arguments.command = command; });
+    return *added->callback([&arguments, command, added] {
+      const CLI::Option* const preview = added->get_option_no_throw("--preview");
+      arguments.command = preview != nullptr && preview->count() > 0 ? Command::preview : command;
+    });
   };
   add_powers(
       add(Command::spectrum, "spectrum", "A recording's Welch spectrum: its peaks and a plot"),
       arguments.analysis);
   add_powers(add(Command::spectrogram, "spectrogram", "The same over time, written to a file"),
-             arguments.analysis)
-      ->required();
+             arguments.analysis);
   add_response(add(Command::response, "response",
                    "The frequency response between two signals, and their coherence"),
                arguments.analysis);
@@ -395,6 +413,9 @@ Arguments parse_arguments(int argc, char** argv) {
   } catch (const CLI::ParseError& error) {
     arguments.status = app.exit(error) == 0 ? done : wrong_usage;
     return arguments;
+  }
+  if (arguments.command == Command::spectrogram && arguments.analysis.outputs.empty()) {
+    throw UsageError("--output is required");
   }
   if (arguments.command == Command::run) check_program(arguments.run, run.remaining());
   if (arguments.command == Command::none) {

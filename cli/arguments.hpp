@@ -8,7 +8,19 @@ namespace cli {
 
 enum Status { done, failed, wrong_usage };
 
-enum class Command { none, spectrum, spectrogram, response, fft, explain, info, tune, bench, run };
+enum class Command {
+  none,
+  spectrum,
+  spectrogram,
+  response,
+  preview,
+  fft,
+  explain,
+  info,
+  tune,
+  bench,
+  run
+};
 
 /// Only the request of `command` is filled in.
 struct Arguments {

@@ -151,15 +151,11 @@ std::string run_json(const RunReport& report) {
   return json_text(answer);
 }
 
-std::string valid_utf8(const std::string& text) {
-  // Undoing the quotes here spares the build a whole parser.
-  const std::string quoted = json_text(text);
-  std::string valid;
-  for (std::size_t i = 1; quoted[i] != '"'; ++i) {
-    if (quoted[i] == '\\') ++i;
-    valid += quoted[i];
-  }
-  return valid;
+std::string preview_json(const Preview& preview, const Notes& notes) {
+  Json answer;
+  for (const auto& [topic, line] : preview) answer[topic] = line;
+  answer["notes"] = notes;
+  return json_text(answer);
 }
 
 }  // namespace cli

@@ -7,6 +7,8 @@
 #include <string>
 #include <vector>
 
+#include "cli/input/source.hpp"
+
 namespace cli {
 
 struct AnalysisRequest;
@@ -23,8 +25,6 @@ std::string info_json(const crossfft::SystemInfo& system,
 std::string tune_json(const std::string& profile_path);
 std::string bench_json(const std::vector<Crossover>& rows, const std::string& machine);
 std::string run_json(const RunReport& report);
-
-/// As the answers give it: with U+FFFD for bytes that are not UTF-8. It must be `printable`.
-std::string valid_utf8(const std::string& text);
+std::string preview_json(const Preview& preview, const Notes& notes);
 
 }  // namespace cli

@@ -12,6 +12,7 @@ namespace {
 int run_command(const Arguments& arguments) {
   const bool as_json = arguments.as_json;
   switch (arguments.command) {
+    case Command::preview: run_preview(arguments.analysis, as_json); break;
     case Command::none: return arguments.status;
     case Command::run: return run_program(arguments.run, as_json);
     case Command::spectrum: run_spectrum(arguments.analysis, as_json); break;
@@ -28,7 +29,7 @@ int run_command(const Arguments& arguments) {
 }
 
 Status complain(std::string_view message, Status status) {
-  std::cerr << "crossfft: " << printable(std::string(crossfft::core::cause(message))) << '\n';
+  std::cerr << "crossfft: " << printable(crossfft::core::cause(message)) << '\n';
   return status;
 }
 

@@ -7,6 +7,7 @@
 #include <algorithm>
 #include <array>
 #include <atomic>
+#include <bit>
 #include <csignal>
 #include <filesystem>
 
@@ -120,6 +121,22 @@ void check_output(const std::string& path, std::initializer_list<std::string_vie
   if (fs::equivalent(path, input == "-" ? "/dev/stdin" : input, ignored)) {
     throw UsageError("the output " + path + " is the input; name another file");
   }
+}
+
+std::string npy_header(const std::string& type, const std::vector<std::int64_t>& shape) {
+  constexpr std::size_t prefix = 10;
+  constexpr std::size_t alignment = 64;
+  std::string text = std::string("{'descr': '") +
+                     (std::endian::native == std::endian::big ? '>' : '<') + type +
+                     "', 'fortran_order': False, 'shape': (";
+  const std::size_t most = prefix + text.size() + 21 * shape.size() + 4;
+  for (const std::int64_t extent : shape) text += std::to_string(extent) + ", ";
+  text += ")}";
+  text.resize((most + alignment - 1) / alignment * alignment - prefix - 1, ' ');
+  text += '\n';
+  return "\x93NUMPY" +
+         std::string{1, 0, static_cast<char>(text.size()), static_cast<char>(text.size() >> 8)} +
+         text;
 }
 
 }  // namespace cli

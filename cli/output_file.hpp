@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <cstdio>
 #include <initializer_list>
 #include <string>
 #include <string_view>
+#include <vector>
 
 namespace cli {
 
@@ -38,5 +40,9 @@ class OutputFile {
 /// not the input. It is for before the work, which may take a while.
 void check_output(const std::string& path, std::initializer_list<std::string_view> extensions,
                   const std::string& input = {});
+
+/// Of a row-major array in this machine's byte order, such as "f8". Its size depends on the rank
+/// alone, so that it can be written again once the extents are known.
+std::string npy_header(const std::string& type, const std::vector<std::int64_t>& shape);
 
 }  // namespace cli

@@ -5,11 +5,23 @@
 #include <cmath>
 #include <cstdint>
 #include <cstdio>
+#include <stdexcept>
 #include <string>
 #include <utility>
 #include <vector>
 
+#include "core/system/failure.hpp"
+
 namespace cli {
+
+using crossfft::core::text;
+
+constexpr std::size_t npos = std::string_view::npos;
+
+template <class... Parts>
+[[noreturn, gnu::cold, gnu::noinline]] void refuse(const Parts&... parts) {
+  throw std::runtime_error(text(parts...));
+}
 
 inline std::string number_text(double number, int digits = 6) {
   std::array<char, 32> text{};
@@ -67,11 +79,16 @@ inline std::string counted(std::uint64_t count, const std::string& noun) {
   return std::to_string(count) + ' ' + noun + (count == 1 ? "" : "s");
 }
 
+/// Valid UTF-8, which cannot steer a terminal and may stand in XML.
+std::string printable(std::string_view text);
+
 /// In quotes, and cut short.
-inline std::string excerpt(std::string_view text) {
-  constexpr std::size_t longest = 60;
-  return '"' + std::string(text.substr(0, longest)) + (text.size() > longest ? "...\"" : "\"");
-}
+std::string excerpt(std::string_view text);
+
+/// The first few, with commas between them.
+std::string listed(const std::vector<std::string>& items, bool quoted = false);
+
+void replace_all(std::string& text, std::string_view old_part, std::string_view new_part);
 
 inline std::string_view trimmed(std::string_view text) {
   const auto is_blank = [](char c) { return c == ' ' || c == '\t' || c == '\n'; };
@@ -89,13 +106,6 @@ inline std::string lower_case(std::string_view text) {
   std::string lower(text);
   for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
   return lower;
-}
-
-/// Text from a file cannot steer the terminal.
-inline std::string printable(std::string text) {
-  std::replace_if(
-      text.begin(), text.end(), [](unsigned char c) { return c < ' ' || c == 0x7f; }, '?');
-  return text;
 }
 
 }  // namespace cli

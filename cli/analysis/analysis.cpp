@@ -5,7 +5,6 @@
 #include <iostream>
 #include <utility>
 
-#include "cli/input/npy.hpp"
 #include "cli/json_answers.hpp"
 #include "cli/usage_error.hpp"
 #include "core/system/failure.hpp"

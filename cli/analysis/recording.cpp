@@ -5,12 +5,9 @@
 
 #include "cli/analysis/sources.hpp"
 #include "cli/usage_error.hpp"
-#include "core/system/failure.hpp"
 
 namespace cli {
 namespace {
-
-using cf::core::text;
 
 constexpr std::size_t usual_numbers = 1 << 20;
 
@@ -63,8 +60,8 @@ std::size_t Recording::read(std::span<double> numbers) {
   }
   if (counts[0] != counts[1]) {
     const std::size_t shorter = counts[0] < counts[1] ? 0 : 1;
-    throw std::runtime_error(text(sources_[shorter]->info().part, " ends before ",
-                                  sources_[1 - shorter]->info().part,
+    throw std::runtime_error(text(sources_[shorter]->info.part, " ends before ",
+                                  sources_[1 - shorter]->info.part,
                                   " does; --duration takes a part that both have"));
   }
   return 2 * counts[0];
@@ -172,7 +169,7 @@ void Recording::take_envelope(const cf::Options& options) {
 }
 
 SignalInfo Recording::info() const {
-  SignalInfo found = sources_.back()->info();
+  SignalInfo found = sources_.back()->info;
   if (request_.calibration.gain != 1 && !request_.calibration.unit && !found.signal_unit.empty()) {
     found.notes.push_back("after --gain the unit is still taken to be " + found.signal_unit +
                           "; --unit names another");

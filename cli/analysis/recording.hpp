@@ -36,8 +36,10 @@ class Recording {
 
   /// Of the file. Its notes are whole once all is read.
   SignalInfo info() const;
-  const SignalInfo& reference_info() const { return sources_.front()->info(); }
+  const SignalInfo& reference_info() const { return sources_.front()->info; }
   double rate() const { return reference_info().rate.value_or(1); }
+  /// Numbers in a sample, with those of any reference.
+  std::size_t width() const { return width_; }
   bool gives_complex() const { return is_complex_; }
   /// What the envelope was taken of.
   const std::optional<cf::Band>& envelope_band() const { return envelope_band_; }

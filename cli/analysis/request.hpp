@@ -40,6 +40,7 @@ struct AnalysisRequest {
   std::vector<std::string> outputs;
 };
 
+void run_preview(AnalysisRequest request, bool as_json);
 void run_spectrum(const AnalysisRequest& request, bool as_json);
 void run_spectrogram(const AnalysisRequest& request, bool as_json);
 void run_response(const AnalysisRequest& request, bool as_json);

@@ -16,6 +16,7 @@ SignalRequest quadrature_of(SignalRequest signal) {
   }
   signal.channel = signal.channel.value_or(1) + 1;
   signal.chosen_by = "--iq";
+  signal.preview = nullptr;
   return signal;
 }
 
@@ -28,6 +29,7 @@ SignalRequest reference_of(SignalRequest signal, std::string_view name) {
   signal.channel = is_channel ? std::optional(number) : std::nullopt;
   signal.column = is_channel ? "" : name;
   signal.chosen_by = "--reference";
+  signal.preview = nullptr;
   return signal;
 }
 
@@ -36,7 +38,7 @@ SignalRequest reference_of(SignalRequest signal, std::string_view name) {
 std::vector<std::unique_ptr<Source>> open_sources(const AnalysisRequest& request) {
   std::vector<std::unique_ptr<Source>> sources;
   if (!request.is_iq && request.reference.empty()) {
-    sources.push_back(open_signal(request.signal));
+    sources.push_back(open_signal(open_input(request.signal), request.signal));
     return sources;
   }
   SignalRequest first =
@@ -44,10 +46,10 @@ std::vector<std::unique_ptr<Source>> open_sources(const AnalysisRequest& request
   const SignalRequest second = request.is_iq ? quadrature_of(first) : request.signal;
   if (request.is_iq) first.channel = first.channel.value_or(1);
 
-  const SharedFile file(first);
-  const SignalInfo& a = sources.emplace_back(open_signal(first, file.place()))->info();
+  const InputFile file = open_input(first);
+  const SignalInfo& a = sources.emplace_back(open_signal(file, first))->info;
   if (request.is_iq && a.is_complex) return sources;
-  const SignalInfo& b = sources.emplace_back(open_signal(second, file.place()))->info();
+  const SignalInfo& b = sources.emplace_back(open_signal(file, second))->info;
   if (a.part == b.part) {
     throw UsageError("--reference names the same signal as --column or --channel; name two");
   }

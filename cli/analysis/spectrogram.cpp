@@ -1,6 +1,5 @@
 // The spectra of Welch's segments one by one. They go to the outputs as they come.
 #include "cli/analysis/powers.hpp"
-#include "cli/input/npy.hpp"
 #include "cli/usage_error.hpp"
 
 namespace cli {

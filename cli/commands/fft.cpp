@@ -4,7 +4,7 @@
 
 #include "cli/commands/commands.hpp"
 #include "cli/console.hpp"
-#include "cli/input/npy.hpp"
+#include "cli/input/readers.hpp"
 #include "cli/json_answers.hpp"
 #include "cli/output_file.hpp"
 #include "cli/usage_error.hpp"
@@ -16,7 +16,7 @@ namespace {
 
 /// Writes `width` numbers for each element: a real one that is given two gets an imaginary 0.
 template <class Number>
-void read_array(InputFile& file, const NpyHeader& header, std::size_t width, void* array) {
+void read_array(InputFile& file, const ArrayHeader& header, std::size_t width, void* array) {
   constexpr std::uint64_t block_elements = 1 << 16;
   const bool adds_zeros = width > header.type.width();
   auto* next = static_cast<Number*>(array);
@@ -36,7 +36,7 @@ void read_array(InputFile& file, const NpyHeader& header, std::size_t width, voi
   }
 }
 
-cf::Transform transform_of(const FftRequest& request, const NpyHeader& header) {
+cf::Transform transform_of(const FftRequest& request, const ArrayHeader& header) {
   cf::Transform transform{
       .shape = header.shape,
       .axes = request.axes,
@@ -73,12 +73,13 @@ void run_fft(const FftRequest& request, bool as_json) {
   check_output(request.output, {"npy"}, request.input);
   OutputFile output(request.output);
   std::optional<InputFile> file;
-  NpyHeader header;
+  ArrayHeader header;
   try {
-    file.emplace(request.input).make_seekable(is_npy);
+    file.emplace(request.input).make_seekable([](auto start) {
+      return start.starts_with(npy_magic);
+    });
     header = read_npy_header(*file);
-    const std::uint64_t present =
-        (file->size().value_or(0) - header.data_start) / header.type.sample_bytes();
+    const std::uint64_t present = (file->size() - file->place()) / header.type.sample_bytes();
     if (present < header.count) {
       throw std::runtime_error("it ends after " + std::to_string(present) + " of its " +
                                counted(header.count, "element"));

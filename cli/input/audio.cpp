@@ -1,118 +1,165 @@
+// Audio, through libsndfile. That trusts the size in a WAV or AIFF header, and does not say when
+// the file is shorter or longer, so the chunks of those two are found here.
 #include <sndfile.h>
-#include <unistd.h>
 
-#include <algorithm>
-#include <array>
-#include <memory>
-#include <stdexcept>
-
-#include "cli/input/source.hpp"
+#include "cli/input/readers.hpp"
+#include "cli/pattern.hpp"
 
 namespace cli {
 namespace {
 
-/// The size that a file declares for a chunk, and the chunk's first bytes.
-class Chunk {
- public:
-  Chunk(SNDFILE* file, std::string_view name, bool big_endian) : big_endian_(big_endian) {
-    SF_CHUNK_INFO info{};
-    info.id_size = static_cast<unsigned>(name.copy(info.id, name.size()));
-    const SF_CHUNK_ITERATOR* const found = sf_get_chunk_iterator(file, &info);
-    if (found == nullptr || sf_get_chunk_size(found, &info) != SF_ERR_NO_ERROR) return;
-    size_ = info.datalen;
-    info.datalen = static_cast<unsigned>(start_.size());
-    info.data = start_.data();
-    sf_get_chunk_data(found, &info);
-  }
-
-  std::uint64_t size() const { return size_; }
-
-  std::uint64_t number(std::size_t offset, std::size_t bytes) const {
-    std::uint64_t value = 0;
-    for (std::size_t i = 0; i < bytes; ++i) {
-      value = value << 8 | start_[offset + (big_endian_ ? i : bytes - 1 - i)];
+struct Chunks {
+  explicit Chunks(InputFile from) : file(std::move(from)) {
+    const std::string kind = file.read(4);
+    is_big_endian = kind == "RIFX" || kind == "FORM";
+    if (!is_big_endian && kind != "RIFF" && kind != "RF64") return;
+    std::uint64_t at = 12;
+    const auto field = [&](std::uint64_t offset, std::size_t bytes) {
+      return file.seek(at + offset).read_number(bytes, is_big_endian);
+    };
+    for (std::uint64_t long_size = 0; starts_chunk(at);) {
+      const std::string name = file.seek(at).read(4);
+      std::uint64_t size = field(4, 4);
+      if (name == "ds64") long_size = field(16, 8);
+      if (name == "fmt ") has_short_blocks = field(20, 2) < (field(22, 2) + 7) / 8 * field(10, 2);
+      if (name == "data" || name == "SSND") {
+        const std::uint64_t lead = name == "SSND" ? 8 + field(8, 4) : 0;
+        size = true_size(at + 8, long_size > 0 ? long_size : size);
+        if (size >= lead) samples.push_back({at + 8 + lead, size - lead});
+      }
+      at += 8 + size;
+      if (size % 2 == 1 && !starts_chunk(at)) ++at;  // some writers leave this padding out
     }
-    return value;
+    if (!samples.empty() && at < file.size()) unread = file.size() - at;
   }
 
- private:
-  bool big_endian_;
-  std::uint64_t size_ = 0;
-  std::array<unsigned char, 16> start_{};
+  /// Samples may spell a name by chance, but hardly a small size too.
+  bool starts_chunk(std::uint64_t at) {
+    const std::string name = file.seek(at).read(4);
+    const std::uint64_t size = file.read_number(4, is_big_endian);
+    if (at + 8 > file.size() || name == "RIFF" || !matches(name, "^[a-z0-9_ ]{4}$")) return false;
+    return name == "data" || name == "SSND" || (size < 1 << 26 && at + 8 + size <= file.size());
+  }
+
+  /// A size is confirmed by what follows it: another chunk, or the end of the file.
+  std::uint64_t true_size(std::uint64_t start, std::uint64_t size) {
+    constexpr std::uint64_t gib = 1 << 30;
+    const std::uint64_t rest = file.size() - start;
+    for (std::uint64_t tried = size; tried <= rest; tried += 4 * gib) {
+      const std::uint64_t end = start + tried;
+      if (rest - tried > 1 && !starts_chunk(end + tried % 2) && !starts_chunk(end)) continue;
+      is_size_wrong = is_size_wrong || tried > size;
+      return tried;
+    }
+    // A recorder that was stopped, or that wrote to a pipe, leaves 0 or nearly the most that fits.
+    const bool is_mark = size > gib && (size + gib / 32) % (2 * gib) <= gib / 32 + 64;
+    if (size > 8 && !is_mark && rest < 4 * gib && size <= rest) {
+      const std::string tail = file.seek(start + size + size % 2).read(1 << 16);
+      const bool is_other =
+          matches(tail, "^(TAG|ID3|APETAG|RIFF)") || tail.find_first_not_of('\0') == npos;
+      if (is_other || rest - size < std::min<std::uint64_t>(size, 1024)) return size;
+    }
+    (size > rest && !is_mark ? is_cut : is_size_wrong) = true;
+    return rest;
+  }
+
+  InputFile file;
+  std::vector<Extent> samples;
+  std::uint64_t unread = 0;
+  bool is_big_endian = false, has_short_blocks = false, is_cut = false, is_size_wrong = false;
 };
-
-/// libsndfile reads what there is of a damaged WAV file and does not say so; the header does.
-std::uint64_t declared_frames(SNDFILE* file, const SF_INFO& info) {
-  const int container = info.format & SF_FORMAT_TYPEMASK;
-  const int coding = info.format & SF_FORMAT_SUBMASK;
-  const bool is_wav =
-      container == SF_FORMAT_WAV || container == SF_FORMAT_WAVEX || container == SF_FORMAT_RF64;
-  if (!is_wav || coding > SF_FORMAT_ALAW) return info.frames == SF_COUNT_MAX ? 0 : info.frames;
-
-  const bool big_endian = (info.format & SF_FORMAT_ENDMASK) == SF_ENDIAN_BIG;
-  const Chunk format(file, "fmt ", big_endian);
-  const std::uint64_t block_bytes = format.number(12, 2);
-  if (block_bytes < std::max<std::uint64_t>((format.number(14, 2) + 7) / 8, 1) * info.channels) {
-    throw std::runtime_error("its header's block size contradicts its channels and sample width");
-  }
-  if (container == SF_FORMAT_RF64) return Chunk(file, "ds64", false).number(8, 8) / block_bytes;
-  // A program that wrote to a pipe could not go back to fill the size in, and left a mark.
-  const std::uint64_t bytes = Chunk(file, "data", big_endian).size();
-  constexpr std::array<std::uint64_t, 3> unknown{0xffffffff, 0x80000000, 0x7ffff000};
-  const auto stands_for = [&](std::uint64_t mark) {
-    return bytes <= mark && mark - bytes < block_bytes;
-  };
-  return std::any_of(unknown.begin(), unknown.end(), stands_for) ? 0 : bytes / block_bytes;
-}
 
 class AudioSource final : public Source {
  public:
   AudioSource(InputFile file, SignalRequest request)
-      : file_(std::move(file)), request_(std::move(request)) {
-    lseek(file_.descriptor(), 0, SEEK_SET);
-    sound_.reset(sf_open_fd(file_.descriptor(), SFM_READ, &format_, SF_FALSE));
-    if (!sound_) {
-      throw std::runtime_error(std::string("libsndfile cannot read it: ") + sf_strerror(nullptr));
+      : file_(file), request_(std::move(request)), chunks_(file) {
+    const std::vector<Extent>& samples = chunks_.samples;
+    open(samples.empty() ? file : file.joined({{0, samples[0].start + samples[0].size}}));
+    const int coding = format_.format & SF_FORMAT_SUBMASK;
+    if (!samples.empty() && coding <= SF_FORMAT_ALAW) {
+      if (chunks_.has_short_blocks) refuse("its header's block size is too small for its samples");
+      const bool is_big = chunks_.is_big_endian && (format_.format & SF_ENDIAN_LITTLE) == 0;
+      format_.format = SF_FORMAT_RAW | coding | (is_big ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
+      open(file.joined(samples));
+      if (chunks_.is_size_wrong) info.notes.emplace_back("its header's size is wrong; all is read");
+    } else if (samples.size() > 1) {
+      refuse("its compressed samples lie in several chunks; convert it to plain WAV");
+    } else if (samples.empty()) {
+      std::string log(1 << 14, '\0');
+      sf_command(sound_.get(), SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
+      const auto size = search(log, R"((data|riff|size) +: ([0-9]+) \(should be ([0-9]+))");
+      chunks_.is_cut = !size.empty() && std::stod(size[2]) > std::stod(size[3]) + 8;
     }
-    declared_ = declared_frames(sound_.get(), format_);
-    channel_ = chosen_channel(request_, format_.channels, info());
-    info().rate = format_.samplerate;
+    is_estimate_ = format_.frames == SF_COUNT_MAX;
+    if ((format_.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG) {
+      // Its length is known only if the first frame, after any tag, gives it.
+      const std::string tag = file.read(10);
+      std::uint64_t size = 0;
+      for (const char c : tag.starts_with("ID3") ? tag.substr(6) : "") size = size << 7 | (c & 127);
+      const std::string frame = file.seek(size).read(64);
+      is_estimate_ = frame.find("Xing") == npos && frame.find("Info") == npos;
+      if (!matches(request_.path, R"(\.mp[23]$)")) info.notes.emplace_back("it is taken for MP3");
+    }
+    channel_ = chosen_channel(request_, format_.channels, info);
+    info.rate = format_.samplerate;
   }
 
   std::size_t read(std::span<double> numbers) override {
-    constexpr sf_count_t most_numbers = 1 << 16;
-    const sf_count_t wanted =
-        std::min<sf_count_t>(std::ssize(numbers), most_numbers / format_.channels);
+    const auto wanted = std::min<sf_count_t>(std::ssize(numbers), (1 << 16) / format_.channels);
     block_.resize(wanted * format_.channels);
     const sf_count_t frames = sf_readf_double(sound_.get(), block_.data(), wanted);
-    for (sf_count_t frame = 0; frame < frames; ++frame) {
-      numbers[frame] = block_[frame * format_.channels + channel_];
-    }
+    for (sf_count_t i = 0; i < frames; ++i) numbers[i] = block_[i * format_.channels + channel_];
     samples_ += frames;
     // A decoder may go on past damage, with samples lost.
-    if (sf_error(sound_.get()) != SF_ERR_NO_ERROR) damage_ = sf_strerror(sound_.get());
-    if (frames > 0 || (samples_ >= declared_ && damage_.empty())) return frames;
-    ends_early("it ends after " + std::to_string(samples_) + " samples" +
-                   (samples_ < declared_ ? ", fewer than its header says" : "") +
-                   (damage_.empty() ? "" : " (" + damage_ + ')'),
-               request_, info());
+    if (sf_error(sound_.get()) != 0) damage_ = text(" (", sf_strerror(sound_.get()), ")");
+    if (frames > 0) return frames;
+    const bool is_cut = chunks_.is_cut || (!is_estimate_ && samples_ < format_.frames);
+    if (file_.place() + 1024 < file_.size()) chunks_.unread += file_.size() - file_.place();
+    if (is_cut || !damage_.empty()) {
+      const char* const how = is_cut ? ", fewer than its header says" : "";
+      ends_early(text("it ends after ", samples_, " samples", how, damage_), request_, info);
+    }
+    if (chunks_.unread > 0) info.notes.push_back(text(chunks_.unread, " more bytes are not read"));
     return 0;
   }
 
  private:
+  void open(InputFile file) {
+    static constexpr auto in = [](void* own) { return &static_cast<AudioSource*>(own)->file_; };
+    const auto seek = [](sf_count_t offset, int from, void* own) -> sf_count_t {
+      offset +=
+          sf_count_t(from == SEEK_END ? in(own)->size() : (from == SEEK_CUR) * in(own)->place());
+      return offset < 0 ? -1 : sf_count_t(in(own)->seek(offset).place());
+    };
+    const auto read = [](void* to, sf_count_t count, void* own) -> sf_count_t {
+      try {
+        return sf_count_t(in(own)->read(std::span(static_cast<char*>(to), count)));
+      } catch (const std::runtime_error& error) {
+        static_cast<AudioSource*>(own)->damage_ = text(" (", error.what(), ")");
+        return 0;
+      }
+    };
+    SF_VIRTUAL_IO calls{[](void* own) { return sf_count_t(in(own)->size()); }, seek, read, nullptr,
+                        [](void* own) { return sf_count_t(in(own)->place()); }};
+    file_ = std::move(file);
+    sound_.reset(sf_open_virtual(&calls, SFM_READ, &format_, this));
+    if (!sound_) refuse("libsndfile cannot read it: ", sf_strerror(nullptr));
+  }
+
   InputFile file_;
   SignalRequest request_;
+  Chunks chunks_;
   SF_INFO format_{};
-  std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> sound_{nullptr, sf_close};
-  std::int64_t channel_ = 0;
-  std::uint64_t declared_ = 0, samples_ = 0;
   std::string damage_;
+  std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> sound_{nullptr, sf_close};
+  std::int64_t channel_ = 0, samples_ = 0;
+  bool is_estimate_ = false;
   std::vector<double> block_;
 };
 
 }  // namespace
 
-std::unique_ptr<Source> open_audio(InputFile file, const SignalRequest& request) {
+Signal open_audio(InputFile file, const SignalRequest& request) {
   return std::make_unique<AudioSource>(std::move(file), request);
 }
 

@@ -1,11 +1,10 @@
-#include "cli/input/binary.hpp"
-
-#include <algorithm>
-#include <array>
+// Arrays of binary numbers.
 #include <bit>
-#include <cmath>
 #include <cstring>
 #include <limits>
+
+#include "cli/input/readers.hpp"
+#include "cli/pattern.hpp"
 
 namespace cli {
 namespace {
@@ -15,12 +14,9 @@ struct Half {
 
   explicit operator double() const {
     const int exponent = bits >> 10 & 31;
-    const int fraction = bits & 1023;
-    const double beyond = fraction == 0 ? INFINITY : NAN;
-    const double size = exponent == 31 ? beyond
-                                       : std::ldexp(fraction + (exponent > 0 ? 1024 : 0),
-                                                    std::max(exponent, 1) - 25);
-    return bits >> 15 != 0 ? -size : size;
+    const int fraction = (bits & 1023) + (exponent > 0 ? 1024 : 0);
+    if (exponent == 31) return fraction > 1024 ? NAN : (bits >> 15 != 0 ? -INFINITY : INFINITY);
+    return std::ldexp(bits >> 15 != 0 ? -fraction : fraction, std::max(exponent, 1) - 25);
   }
 };
 
@@ -36,62 +32,54 @@ void decode_as(const NumberType& type, const char* from, std::span<double> to) {
   const bool swaps = type.is_big_endian != (std::endian::native == std::endian::big);
   for (double& number : to) {
     std::array<char, sizeof(T)> bytes{};
-    std::memcpy(bytes.data(), from, sizeof(T));
-    from += sizeof(T);
+    std::memcpy(bytes.data(), std::exchange(from, from + sizeof(T)), sizeof(T));
     if (swaps) std::reverse(bytes.begin(), bytes.end());
     number = (static_cast<double>(std::bit_cast<T>(bytes)) - middle) / full_scale;
   }
 }
 
-class BinarySource final : public Source {
- public:
-  BinarySource(InputFile file, const NumberType& type, const Interleaving& layout,
-               SignalRequest request)
-      : file_(std::move(file)), type_(type), layout_(layout), request_(std::move(request)) {}
-
-  std::size_t read(std::span<double> numbers) override {
-    constexpr std::uint64_t block_bytes = 1 << 20;
-    const std::uint64_t frame_bytes = layout_.channels * type_.sample_bytes();
-    const std::uint64_t wanted = std::min({numbers.size() / type_.width(),
-                                           std::max<std::uint64_t>(block_bytes / frame_bytes, 1),
-                                           layout_.samples.value_or(UINT64_MAX) - samples_});
-    block_.resize(ended_ ? 0 : wanted * frame_bytes);
-    const std::size_t bytes = file_.read(block_);
-    const std::size_t frames = bytes / frame_bytes;
-    for (std::size_t frame = 0; layout_.channels > 1 && frame < frames; ++frame) {
-      std::memmove(&block_[frame * type_.sample_bytes()],
-                   &block_[frame * frame_bytes + layout_.channel * type_.sample_bytes()],
-                   type_.sample_bytes());
-    }
-    decode(type_, block_.data(), numbers.first(frames * type_.width()));
-    samples_ += frames;
-    if (bytes < block_.size()) {
-      ended_ = true;
-      const std::string words = "it ends after " + std::to_string(samples_) + " samples";
-      if (layout_.samples || bytes % frame_bytes != 0) {
-        ends_early(
-            words + (layout_.samples ? ", fewer than its header says" : " and part of another"),
-            request_, info());
-      }
-    }
-    return frames * type_.width();
+struct BinarySource final : Source {
+  BinarySource(InputFile from, const NumberType& of, std::int64_t channels, SignalRequest asked)
+      : file(std::move(from)), type(of), request(std::move(asked)) {
+    offset = chosen_channel(request, channels, info) * type.sample_bytes();
+    frame_bytes = channels * type.sample_bytes();
+    info.is_complex = type.is_complex;
   }
 
- private:
-  InputFile file_;
-  NumberType type_;
-  Interleaving layout_;
-  SignalRequest request_;
-  std::vector<char> block_;
-  std::uint64_t samples_ = 0;
-  bool ended_ = false;
+  std::size_t read(std::span<double> numbers) override {
+    const std::uint64_t left = declared.value_or(UINT64_MAX) - samples;
+    block.resize(frame_bytes *
+                 std::min({numbers.size() / type.width(), (1 << 20) / frame_bytes + 1, left}));
+    const std::size_t bytes = file.read(block);
+    const std::size_t frames = bytes / frame_bytes;
+    for (std::size_t i = 0, size = type.sample_bytes(); size < frame_bytes && i < frames; ++i) {
+      std::memmove(&block[i * size], &block[i * frame_bytes + offset], size);
+    }
+    decode(type, block.data(), numbers.first(frames * type.width()));
+    samples += frames;
+    if (bytes < block.size() && (declared || bytes % frame_bytes != 0)) {
+      const char* const how = declared ? ", fewer than its header says" : " and part of another";
+      ends_early(text("it ends after ", samples, " samples", how), request, info);
+    }
+    if (bytes < block.size()) declared = samples;
+    return frames * type.width();
+  }
+
+  InputFile file;
+  NumberType type;
+  SignalRequest request;
+  std::uint64_t offset = 0, frame_bytes = 0, samples = 0;
+  std::optional<std::uint64_t> declared;
+  std::vector<char> block;
 };
 
 }  // namespace
 
-bool NumberType::is_known() const {
-  return (kind == 'i' || kind == 'u' || (kind == 'f' && bytes > 1)) && std::has_single_bit(bytes) &&
-         bytes <= 8;
+NumberType type_named(const std::string& name) {
+  const auto parts = search(name, type_pattern);
+  if (parts.empty()) refuse("its type of sample, ", excerpt(name), ", is unknown");
+  return {parts[2][0], std::stoul(parts[2].substr(1)) / 8, parts[1] == "c", parts[5] == "_be",
+          true};
 }
 
 void decode(const NumberType& type, const char* from, std::span<double> to) {
@@ -105,12 +93,10 @@ void decode(const NumberType& type, const char* from, std::span<double> to) {
       .at(std::countr_zero(type.bytes))(type, from, to);
 }
 
-std::unique_ptr<Source> open_binary(InputFile file, const NumberType& type,
-                                    const Interleaving& layout, const SignalRequest& request,
-                                    SignalInfo info) {
-  auto source = std::make_unique<BinarySource>(std::move(file), type, layout, request);
-  info.is_complex = type.is_complex;
-  source->info() = std::move(info);
+Signal open_binary(InputFile file, const NumberType& type, std::int64_t channels,
+                   const SignalRequest& request, std::optional<std::uint64_t> samples) {
+  auto source = std::make_unique<BinarySource>(std::move(file), type, channels, request);
+  source->declared = samples;
   return source;
 }
 

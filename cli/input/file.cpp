@@ -3,10 +3,9 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <filesystem>
 #include <system_error>
-#include <utility>
-#include <vector>
 
 namespace cli {
 namespace {
@@ -18,44 +17,69 @@ namespace {
 }  // namespace
 
 InputFile::InputFile(const std::string& path)
-    : file_(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb")) {
+    : InputFile(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb")) {}
+
+InputFile::InputFile(std::FILE* file) {
   struct stat status {};
-  if (!file_ || fstat(descriptor(), &status) != 0) fail_with_errno();
-  if (S_ISREG(status.st_mode)) {
-    // Standard input may have been read in part, and then only the rest counts.
-    if (lseek(descriptor(), 0, SEEK_CUR) == 0) size_ = status.st_size;
-  } else if (!S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode)) {
+  if (file == nullptr) fail_with_errno();
+  file_.reset(file, [](std::FILE* open) { std::fclose(open); });
+  if (fstat(fileno(file), &status) != 0) fail_with_errno();
+  if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode)) {
     throw std::runtime_error("it is not an ordinary file or a pipe");
   }
+  // Standard input may have been read in part, and then only the rest counts.
+  if (S_ISREG(status.st_mode) && lseek(fileno(file), 0, SEEK_CUR) == 0) size_ = status.st_size;
+  reader_ = [from = fileno(file), is_pipe = !size_](std::uint64_t offset, std::span<char> bytes) {
+    const ssize_t count = is_pipe
+                              ? ::read(from, bytes.data(), bytes.size())
+                              : pread(from, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    if (count < 0) fail_with_errno();
+    return static_cast<std::size_t>(count);
+  };
 }
 
-void InputFile::make_seekable(bool (*promising)(std::string_view)) {
+void InputFile::make_seekable(const std::function<bool(std::string_view)>& promising) {
   if (size_) return;
   const std::string doing = "cannot keep it in a temporary file (TMPDIR says where): ";
   std::error_code error;
   std::string name = std::filesystem::temp_directory_path(error) / "crossfft-XXXXXX";
   if (error) throw std::runtime_error(doing + error.message());
-  decltype(file_) copy(fdopen(mkstemp(name.data()), "w+b"));
-  if (!copy) fail_with_errno(doing);
+  std::FILE* const to = fdopen(mkstemp(name.data()), "w+b");
+  if (to == nullptr) fail_with_errno(doing);
   unlink(name.c_str());
-
-  std::vector<char> block(4 << 20);
-  std::uint64_t total = 0;
-  for (std::size_t count = 0; (count = read(block)) > 0;) {
-    if (std::fwrite(block.data(), 1, count, copy.get()) != count) fail_with_errno(doing);
-    const bool is_first = std::exchange(total, total + count) == 0;
-    if (is_first && promising != nullptr && !promising({block.data(), count})) break;
+  InputFile copy(to);
+  for (std::string block; !(block = read(4 << 20)).empty();) {
+    if (std::fwrite(block.data(), 1, block.size(), to) != block.size()) fail_with_errno(doing);
+    if (place_ == block.size() && promising && !promising(block)) break;
   }
-  if (std::fflush(copy.get()) != 0) fail_with_errno(doing);
-  file_ = std::move(copy);
-  size_ = total;
-  seek(0);
+  if (std::fflush(to) != 0) fail_with_errno(doing);
+  copy.size_ = place_;
+  *this = std::move(copy);
+}
+
+std::string InputFile::path() {
+  if (!file_) seek(0).size_.reset();
+  make_seekable();
+  return "/proc/self/fd/" + std::to_string(fileno(file_.get()));
+}
+
+InputFile InputFile::joined(std::vector<Extent> extents) const {
+  std::vector<std::uint64_t> starts{0};
+  for (const Extent& extent : extents) starts.push_back(starts.back() + extent.size);
+  const auto reader = [=, whole = *this](std::uint64_t offset, std::span<char> bytes) mutable {
+    const std::size_t i = std::ranges::upper_bound(starts, offset) - starts.begin() - 1;
+    whole.seek(extents[i].start + offset - starts[i]);
+    return whole.read(bytes.first(std::min(bytes.size(), starts[i + 1] - offset)));
+  };
+  return {reader, starts.back()};
 }
 
 std::size_t InputFile::read(std::span<char> bytes) {
-  const std::size_t count =
-      bytes.empty() ? 0 : std::fread(bytes.data(), 1, bytes.size(), file_.get());
-  if (std::ferror(file_.get()) != 0) fail_with_errno();
+  if (size_) bytes = bytes.first(std::min(bytes.size(), *size_ - std::min(place_, *size_)));
+  std::size_t count = 0;
+  for (std::size_t more = 1; more > 0 && count < bytes.size(); count += more, place_ += more) {
+    more = reader_(place_, bytes.subspan(count));
+  }
   return count;
 }
 
@@ -65,8 +89,12 @@ std::string InputFile::read(std::size_t most) {
   return bytes;
 }
 
-void InputFile::seek(std::uint64_t offset) {
-  if (fseeko(file_.get(), static_cast<off_t>(offset), SEEK_SET) != 0) fail_with_errno();
+std::uint64_t InputFile::read_number(std::size_t bytes, bool big_endian) {
+  std::string digits = read(bytes);
+  if (!big_endian) std::reverse(digits.begin(), digits.end());
+  std::uint64_t number = 0;
+  for (const unsigned char digit : digits) number = number << 8 | digit;
+  return number;
 }
 
 }  // namespace cli

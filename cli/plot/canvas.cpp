@@ -2,11 +2,11 @@
 
 #include <cairo-svg.h>
 
+#include <boost/property_tree/detail/xml_parser_utils.hpp>
 #include <cmath>
 #include <numbers>
 #include <stdexcept>
 
-#include "cli/json_answers.hpp"
 #include "cli/plot/plots.hpp"
 #include "cli/wording.hpp"
 
@@ -18,23 +18,6 @@ constexpr int pixels_per_point = 2;
 cairo_status_t append_bytes(void* to, const unsigned char* bytes, unsigned count) {
   static_cast<std::string*>(to)->append(bytes, bytes + count);
   return CAIRO_STATUS_SUCCESS;
-}
-
-/// Cairo and XML take only characters, and a name may hold any bytes.
-std::string legible(const std::string& text) {
-  std::string valid = valid_utf8(printable(text));
-  for (std::size_t at = 0; (at = valid.find("\xef\xbf", at)) != std::string::npos; at += 3) {
-    if (static_cast<unsigned char>(valid[at + 2]) > 0xbd) valid.replace(at, 3, "\ufffd");
-  }
-  return valid;
-}
-
-std::string escaped(const std::string& text) {
-  std::string safe;
-  for (const char c : text) {
-    safe += c == '<' ? "&lt;" : (c == '>' ? "&gt;" : (c == '&' ? "&amp;" : std::string(1, c)));
-  }
-  return safe;
 }
 
 std::string tick_text(double value) { return number_text(value, 10); }
@@ -70,7 +53,7 @@ std::vector<double> ticks_of(const Scale& scale, int most, double step) {
 Canvas::Canvas(const std::string& title, const std::string& subtitle, bool as_svg, int page_height)
     : as_svg_(as_svg),
       page_height_(page_height),
-      description_(legible(title + ": " + subtitle)),
+      description_(printable(title + ": " + subtitle)),
       surface_(as_svg
                    ? cairo_svg_surface_create_for_stream(append_bytes, &bytes_, width, page_height)
                    : cairo_image_surface_create(CAIRO_FORMAT_RGB24, pixels_per_point * width,
@@ -104,7 +87,7 @@ void Canvas::rule(Colour colour, double x0, double y0, double x1, double y1) con
 }
 
 void Canvas::write(const std::string& text, double x, double y, double anchor) const {
-  const std::string valid = legible(text);
+  const std::string valid = printable(text);
   cairo_text_extents_t extents{};
   cairo_text_extents(pen(), valid.c_str(), &extents);
   use(ink);
@@ -165,8 +148,9 @@ std::string Canvas::finish() {
   cairo_surface_finish(surface_.get());
   // Cairo draws letters as outlines, so this is what a search or a screen reader finds.
   if (as_svg_) {
+    using boost::property_tree::xml_parser::encode_char_entities;
     bytes_.insert(bytes_.find('>', bytes_.find("<svg")) + 1,
-                  "\n<title>" + escaped(description_) + "</title>");
+                  "\n<title>" + encode_char_entities(description_) + "</title>");
   }
   return bytes_;
 }

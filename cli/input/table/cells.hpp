@@ -2,12 +2,10 @@
 #pragma once
 
 #include <optional>
-#include <string_view>
-#include <vector>
+
+#include "cli/wording.hpp"
 
 namespace cli {
-
-constexpr std::size_t npos = std::string_view::npos;
 
 using Cells = std::vector<std::string_view>;
 
@@ -15,7 +13,9 @@ using Cells = std::vector<std::string_view>;
 /// stands for any run of blanks.
 void split(std::string_view line, char separator, Cells& cells);
 
-bool is_comment(std::string_view line);
+inline std::string_view cell_at(const Cells& cells, std::size_t column) {
+  return column < cells.size() ? cells[column] : std::string_view();
+}
 
 /// Empty, or one of the ways in which programs write that there is no value.
 bool is_missing(std::string_view cell);
@@ -23,20 +23,25 @@ bool is_missing(std::string_view cell);
 /// With that decimal mark; the other mark, an apostrophe or a space may group thousands.
 std::optional<double> number_in(std::string_view cell, char decimal);
 
-/// With either mark.
 inline bool is_number(std::string_view cell) {
   return number_in(cell, '.') || number_in(cell, ',');
 }
 
 /// A date, a time of day or both.
 struct Stamp {
-  int year = 0;  ///< 0 if there is no date. Two digits are taken for 1901 to 2000
+  int year = 0;  ///< 0 if there is no date
   int month = 1, day = 1;
-  bool is_short_year = false;
-  bool may_swap = false;       ///< month and day, as in 01/02/2024
-  bool lacks_seconds = false;  ///< so that 12:30 may be minutes and seconds
-  double seconds = 0;          ///< from midnight, in UTC if a zone is named
+  bool may_swap = false;      ///< month and day, as in 01/02/2024
+  double seconds = 0;         ///< from midnight, in UTC if a zone is named
+  double resolution = 86400;  ///< what its last digit counts
 };
 std::optional<Stamp> stamp_in(std::string_view cell);
+
+enum class Content { missing, number, stamp, text };
+
+inline Content content_of(std::string_view cell) {
+  if (is_missing(cell)) return Content::missing;
+  return is_number(cell) ? Content::number : (stamp_in(cell) ? Content::stamp : Content::text);
+}
 
 }  // namespace cli

@@ -1,237 +1,203 @@
 #include "cli/input/table/headings.hpp"
 
-#include <algorithm>
-#include <array>
-#include <cmath>
-#include <iterator>
 #include <set>
-#include <sstream>
-
-#include "cli/wording.hpp"
 
 namespace cli {
 namespace {
 
-using Row = Preview::Row;
-using Words = std::vector<std::string>;
+using Row = Layout::Row;
 
-bool is_unit(std::string_view cell) {
-  if (cell.empty() || cell == "-" || cell.starts_with('(') || cell.starts_with('[') ||
-      cell.find_first_of("/^%") != npos) {
-    return true;
-  }
-  const Words words = words_of(std::string(cell));
-  return words.size() == 1 && is_among(words[0],
-                                       " s sec second seconds ms us ns min h v mv volt volts a ma "
-                                       "g pa n m mm c k hz db ppm sequence ");
-}
-
-/// A name's brackets hold other things too, such as "left".
-bool is_known_unit(std::string_view text) {
-  constexpr std::size_t longest = 16;
-  const Words words = words_of(std::string(text));
-  return text == "%" || (!words.empty() && text.size() <= longest &&
-                         std::ranges::all_of(words, [](const std::string& word) {
-                           constexpr std::string_view prefixed =
-                               " v a w g m s n pa t hz bar psi nm ohm rad gal l ";
-                           return is_among(word, prefixed) ||
-                                  (std::string_view("pnumk").find(word[0]) != npos &&
-                                   is_among(word.substr(1), prefixed)) ||
-                                  is_among(word,
-                                           " volt volts cm hpa in ips mil mils ft lbf sec min h "
-                                           "deg c k db ppm rpm dps counts rms pk ");
-                         }));
-}
-
-/// Enough to tell one kind of row from another, however wide the table.
-std::span<const std::size_t> judged_columns(const Preview& preview) {
-  return std::span(preview.columns()).first(std::min<std::size_t>(preview.columns().size(), 64));
-}
-
-/// A row with a word over each column of values; that over the first may be left out.
-bool heads_columns(const Preview& preview, const Row& row) {
-  const auto columns = judged_columns(preview);
-  const std::string_view first = cell_at(row.cells, 0);
-  return row.fits_columns && !first.ends_with('=') && !first.ends_with(':') &&
-         std::all_of(columns.begin(), columns.end(), [&](std::size_t i) {
-           const std::string_view cell = cell_at(row.cells, i);
-           return content_of(cell) == Content::text ||
-                  (cell.empty() && i == 0 && columns.size() > 1);
-         });
-}
-
-bool gives_units(const Preview& preview, const Row& row) {
-  return std::all_of(judged_columns(preview).begin(), judged_columns(preview).end(),
-                     [&](std::size_t i) { return is_unit(cell_at(row.cells, i)); });
-}
+constexpr std::size_t longest_heading = 200;
 
 /// The last row that tells the columns apart by more than their units, or else the last of all.
-const Row* row_of_names(const Preview& preview) {
+const Row* row_of_names(const Layout& layout) {
+  const auto judged =
+      std::span(layout.columns).first(std::min<std::size_t>(layout.columns.size(), 64));
   const Row* last = nullptr;
-  for (auto row = preview.header().rbegin(); row != preview.header().rend(); ++row) {
-    if (!heads_columns(preview, *row)) continue;
+  for (auto row = layout.header().rbegin(); row != layout.header().rend(); ++row) {
     std::set<std::string_view> names;
-    for (const std::size_t i : judged_columns(preview)) names.insert(cell_at(row->cells, i));
-    if (names.size() == judged_columns(preview).size() && !gives_units(preview, *row)) return &*row;
-    if (last == nullptr) last = &*row;
+    bool has_words = row->fits_columns && !matches(cell_at(row->cells, 0), "[:=]$");
+    bool has_units = true;
+    for (auto i = judged.begin(); i != judged.end() && has_words; ++i) {
+      const std::string_view cell = *names.insert(cell_at(row->cells, *i)).first;
+      has_words =
+          content_of(cell) == Content::text || (cell.empty() && *i == 0 && judged.size() > 1);
+      has_units =
+          has_units &&
+          (matches(cell, "^(-?$|[[(])|[/^%]") ||
+           matches(
+               words_of(cell),
+               "^ (s|sec|seconds?|[mun]s|min|h|m?[vam]|volts?|[gnck]|pa|hz|db|ppm|sequence) $"));
+    }
+    if (has_words && !has_units && names.size() == judged.size()) return &*row;
+    if (has_words && last == nullptr) last = &*row;
   }
-  const bool ends_in_names = !preview.header().empty() && preview.header().back().fits_columns;
-  return last == nullptr && ends_in_names ? &preview.header().back() : last;
+  const bool ends_in_names = !layout.header().empty() && layout.header().back().fits_columns;
+  return last == nullptr && ends_in_names ? &layout.header().back() : last;
 }
 
-/// The first brackets that name one, or else the words.
+/// A unit counts where it stands in brackets of its own, or among words that are understood.
 void read_unit(const std::string& cell, Heading& heading) {
-  for (std::size_t open = 0; (open = cell.find_first_of("([", open)) != npos; ++open) {
-    const std::string inside = cell.substr(open, cell.find_first_of(")]", open) - open);
-    const Words words = words_of(inside);
-    const auto unit = time_unit_in(words);
-    heading.has_factor = unit &&
-                         inside.find_first_of("0123456789") < inside.find_first_of("mnpsuh") &&
-                         words.size() <= 2;
-    if (unit) {
+  const auto since = search(cell, R"(^(.*[a-z])[ _]+(since|from|after|seit)\b.*[0-9])");
+  const std::string whole = since.empty() ? cell : since[1];  // without the date of its origin
+  if (matches(
+          whole,
+          R"((^|[^a-z])([x*/]|×) ?(1e|[0-9][0-9.^])|[0-9]{2} ?[x*]|[[(][0-9][^])a-z]*(e-?[0-9]+ *)?[^]),]?[a-z]+[])])"
+          R"(|[0-9][mun]?s(ec)?\b|half|tenth|hundred|thousand|centi|deci[ _-]?s|kilos|tick|\b[cdk]s\b)"
+          "|[\xe6\xa6\x8a]s\\b") &&
+      !matches(whole, R"([[(]1 ?[a-z]+[])])")) {
+    heading.has_factor = true;
+    return;
+  }
+  std::vector<std::string> phrases;
+  for (auto found = search(cell, R"([[(]([^])]*)(.*))"); !found.empty();) {
+    phrases.push_back(found[1]);
+    found = search(found[2], R"([[(]([^])]*)(.*))");
+  }
+  phrases.push_back(cell);
+  for (const std::string& phrase : phrases) {
+    const std::string words = words_of(phrase);
+    for (std::size_t start = 1, end = 0; (end = words.find(' ', start)) != npos; start = end + 1) {
+      const std::string word = words.substr(start, end - start);
+      const std::string before = words.substr(0, start);
+      const auto unit = time_unit_called(word);
+      if (!unit || matches(before, " (of|per|the) $")) continue;
+      const std::string fillers =
+          "((in|rel|relative|abs|absolute|utc|unix|epoch|elapsed|total|decimal) )*";
+      const bool is_understood =
+          matches(before, "^ (.*(time|stamp|zeit|date) ((since|from|of) .*)?|[tx] |ts )?" +
+                              fillers + '$') &&
+          matches(words.substr(end), "^ " + fillers + "((since|from|after|of|seit) .*)?$") &&
+          !matches(phrase, "^ *1?/") && (phrase != heading.name || !matches(phrase, "^[hd]$"));
+      // "h (mm)", "min level" and "m/s" are no times; "offset_us" probably is.
+      const bool is_likely = phrase.find_first_of("/^") == npos &&
+                             (end + 1 == words.size() || (word.size() > 1 && word != "min"));
+      if (!is_understood && !is_likely) continue;
       heading.unit = unit;
+      heading.is_unit_guessed = !is_understood;
       return;
     }
   }
-  if (const auto unit = time_unit_in(words_of(cell))) heading.unit = unit;
 }
 
 }  // namespace
 
-bool is_among(const std::string& word, std::string_view list) {
-  return list.find(' ' + word + ' ') != npos;
+std::string words_of(std::string_view phrase) {
+  std::string text(phrase.substr(0, longest_heading));
+  for (const char* const micro : {"\u00b5", "\u03bc", "\xb5"}) replace_all(text, micro, "u");
+  std::string words = " ";
+  const auto is = [&](int (*kind)(int), std::size_t i) {
+    return kind(static_cast<unsigned char>(text[i])) != 0;
+  };
+  for (std::size_t i = 0; i <= text.size(); ++i) {
+    const bool is_hump =
+        i >= 2 && is(std::isupper, i) && is(std::islower, i - 1) && is(std::isalpha, i - 2);
+    if ((is_hump || !is(std::isalpha, i)) && words.back() != ' ') words += ' ';
+    if (is(std::isalpha, i)) words += text[i];
+  }
+  words = lower_case(words);
+  for (const std::string prefix : {" milli", " micro", " nano", " pico", " m", " u", " n"}) {
+    replace_all(words, prefix + " sec", prefix + "sec");
+  }
+  return words;
 }
 
-Words words_of(std::string text) {
-  for (const std::string_view micro : {"\u00b5", "\u03bc", "\xb5"}) {
-    for (std::size_t at = 0; (at = text.find(micro, at)) != npos;) {
-      text.replace(at, micro.size(), 1, 'u');
-    }
-  }
-  const auto is_lower = [](char c) { return c >= 'a' && c <= 'z'; };
-  const auto is_upper = [](char c) { return c >= 'A' && c <= 'Z'; };
-  std::string spaced;
-  for (std::size_t i = 0; i < text.size(); ++i) {
-    if (i >= 2 && is_upper(text[i]) && is_lower(text[i - 1]) &&
-        (is_lower(text[i - 2]) || is_upper(text[i - 2]))) {
-      spaced += ' ';
-    }
-    spaced += is_lower(text[i]) || is_upper(text[i]) ? text[i] : ' ';
-  }
-  std::istringstream stream(lower_case(spaced));
-  return {std::istream_iterator<std::string>(stream), {}};
-}
-
-std::optional<TimeUnit> time_unit_in(const Words& words) {
-  constexpr std::array<std::pair<std::string_view, TimeUnit>, 12> units{
-      {{" s sec secs second seconds sekunden ", {1, "Hz"}},
-       {" ms msec msecs millis millisecond milliseconds millisekunden ", {1e-3, "Hz"}},
-       {" us usec usecs micros microsecond microseconds ", {1e-6, "Hz"}},
-       {" ns nsec nanos nanosecond nanoseconds ", {1e-9, "Hz"}},
-       {" ps picosecond picoseconds ", {1e-12, "Hz"}},
-       {" min mins minute minutes ", {60, "Hz"}},
-       {" h hr hrs hour hours ", {3600, "Hz"}},
-       {" d day days ", {1, "per day"}},
-       {" week weeks ", {7 / 365.25, "per year"}},
-       {" month months ", {1.0 / 12, "per year"}},
-       {" quarter quarters ", {0.25, "per year"}},
-       {" yr yrs year years jahr ", {1, "per year"}}}};
-  for (const std::string& word : words) {
-    for (const auto& [names, unit] : units) {
-      if (is_among(word, names)) return unit;
-    }
+std::optional<TimeUnit> time_unit_called(const std::string& word) {
+  constexpr std::array<std::pair<const char*, TimeUnit>, 12> units{
+      {{"s|sec|second|sekunden?", {1, "Hz"}},
+       {"ms|msec|msecond|milli(s|sec|second|sekunden?)", {1e-3, "Hz"}},
+       {"us|usec|usecond|mi[ck]ro(s|sec|second|sekunden?)", {1e-6, "Hz"}},
+       {"ns|nsec|nano(s|sec|second)", {1e-9, "Hz"}},
+       {"ps|picosecond", {1e-12, "Hz"}},
+       {"min|minuten?", {60, "Hz"}},
+       {"h|hr|hour|stunden", {3600, "Hz"}},
+       {"d|day", {1, "per day"}},
+       {"week", {7 / 365.25, "per year"}},
+       {"month", {1.0 / 12, "per year"}},
+       {"quarter", {0.25, "per year"}},
+       {"yr|year|jahr", {1, "per year"}}}};
+  for (const auto& [names, unit] : units) {
+    if (matches(word, text("^(", names, word.size() > 2 ? ")s?$" : ")$"))) return unit;
   }
   return std::nullopt;
 }
 
-std::string name_of(const Preview& preview, std::size_t column) {
-  const Row* const names = row_of_names(preview);
-  const std::string_view cell = names != nullptr ? cell_at(names->cells, column) : "";
-  std::string name;
-  for (std::size_t i = 0; i < cell.size(); i += cell.substr(i).starts_with("\"\"") ? 2 : 1) {
-    name += cell[i];
+Heading::Heading(const Layout& layout, std::size_t column) {
+  constexpr std::ptrdiff_t most_rows = 3;  // of name, unit and whatever a logger adds
+  const Row* const end = layout.data().data();
+  const Row* row = row_of_names(layout);
+  if (row != nullptr) name = cell_at(row->cells, column).substr(0, longest_heading);
+  replace_all(name, "\"\"", "\"");
+  for (row = row == nullptr ? end : (end - row <= most_rows ? row : end - 1); row != end; ++row) {
+    const std::string cell(
+        row->fits_columns ? cell_at(row->cells, column).substr(0, longest_heading) : "");
+    words += words_of(cell);
+    is_named = is_named || (!cell.empty() && !is_number(cell));
+    read_unit(cell, *this);
   }
-  return name;
+  for (const auto& [i, own] : layout.cell_units) {
+    if (i == column) read_unit('(' + own + ')', *this);
+  }
 }
 
-std::string unit_of(const Preview& preview, std::size_t column) {
-  for (const Row& row : preview.header()) {
-    const std::string key = lower_case(cell_at(row.cells, 0));
-    if (column > 0 && row.fits_columns && is_among(key, " y_unit_label unit units ") &&
-        &row != row_of_names(preview)) {
+std::string unit_of(const Layout& layout, std::size_t column) {
+  for (const auto& [i, own] : layout.cell_units) {
+    if (i == column) return own;
+  }
+  const Row* const names = row_of_names(layout);
+  for (const Row& row : layout.header()) {
+    if (column > 0 && row.fits_columns && &row != names &&
+        matches(row.cells[0], "^(y_unit_label|units?)$")) {
       return std::string(cell_at(row.cells, column));
     }
   }
-  const Row* const names = row_of_names(preview);
-  for (const Row* row = names; row != nullptr && row != preview.data().data(); ++row) {
-    std::string_view cell = row->fits_columns ? cell_at(row->cells, column) : "";
-    const std::size_t open = cell.find_last_of("([");
+  for (const Row* row = names; row != nullptr && row != layout.data().data(); ++row) {
+    const std::string_view cell = row->fits_columns ? cell_at(row->cells, column) : "";
     // "V(a)" is a circuit simulator's name for a node's voltage.
-    if (open == npos ? row == names : open == 1) continue;
-    if (open != npos) {
-      cell = trimmed(cell.substr(open + 1, cell.find_first_of(")]", open) - open - 1));
+    const auto inside =
+        search(cell.substr(0, longest_heading), R"(^(..+)?[[(] *([^])[(]*)[^[(]*$)");
+    std::string unit(trimmed(!inside.empty() ? inside[2] : (row != names ? cell : "")));
+    if (unit == "%" ||
+        (unit.size() <= 16 && matches(words_of(unit),
+                                      "^ "
+                                      "(([pnumk]?([vawgmsntl]|pa|hz|bar|psi|nm|ohm|rad|gal)|volts?|"
+                                      "cm|hpa|in|ips|mils?|ft|lbf|"
+                                      "sec|min|[hck]|deg|db|ppm|rpm|dps|counts|rms|pk) )+$"))) {
+      return unit;
     }
-    if (is_known_unit(cell)) return std::string(cell);
   }
   return {};
 }
 
-std::vector<std::size_t> columns_called(const Preview& preview, const std::string& name) {
-  const Row* const names = row_of_names(preview);
-  std::string quoted;
-  for (const char c : name) quoted.append(c == '"' ? 2 : 1, c);
-  const std::string lower = lower_case(name);
-  for (const int care : {0, 1, 2}) {
-    std::set<std::size_t> found;
-    for (const Row& row : preview.header()) {
+std::vector<std::size_t> columns_called(const Layout& layout, const std::string& name) {
+  const Row* const names = row_of_names(layout);
+  std::string quoted = name;
+  replace_all(quoted, "\"", "\"\"");
+  std::set<std::size_t> found;
+  for (int care = 0; care < 3 && found.empty(); ++care) {
+    for (const Row& row : layout.header()) {
       for (std::size_t i = 0;
            i < row.cells.size() && row.fits_columns && (care > 0 || &row == names); ++i) {
-        const std::string_view cell = row.cells[i];
-        const std::string_view bare = trimmed(cell.substr(0, cell.find_first_of("([")));
+        const std::string cell = care < 2 ? std::string(row.cells[i]) : lower_case(row.cells[i]);
         if (care < 2 ? cell == name || cell == quoted
-                     : lower_case(cell) == lower || lower_case(bare) == lower) {
+                     : cell == lower_case(name) ||
+                           trimmed(cell.substr(0, cell.find_first_of("(["))) == lower_case(name)) {
           found.insert(i);
         }
       }
     }
-    if (!found.empty()) return {found.begin(), found.end()};
   }
-  return {};
+  return {found.begin(), found.end()};
 }
 
-Heading heading_of(const Preview& preview, std::size_t column) {
-  constexpr std::ptrdiff_t most_rows = 3;  // of name, unit and whatever a logger adds
-  constexpr std::size_t longest = 200;
-  const Row* const names = row_of_names(preview);
-  if (names == nullptr) return {};
-  const Row* const end = preview.header().data() + preview.header().size();
-  Heading heading;
-  for (const Row* row = end - names <= most_rows ? names : end - 1; row != end; ++row) {
-    const std::string cell(row->fits_columns ? cell_at(row->cells, column).substr(0, longest) : "");
-    const Words words = words_of(cell);
-    const bool is_compound = cell.find_first_of("/^") != npos &&
-                             !std::any_of(words.begin(), words.end(), [](const std::string& word) {
-                               return is_among(word, " time t date zeit ");
-                             });
-    if (!is_compound) read_unit(cell, heading);
-    heading.counts_minutes = heading.counts_minutes || (lower_case(cell).find("m:ss") != npos &&
-                                                        lower_case(cell).find("h:m") == npos);
-    for (const std::string& word : words) {
-      heading.is_time =
-          heading.is_time || is_among(word, " time timestamp datetime date zeit datum elapsed ");
-      heading.is_date = heading.is_date || is_among(word, " date datum datetime timestamp ");
-      heading.may_be_time = heading.may_be_time || is_among(word, " t x ts epoch ");
-      heading.is_counter =
-          heading.is_counter ||
-          is_among(word,
-                   " index idx sample samples sequence n no nr i row record point id unnamed ");
-    }
-    if (!heading.is_named && words.size() == 1 && is_among(words[0], " year month day hour ")) {
-      heading.calendar_part = words[0];
-    }
-    heading.is_named = heading.is_named || (!cell.empty() && !is_number(cell));
+std::string list_of(const Layout& layout, const std::vector<std::size_t>& columns) {
+  const Row* const names = row_of_names(layout);
+  std::vector<std::string> items;
+  for (const std::size_t i : columns) {
+    const std::string_view name = names != nullptr ? cell_at(names->cells, i) : "";
+    items.push_back(text(i + 1, name.empty() ? "" : ' ' + excerpt(name)));
   }
-  return heading;
+  return listed(items);
 }
 
 }  // namespace cli

@@ -1,18 +1,14 @@
 // What the rows above a table's data say: the columns' names and units, and the sample rate.
 #pragma once
 
-#include "cli/input/table/dialect.hpp"
+#include "cli/input/table/layout.hpp"
+#include "cli/pattern.hpp"
 
 namespace cli {
 
-/// Empty if it has none.
-std::string name_of(const Preview& preview, std::size_t column);
-
-/// The columns that the header calls so: exactly, or else in any case and without their unit.
-std::vector<std::size_t> columns_called(const Preview& preview, const std::string& name);
-
-/// Of the column's values: empty unless the header labels it so, or it is a well-known one.
-std::string unit_of(const Preview& preview, std::size_t column);
+constexpr const char* total_words =
+    "(sub)?totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert|min|max|std|count|annual|"
+    "ann";
 
 struct TimeUnit {
   double size;            ///< in the unit whose inverse is `frequency`
@@ -21,28 +17,40 @@ struct TimeUnit {
 
 /// What a column's name, and the unit below it, say of it.
 struct Heading {
+  Heading() = default;
+  Heading(const Layout& layout, std::size_t column);
+
+  /// Any of the words, which are separated by bars.
+  bool says(const std::string& any) const { return matches(words, " (" + any + ") "); }
+  bool is_date() const { return says("date|datum|datetime|timestamp"); }
+  bool is_time() const { return is_date() || says("time|zeit|elapsed"); }
+  bool may_be_time() const { return is_time() || says("t|x|ts|epoch"); }
+
+  std::string name, words;  ///< the words are those of its unit too
   bool is_named = false;
-  bool is_time = false;      ///< beyond doubt
-  bool may_be_time = false;  ///< such as "t" and "x"
-  bool is_date = false;
-  bool is_counter = false;
-  bool has_factor = false;      ///< as in "1/100 s"
-  bool counts_minutes = false;  ///< "mm:ss"
   std::optional<TimeUnit> unit{};
-  std::string calendar_part{};  ///< "year" to "hour", if that is all its name
+  bool is_unit_guessed = false;  ///< beside a word that is not understood
+  bool has_factor = false;       ///< as in "1/100 s"
 };
-Heading heading_of(const Preview& preview, std::size_t column);
 
-/// Runs of letters, in lower case and with "u" for micro. "timeMs" is two.
-std::vector<std::string> words_of(std::string text);
+/// Of the column's values: empty unless the table labels it so, or it is a well-known one.
+std::string unit_of(const Layout& layout, std::size_t column);
 
-/// `list` has a blank before and after each word.
-bool is_among(const std::string& word, std::string_view list);
+/// The columns that the header calls so: exactly, or else in any case and without their unit.
+std::vector<std::size_t> columns_called(const Layout& layout, const std::string& name);
 
-/// The first that the words name: "seconds of day" are seconds.
-std::optional<TimeUnit> time_unit_in(const std::vector<std::string>& words);
+/// `1 "Time", 3`
+std::string list_of(const Layout& layout, const std::vector<std::size_t>& columns);
 
-/// In hertz, from a setting such as "Sample rate = 48 kHz" or "Delta_X".
-std::optional<double> rate_in_header(const Preview& preview, char decimal);
+/// Runs of letters, in lower case, with "u" for micro and a blank on either side. "timeMs" is two.
+std::string words_of(std::string_view text);
+std::optional<TimeUnit> time_unit_called(const std::string& word);
+
+/// From a setting such as "Sample rate = 48 kHz" or "Delta_X".
+struct StatedRate {
+  std::optional<double> hertz;
+  std::string doubt;  ///< a note, should no times confirm it
+};
+StatedRate rate_in_header(const Layout& layout, std::size_t column, char decimal);
 
 }  // namespace cli

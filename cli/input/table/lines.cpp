@@ -1,119 +1,85 @@
 #include "cli/input/table/lines.hpp"
 
-#include <algorithm>
-#include <stdexcept>
+#include <iconv.h>
+
+#include <cstring>
+
+#include "cli/usage_error.hpp"
+#include "cli/wording.hpp"
 
 namespace cli {
 namespace {
 
 constexpr std::size_t longest_line = 1 << 20;
-constexpr std::size_t text_block_bytes = 1 << 16;
-
-/// By its byte-order mark, or by the zeros in its first characters. Null for anything else.
-const char* utf16_name(std::string_view start) {
-  const auto is_ascii = [&](std::size_t low) {
-    for (std::size_t i = 0; i < std::min<std::size_t>(start.size(), 16); ++i) {
-      if (i % 2 == low ? start[i] < '\t' : start[i] != 0) return false;
-    }
-    return start.size() >= 4;
-  };
-  if (start.starts_with("\xff\xfe") || is_ascii(0)) return "UTF-16LE";
-  return start.starts_with("\xfe\xff") || is_ascii(1) ? "UTF-16BE" : nullptr;
-}
 
 bool ends_within_quotes(std::string_view line) {
-  if (line.find('"') == std::string_view::npos || line.starts_with('#') ||
-      std::count(line.begin(), line.end(), '"') % 2 == 0) {
-    return false;
-  }
+  if (std::ranges::count(line, '"') % 2 == 0 || line.starts_with('#')) return false;
   const std::size_t last = line.rfind('"');
-  return last == 0 || std::string_view(",;\t|").find(line[last - 1]) != std::string_view::npos;
+  return last == 0 || std::string_view(",;\t|").find(line[last - 1]) != npos;
 }
 
 }  // namespace
 
-bool looks_like_text(std::string_view start) {
-  const auto count = [&](auto test) {
-    return static_cast<std::size_t>(std::count_if(start.begin(), start.end(), test));
-  };
-  const auto is_control = [](unsigned char c) {
-    return c < '\t' || (c > '\r' && c < ' ' && c != 0x1a) || c == 0x7f;
-  };
-  return utf16_name(start) != nullptr || 50 * count(is_control) <= start.size();
+LineReader::LineReader(InputFile file, const std::string& encoding) : file_(std::move(file)) {
+  if (lower_case(encoding) == "utf-8") return;
+  // Japanese and other double bytes pass for Windows-1252, which lacks five of them.
+  iconv_t opened =
+      iconv_open(encoding == "Windows-1252" ? "UTF-8//IGNORE" : "UTF-8", encoding.c_str());
+  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
+    throw UsageError("the encoding " + excerpt(encoding) +
+                     " is unknown; iconv -l lists those for --encoding");
+  }
+  converter_.reset(opened, iconv_close);
 }
 
-LineReader::LineReader(InputFile file) : file_(std::move(file)) {
-  if (const char* const encoding = utf16_name(file_.read(16))) {
-    iconv_t opened = iconv_open("UTF-8", encoding);
-    if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-      throw std::runtime_error("this system cannot decode UTF-16; save the file as UTF-8");
+void LineReader::refill() {
+  buffer_.erase(0, std::exchange(next_, 0));
+  std::string bytes = file_.read(longest_line);
+  has_ended_ = file_.place() >= file_.size();
+  if (converter_) {
+    char* from = undecoded_.append(bytes).data();
+    std::size_t left = undecoded_.size();
+    bytes.resize(4 * left);
+    char* to = bytes.data();
+    std::size_t room = bytes.size();
+    for (std::size_t before = 0; left > 0 && left != std::exchange(before, left);) {
+      iconv(converter_.get(), &from, &left, &to, &room);
     }
-    converter_.reset(opened);
-  }
-  rewind();
-}
-
-void LineReader::rewind() {
-  file_.seek(0);
-  undecoded_.clear();
-  bytes_.clear();
-  next_ = number_ = 0;
-}
-
-bool LineReader::has_bytes() {
-  if (next_ < bytes_.size()) return true;
-  next_ = 0;
-  bytes_ = file_.read(text_block_bytes);
-  if (!converter_) return !bytes_.empty();
-
-  undecoded_ += bytes_;
-  bytes_.resize(2 * undecoded_.size());
-  char* from = undecoded_.data();
-  char* to = bytes_.data();
-  std::size_t left = undecoded_.size();
-  std::size_t room = bytes_.size();
-  iconv(converter_.get(), &from, &left, &to, &room);
-  if (left > 0 && left == undecoded_.size()) {
-    throw std::runtime_error("its UTF-16 is damaged or cut short, near line " +
-                             std::to_string(number_ + 1));
-  }
-  undecoded_.erase(0, undecoded_.size() - left);
-  bytes_.resize(bytes_.size() - room);
-  return !bytes_.empty();
-}
-
-bool LineReader::append_line() {
-  if (!has_bytes()) return false;
-  ++number_;
-  for (bool is_ended = false; !is_ended && has_bytes();) {
-    const auto start = bytes_.begin() + static_cast<std::ptrdiff_t>(next_);
-    const auto end =
-        std::find_if(start, bytes_.end(), [](char c) { return c == '\n' || c == '\r'; });
-    text_.append(std::string_view(start, end));
-    if (text_.size() > longest_line) {
-      throw std::runtime_error("line " + std::to_string(number_) +
-                               " is longer than 1 MiB; put one sample on each line");
+    if (left > (has_ended_ ? 0 : 8)) {
+      refuse("its text is damaged or cut short at byte ", file_.place() - left,
+             ", or has another encoding, such as UTF-16; --encoding names it");
     }
-    is_ended = end != bytes_.end();
-    next_ = end - bytes_.begin() + (is_ended ? 1 : 0);
-    if (is_ended && *end == '\r' && has_bytes() && bytes_[next_] == '\n') ++next_;
+    undecoded_.erase(0, undecoded_.size() - left);
+    bytes.resize(bytes.size() - room);
   }
-  return true;
+  if (bytes.find('\0') != npos) std::ranges::replace(bytes, '\0', '\1');
+  buffer_ += bytes;
 }
 
 bool LineReader::next() {
-  constexpr int most_breaks = 8;
-  text_.clear();
-  if (!append_line()) return false;
-  while (text_.starts_with("\xef\xbb\xbf")) text_.erase(0, 3);
-  if (text_.ends_with('\x1a')) text_.pop_back();  // how DOS ends a file
-  for (int breaks = 0; ends_within_quotes(text_); ++breaks) {
-    text_ += ' ';
-    if (breaks == most_breaks || !append_line()) {
-      throw std::runtime_error("a quote is still open at line " + std::to_string(number_));
+  constexpr std::uint64_t most_breaks = 8;
+  while (buffer_.size() - next_ <= longest_line + 1 && !has_ended_) refill();
+  const std::size_t start = next_;
+  for (const std::uint64_t first = number_;
+       next_ < buffer_.size() && number_ <= first + most_breaks;) {
+    ++number_;
+    std::size_t end = next_ + std::strcspn(&buffer_[next_], "\r\n\"");
+    const bool is_quoted = buffer_[end] == '"' || number_ > first + 1;
+    if (is_quoted) end += std::strcspn(&buffer_[end], "\r\n");
+    if (end - start > longest_line) {
+      refuse("line ", number_, " is longer than 1 MiB; put one sample on each line");
     }
+    next_ =
+        std::min(end + (buffer_[end] == '\r' && buffer_[end + 1] == '\n' ? 2 : 1), buffer_.size());
+    text_ = {&buffer_[start], end - start};
+    while (text_.starts_with("\ufeff")) text_.remove_prefix(3);
+    if (text_.ends_with('\x1a')) text_.remove_suffix(1);  // how DOS ends a file
+    if (!is_quoted || !ends_within_quotes(text_)) return true;
+    buffer_.replace(end, next_ - end, 1, ' ');
+    next_ = end + 1;
   }
-  return true;
+  if (next_ > start) refuse("a quote is still open at line ", number_);
+  return false;
 }
 
 }  // namespace cli

@@ -1,40 +1,32 @@
 #pragma once
 
-#include <iconv.h>
-
-#include <string_view>
-
 #include "cli/input/file.hpp"
 
 namespace cli {
 
-/// Judges by a file's first bytes.
-bool looks_like_text(std::string_view start);
-
-/// Text in UTF-16 or any extension of ASCII, a line at a time, whichever way its lines end.
+/// Text as UTF-8, a line at a time, whichever way its lines end.
 class LineReader {
  public:
-  /// The file must be seekable.
-  explicit LineReader(InputFile file);
-
-  void rewind();
+  LineReader(InputFile file, const std::string& encoding);
 
   /// False at the end.
   bool next();
 
-  /// UTF-16 comes as UTF-8. A quoted cell that holds line breaks comes on one line.
-  const std::string& text() const { return text_; }
+  /// A quoted cell that holds line breaks comes on one line.
+  std::string_view text() const { return text_; }
   std::uint64_t number() const { return number_; }
+  bool is_near_end() const { return has_ended_ && buffer_.size() - next_ < 4096; }
 
  private:
-  bool append_line();
-  bool has_bytes();
+  void refill();
 
   InputFile file_;
-  std::unique_ptr<void, int (*)(iconv_t)> converter_{nullptr, iconv_close};
-  std::string undecoded_, bytes_, text_;
+  std::shared_ptr<void> converter_;
+  std::string undecoded_, buffer_;
+  std::string_view text_;
   std::size_t next_ = 0;
   std::uint64_t number_ = 0;
+  bool has_ended_ = false;
 };
 
 }  // namespace cli

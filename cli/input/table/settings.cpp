@@ -1,125 +1,97 @@
 // The sample rate among the settings that instruments write above their data.
-#include <cmath>
-
 #include "cli/input/table/headings.hpp"
-#include "cli/wording.hpp"
 
 namespace cli {
 namespace {
 
-constexpr std::size_t longest_setting = 80;
-
-/// Hertz in a unit such as "kHz", "MSa/s" or "samples/min". Nothing if it is no such unit.
-std::optional<double> hertz_in(std::string_view unit) {
-  std::string lower = lower_case(unit);
-  std::erase(lower, ' ');
-  const std::size_t slash = std::min(lower.find('/'), lower.find("per"));
-  const auto period =
-      slash == npos ? TimeUnit{1, "Hz"}
-                    : time_unit_in(words_of(lower.substr(slash + (lower[slash] == '/' ? 1 : 3))));
-  if (!period || std::string_view(period->frequency) != "Hz") return std::nullopt;
-  const std::string count = lower.substr(0, slash);
-  const std::string_view names =
-      slash == npos ? " hz sps sa " : " s sa sample samples scans points 1 ";
-  if (is_among(count, names)) return 1 / period->size;
-  if (count.empty() || !is_among(count.substr(1), names)) return std::nullopt;
-  if (unit.starts_with("mHz")) return 1e-3;
-  const std::size_t prefix = std::string_view("kmg").find(count[0]);
-  return prefix == npos ? std::nullopt : std::optional(std::pow(1e3, prefix + 1) / period->size);
+/// What one of a unit such as "kHz", "MSa/s" or "samples/min" is in hertz, or one such as "ms" in
+/// seconds, negated. 0 if it is neither.
+double size_of(const std::string& unit) {
+  const auto seconds = [](const std::string& name) {
+    const auto time = time_unit_called(std::string(trimmed(words_of(name))));
+    return time && std::string_view(time->frequency) == "Hz" && !matches(name, "[/0-9]")
+               ? time->size
+               : 0;
+  };
+  const auto parts = search(
+      unit, "^([kmg]?) ?((hz|hertz|sps|sa)|(s|sa|samples?|scans|points|1) ?(/|per) ?([a-z]+))$");
+  if (parts.empty()) return -seconds(unit);
+  const double period = parts[3].empty() ? seconds(parts[6]) : 1;
+  const double factor =
+      std::pow(1e3, parts[1].empty() ? 0 : std::string("kmg").find(lower_case(parts[1])) + 1);
+  return period == 0 ? 0 : (unit.starts_with("mHz") ? 1e-3 : factor) / period;
 }
 
-/// `rest` holds what may be the value and its unit. A unit that is not understood makes it no rate.
-std::optional<double> rate_from(std::string_view key, std::string_view rest, char decimal) {
-  if (key.size() > longest_setting) return std::nullopt;
-  const std::size_t open = key.find_first_of("([");
-  std::string unit(open == npos ? "" : key.substr(open + 1, key.find_first_of(")]") - open - 1));
-  std::vector<std::string> words = words_of(std::string(key.substr(0, open)));
-  if (words.size() > 1 && (hertz_in(words.back()) || time_unit_in({words.back()}))) {
-    unit = words.back();
-    words.pop_back();
-  }
-  std::string name;
-  for (const std::string& word : words) name += word == "in" ? "" : word;
-  const bool is_rate = is_among(name,
-                                " samplerate samplingrate samplefrequency samplingfrequency "
-                                "samplingfreq scanrate acquisitionrate rate fs abtastrate ");
-  const bool is_interval =
-      is_among(name,
-               " sampleinterval samplinginterval sampleperiod samplingperiod deltax deltat dt "
-               "increment xincrement xincr tinc timestep timeincrement interval ");
-  if (!is_rate && !is_interval) return std::nullopt;
-
+StatedRate rate_in(const std::string& setting, char decimal) {
+  const auto parts = search(
+      setting,
+      "^[^a-z0-9]*((sampl(e|ing)|scan|acquisition)[^a-z]?(rate|freq|frequency)|abtastrate|rate|fs|"
+      "(sampl(e|ing)[^a-z]?(interval|period)|delta[^a-z]?[xt]|dt|(x|time)?[^a-z]?incr(ement)?|tinc|"
+      "time[^a-z]?step|interval))");
+  if (parts.empty()) return {};
+  const bool is_rate = parts[5].empty();
+  const auto rest = search(
+      setting.substr(parts[0].size()),
+      R"(^[ _]*(in )?[[(]?([^]):=0-9"]*|1/s)[])]?[]):="[:space:]]*(\+?[0-9.]([0-9.,' ]|[ed][-+]?[0-9]|[^ -~]{2,3}[0-9]{3})*)([^,;"(]*))");
+  if (rest.empty()) return {};
+  const std::string key_unit(trimmed(rest[2]));
   // A rate may group its thousands as the data would; an interval has none.
-  const char first_mark =
-      is_rate ? decimal : (rest.substr(0, rest.find('.')).find(',') == npos ? '.' : ',');
-  std::optional<double> value;
-  std::size_t size = std::min(rest.size(), longest_setting) + 1;
-  while (!value && size > 1) {
-    const std::string_view digits = trimmed(rest.substr(0, --size));
-    value = number_in(digits, first_mark) ? number_in(digits, first_mark)
-                                          : number_in(digits, first_mark == '.' ? ',' : '.');
+  const char mark = is_rate ? decimal : (rest[3].find(',') < rest[3].find('.') ? ',' : '.');
+  const std::string digits = rest[3].substr(0, std::min(rest[3].find("  "), rest[3].find(", ")));
+  const std::string_view bare =
+      std::string_view(digits).substr(0, digits.find_last_of("0123456789") + 1);
+  const double value =
+      number_in(bare, mark).value_or(number_in(bare, mark == '.' ? ',' : '.').value_or(0));
+  std::string unit(rest[3].find(',', bare.size()) == npos ? trimmed(rest[5]) : "");
+  unit.resize(std::min({unit.find("  "), unit.find_first_of(".\t"), unit.size()}));
+  if (size_of(unit) == 0 && size_of(unit.substr(0, unit.find(' '))) != 0)
+    unit.resize(unit.find(' '));
+  if (unit.empty()) unit = key_unit;
+  const double size = unit.empty() ? (is_rate ? 1 : -1) : size_of(unit);
+  if (!(value > 0) || size == 0 || (size > 0 && !is_rate) ||
+      (!key_unit.empty() && size_of(key_unit) == 0)) {
+    return {{}, "the setting " + excerpt(setting) + " is not understood, and gives no rate"};
   }
-  if (!value || !(*value > 0) || std::isinf(*value)) return std::nullopt;
-  std::string_view after = trimmed(rest.substr(size));
-  after = trimmed(after.substr(0, std::min(after.find_first_of(",;\t\""), after.find("  "))));
-  if (!after.empty()) unit = after;
-
-  if (unit.empty()) return is_rate ? *value : 1 / *value;
-  if (const auto hertz = hertz_in(unit)) {
-    return is_rate ? std::optional(*value * *hertz) : std::nullopt;
-  }
-  const bool is_plain = unit.find_first_of("/0123456789") == npos;
-  const auto period = is_plain ? time_unit_in(words_of(unit)) : std::nullopt;
-  if (period && std::string_view(period->frequency) == "Hz") return 1 / (*value * period->size);
-  return std::nullopt;
-}
-
-/// As "key: value unit" in one cell, or in the cells that follow the key.
-std::optional<double> rate_beside(const Preview::Row& row, std::size_t column, char separator,
-                                  char decimal) {
-  const std::string_view cell = row.cells[column];
-  const std::string_view onwards =
-      std::string_view(row.text).substr(cell.data() - row.text.data(), 2 * longest_setting);
-  // Blanks part the words of a key, and commas the digits of a value, so there the line counts.
-  const std::size_t mark =
-      (separator == ' ' ? onwards : cell.substr(0, onwards.size())).find_first_of(":=");
-  if (mark != npos && (separator == ' ' || mark + 1 < cell.size())) {
-    return rate_from(onwards.substr(0, mark), trimmed(onwards.substr(mark + 1)), decimal);
-  }
-
-  const std::string_view unit = cell_at(row.cells, column + 2);
-  const bool has_unit =
-      unit.size() < longest_setting && (hertz_in(unit) || time_unit_in({lower_case(unit)}));
-  return rate_from(
-      cell.substr(0, mark),
-      std::string(cell_at(row.cells, column + 1)).append(" ").append(has_unit ? unit : ""),
-      decimal);
+  return {size > 0 ? value * size : -1 / (value * size),
+          unit.empty() ? text("the setting ", excerpt(setting), " names no unit, and is taken as ",
+                              is_rate ? "Hz" : "seconds")
+                       : ""};
 }
 
 }  // namespace
 
-std::optional<double> rate_in_header(const Preview& preview, char decimal) {
+StatedRate rate_in_header(const Layout& layout, std::size_t column, char decimal) {
   // Some oscilloscopes put their settings to the left of the first samples.
   constexpr std::size_t rows_beside_data = 40;
   constexpr std::size_t most_columns = 64;
-  const std::size_t header_rows = preview.header().size();
-  const std::span<const Preview::Row> rows(
-      preview.header().data(), header_rows + std::min(preview.data().size(), rows_beside_data));
+  constexpr std::size_t longest = 160;
+  const std::size_t above = layout.header().size();
+  const std::span rows(layout.header().data(),
+                       above + std::min(layout.data().size(), rows_beside_data));
+  StatedRate found;
   for (std::size_t line = 0; line < rows.size(); ++line) {
     const Cells& cells = rows[line].cells;
     for (std::size_t i = 0;
-         i < std::min(cells.size(), line < header_rows ? most_columns : preview.columns()[0]);
-         ++i) {
+         i < std::min(cells.size(), line < above ? most_columns : layout.columns[0]); ++i) {
       if (cells[i].empty()) continue;
-      if (const auto rate = rate_beside(rows[line], i, preview.separator(), decimal)) return rate;
-      // Or the value stands below its name.
-      if (line + 1 >= header_rows) continue;
-      if (const auto rate = rate_from(cells[i], cell_at(rows[line + 1].cells, i), decimal)) {
-        return rate;
+      // Its value stands in the same cell, in the next or over each column, or in the cell below.
+      const std::string key = std::string(cells[i].substr(0, longest)) + '\t';
+      const std::string unit(cell_at(cells, i + 2).substr(0, longest));
+      const bool is_own =
+          i == 0 && is_number(cell_at(cells, 1)) && is_number(cell_at(cells, column));
+      const bool is_whole = layout.separator == ' ' || matches(key, "[:= ][0-9.]");
+      for (const std::string& setting :
+           {is_whole ? rows[line].text.substr(cells[i].data() - rows[line].text.data(), longest)
+                     : text(key, cell_at(cells, is_own && column > 0 ? column : i + 1), " ",
+                            size_of(unit) != 0 ? unit : ""),
+            line + 1 < above && !is_whole ? text(key, cell_at(rows[line + 1].cells, i)) : ""}) {
+        const StatedRate rate = rate_in(setting.substr(0, longest), decimal);
+        if (rate.hertz) return rate;
+        if (found.doubt.empty()) found = rate;
       }
     }
   }
-  return std::nullopt;
+  return found;
 }
 
 }  // namespace cli

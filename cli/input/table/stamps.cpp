@@ -1,138 +1,98 @@
 // Dates and times of day, as loggers and spreadsheets write them.
-#include <algorithm>
-#include <array>
 #include <charconv>
+#include <ctime>
 
 #include "cli/input/table/cells.hpp"
-#include "cli/wording.hpp"
 
 namespace cli {
 namespace {
 
-constexpr const char* decimal_digits = "0123456789";
-
-/// Takes a run of digits from the start of `text`.
-std::optional<int> take_number(std::string_view& text) {
-  const std::size_t size = std::min(text.find_first_not_of(decimal_digits), text.size());
-  int value = 0;
-  if (size == 0 || size > 8) return std::nullopt;
-  std::from_chars(text.begin(), text.begin() + size, value);
-  text.remove_prefix(size);
-  return value;
+std::optional<Stamp> parse_date(std::string_view cell) {
+  // pandas writes a duration as "1 days 02:30:00".
+  if (cell.ends_with(" days") && is_number(cell.substr(0, cell.size() - 5))) {
+    return Stamp{.seconds = 86400 * number_in(cell.substr(0, cell.size() - 5), '.').value_or(NAN)};
+  }
+  std::string date = lower_case(cell);
+  for (const char* const mark : {", ", ". ", ",", ".", "/", " ", "--"})
+    replace_all(date, mark, "-");
+  replace_all(date, "sept-", "sep-");
+  if (date.ends_with('-')) date.pop_back();
+  const bool is_packed = date.find('-') == npos;
+  if (is_packed && date.size() != 6 && date.size() != 8) return std::nullopt;
+  if (is_packed)
+    date = text(date.substr(0, 4), "-", date.substr(4, 2), "-",
+                date.size() == 8 ? date.substr(6) : "1");
+  for (const std::string_view format :
+       {"%Y-%m-%d", "%Y-%b-%d", "%Y-%m", "%Y-%b", "%d-%m-%y", "%d-%m-%Y", "%m-%d-%y", "%m-%d-%Y",
+        "%d-%b-%y", "%d-%b-%Y", "%b-%d-%y", "%b-%d-%Y", "%a-%d-%b-%Y", "%m-%Y", "%b-%y", "%b-%Y"}) {
+    std::tm time{};
+    time.tm_mday = 1;
+    const char* const end = strptime(date.c_str(), format.data(), &time);  // NOLINT: a literal
+    const bool is_one_digit = format.ends_with('y') && date[date.size() - 2] == '-';
+    if (end == nullptr || *end != '\0' || time.tm_year < -900 || is_one_digit) continue;
+    Stamp stamp{1900 + time.tm_year, time.tm_mon + 1, time.tm_mday};
+    stamp.may_swap =
+        format.starts_with("%m-%d") || (format.starts_with("%d-%m") && cell.find('.') == npos);
+    if (format.starts_with("%m-%d")) std::swap(stamp.month, stamp.day);
+    return stamp;
+  }
+  return std::nullopt;
 }
 
-bool take(std::string_view& text, std::string_view word) {
-  if (!text.starts_with(word)) return false;
-  text.remove_prefix(word.size());
-  return true;
+/// Many rows in turn have the same.
+std::optional<Stamp> date_in(std::string_view cell) {
+  static std::pair<std::string, std::optional<Stamp>> last;
+  if (cell != last.first) last = {std::string(cell), parse_date(cell)};
+  return last.second;
 }
 
-/// h:mm, h:mm:ss.fff or mm:ss.fff, then perhaps AM or PM, and a zone.
-std::optional<double> seconds_in(std::string_view text) {
-  const auto hours = take_number(text);
-  const auto minutes = take(text, ":") ? take_number(text) : std::nullopt;
-  if (!hours || !minutes || *minutes > 59) return std::nullopt;
-  const bool has_seconds = take(text, ":");
-  const auto whole = has_seconds ? take_number(text) : 0;
-  if (!whole || *whole > 60) return std::nullopt;
-  double seconds = (*hours * 60.0 + *minutes) * 60 + *whole;
-  if (take(text, ".") || take(text, ",")) {
-    const std::size_t size = std::min(text.find_first_not_of(decimal_digits), text.size());
-    seconds = (has_seconds ? seconds : seconds / 60) +
-              number_in("0." + std::string(text.substr(0, size)), '.').value_or(0);
-    text.remove_prefix(size);
+/// What AM or PM and a zone add to a time.
+std::optional<double> shift_in(std::string_view suffix, unsigned hours) {
+  std::string rest = lower_case(trimmed(suffix));
+  double shift = 0;
+  if (rest.starts_with("am") || rest.starts_with("pm")) {
+    shift = (rest[0] == 'p' ? 43200 : 0) - (hours == 12 ? 43200 : 0);
+    rest = trimmed(rest.substr(2));
   }
-  text = trimmed(text);
-  constexpr double noon = 12 * 3600;
-  if (const bool is_late = take(text, "pm"); is_late || take(text, "am")) {
-    seconds += (is_late ? noon : 0) - (*hours == 12 ? noon : 0);
-  }
-  text = trimmed(text);
-  take(text, "z") || take(text, "utc") || take(text, "gmt");
-  if (const bool is_east = take(text, "+"); is_east || take(text, "-")) {
-    const bool is_joined = text.size() == 4;
-    const int zone = take_number(text).value_or(0);
-    const int shift = is_joined
-                          ? zone / 100 * 60 + zone % 100
-                          : zone % 100 * 60 + (take(text, ":") ? take_number(text).value_or(0) : 0);
-    seconds += (is_east ? -60.0 : 60.0) * shift;
-  }
-  return text.empty() ? std::optional(seconds) : std::nullopt;
-}
-
-struct Field {
-  int value = 0;
-  std::size_t size = 0;  ///< of a number; 0 for the name of a month
-};
-
-std::vector<Field> fields_of(std::string_view text) {
-  constexpr std::array<std::string_view, 12> months{
-      "january", "february", "march",     "april",   "may",      "june",
-      "july",    "august",   "september", "october", "november", "december"};
-  std::vector<Field> fields;
-  while (!text.empty()) {
-    const std::string_view word = text.substr(0, text.find_first_of("-/., "));
-    std::string_view rest = word;
-    const auto* const month = std::find_if(
-        months.begin(), months.end(),
-        [&](std::string_view name) { return word.size() >= 3 && name.starts_with(word); });
-    const auto number = take_number(rest);
-    if (month == months.end() && (!number || !rest.empty())) return {};
-    fields.push_back(number ? Field{*number, word.size()}
-                            : Field{static_cast<int>(month - months.begin()) + 1});
-    text.remove_prefix(std::min(text.find_first_not_of("-/., ", word.size()), text.size()));
-  }
-  return fields;
-}
-
-std::optional<Stamp> date_in(std::string_view text) {
-  std::vector<Field> fields = fields_of(text);
-  if (fields.size() == 1 && fields[0].size == 6) fields[0] = {100 * fields[0].value + 1, 8};
-  if (fields.size() == 1 && fields[0].size == 8) {
-    fields = {
-        {fields[0].value / 10000, 4}, {fields[0].value / 100 % 100, 2}, {fields[0].value % 100, 2}};
-  }
-  const bool lacks_day =
-      fields.size() == 2 && (fields[0].size == 4 || fields[1].size == 4 || fields[0].size == 0);
-  if (lacks_day) fields.insert(fields[0].size == 4 ? fields.end() : fields.begin(), {1, 1});
-  if (fields.size() != 3) return std::nullopt;
-
-  const bool starts_with_year = fields[0].size == 4;
-  if (starts_with_year) std::swap(fields[0], fields[2]);
-  if (fields[0].size == 0) std::swap(fields[0], fields[1]);
-  const auto [day, month, year] = std::array{fields[0], fields[1], fields[2]};
-  if ((year.size != 2 && year.size != 4) || day.size == 0 || day.size > 2 || month.size > 2) {
-    return std::nullopt;
-  }
-  const bool may_swap = !starts_with_year && !lacks_day && month.size > 0 && text.find('.') == npos;
-  if (std::min(day.value, month.value) < 1 || std::max(day.value, month.value) > 31 ||
-      (may_swap ? std::min(day.value, month.value) : month.value) > 12) {
-    return std::nullopt;
-  }
-  if (year.size == 4 && year.value == 0) return std::nullopt;
-  return Stamp{year.size == 4 ? year.value : (year.value == 0 ? 2000 : 1900 + year.value),
-               month.value, day.value, year.size == 2, may_swap};
+  if (rest.starts_with("utc") || rest.starts_with("gmt")) rest.erase(0, 3);
+  if (rest.size() == 2 || (rest.size() == 5 && rest[2] == ':')) rest.insert(1, 1, '0');
+  std::tm zone{};
+  const char* const end = rest.empty() || rest == "z" ? "" : strptime(rest.c_str(), "%z", &zone);
+  if (end == nullptr || *end != '\0') return std::nullopt;
+  return shift - static_cast<double>(zone.tm_gmtoff);
 }
 
 }  // namespace
 
+/// The hours are not strptime's, since a duration has any number of them.
 std::optional<Stamp> stamp_in(std::string_view cell) {
   constexpr std::size_t longest = 64;
   if (cell.size() > longest) return std::nullopt;
-  const std::string lower = lower_case(cell);
-  const std::string_view text = lower;
-  const std::size_t colon = text.find(':');
-  if (colon == npos) return date_in(text);
-
-  const std::size_t before = text.substr(0, colon).find_last_not_of(decimal_digits);
-  const auto seconds = seconds_in(text.substr(before + 1));
-  // pandas writes a duration as "1 days 02:30:00".
-  std::string_view lead = before == npos ? "" : text.substr(0, before);
-  const auto days = lead.ends_with(" days") ? take_number(lead) : std::nullopt;
-  std::optional<Stamp> stamp = before == npos || days ? Stamp{} : date_in(lead);
-  if (!seconds || !stamp) return std::nullopt;
-  stamp->seconds = *seconds + 86400.0 * days.value_or(0);
-  stamp->lacks_seconds = text.find_first_of(":.,", colon + 1) == npos;
+  std::size_t start = cell.find(':');
+  if (start == npos) return date_in(cell);
+  while (start > 0 && cell[start - 1] >= '0' && cell[start - 1] <= '9') --start;
+  std::optional<Stamp> stamp = start == 0 ? Stamp{} : date_in(cell.substr(0, start - 1));
+  const char* at = &cell[start];
+  const auto take = [&](std::string_view marks, auto& number) {
+    if (!marks.empty() && (at == cell.end() || (*at != marks[0] && *at != marks.back())))
+      return false;
+    const auto [end, error] = std::from_chars(at + (marks.empty() ? 0 : 1), cell.end(), number);
+    return error == std::errc{} && (at = end) != nullptr;
+  };
+  std::array<unsigned, 3> clock{};
+  if (!stamp || !take("", clock[0]) || !take(":", clock[1]) || clock[1] > 59) return std::nullopt;
+  const bool has_seconds = take(":", clock[2]);
+  stamp->resolution = has_seconds ? 1 : 60;
+  double seconds = (clock[0] * 60.0 + clock[1]) * 60 + clock[2];
+  std::uint64_t fraction = 0;
+  if (const char* digit = at; take(".,", fraction)) {
+    for (stamp->resolution = 1; ++digit != at;) stamp->resolution *= 0.1;
+    seconds =
+        (has_seconds ? seconds : seconds / 60) + static_cast<double>(fraction) * stamp->resolution;
+  }
+  const auto shift = at == cell.end() ? 0 : shift_in({at, cell.end()}, clock[0]);
+  if (!shift || clock[2] > 60) return std::nullopt;
+  stamp->seconds += seconds + *shift;
   return stamp;
 }
 

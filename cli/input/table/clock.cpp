@@ -1,0 +1,104 @@
+#include "cli/input/table/clock.hpp"
+
+#include <algorithm>
+#include <span>
+
+namespace cli {
+namespace {
+
+constexpr std::size_t neighbours = 32;
+constexpr double least_shift = 0.6;  // of a step
+
+double excess(const Clock::Step& step, double period) {
+  return step.is_break ? 0 : step.time - step.rows * period;
+}
+
+}  // namespace
+
+void Clock::add(double time, std::uint64_t line) {
+  constexpr std::size_t block = 4096;
+  constexpr std::size_t overlap = 512;
+  if (rows++ == 0) first = last = time;
+  if (time != last) {
+    steps_.push_back({time - last, open_.rows, open_.rows > 1 ? open_.line : line, time < last});
+  }
+  open_ = {0, time != last ? 1 : open_.rows + 1, line};
+  last = time;
+  if (steps_.size() < block) return;
+  judge(block - neighbours);
+  steps_.erase(steps_.begin(), steps_.end() - overlap);
+  judged_ = overlap - neighbours;
+}
+
+void Clock::finish() {
+  judge(steps_.size());
+  if (open_.rows > (most_rows > 1 ? 2 * most_rows : 1)) breaks.push_back(open_);
+}
+
+/// Compares the least late of the times on either side of a step.
+bool Clock::lasts(std::size_t step, double period, double tick) const {
+  const std::size_t reach = std::clamp<std::size_t>(steps_.size() / 4, 1, neighbours);
+  double before = 0, after = 0, back = 0, on = 0;
+  for (std::size_t i = 1; i <= reach; ++i) {
+    if (i <= step) before = std::min(before, back -= excess(steps_[step - i], period));
+    if (step + i < steps_.size()) after = std::min(after, on += excess(steps_[step + i], period));
+  }
+  const double own = excess(steps_[step], period);
+  return std::copysign(1, own) * (own + after - before) > least_shift * tick;
+}
+
+/// Among the long steps, or with a `sign` of -1 the short ones.
+bool Clock::find_breaks(std::size_t end, double sign) {
+  double count = 0, earliest = 0, long_steps = 0;
+  sum_ = {};
+  for (const Step& step : steps_) {
+    if (!step.is_break) sum_.time += step.time, sum_.rows += step.rows, ++count;
+  }
+  const double period = sum_.time / sum_.rows;
+  const double tick = sum_.time / count;
+  for (const Step& step : steps_) {
+    earliest = std::max(earliest, -excess(step, period));
+    if (excess(step, period) > tick / 2) ++long_steps;
+  }
+  bool has_found = false;
+  for (std::size_t i = judged_; i < end && count > 1 && (long_steps > 0 || earliest > tick / 2);
+       ++i) {
+    Step& step = steps_[i];
+    const double late = excess(step, period);
+    if (sign * late <= tick / 2) continue;
+    const bool is_made_up = late < least_shift * tick || earliest > std::min(0.4 * late, tick / 2);
+    const bool is_rounding = late < resolution && long_steps >= 5;
+    const double others = sum_.time - step.time;
+    step.is_break = (!is_made_up && !is_rounding) ||
+                    lasts(i, others / (sum_.rows - step.rows), others / (count - 1));
+    has_found = has_found || step.is_break;
+  }
+  return has_found;
+}
+
+void Clock::judge(std::size_t end) {
+  // A coarse clock's first time began before the first row.
+  if (judged_ == 0 && end > 2 && steps_[0].rows < std::min(steps_[1].rows, steps_[2].rows) &&
+      std::abs(steps_[0].time / steps_[1].time - 1) < 0.5) {
+    steps_[judged_++].is_break = true;
+  }
+  // Each break that is found sharpens the period.
+  for (int round = 0; round < 16 && (find_breaks(end, 1) || find_breaks(end, -1));) ++round;
+  const double expected = (even_.time + sum_.time) / (even_.rows + sum_.rows);
+  double stray = 0, farthest = 0;
+  for (Step& step : std::span(steps_).first(end).subspan(judged_)) {
+    if (step.is_break) step.lost = std::round(step.time * sum_.rows / sum_.time - step.rows);
+    if (step.is_break && breaks.size() < most_breaks) breaks.push_back(step);
+    if (step.is_break) continue;
+    even_.time += step.time;
+    even_.rows += step.rows;
+    shortest = std::min(shortest, step.time);
+    longest = std::max(longest, step.time);
+    most_rows = std::max(most_rows, step.rows);
+    farthest = std::max(farthest, std::abs(stray += excess(step, expected)));
+  }
+  const double jitter = std::max(3 * (longest - shortest), most_rows * expected / 2);
+  drift = std::max(drift, (farthest - jitter) / sum_.time);
+}
+
+}  // namespace cli

@@ -1,0 +1,56 @@
+// How a table is written and where its data starts, as its first lines show.
+#pragma once
+
+#include "cli/input/source.hpp"
+#include "cli/input/table/cells.hpp"
+#include "cli/input/table/lines.hpp"
+
+namespace cli {
+
+class Layout {
+ public:
+  struct Row {
+    std::uint64_t line;
+    std::string text;  ///< which the cells point into
+    bool is_comment;
+    Cells cells{};
+    bool fits_columns = true;  ///< of a header's row: its cells stand over the data's
+  };
+
+  Layout(LineReader& lines, const SignalRequest& request, Notes& notes);
+  Layout(const Layout&) = delete;
+
+  /// Titles, settings, names and units, comments among them.
+  std::span<const Row> header() const { return std::span(rows_).first(start_); }
+  /// Its first rows, without comments: never none.
+  std::span<const Row> data() const { return std::span(rows_).subspan(start_); }
+
+  bool is_comment(std::string_view line) const;
+  /// Without the units that cells carry.
+  void split_row(std::string_view line, Cells& cells) const;
+  /// The decimal mark that a column's first cells show, or else those of the others; or 0.
+  char settled_mark(std::size_t column) const;
+
+  char separator = ',';
+  std::vector<Content> contents;     ///< what each column mostly holds
+  std::vector<std::size_t> columns;  ///< those of numbers, dates or times: never none
+  std::vector<std::pair<std::size_t, std::string>> cell_units;  ///< as in "0.5 sec", by column
+  std::size_t width = 0;  ///< with the columns that have only a name so far
+
+ private:
+  char find_separator() const;
+  void find_columns();
+  void find_start();
+  void pass_over_numbered_heading(Notes& notes);
+  void align_header();
+  bool has_lone_decimal_commas() const;
+  std::vector<const Row*> last_rows() const;
+
+  std::vector<Row> rows_;
+  std::size_t start_ = 0;
+};
+
+/// Reads on through the `lines` until a cell settles it.
+char decimal_mark(const Layout& layout, std::size_t column, LineReader lines, Notes& notes);
+
+}  // namespace cli

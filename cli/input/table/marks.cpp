@@ -1,0 +1,58 @@
+// Whether a column's points and commas mark decimals or thousands.
+#include "cli/input/table/layout.hpp"
+
+namespace cli {
+namespace {
+
+/// The one mark with which a cell is a number, if there is just one.
+char only_mark(std::string_view cell) {
+  const bool by_point = number_in(cell, '.').has_value();
+  return by_point == number_in(cell, ',').has_value() ? '\0' : (by_point ? '.' : ',');
+}
+
+}  // namespace
+
+char Layout::settled_mark(std::size_t column) const {
+  for (const bool is_own : {true, false}) {
+    for (const Row& row : data()) {
+      for (const std::size_t i :
+           is_own ? std::span(&column, 1) : std::span<const std::size_t>(columns)) {
+        if (const char mark = only_mark(cell_at(row.cells, i))) return mark;
+      }
+    }
+  }
+  return '\0';
+}
+
+char decimal_mark(const Layout& layout, std::size_t column, LineReader lines, Notes& notes) {
+  if (const char mark = layout.settled_mark(column)) return mark;
+  std::string doubt;
+  char mark = '.';
+  std::array<double, 2> largest{};  // of the whole numbers, and of the others as decimals
+  for (Cells cells; lines.next();) {
+    if (lines.number() < layout.data()[0].line || layout.is_comment(lines.text())) continue;
+    layout.split_row(lines.text(), cells);
+    const std::string_view cell = cell_at(cells, column);
+    if (const char settled = only_mark(cell)) return settled;
+    const std::size_t at = cell.find_first_of(".,");
+    const auto value = number_in(cell, at == npos ? '.' : cell[at]);
+    largest[at == npos ? 0 : 1] =
+        std::max(largest[at == npos ? 0 : 1], std::abs(value.value_or(0)));
+    if (!value || at == npos || !doubt.empty()) continue;
+    mark = cell[at];
+    doubt = text("line ", lines.number(), " has ", excerpt(cell),
+                 ", which could have decimals or thousands");
+  }
+  // Every mark is followed by three digits. Semicolons are a sign of decimal commas, and commas
+  // between the cells of decimal points.
+  const bool has_commas = layout.separator == ',' && layout.contents.size() > 1;
+  if (doubt.empty() || (mark == '.' && has_commas)) return mark;
+  if ((largest[0] >= 100 && largest[0] > 2 * largest[1]) ||
+      (mark == ',' && layout.separator != ';')) {
+    refuse(doubt, "; say which mark is decimal with --decimal point or --decimal comma");
+  }
+  notes.push_back(doubt + ", and is taken to have decimals; --decimal names the decimal mark");
+  return mark;
+}
+
+}  // namespace cli
