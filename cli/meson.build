@@ -47,7 +47,7 @@ readers = static_library(
   reads['MATLAB'] ? 'input/matlab.cpp' : [],
   cpp_args: reads_defines,
   include_directories: includes,
-  dependencies: [boost, json, sndfile, magic, libarchive, zlib, matio],
+  dependencies: [boost, json, dependency('threads'), sndfile, magic, libarchive, zlib, matio],
 )
 
 # What parses arguments, prints, draws and waits. Optimising it would gain little and take minutes.

@@ -13,7 +13,7 @@ namespace cli {
 /// The first match of a POSIX extended regular expression, in any case, and then its first groups.
 /// Empty if there is none. It is for the short texts of headers, and too slow for data.
 inline std::vector<std::string> search(std::string_view text, const std::string& pattern) {
-  static std::map<std::string, std::shared_ptr<regex_t>> compiled;
+  thread_local std::map<std::string, std::shared_ptr<regex_t>> compiled;
   auto& regex = compiled[pattern];
   if (!regex) {
     regex.reset(new regex_t, [](regex_t* old) { regfree(old), delete old; });

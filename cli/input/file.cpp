@@ -4,7 +4,6 @@
 #include <unistd.h>
 
 #include <algorithm>
-#include <filesystem>
 #include <system_error>
 
 namespace cli {
@@ -38,22 +37,40 @@ InputFile::InputFile(std::FILE* file) {
   };
 }
 
+void InputFile::append(std::string_view bytes, std::size_t most_in_memory) {
+  const std::string doing = "cannot keep it in a temporary file (TMPDIR says where): ";
+  const std::uint64_t total = size() + bytes.size();
+  if (!file_) {
+    if (!memory_) memory_ = std::make_shared<std::string>();
+    bytes = memory_->append(bytes);
+    reader_ = [all = memory_](auto at, std::span<char> to) {
+      return all->copy(to.data(), to.size(), at);
+    };
+  }
+  const auto kept = memory_;
+  if (!file_ && total >= most_in_memory) {
+    const char* const folder = std::getenv("TMPDIR");
+    std::string name = std::string(folder != nullptr ? folder : "/tmp") + "/crossfft-XXXXXX";
+    const int descriptor = mkstemp(name.data());
+    if (descriptor < 0) fail_with_errno(doing);
+    unlink(name.c_str());
+    *this = InputFile(fdopen(descriptor, "w+b"));
+  }
+  if (file_ && (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() ||
+                std::fflush(file_.get()) != 0)) {
+    fail_with_errno(doing);
+  }
+  size_ = total;
+}
+
 void InputFile::make_seekable(const std::function<bool(std::string_view)>& promising) {
   if (size_) return;
-  const std::string doing = "cannot keep it in a temporary file (TMPDIR says where): ";
-  std::error_code error;
-  std::string name = std::filesystem::temp_directory_path(error) / "crossfft-XXXXXX";
-  if (error) throw std::runtime_error(doing + error.message());
-  std::FILE* const to = fdopen(mkstemp(name.data()), "w+b");
-  if (to == nullptr) fail_with_errno(doing);
-  unlink(name.c_str());
-  InputFile copy(to);
-  for (std::string block; !(block = read(4 << 20)).empty();) {
-    if (std::fwrite(block.data(), 1, block.size(), to) != block.size()) fail_with_errno(doing);
-    if (place_ == block.size() && promising && !promising(block)) break;
+  InputFile copy;
+  for (bool goes_on = true; goes_on;) {
+    const std::string block = read(4 << 20);
+    goes_on = !block.empty() && (copy.size() > 0 || !promising || promising(block));
+    copy.append(block, 0);
   }
-  if (std::fflush(to) != 0) fail_with_errno(doing);
-  copy.size_ = place_;
   *this = std::move(copy);
 }
 

@@ -42,7 +42,7 @@ using Opener = std::function<InputFile(const std::string& name)>;
 Signal open_archive(InputFile file, const SignalRequest& request);
 Signal open_audio(InputFile file, const SignalRequest& request);
 Signal open_matlab(InputFile file, const SignalRequest& request);
-Signal open_table(InputFile file, const SignalRequest& request);
+Signal open_table(const InputFile& file, SignalRequest request);
 /// `beside` opens another file of the metadata's folder or archive, by its bare name.
 Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest& request);
 /// These two read on from the file's place; by default to its end.

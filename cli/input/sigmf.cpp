@@ -32,7 +32,9 @@ std::uint64_t count_in(const json& object, const char* key, std::uint64_t otherw
 
 Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest& request) try {
   const json all = read_metadata(metadata);
-  if (!all.contains("global")) refuse("its metadata is not SigMF: it has no \"global\"");
+  const bool is_sigmf = all.contains("global") && all["global"].is_object() &&
+                        (all.value("captures", json()).empty() || all["captures"].is_array());
+  if (!is_sigmf) refuse("its metadata is not SigMF: it needs an object global and a list captures");
   const json& global = all["global"];
   const json captures = all.value("captures", json::array());
   const NumberType type = type_named(global.at("core:datatype"));

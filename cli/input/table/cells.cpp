@@ -9,38 +9,50 @@
 namespace cli {
 namespace {
 
-std::optional<double> plain_number(std::string_view text) {
+/// NaN if it is none.
+[[gnu::always_inline]] inline double plain_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
-  double value = 0;
+  double value = NAN;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
-  if (end != text.end() || text.empty() || std::isnan(value)) return std::nullopt;
+  if (end != text.end() || text.empty()) return NAN;
   return error == std::errc{} ? value : std::strtod(std::string(text).c_str(), nullptr);
 }
 
-std::optional<double> grouped_number(const std::string& text) {
+/// In any other way than C's.
+double local_number(std::string_view cell, char decimal) {
   struct Thousands : std::numpunct<char> {
     std::string do_grouping() const override { return "\3"; }
   };
+  thread_local std::string text;  // with a decimal point, and commas between thousands
+  for (char& c : text = cell) {
+    const bool groups = c == '.' || c == ' ' || c == '\'';
+    c = c == decimal ? '.' : (groups ? ',' : (c == 'D' || c == 'd' ? 'e' : c));
+  }
+  if (std::ranges::any_of(text, [](unsigned char c) { return c == '$' || c > 0x7f; })) {
+    for (auto* mark : {"\u2019", "\u00a0", "\u202f", "\u2009", "\xa0"})
+      replace_all(text, mark, ",");
+    for (auto* currency : {"$,", "$", "€,", "€", "£"}) replace_all(text, currency, "");
+    replace_all(text, "\u2212", "-");
+  }
+  if (text.find(',') == npos) return plain_number(text);
   static const std::locale thousands(std::locale::classic(), new Thousands);
-  static std::istringstream stream;
-  if (stream.getloc() != thousands) stream.imbue(thousands);
-  stream.clear();
-  stream.str(text);
+  std::istringstream stream(text);
+  stream.imbue(thousands);
   double value = 0;
   const bool leads_with_zero = text[text.find_first_not_of("+-")] == '0';
-  return !leads_with_zero && stream >> value && stream.eof() ? std::optional(value) : std::nullopt;
+  return !leads_with_zero && stream >> value && stream.eof() ? value : NAN;
 }
 
 }  // namespace
 
 void split(std::string_view line, char separator, Cells& cells) {
   namespace x3 = boost::spirit::x3;
-  const auto keep = [&](auto& context) {
+  const auto keep = [&](auto& context) __attribute__((always_inline)) {
     std::string_view cell = trimmed({x3::_attr(context).begin(), x3::_attr(context).end()});
     if (cell.size() >= 2 && cell[0] == cell.back() && (cell[0] == '"' || cell[0] == '\'')) {
       cell = trimmed(cell.substr(1, cell.size() - 2));
     }
-    cells.push_back(cell);
+    cells.emplace_back(cell.data(), cell.size());
   };
   const auto quoted = -x3::raw['"' >> *(~x3::char_('"') | "\"\"") >> '"'];
   cells.clear();
@@ -58,31 +70,18 @@ void split(std::string_view line, char separator, Cells& cells) {
 }
 
 bool is_missing(std::string_view cell) {
-  if (cell.empty() || std::isdigit(static_cast<unsigned char>(cell.back())) != 0)
-    return cell.empty();
-  return cell.size() <= 20 && (cell[0] == '#' || cell.size() < 8) &&
-         matches(cell,
-                 R"(^([-+]?nan|#?n/?a|#nv|null|none|missing|-{1,3}|[?.]|#{3,}|#[a-z/0]+[!?])$)");
+  if (cell.empty()) return true;
+  if ((cell.back() >= '0' && cell.back() <= '9') || cell.size() > (cell[0] == '#' ? 20 : 7))
+    return false;
+  return matches(cell, "^([-+]?nan|#?n/?a|#nv|null|none|missing|-{1,3}|[?.]|#{3,}|#[a-z/0]+[!?])$");
 }
 
 std::optional<double> number_in(std::string_view cell, char decimal) {
-  constexpr std::size_t longest = 400;
-  if (cell.empty() || cell.size() > longest) return std::nullopt;
-  if (const auto value = decimal == '.' ? plain_number(cell) : std::nullopt) return value;
-  static std::string text;  // with a decimal point, and commas between thousands
-  for (char& c : text = cell) {
-    c = c == decimal ? '.'
-                     : (c == '.' || c == ' ' || c == '\'' ? ',' : (c == 'D' || c == 'd' ? 'e' : c));
-  }
-  if (const auto value = plain_number(text)) return value;
-  if (std::ranges::any_of(text, [](unsigned char c) { return c == '$' || c > 0x7f; })) {
-    for (const char* const mark : {"\u2019", "\u00a0", "\u202f", "\u2009", "\xa0"})
-      replace_all(text, mark, ",");
-    for (const char* const sign : {"$,", "$", "\u20ac,", "\u20ac", "\u00a3"})
-      replace_all(text, sign, "");
-    replace_all(text, "\u2212", "-");
-  }
-  return text.find(',') == npos ? plain_number(text) : grouped_number(text);
+  const auto is_mark = [](char c) { return c == '.' || c == ','; };
+  if (cell.size() > 400 || (decimal == '\0' && std::ranges::any_of(cell, is_mark))) return {};
+  double value = decimal == ',' ? NAN : plain_number(cell);
+  if (std::isnan(value)) value = local_number(cell, decimal == ',' ? ',' : '.');
+  return std::isnan(value) ? std::nullopt : std::optional(value);
 }
 
 }  // namespace cli

@@ -20,7 +20,8 @@ inline std::string_view cell_at(const Cells& cells, std::size_t column) {
 /// Empty, or one of the ways in which programs write that there is no value.
 bool is_missing(std::string_view cell);
 
-/// With that decimal mark; the other mark, an apostrophe or a space may group thousands.
+/// With that decimal mark; the other mark, an apostrophe or a space may group thousands. A mark of
+/// 0 is not yet known, and takes only whole numbers.
 std::optional<double> number_in(std::string_view cell, char decimal);
 
 inline bool is_number(std::string_view cell) {

@@ -7,6 +7,7 @@ namespace cli {
 namespace {
 
 constexpr std::size_t neighbours = 32;
+constexpr std::size_t most_breaks = 1 << 16;
 constexpr double least_shift = 0.6;  // of a step
 
 double excess(const Clock::Step& step, double period) {
@@ -20,9 +21,10 @@ void Clock::add(double time, std::uint64_t line) {
   constexpr std::size_t overlap = 512;
   if (rows++ == 0) first = last = time;
   if (time != last) {
-    steps_.push_back({time - last, open_.rows, open_.rows > 1 ? open_.line : line, time < last});
+    steps_.push_back(
+        {time - last, open_.rows, open_.rows > 1 ? open_.line : line, rows - 1, time < last});
   }
-  open_ = {0, time != last ? 1 : open_.rows + 1, line};
+  open_ = {0, time != last ? 1 : open_.rows + 1, line, 0};
   last = time;
   if (steps_.size() < block) return;
   judge(block - neighbours);
@@ -32,7 +34,19 @@ void Clock::add(double time, std::uint64_t line) {
 
 void Clock::finish() {
   judge(steps_.size());
-  if (open_.rows > (most_rows > 1 ? 2 * most_rows : 1)) breaks.push_back(open_);
+  if (open_.rows > (most_rows > 1 ? 2 * most_rows : 1)) note_break(open_);
+}
+
+double Clock::mean_step() const {
+  const bool is_whole = std::isnan(period()) || (can_fill() && most_rows == 1);
+  return is_whole ? (last - first) / (double(rows - 1) + (can_fill() ? lost_ : 0)) : period();
+}
+
+void Clock::note_break(Step step) {
+  step.lost = std::round(step.time * sum_.rows / sum_.time - step.rows);
+  lost_ += step.lost > 0 && breaks.size() < most_breaks ? step.lost : HUGE_VAL;
+  longest_loss_ = std::max(longest_loss_, step.lost);
+  if (breaks.size() < most_breaks) breaks.push_back(step);
 }
 
 /// Compares the least late of the times on either side of a step.
@@ -87,8 +101,7 @@ void Clock::judge(std::size_t end) {
   const double expected = (even_.time + sum_.time) / (even_.rows + sum_.rows);
   double stray = 0, farthest = 0;
   for (Step& step : std::span(steps_).first(end).subspan(judged_)) {
-    if (step.is_break) step.lost = std::round(step.time * sum_.rows / sum_.time - step.rows);
-    if (step.is_break && breaks.size() < most_breaks) breaks.push_back(step);
+    if (step.is_break) note_break(step);
     if (step.is_break) continue;
     even_.time += step.time;
     even_.rows += step.rows;

@@ -10,33 +10,40 @@ namespace cli {
 /// by its neighbours, but a lost or repeated row shifts all the later ones: that is a break.
 class Clock {
  public:
-  static constexpr std::size_t most_breaks = 1 << 16;
-
   /// From one time to the next that differs.
   struct Step {
     double time, rows;
-    std::uint64_t line;
+    std::uint64_t line, row;  ///< where it ends
     bool is_break = false;
     double lost = 0;  ///< rows; not above 0 if the time stands still or goes back
   };
 
   void add(double time, std::uint64_t line);
   void finish();
+  /// Over the steps that are no breaks.
   double period() const { return even_.time / even_.rows; }
+  /// Whether the breaks are lost rows, and so few that filling them leaves the spectrum as it is.
+  bool can_fill() const {
+    return 2 * lost_ <= double(rows) && longest_loss_ <= 1 + double(rows) / 10;
+  }
+  double mean_step() const;
 
   double resolution = HUGE_VAL;  ///< to which the times may have been rounded
   double first = 0, last = 0, shortest = HUGE_VAL, longest = 0;
-  double rows = 0, most_rows = 1;  ///< in all, and with one time
-  double drift = 0;                ///< beyond jitter, as a part of the time in which it builds up
+  std::size_t rows = 0;
+  double most_rows = 1;  ///< with one time
+  double drift = 0;      ///< beyond jitter, as a part of the time in which it builds up
   std::vector<Step> breaks;
 
  private:
   bool find_breaks(std::size_t end, double sign);
   bool lasts(std::size_t step, double period, double tick) const;
+  void note_break(Step step);
   void judge(std::size_t end);
 
   std::vector<Step> steps_;
   std::size_t judged_ = 0;
+  double lost_ = 0, longest_loss_ = 0;
   Step open_{}, even_{}, sum_{};  // the last time's rows; all steps but breaks; those in `steps_`
 };
 

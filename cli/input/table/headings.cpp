@@ -9,91 +9,53 @@ using Row = Layout::Row;
 
 constexpr std::size_t longest_heading = 200;
 
-/// The last row that tells the columns apart by more than their units, or else the last of all.
-const Row* row_of_names(const Layout& layout) {
-  const auto judged =
-      std::span(layout.columns).first(std::min<std::size_t>(layout.columns.size(), 64));
-  const Row* last = nullptr;
-  for (auto row = layout.header().rbegin(); row != layout.header().rend(); ++row) {
-    std::set<std::string_view> names;
-    bool has_words = row->fits_columns && !matches(cell_at(row->cells, 0), "[:=]$");
-    bool has_units = true;
-    for (auto i = judged.begin(); i != judged.end() && has_words; ++i) {
-      const std::string_view cell = *names.insert(cell_at(row->cells, *i)).first;
-      has_words =
-          content_of(cell) == Content::text || (cell.empty() && *i == 0 && judged.size() > 1);
-      has_units =
-          has_units &&
-          (matches(cell, "^(-?$|[[(])|[/^%]") ||
-           matches(
-               words_of(cell),
-               "^ (s|sec|seconds?|[mun]s|min|h|m?[vam]|volts?|[gnck]|pa|hz|db|ppm|sequence) $"));
-    }
-    if (has_words && !has_units && names.size() == judged.size()) return &*row;
-    if (has_words && last == nullptr) last = &*row;
-  }
-  const bool ends_in_names = !layout.header().empty() && layout.header().back().fits_columns;
-  return last == nullptr && ends_in_names ? &layout.header().back() : last;
-}
+/// What may stand beside a unit without changing it, and what says where its time starts.
+const std::string filler = "((in|rel|relative|abs|absolute|utc|unix|epoch|elapsed|decimal) )*";
+const std::string origin = "((since|from|after|of|seit) [^)]*)?";
+const std::string factor =
+    R"((^|[^a-z])([x*/]|×) ?(1e|[0-9][0-9.^])|[0-9]{2} ?[x*])"  // x10, 1/100, 10x
+    R"(|[[(] *[0-9][-0-9.,e ]*([mun]?s|µs|sec[a-z]*|min|h)\b)"  // (0.1 s)
+    R"(|([0-9]|[0-9]{2}_)[mun]?s(ec)?\b|\b[cdk]s\b|(æ|Ê)s\b)"   // 5ms; µs in other code pages
+    R"(|half|tenth|hundred|thousand|centi|deci[ _-]?s|kilos|tick)";
 
-/// A unit counts where it stands in brackets of its own, or among words that are understood.
+/// A unit counts where all the words around it are understood, best in brackets. Elsewhere it is a
+/// guess ("offset_us"), or none at all ("h (mm)", "min level", "m/s").
 void read_unit(const std::string& cell, Heading& heading) {
-  const auto since = search(cell, R"(^(.*[a-z])[ _]+(since|from|after|seit)\b.*[0-9])");
-  const std::string whole = since.empty() ? cell : since[1];  // without the date of its origin
-  if (matches(
-          whole,
-          R"((^|[^a-z])([x*/]|×) ?(1e|[0-9][0-9.^])|[0-9]{2} ?[x*]|[[(][0-9][^])a-z]*(e-?[0-9]+ *)?[^]),]?[a-z]+[])])"
-          R"(|[0-9][mun]?s(ec)?\b|half|tenth|hundred|thousand|centi|deci[ _-]?s|kilos|tick|\b[cdk]s\b)"
-          "|[\xe6\xa6\x8a]s\\b") &&
-      !matches(whole, R"([[(]1 ?[a-z]+[])])")) {
-    heading.has_factor = true;
-    return;
-  }
-  std::vector<std::string> phrases;
-  for (auto found = search(cell, R"([[(]([^])]*)(.*))"); !found.empty();) {
-    phrases.push_back(found[1]);
-    found = search(found[2], R"([[(]([^])]*)(.*))");
-  }
-  phrases.push_back(cell);
-  for (const std::string& phrase : phrases) {
-    const std::string words = words_of(phrase);
-    for (std::size_t start = 1, end = 0; (end = words.find(' ', start)) != npos; start = end + 1) {
-      const std::string word = words.substr(start, end - start);
-      const std::string before = words.substr(0, start);
-      const auto unit = time_unit_called(word);
-      if (!unit || matches(before, " (of|per|the) $")) continue;
-      const std::string fillers =
-          "((in|rel|relative|abs|absolute|utc|unix|epoch|elapsed|total|decimal) )*";
-      const bool is_understood =
-          matches(before, "^ (.*(time|stamp|zeit|date) ((since|from|of) .*)?|[tx] |ts )?" +
-                              fillers + '$') &&
-          matches(words.substr(end), "^ " + fillers + "((since|from|after|of|seit) .*)?$") &&
-          !matches(phrase, "^ *1?/") && (phrase != heading.name || !matches(phrase, "^[hd]$"));
-      // "h (mm)", "min level" and "m/s" are no times; "offset_us" probably is.
-      const bool is_likely = phrase.find_first_of("/^") == npos &&
-                             (end + 1 == words.size() || (word.size() > 1 && word != "min"));
-      if (!is_understood && !is_likely) continue;
-      heading.unit = unit;
-      heading.is_unit_guessed = !is_understood;
-      return;
-    }
+  if (matches(cell.substr(0, lower_case(cell).find("since")), factor)) heading.has_factor = true;
+  const std::string words = words_of(cell, "()/^");
+  int best = 0;
+  for (std::size_t at = 1, end = 0; (end = words.find(' ', at)) != npos; at = end + 1) {
+    const std::string word = words.substr(at, end - at);
+    const auto unit = time_unit_called(word);
+    const std::string marked = words.substr(0, at) + '@' + words.substr(end);
+    if (!unit || heading.has_factor || matches(marked, " (of|per|the) @")) continue;
+    const std::string middle = filler + "@ " + filler + origin;
+    const std::string name = "^ ((.*(time|stamp|zeit|date)|t|x|ts) " + origin + "(/ )?)?";
+    const bool is_vague = word.size() == 1 || word == "min";
+    int trust = matches(marked, "[/^]") || (is_vague && !matches(marked, "@ [) ]*$")) ? 0 : 1;
+    if (matches(marked, name + middle + "(\\( " + filler + "\\) )?$")) trust = 2;
+    if (cell == heading.name && matches(cell, "^[hd]$")) trust = 1;
+    if (matches(marked, "\\( " + middle + "\\)")) trust = 3;
+    if (trust <= best) continue;
+    best = trust;
+    heading.unit = unit;
+    heading.is_unit_guessed = trust == 1;
   }
 }
 
 }  // namespace
 
-std::string words_of(std::string_view phrase) {
+std::string words_of(std::string_view phrase, std::string_view kept) {
   std::string text(phrase.substr(0, longest_heading));
   for (const char* const micro : {"\u00b5", "\u03bc", "\xb5"}) replace_all(text, micro, "u");
+  std::ranges::replace(text, '[', '(');
+  std::ranges::replace(text, ']', ')');
   std::string words = " ";
-  const auto is = [&](int (*kind)(int), std::size_t i) {
-    return kind(static_cast<unsigned char>(text[i])) != 0;
-  };
-  for (std::size_t i = 0; i <= text.size(); ++i) {
-    const bool is_hump =
-        i >= 2 && is(std::isupper, i) && is(std::islower, i - 1) && is(std::isalpha, i - 2);
-    if ((is_hump || !is(std::isalpha, i)) && words.back() != ' ') words += ' ';
-    if (is(std::isalpha, i)) words += text[i];
+  for (const unsigned char c : text + ' ') {
+    const bool is_hump = std::isupper(c) && std::islower(words.back()) && words.end()[-2] != ' ';
+    if ((is_hump || !std::isalpha(c)) && words.back() != ' ') words += ' ';
+    if (std::isalpha(c)) words += char(c);
+    if (kept.find(char(c)) != npos) words += {char(c), ' '};
   }
   words = lower_case(words);
   for (const std::string prefix : {" milli", " micro", " nano", " pico", " m", " u", " n"}) {
@@ -103,19 +65,21 @@ std::string words_of(std::string_view phrase) {
 }
 
 std::optional<TimeUnit> time_unit_called(const std::string& word) {
-  constexpr std::array<std::pair<const char*, TimeUnit>, 12> units{
-      {{"s|sec|second|sekunden?", {1, "Hz"}},
-       {"ms|msec|msecond|milli(s|sec|second|sekunden?)", {1e-3, "Hz"}},
-       {"us|usec|usecond|mi[ck]ro(s|sec|second|sekunden?)", {1e-6, "Hz"}},
-       {"ns|nsec|nano(s|sec|second)", {1e-9, "Hz"}},
-       {"ps|picosecond", {1e-12, "Hz"}},
-       {"min|minuten?", {60, "Hz"}},
-       {"h|hr|hour|stunden", {3600, "Hz"}},
-       {"d|day", {1, "per day"}},
-       {"week", {7 / 365.25, "per year"}},
-       {"month", {1.0 / 12, "per year"}},
-       {"quarter", {0.25, "per year"}},
-       {"yr|year|jahr", {1, "per year"}}}};
+  constexpr double day = 86400;
+  constexpr double year = 365.25 * day;
+  static const std::vector<std::pair<const char*, TimeUnit>> units{
+      {"s|sec|second|sekunden?", {1}},
+      {"ms|millis|m(illi)?se(c|cond|kunden?)", {1e-3}},
+      {"us|micros|(u|mi[ck]ro)se(c|cond|kunden?)", {1e-6}},
+      {"ns|nanos|n(ano)?sec(ond)?", {1e-9}},
+      {"ps|picosecond", {1e-12}},
+      {"min|minuten?", {60}},
+      {"h|hr|hour|stunden", {3600}},
+      {"d|day", {day, day}},
+      {"week", {7 * day, year}},
+      {"month", {year / 12, year}},
+      {"quarter", {year / 4, year}},
+      {"yr|year|jahr", {year, year}}};
   for (const auto& [names, unit] : units) {
     if (matches(word, text("^(", names, word.size() > 2 ? ")s?$" : ")$"))) return unit;
   }
@@ -125,79 +89,52 @@ std::optional<TimeUnit> time_unit_called(const std::string& word) {
 Heading::Heading(const Layout& layout, std::size_t column) {
   constexpr std::ptrdiff_t most_rows = 3;  // of name, unit and whatever a logger adds
   const Row* const end = layout.data().data();
-  const Row* row = row_of_names(layout);
-  if (row != nullptr) name = cell_at(row->cells, column).substr(0, longest_heading);
-  replace_all(name, "\"\"", "\"");
-  for (row = row == nullptr ? end : (end - row <= most_rows ? row : end - 1); row != end; ++row) {
-    const std::string cell(
-        row->fits_columns ? cell_at(row->cells, column).substr(0, longest_heading) : "");
+  const Row* row = layout.names != nullptr ? layout.names : end;
+  name = layout.name_of(column).substr(0, longest_heading);
+  for (row = end - row <= most_rows ? row : end - 1; row != end; ++row) {
+    if (!row->fits_columns) continue;
+    const std::string cell(cell_at(row->cells, column).substr(0, longest_heading));
     words += words_of(cell);
     is_named = is_named || (!cell.empty() && !is_number(cell));
     read_unit(cell, *this);
   }
-  for (const auto& [i, own] : layout.cell_units) {
-    if (i == column) read_unit('(' + own + ')', *this);
-  }
+  if (layout.cell_units.contains(column))
+    read_unit(text("(", layout.cell_units.at(column), ")"), *this);
 }
 
 std::string unit_of(const Layout& layout, std::size_t column) {
-  for (const auto& [i, own] : layout.cell_units) {
-    if (i == column) return own;
-  }
-  const Row* const names = row_of_names(layout);
+  constexpr const char* well_known =
+      "^ (([pnumk]?([vawgmsntl]|pa|hz|bar|psi|nm|ohm|rad|gal)|volts?|cm|hpa|in|ips|mils?|ft|lbf|"
+      "sec|min|[hck]|deg|db|ppm|rpm|dps|counts|rms|pk) )+$";
+  std::string found = layout.cell_units.contains(column) ? layout.cell_units.at(column) : "";
   for (const Row& row : layout.header()) {
-    if (column > 0 && row.fits_columns && &row != names &&
-        matches(row.cells[0], "^(y_unit_label|units?)$")) {
-      return std::string(cell_at(row.cells, column));
-    }
-  }
-  for (const Row* row = names; row != nullptr && row != layout.data().data(); ++row) {
-    const std::string_view cell = row->fits_columns ? cell_at(row->cells, column) : "";
+    if (!row.fits_columns || !found.empty()) continue;
+    std::string cell(cell_at(row.cells, column).substr(0, longest_heading));
+    const bool is_names = &row == layout.names;
+    if (column > 0 && !is_names && matches(row.cells[0], "^(y_unit_label|units?)$")) return cell;
     // "V(a)" is a circuit simulator's name for a node's voltage.
-    const auto inside =
-        search(cell.substr(0, longest_heading), R"(^(..+)?[[(] *([^])[(]*)[^[(]*$)");
-    std::string unit(trimmed(!inside.empty() ? inside[2] : (row != names ? cell : "")));
-    if (unit == "%" ||
-        (unit.size() <= 16 && matches(words_of(unit),
-                                      "^ "
-                                      "(([pnumk]?([vawgmsntl]|pa|hz|bar|psi|nm|ohm|rad|gal)|volts?|"
-                                      "cm|hpa|in|ips|mils?|ft|lbf|"
-                                      "sec|min|[hck]|deg|db|ppm|rpm|dps|counts|rms|pk) )+$"))) {
-      return unit;
-    }
+    const auto inside = search(cell, R"(^(..+)?[[(]([^])[(]*)[^[(]*$)");
+    if (layout.names == nullptr || &row < layout.names || (is_names && inside.empty())) continue;
+    if (!inside.empty()) cell = trimmed(inside[2]);
+    if (cell == "%" || (cell.size() <= 16 && matches(words_of(cell), well_known))) found = cell;
   }
-  return {};
+  return found;
 }
 
 std::vector<std::size_t> columns_called(const Layout& layout, const std::string& name) {
-  const Row* const names = row_of_names(layout);
-  std::string quoted = name;
-  replace_all(quoted, "\"", "\"\"");
-  std::set<std::size_t> found;
-  for (int care = 0; care < 3 && found.empty(); ++care) {
-    for (const Row& row : layout.header()) {
-      for (std::size_t i = 0;
-           i < row.cells.size() && row.fits_columns && (care > 0 || &row == names); ++i) {
-        const std::string cell = care < 2 ? std::string(row.cells[i]) : lower_case(row.cells[i]);
-        if (care < 2 ? cell == name || cell == quoted
-                     : cell == lower_case(name) ||
-                           trimmed(cell.substr(0, cell.find_first_of("(["))) == lower_case(name)) {
-          found.insert(i);
-        }
-      }
+  const std::string lower = lower_case(name);
+  std::array<std::set<std::size_t>, 3> found;  // by how well they match
+  for (const Row& row : layout.header()) {
+    for (std::size_t i = 0; i < row.cells.size() && row.fits_columns; ++i) {
+      const std::string cell = lower_case(row.cells[i]);
+      if (&row == layout.names && layout.name_of(i) == name) found[0].insert(i);
+      if (row.cells[i] == name) found[1].insert(i);
+      if (cell == lower || trimmed(cell.substr(0, cell.find_first_of("(["))) == lower)
+        found[2].insert(i);
     }
   }
-  return {found.begin(), found.end()};
-}
-
-std::string list_of(const Layout& layout, const std::vector<std::size_t>& columns) {
-  const Row* const names = row_of_names(layout);
-  std::vector<std::string> items;
-  for (const std::size_t i : columns) {
-    const std::string_view name = names != nullptr ? cell_at(names->cells, i) : "";
-    items.push_back(text(i + 1, name.empty() ? "" : ' ' + excerpt(name)));
-  }
-  return listed(items);
+  const auto& best = found[!found[0].empty() ? 0 : (!found[1].empty() ? 1 : 2)];
+  return {best.begin(), best.end()};
 }
 
 }  // namespace cli

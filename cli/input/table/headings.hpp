@@ -11,8 +11,8 @@ constexpr const char* total_words =
     "ann";
 
 struct TimeUnit {
-  double size;            ///< in the unit whose inverse is `frequency`
-  const char* frequency;  ///< such as "Hz"
+  double seconds = 1;
+  double per = 1;  ///< the seconds in which frequencies count their cycles
 };
 
 /// What a column's name, and the unit below it, say of it.
@@ -39,11 +39,9 @@ std::string unit_of(const Layout& layout, std::size_t column);
 /// The columns that the header calls so: exactly, or else in any case and without their unit.
 std::vector<std::size_t> columns_called(const Layout& layout, const std::string& name);
 
-/// `1 "Time", 3`
-std::string list_of(const Layout& layout, const std::vector<std::size_t>& columns);
-
-/// Runs of letters, in lower case, with "u" for micro and a blank on either side. "timeMs" is two.
-std::string words_of(std::string_view text);
+/// Runs of letters, and the `kept` marks, each between blanks: in lower case, and with "u" for
+/// micro. "timeMs" is two.
+std::string words_of(std::string_view text, std::string_view kept = {});
 std::optional<TimeUnit> time_unit_called(const std::string& word);
 
 /// From a setting such as "Sample rate = 48 kHz" or "Delta_X".
@@ -51,6 +49,6 @@ struct StatedRate {
   std::optional<double> hertz;
   std::string doubt;  ///< a note, should no times confirm it
 };
-StatedRate rate_in_header(const Layout& layout, std::size_t column, char decimal);
+StatedRate rate_in_header(const Layout& layout, char decimal);
 
 }  // namespace cli

@@ -1,5 +1,7 @@
 #include "cli/input/table/layout.hpp"
 
+#include <set>
+
 #include "cli/pattern.hpp"
 
 namespace cli {
@@ -18,9 +20,23 @@ std::string_view uncommented(const Layout::Row& row) {
 
 }  // namespace
 
-Layout::Layout(LineReader& lines, const SignalRequest& request, Notes& notes) {
+double Series::steps(double least, double most) const {
+  double count = 0;
+  for (std::size_t i = 1; i < values.size(); ++i) {
+    if (values[i] - values[i - 1] >= least && values[i] - values[i - 1] <= most) ++count;
+  }
+  return count / static_cast<double>(values.size() - 1);
+}
+
+bool Series::is_even(double ratio) const {
+  const double first = values.size() > 1 ? values[1] - values[0] : 0;
+  return first > 0 && steps(first / ratio, first * ratio) == 1;
+}
+
+Layout::Layout(const InputFile& file, const SignalRequest& request, Notes& notes) {
   constexpr std::size_t most_rows = 2000;
   constexpr std::size_t most_bytes = 2 << 20;
+  LineReader lines(file, request.encoding);
   char named = request.separator;
   for (std::size_t bytes = 0; rows_.size() < most_rows && bytes < most_bytes && lines.next();) {
     const std::string_view text = lines.text();
@@ -35,12 +51,10 @@ Layout::Layout(LineReader& lines, const SignalRequest& request, Notes& notes) {
   }
   separator = named != '\0' ? named : find_separator();
   find_columns();
-  const auto is_quoted = [](const Row& row) {
-    return row.text[0] == '"' || row.text.back() == '"';
-  };
-  if (named == '\0' && separator == ',' && request.decimal != '.' &&
+  const auto is_quoted = [](const Row& row) { return row.text.find('"') != npos; };
+  if (named == '\0' && separator == ',' && contents.size() <= 2 && request.decimal != '.' &&
       std::ranges::none_of(data(), is_quoted) &&
-      (request.decimal == ',' ? contents.size() <= 2 : has_lone_decimal_commas())) {
+      (request.decimal == ',' || has_lone_decimal_commas())) {
     separator = ';';
     find_columns();
   }
@@ -49,6 +63,33 @@ Layout::Layout(LineReader& lines, const SignalRequest& request, Notes& notes) {
   for (Row& row : rows_) split_row(uncommented(row), row.cells);  // since they have moved
   if (!request.skip) pass_over_numbered_heading(notes);
   align_header();
+  find_names();
+  request.show("skipped", counted(data()[0].line - 1, "line"));
+  request.show("first row", excerpt(data()[0].text));
+  request.show("separator", separator == '\t' ? "tab" : excerpt({&separator, 1}));
+  request.show("columns", list(columns));
+}
+
+Series Layout::series(std::size_t column) const {
+  const char mark = settled_mark(column) == ',' ? ',' : '.';
+  Series found;
+  for (const Row& row : data()) {
+    if (const auto x = number_in(cell_at(row.cells, column), mark)) found.values.push_back(*x);
+  }
+  return found;
+}
+
+std::string Layout::name_of(std::size_t column) const {
+  std::string name(names != nullptr ? cell_at(names->cells, column) : "");
+  replace_all(name, "\"\"", "\"");
+  return name;
+}
+
+std::string Layout::list(const std::vector<std::size_t>& some) const {
+  Notes items;
+  for (auto i : some)
+    items.push_back(text(i + 1, name_of(i).empty() ? "" : ' ' + excerpt(name_of(i))));
+  return listed(items);
 }
 
 bool Layout::is_comment(std::string_view line) const {
@@ -110,23 +151,20 @@ void Layout::find_columns() {
   const std::vector<const Row*> voters = last_rows();
   cell_units.clear();
   for (Row& row : rows_) split_row(uncommented(row), row.cells);
-  for (std::size_t i = 0;
-       !voters.empty() && i < std::min<std::size_t>(voters.back()->cells.size(), 64); ++i) {
-    const std::string_view cell = voters.back()->cells[i].substr(0, 40);
-    const auto unit = search(cell, "^[-+]?[0-9][-+0-9.,e ]*([^-+0-9.,: ][^-.,: ]{0,12})$");
+  const Cells middle = voters.empty() ? Cells() : voters.back()->cells;
+  for (std::size_t i = 0; i < std::min<std::size_t>(middle.size(), 64); ++i) {
+    const auto unit =
+        search(middle[i], "^[-+]?[0-9][-+0-9.,e ]{0,30}([^-+0-9.,: ][^-.,: ]{0,12})$");
     const auto has_unit = [&](auto* row) { return cell_at(row->cells, i).ends_with(unit[1]); };
-    if (!unit.empty() && !is_value(cell) &&
-        2 * std::ranges::count_if(voters, has_unit) > std::ssize(voters)) {
-      cell_units.emplace_back(i, unit[1]);
-    }
+    if (unit.empty() || is_value(middle[i])) continue;
+    if (2 * std::ranges::count_if(voters, has_unit) > std::ssize(voters)) cell_units[i] = unit[1];
   }
   for (Row& row : rows_) split_row(uncommented(row), row.cells);
 
   std::vector<std::array<std::uint32_t, 4>> votes;
   const auto vote = [&](const Cells& cells) {
     votes.resize(std::max(votes.size(), cells.size()));
-    for (std::size_t i = 0; i < cells.size(); ++i)
-      ++votes[i][static_cast<int>(content_of(cells[i]))];
+    for (std::size_t i = 0; i < cells.size(); ++i) ++votes[i][std::size_t(content_of(cells[i]))];
   };
   for (const Row* row : voters) vote(row->cells);
   // A column that ends before the others does is one all the same, if its rows run on into theirs.
@@ -144,9 +182,7 @@ void Layout::find_columns() {
                                     : (texts > 0 ? Content::text : Content::missing));
   }
   if (columns.empty()) {
-    refuse(
-        "it has no column of numbers; if it is a table, --separator, --skip or --encoding may "
-        "help, and if it holds raw samples, --format");
+    refuse("it has no column of numbers; --separator, --skip, --encoding or --format may help");
   }
   find_start();
 }
@@ -155,53 +191,48 @@ void Layout::find_columns() {
 void Layout::find_start() {
   constexpr std::ptrdiff_t most_rows_above_names = 8;
   const bool is_lone = columns.size() == 1;
-  const auto is_usual = [&](const Row& row, std::size_t i) {
-    return content_of(cell_at(row.cells, i)) == contents[i];
+  const auto holds = [&](const Row& row, auto is_wanted) {
+    const auto test = [&](auto i) {
+      return is_wanted(content_of(cell_at(row.cells, i)), contents[i]);
+    };
+    return std::size_t(std::ranges::count_if(columns, test));
   };
-  const auto usual = [&](const Row& row) {
-    return std::ranges::count_if(columns, [&](auto i) { return is_usual(row, i); });
-  };
+  const auto usual = [&](const Row& row) { return holds(row, std::equal_to()); };
   const auto foreign = [&](const Row& row) {
-    return std::ranges::count_if(columns,
-                                 [&](auto i) { return !is_missing(cell_at(row.cells, i)); }) -
-           usual(row);
+    return holds(row,
+                 [](Content own, Content most) { return own != most && own != Content::missing; });
+  };
+  const auto starts_as_data = [&](const Row& row) {
+    return content_of(cell_at(row.cells, columns[0])) == contents[columns[0]];
   };
   const auto may_be_data = [&](const Row& row) { return !row.is_comment && foreign(row) == 0; };
   auto first = std::ranges::find_if(rows_, [&](const Row& row) {
     for (std::size_t i = 0; i < columns[0]; ++i) {
       if (contents[i] == Content::missing && !cell_at(row.cells, i).empty()) return false;
     }
-    return may_be_data(row) && is_usual(row, columns[0]) && (is_lone || usual(row) > 1);
+    return may_be_data(row) && starts_as_data(row) && (is_lone || usual(row) > 1);
   });
   if (first == rows_.end()) first = std::ranges::find_if(rows_, may_be_data);
   if (first == rows_.end()) refuse("it has no row of numbers alone");
 
   // A few rows of numbers above the names of several columns are settings.
   const auto near = first + std::min(most_rows_above_names, rows_.end() - first);
-  const auto names = std::find_if(
-      rows_.begin(), near, [&](const Row& row) { return foreign(row) == std::ssize(columns); });
-  if (!is_lone && names > first && names != near && rows_.end() - names > 2 * (names - first) &&
-      names + 1 != rows_.end()) {
-    first = names + 1;
+  const auto is_words = [&](const Row& row) { return foreign(row) == columns.size(); };
+  const auto words = std::find_if(rows_.begin(), near, is_words);
+  if (!is_lone && words > first && words != near && rows_.end() - words > 2 * (words - first)) {
+    first = words + 1;
   }
   // The first rows may lack values, or have faulty ones: to take them for a header would lose them.
-  for (; first != rows_.begin(); --first) {
-    const Row& row = first[-1];
-    const auto is_dashes = [](std::string_view cell) {
-      return cell.find_first_not_of('-') == npos;
-    };
-    const bool is_title = is_lone ? matches(row.text, "[a-z].*[:=]|[a-z] .* .* ") && usual(row) == 0
+  const auto leads_into_data = [&](const Row& row) {
+    const bool is_title = is_lone ? usual(row) == 0 && matches(row.text, "[a-z].*[:=]|[a-z] .* .* ")
                                   : row.text.find(separator) == npos;
-    if (row.is_comment || is_title ||
-        (!row.cells.empty() && std::ranges::all_of(row.cells, is_dashes)))
-      break;
-    const bool is_faulty = (!is_lone && is_usual(row, columns[0])) ||
-                           (names < first - 1 && usual(row) + 1 == std::ssize(columns) &&
-                            holds_decimal(cell_at(row.cells, columns[0])));
-    if (may_be_data(row) ? usual(row) == 0 && !std::ranges::all_of(row.cells, is_missing)
-                         : !is_faulty)
-      break;
-  }
+    if (row.is_comment || is_title || matches(row.text, "^[\"\t ]*-[-,;|\"\t ]*$")) return false;
+    if (may_be_data(row)) return usual(row) > 0 || std::ranges::all_of(row.cells, is_missing);
+    if (!is_lone && starts_as_data(row)) return true;
+    return words < first - 1 && usual(row) + 1 == columns.size() &&
+           holds_decimal(cell_at(row.cells, columns[0]));
+  };
+  while (first != rows_.begin() && leads_into_data(first[-1])) --first;
   start_ = first - rows_.begin();
 }
 
@@ -209,30 +240,26 @@ void Layout::find_start() {
 void Layout::pass_over_numbered_heading(Notes& notes) {
   if (start_ > 0 || rows_.size() < 3) return;
   const Cells& first = rows_[0].cells;
-  const std::size_t index = cell_at(first, 0).empty() ? 1 : 0;
-  bool is_heading = first.size() >= 2;
-  for (std::size_t i = index; i < first.size(); ++i)
-    is_heading &= first[i] == std::to_string(i - index);
-  is_heading &= index == 1 || (std::ranges::any_of(rows_[1].cells, holds_decimal) &&
-                               (first.size() > 2 || number_in(rows_[1].cells[0], '.') == 0));
-  if (contents.size() == 1 && matches(cell_at(first, 0), "^(0|[1-9][0-9]+)$") && rows_.size() > 8) {
-    // A whole number above fractions: it is no sample if it lies far off, or they write 1 as 1.0.
-    const auto value = [](const Row& row) {
-      const std::string_view cell = cell_at(row.cells, 0);
-      return number_in(cell, '.').value_or(number_in(cell, ',').value_or(NAN));
-    };
-    const auto rest = data().subspan(1);
-    const auto [least, most] = std::ranges::minmax_element(rest, {}, value);
-    const double low = value(*least);
-    const double high = value(*most);
-    if (std::ranges::any_of(
-            rest, [](const Row& row) { return matches(row.text, "^[-+ ]*[0-9]+[,; ]*$"); }))
-      return;
+  std::size_t count = cell_at(first, 0).empty() ? 1 : 0;
+  const bool has_index = count == 1;
+  while (count < first.size() && first[count] == text(count - (has_index ? 1 : 0))) ++count;
+  // "0,1" alone is likelier to be a sample.
+  bool is_heading = count == first.size() && count > 1 &&
+                    (has_index || (std::ranges::any_of(rows_[1].cells, holds_decimal) &&
+                                   (count > 2 || number_in(rows_[1].cells[0], '.') == 0)));
+  const auto any_later = [&](const char* pattern) {
+    return std::ranges::any_of(data().subspan(1),
+                               [&](auto& row) { return matches(row.text, pattern); });
+  };
+  if (contents.size() == 1 && matches(cell_at(first, 0), "^(0|[1-9][0-9]+)$") &&
+      !any_later("^[-+ ]*[0-9]+[,; ]*$")) {
+    // The only whole number is no sample if it lies far off, or the others end in zeros.
+    const std::vector<double> values = series(0).values;
+    const auto [low, high] = std::minmax_element(values.begin() + 1, values.end());
     is_heading =
-        std::abs(value(rows_[0]) - (low + high) / 2) > 2 * (high - low) ||
-        std::ranges::any_of(rest, [](const Row& row) { return matches(row.text, "[.,][0-9]*0$"); });
-    if (!is_heading)
-      notes.emplace_back("its first line is taken for a sample; --skip 1 passes over a heading");
+        values.size() > 8 &&
+        (std::abs(2 * values[0] - *low - *high) > 4 * (*high - *low) || any_later("[.,][0-9]*0$"));
+    if (!is_heading) notes.emplace_back("line 1 is taken for a sample; --skip 1 passes over it");
   }
   if (!is_heading) return;
   start_ = 1;
@@ -245,8 +272,7 @@ void Layout::align_header() {
   width = contents.size();
   for (Row& row : std::span(rows_).first(start_)) {
     for (const char other : {'\t', ',', ';', '\0'}) {
-      if (separator != ' ' || row.cells.size() == width || row.text.find_first_of(":=") != npos)
-        break;
+      if (separator != ' ' || row.cells.size() == width || matches(row.text, "[:=]")) break;
       Cells cells;
       if (other != '\0') split(uncommented(row), other, cells);
       for (auto rest = trimmed(uncommented(row)); other == '\0' && !rest.empty();) {
@@ -266,19 +292,38 @@ void Layout::align_header() {
   }
 }
 
+/// The last row that tells the columns apart by more than their units, or else the last of all.
+void Layout::find_names() {
+  constexpr const char* unit =
+      "^([-_ ]*|[[(].*|.*[/^%].*|(s|sec|seconds?|(m|u|n|µ)s|min|h|m?[vam]|"
+      "volts?|(°|)[gnck]|pa|hz|db|ppm|sequence))$";
+  const auto judged = std::span(columns).first(std::min<std::size_t>(columns.size(), 64));
+  for (auto row = header().rbegin(); row != header().rend(); ++row) {
+    std::set<std::string_view> cells;
+    const auto is_name = [&](std::size_t i) {
+      const std::string_view cell = *cells.insert(cell_at(row->cells, i)).first;
+      return content_of(cell) == Content::text || (cell.empty() && i == 0 && judged.size() > 1);
+    };
+    if (!row->fits_columns || matches(row->cells[0], "[:=]$") ||
+        !std::ranges::all_of(judged, is_name))
+      continue;
+    const bool is_telling =
+        cells.size() == judged.size() &&
+        !std::ranges::all_of(cells, [&](auto cell) { return matches(cell, unit); });
+    if (is_telling || names == nullptr) names = &*row;
+    if (is_telling) return;
+  }
+  if (names == nullptr && start_ > 0 && header().back().fits_columns) names = &header().back();
+}
+
 /// "1,5" under one name, unless the first numbers step as evenly as times do.
 bool Layout::has_lone_decimal_commas() const {
   if (contents.size() != 2 || header().empty() || header().back().cells.size() != 1) return false;
-  std::vector<double> wholes;
-  bool is_uneven = false;
-  for (const Row& row : data()) {
-    if (row.is_comment || !is_number(cell_at(row.cells, 0))) continue;
-    if (!number_in(trimmed(row.text), ',')) return false;
-    wholes.push_back(number_in(row.cells[0], '.').value_or(0));
-    const double step = wholes.size() > 1 ? wholes.back() - wholes.end()[-2] : NAN;
-    is_uneven = is_uneven || step <= 0 || (wholes.size() > 2 && step != wholes[1] - wholes[0]);
-  }
-  return is_uneven;
+  const auto is_two = [](const Row& row) {
+    return !row.is_comment && is_number(cell_at(row.cells, 0)) &&
+           !number_in(trimmed(row.text), ',');
+  };
+  return std::ranges::none_of(data(), is_two) && !series(0).is_even(1);
 }
 
 }  // namespace cli

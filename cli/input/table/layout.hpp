@@ -1,11 +1,26 @@
 // How a table is written and where its data starts, as its first lines show.
 #pragma once
 
+#include <map>
+
 #include "cli/input/source.hpp"
 #include "cli/input/table/cells.hpp"
 #include "cli/input/table/lines.hpp"
 
 namespace cli {
+
+/// The first numbers of a column.
+struct Series {
+  /// The part of its steps that lie in that range.
+  double steps(double least, double most = HUGE_VAL) const;
+  bool rises() const { return steps(1e-300) >= 0.9; }
+  bool is_even(double ratio) const;
+  bool lies_in(double least, double most) const {
+    return std::ranges::all_of(values, [&](double x) { return x >= least && x <= most; });
+  }
+
+  std::vector<double> values;
+};
 
 class Layout {
  public:
@@ -17,7 +32,7 @@ class Layout {
     bool fits_columns = true;  ///< of a header's row: its cells stand over the data's
   };
 
-  Layout(LineReader& lines, const SignalRequest& request, Notes& notes);
+  Layout(const InputFile& file, const SignalRequest& request, Notes& notes);
   Layout(const Layout&) = delete;
 
   /// Titles, settings, names and units, comments among them.
@@ -28,14 +43,20 @@ class Layout {
   bool is_comment(std::string_view line) const;
   /// Without the units that cells carry.
   void split_row(std::string_view line, Cells& cells) const;
+
   /// The decimal mark that a column's first cells show, or else those of the others; or 0.
   char settled_mark(std::size_t column) const;
+  Series series(std::size_t column) const;
+  std::string name_of(std::size_t column) const;
+  /// `1 "Time", 3`
+  std::string list(const std::vector<std::size_t>& some) const;
 
   char separator = ',';
-  std::vector<Content> contents;     ///< what each column mostly holds
-  std::vector<std::size_t> columns;  ///< those of numbers, dates or times: never none
-  std::vector<std::pair<std::size_t, std::string>> cell_units;  ///< as in "0.5 sec", by column
-  std::size_t width = 0;  ///< with the columns that have only a name so far
+  std::vector<Content> contents;                  ///< what each column mostly holds
+  std::vector<std::size_t> columns;               ///< those of numbers, dates or times: never none
+  std::map<std::size_t, std::string> cell_units;  ///< as in "0.5 sec", by column
+  std::size_t width = 0;                          ///< with the columns that have only a name so far
+  const Row* names = nullptr;
 
  private:
   char find_separator() const;
@@ -43,6 +64,7 @@ class Layout {
   void find_start();
   void pass_over_numbered_heading(Notes& notes);
   void align_header();
+  void find_names();
   bool has_lone_decimal_commas() const;
   std::vector<const Row*> last_rows() const;
 

@@ -34,7 +34,7 @@ LineReader::LineReader(InputFile file, const std::string& encoding) : file_(std:
 
 void LineReader::refill() {
   buffer_.erase(0, std::exchange(next_, 0));
-  std::string bytes = file_.read(longest_line);
+  std::string bytes = file_.read(2 * longest_line);
   has_ended_ = file_.place() >= file_.size();
   if (converter_) {
     char* from = undecoded_.append(bytes).data();

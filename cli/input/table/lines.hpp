@@ -15,7 +15,6 @@ class LineReader {
   /// A quoted cell that holds line breaks comes on one line.
   std::string_view text() const { return text_; }
   std::uint64_t number() const { return number_; }
-  bool is_near_end() const { return has_ended_ && buffer_.size() - next_ < 4096; }
 
  private:
   void refill();

@@ -13,15 +13,11 @@ std::optional<Stamp> parse_date(std::string_view cell) {
     return Stamp{.seconds = 86400 * number_in(cell.substr(0, cell.size() - 5), '.').value_or(NAN)};
   }
   std::string date = lower_case(cell);
-  for (const char* const mark : {", ", ". ", ",", ".", "/", " ", "--"})
-    replace_all(date, mark, "-");
+  for (auto* mark : {", ", ". ", ",", ".", "/", " ", "--"}) replace_all(date, mark, "-");
   replace_all(date, "sept-", "sep-");
   if (date.ends_with('-')) date.pop_back();
-  const bool is_packed = date.find('-') == npos;
-  if (is_packed && date.size() != 6 && date.size() != 8) return std::nullopt;
-  if (is_packed)
-    date = text(date.substr(0, 4), "-", date.substr(4, 2), "-",
-                date.size() == 8 ? date.substr(6) : "1");
+  if (date.size() == 6 && date.find('-') == npos) date += "01";
+  if (date.size() == 8 && date.find('-') == npos) date.insert(6, 1, '-').insert(4, 1, '-');
   for (const std::string_view format :
        {"%Y-%m-%d", "%Y-%b-%d", "%Y-%m", "%Y-%b", "%d-%m-%y", "%d-%m-%Y", "%m-%d-%y", "%m-%d-%Y",
         "%d-%b-%y", "%d-%b-%Y", "%b-%d-%y", "%b-%d-%Y", "%a-%d-%b-%Y", "%m-%Y", "%b-%y", "%b-%Y"}) {
@@ -41,7 +37,7 @@ std::optional<Stamp> parse_date(std::string_view cell) {
 
 /// Many rows in turn have the same.
 std::optional<Stamp> date_in(std::string_view cell) {
-  static std::pair<std::string, std::optional<Stamp>> last;
+  thread_local std::pair<std::string, std::optional<Stamp>> last;
   if (cell != last.first) last = {std::string(cell), parse_date(cell)};
   return last.second;
 }
@@ -74,13 +70,13 @@ std::optional<Stamp> stamp_in(std::string_view cell) {
   std::optional<Stamp> stamp = start == 0 ? Stamp{} : date_in(cell.substr(0, start - 1));
   const char* at = &cell[start];
   const auto take = [&](std::string_view marks, auto& number) {
-    if (!marks.empty() && (at == cell.end() || (*at != marks[0] && *at != marks.back())))
-      return false;
-    const auto [end, error] = std::from_chars(at + (marks.empty() ? 0 : 1), cell.end(), number);
+    if (at == cell.end() || (*at != marks[0] && *at != marks.back())) return false;
+    const auto [end, error] = std::from_chars(at + 1, cell.end(), number);
     return error == std::errc{} && (at = end) != nullptr;
   };
   std::array<unsigned, 3> clock{};
-  if (!stamp || !take("", clock[0]) || !take(":", clock[1]) || clock[1] > 59) return std::nullopt;
+  at = std::from_chars(at, cell.end(), clock[0]).ptr;
+  if (!stamp || at == &cell[start] || !take(":", clock[1]) || clock[1] > 59) return std::nullopt;
   const bool has_seconds = take(":", clock[2]);
   stamp->resolution = has_seconds ? 1 : 60;
   double seconds = (clock[0] * 60.0 + clock[1]) * 60 + clock[2];
@@ -90,7 +86,9 @@ std::optional<Stamp> stamp_in(std::string_view cell) {
     seconds =
         (has_seconds ? seconds : seconds / 60) + static_cast<double>(fraction) * stamp->resolution;
   }
-  const auto shift = at == cell.end() ? 0 : shift_in({at, cell.end()}, clock[0]);
+  const auto shift = at == cell.end() || (*at == 'Z' && at + 1 == cell.end())
+                         ? 0
+                         : shift_in({at, cell.end()}, clock[0]);
   if (!shift || clock[2] > 60) return std::nullopt;
   stamp->seconds += seconds + *shift;
   return stamp;

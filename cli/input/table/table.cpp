@@ -1,274 +1,266 @@
-// A signal from delimited text. One pass follows the time and finds the last row; a second reads.
+// A signal from delimited text. The rate is known only at its end, so the samples are set aside.
+#include <deque>
+#include <future>
+
 #include "cli/input/readers.hpp"
 #include "cli/input/table/timeline.hpp"
-#include "cli/usage_error.hpp"
 
 namespace cli {
 namespace {
 
 constexpr const char* gaps_advice = "; --gaps interpolate or --gaps zero goes on";
 
+struct Row {
+  std::uint64_t line;
+  std::size_t start, size;        ///< in the text of its batch
+  double value = NAN;             ///< NaN unless the row is plain: a time and a number
+  std::array<double, 2> times{};  ///< with the day first, and with the month
+};
+
+struct Batch {
+  std::string text;
+  std::vector<Row> rows;
+};
+
 class TableSource final : public Source {
  public:
   TableSource(const InputFile& file, SignalRequest request)
       : file_(file),
         request_(std::move(request)),
-        lines_(file, request_.encoding),
-        layout_(lines_, request_, info.notes) {
-    const std::uint64_t skipped = layout_.data()[0].line - 1;
-    request_.show("skipped", counted(skipped, "line"));
-    request_.show("first row", excerpt(layout_.data()[0].text));
-    request_.show("separator",
-                  layout_.separator == '\t' ? "tab" : excerpt({&layout_.separator, 1}));
-    request_.show("columns", list_of(layout_, layout_.columns));
-    columns_ = choose_columns(layout_, request_, info);
-    request_.show("time", columns_.time.empty() ? "none" : list_of(layout_, columns_.time));
-    const std::size_t column = columns_.signal[0];
-    const std::string name = Heading(layout_, column).name;
-    if (layout_.contents.size() > 1 || !name.empty()) {
-      info.part = "column " + (name.empty() ? std::to_string(column + 1) : excerpt(name));
+        layout_(file, request_, info.notes),
+        columns_(choose_columns(layout_, request_, info)),
+        marks_(layout_.width, request_.decimal) {
+    if (!columns_.time.empty() && !request_.rate) {
+      cells_ = layout_.data()[0].cells;
+      time_.emplace(layout_, columns_, mark_of(columns_.time[0]));
     }
-    if (request_.is_wrapped) {
-      const std::string last = Heading(layout_, columns_.signal.back()).name;
-      info.part = counted(columns_.signal.size(), "value") + " to a line" +
-                  (last.empty() ? "" : ", " + excerpt(name) + " to " + excerpt(last));
-      if (!columns_.time.empty()) {
-        info.notes.push_back("column " + list_of(layout_, columns_.time) +
-                             " tells the time of each line, and is no part of the series");
-      }
+    read_rows();
+    if (!footer_.empty()) info.notes.push_back("its last rows are passed over, from " + footer_);
+    if (!time_ && comments_ > 0)
+      info.notes.push_back(counted(comments_, "comment") + " passed over");
+    if (empty_ > 0) {
+      info.notes.push_back(counted(empty_, "empty row") + " passed over; --gaps fills such rows");
     }
-    info.signal_unit = unit_of(layout_, column);
-    marks_.resize(layout_.width, request_.decimal);
-    survey();
-    lines_ = LineReader(file_, request_.encoding);
-    passed_ = 0;
-    next_ = columns_.signal.size();
+    if (request_.rate) return;
+    const StatedRate stated = rate_in_header(layout_, marks_[columns_.signal[0]]);
+    if (!time_) {
+      info.rate = stated.hertz;
+      if (!stated.doubt.empty()) info.notes.push_back(stated.doubt);
+      if (info.rate || layout_.contents[0] != Content::text || !Heading(layout_, 0).is_time())
+        return;
+      refuse("column 1 is named as a time, but holds ",
+             excerpt(cell_at(layout_.data()[0].cells, 0)), "; --rate gives the rate");
+    }
+    const auto breaks = time_->finish(info, stated, request_.gaps != Gaps::refuse);
+    lost_.assign(breaks.begin(), breaks.end());
   }
 
   std::size_t read(std::span<double> numbers) override {
-    std::size_t count = 0;
-    while (count < numbers.size() && (next_ < columns_.signal.size() || next_samples())) {
-      if (gaps_ > 0) {
-        numbers[count++] = NAN;
-        --gaps_;
-        continue;
-      }
-      const std::size_t column = columns_.signal[next_++];
-      const std::string_view cell = cell_at(cells_, column);
-      const auto value = number_in(cell, mark_of(column));
-      // Only the last line of a wrapped series may be short.
-      if (!value && next_ > 1 && lines_.number() == last_line_ &&
-          std::all_of(&columns_.signal[next_ - 1], &columns_.signal.back() + 1,
-                      [&](std::size_t i) { return is_missing(cell_at(cells_, i)); })) {
-        continue;
-      }
-      if (value && std::isinf(*value)) refuse(complaint(column, "is infinite"));
-      if (!value && is_number(cell)) {
-        refuse(complaint(column, text("is no number if the decimal mark is '",
-                                      std::string(1, mark_of(column)), "'")));
-      }
-      if (!value && request_.gaps == Gaps::refuse) refuse(complaint(column), gaps_advice);
-      numbers[count++] = value.value_or(NAN);
+    const std::size_t width = columns_.signal.size();
+    if (!lost_.empty() && lost_.front().row * width == given_) {
+      gaps_ = static_cast<std::size_t>(lost_.front().lost) * width;
+      lost_.pop_front();
     }
-    return count;
+    const std::size_t end = lost_.empty() ? kept_ : lost_.front().row * width;
+    numbers = numbers.first(std::min(numbers.size(), gaps_ > 0 ? gaps_ : end - given_));
+    if (gaps_ > 0) {
+      std::ranges::fill(numbers, NAN);
+      gaps_ -= numbers.size();
+      return numbers.size();
+    }
+    samples_.read({reinterpret_cast<char*>(numbers.data()), numbers.size_bytes()});
+    given_ += numbers.size();
+    return numbers.size();
   }
 
  private:
-  std::string complaint(std::size_t column, const std::string& why = "is not a number") const {
-    const std::string_view cell = cell_at(cells_, column);
-    return text("line ", lines_.number(), " has ",
-                is_missing(cell) ? "no value" : excerpt(cell) + ", which " + why + ',',
-                " in column ", column + 1);
+  /// Other threads parse the plain rows of the batches ahead.
+  void read_rows() {
+    constexpr std::size_t batch_bytes = 1 << 18;
+    const std::size_t most_ahead = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
+    LineReader lines(file_, request_.encoding);
+    while (lines.number() + 1 < layout_.data()[0].line && lines.next()) continue;
+    std::deque<std::future<Batch>> ahead;
+    for (bool has_more = true; has_more || !ahead.empty();) {
+      if (has_more && ahead.size() <= most_ahead) {
+        Batch batch;
+        batch.rows.reserve(batch_bytes / 16);
+        while (batch.text.size() + batch.rows.size() < batch_bytes && (has_more = lines.next())) {
+          batch.rows.push_back({lines.number(), batch.text.size(), lines.text().size()});
+          batch.text += lines.text();
+        }
+        ahead.push_back(std::async(&TableSource::parse, this, std::move(batch), marks_, !has_more));
+        continue;
+      }
+      const Batch batch = ahead.front().get();
+      ahead.pop_front();
+      for (const Row& row : batch.rows)
+        take(row, std::string_view(batch.text).substr(row.start, row.size));
+      samples_.append({reinterpret_cast<char*>(values_.data()), values_.size() * sizeof(double)});
+      values_.clear();
+    }
+  }
+
+  Batch parse(Batch batch, const std::string& marks, bool is_last) const {
+    constexpr std::size_t footer_rows = 32;
+    const std::size_t end =
+        batch.rows.size() - (is_last ? std::min(batch.rows.size(), footer_rows) : 0);
+    Cells cells;
+    for (Row& row : std::span(batch.rows).first(request_.is_wrapped ? 0 : end)) {
+      const std::string_view line(&batch.text[row.start], row.size);
+      layout_.split_row(line, cells);
+      const auto mark = [&](std::size_t column) { return marks[column]; };
+      if (time_) row.times = time_->times_of(cells, mark(columns_.time[0]));
+      const bool is_plain = time_ ? !std::isnan(row.times[0]) || !std::isnan(row.times[1])
+                                  : layout_.columns[0] == columns_.signal[0] || !has_words(cells);
+      if (!is_plain || cells.size() > layout_.width || layout_.is_comment(line)) continue;
+      row.value =
+          number_in(cell_at(cells, columns_.signal[0]), mark(columns_.signal[0])).value_or(NAN);
+    }
+    return batch;
+  }
+
+  bool has_words(const Cells& cells) const {
+    return content_of(cell_at(cells, layout_.columns[0])) == Content::text;
   }
 
   /// It is sought only once a cell has a mark, since that may take a pass of its own.
   char mark_of(std::size_t column) {
-    char& mark = marks_[column];
+    if (marks_[column] == '\0' && cell_at(cells_, column).find_first_of(".,") != npos) {
+      marks_[column] = decimal_mark(layout_, column, {file_, request_.encoding}, info.notes);
+    }
+    return marks_[column];
+  }
+
+  std::string complaint(const Row& row, std::size_t column, const char* why) const {
     const std::string_view cell = cell_at(cells_, column);
-    if (mark == '\0' && std::ranges::any_of(cell, [](char c) { return c == '.' || c == ','; })) {
-      mark = decimal_mark(layout_, column, LineReader(file_, request_.encoding), info.notes);
+    const std::string what = is_missing(cell) ? "no value" : text(excerpt(cell), ", ", why, ",");
+    return text("line ", row.line, " has ", what, " in column ", column + 1);
+  }
+
+  void take(Row row, std::string_view line) {
+    const bool is_sum = !time_ && std::abs(row.value) > 3 * largest_;
+    if (std::isfinite(row.value) && !is_sum && stray_.empty() && passed_ == 0) {
+      if (time_) time_->add(row.times, row.line);
+      put(row.value);
+      kept_ = count_;
+      footer_.clear();
+    } else if (layout_.is_comment(line)) {
+      ++comments_;
+    } else if (layout_.split_row(line, cells_); is_data(row, line)) {
+      take_cells(row, line);
     }
-    return mark == '\0' ? '.' : mark;
   }
 
-  bool next_row() {
-    while (lines_.number() < last_line_ && lines_.next()) {
-      if (lines_.number() < layout_.data()[0].line) continue;
-      if (layout_.is_comment(lines_.text())) {
-        ++comments_;
-        continue;
-      }
-      layout_.split_row(lines_.text(), cells_);
-      // A spreadsheet saves an empty row, and a lone column's empty cell, alike.
-      if (!cells_.empty() || (layout_.columns.size() == 1 && lines_.text().find('"') != npos))
-        return true;
-      ++passed_;
-    }
-    return false;
-  }
-
-  bool has_words() const {
-    return content_of(cell_at(cells_, layout_.columns[0])) == Content::text;
-  }
-  bool repeats_header() const {
-    return std::ranges::count(layout_.header(), lines_.text(), &Layout::Row::text) > 0;
-  }
-
-  bool next_samples() {
-    for (passed_ = 0; next_row();) {
-      if (has_strays_ && has_words()) {
-        passed_ += repeats_header() ? 0 : 1;
-        continue;
-      }
-      if (cells_.size() > layout_.width &&
-          std::ranges::any_of(std::span(cells_).subspan(layout_.width), is_number)) {
-        refuse("line ", lines_.number(), " has ", cells_.size(),
-               " cells, but the rows before it have ", layout_.width,
-               "; --separator or --decimal may settle that");
-      }
-      if (!columns_.time.empty() || request_.gaps == Gaps::refuse) passed_ = 0;
-      if (!lost_.empty() && lost_.back().line == lines_.number()) {
-        passed_ = static_cast<std::uint64_t>(lost_.back().lost);
-        lost_.pop_back();
-      }
-      gaps_ = passed_ * columns_.signal.size();
-      next_ = 0;
+  /// Rows that are no data are a footer, unless data follows them.
+  bool is_data(Row& row, std::string_view line) {
+    // A spreadsheet saves an empty row, and a lone column's empty cell, alike.
+    if (cells_.empty() && (layout_.columns.size() > 1 || line.find('"') == npos))
+      return ++passed_, false;
+    if (time_) row.times = time_->times_of(cells_, mark_of(columns_.time[0]));
+    if (time_ ? !std::isnan(row.times[0]) || !std::isnan(row.times[1]) : !has_words(cells_))
       return true;
-    }
-    return false;
+    if (std::ranges::count(layout_.header(), line, &Layout::Row::text) > 0) return false;
+    if (footer_.empty()) footer_ = text("line ", row.line, ", ", excerpt(line));
+    const std::size_t column = time_ ? columns_.time[0] : layout_.columns[0];
+    if (stray_.empty())
+      stray_ = complaint(row, column, time_ ? "which is no time" : "which is not a number");
+    ++passed_;
+    return !has_words(cells_) && ++timeless_ > 3;
   }
 
-  /// By its label, or since it is the sum of the rows before it and lies far from them.
-  bool is_total() {
+  void take_cells(const Row& row, std::string_view line) {
+    const bool fills = request_.gaps != Gaps::refuse && columns_.time.empty();
+    if (!stray_.empty() && !fills) {
+      refuse(stray_, columns_.time.empty()
+                         ? gaps_advice
+                         : "; mend it, or pass over the lines down to it with --skip");
+    }
+    if (!fills && columns_.time.empty()) empty_ += passed_;
+    for (std::size_t i = 0; fills && i < passed_ * columns_.signal.size(); ++i) put(NAN);
+    if (!short_row_.empty() && request_.gaps == Gaps::refuse) refuse(short_row_, gaps_advice);
+    passed_ = 0;
+    stray_ = short_row_ = {};
+    if (std::any_of(cells_.begin() + std::min(layout_.width, cells_.size()), cells_.end(),
+                    is_number)) {
+      refuse("line ", row.line, " has ", cells_.size(), " cells, but the rows before it have ",
+             layout_.width, "; --separator or --decimal may settle that");
+    }
+    const bool is_total = !time_ && looks_like_total();
+    if (!is_total) footer_.clear();
+    if (is_total && footer_.empty()) footer_ = text("line ", row.line, ", ", excerpt(line));
+    if (time_) time_->add(row.times, row.line);
+    for (const std::size_t column : columns_.signal) {
+      const std::string_view cell = cell_at(cells_, column);
+      const auto value = number_in(cell, mark_of(column));
+      if (value && std::isinf(*value)) refuse(complaint(row, column, "which is infinite"));
+      if (!value && is_number(cell))
+        refuse(complaint(row, column, "whose decimal mark is not that of the rest"));
+      if (!value && short_row_.empty())
+        short_row_ = complaint(row, column, "which is not a number");
+      // Only the last line of a wrapped series may be short.
+      const bool may_end = column != columns_.signal[0] && is_missing(cell);
+      if (!may_end && !short_row_.empty() && request_.gaps == Gaps::refuse)
+        refuse(short_row_, gaps_advice);
+      put(value.value_or(NAN));
+      if (!is_total && !may_end) kept_ = count_;
+    }
+  }
+
+  /// By a label that the first rows lack, or since it is the sum of the rows before it.
+  bool looks_like_total() {
     const double value =
         number_in(cell_at(cells_, columns_.signal[0]), mark_of(columns_.signal[0])).value_or(0);
-    if (std::abs(value - sum_) < 1e-3 * std::abs(sum_) && std::abs(value) > 3 * largest_)
+    if (std::abs(value) > 3 * largest_ && std::abs(value - sum_) < 1e-3 * std::abs(sum_))
       return true;
-    for (std::size_t i = 0; lines_.is_near_end() && i < cells_.size(); ++i) {
+    return std::ranges::any_of(cells_, [&](std::string_view cell) {
       const auto has_it = [&](const Layout::Row& row) {
-        return cell_at(row.cells, i) == cells_[i];
+        return std::ranges::count(row.cells, cell) > 0;
       };
-      if (content_of(cells_[i]) == Content::text &&
-          matches(words_of(cells_[i]), text(" (", total_words, ") $")) &&
-          std::ranges::none_of(layout_.data().first((layout_.data().size() + 1) / 2), has_it)) {
-        return true;
-      }
-    }
+      return content_of(cell) == Content::text &&
+             matches(words_of(cell), text(" (", total_words, ") $")) &&
+             std::ranges::none_of(layout_.data().first(layout_.data().size() / 2), has_it);
+    });
+  }
+
+  void put(double value) {
+    values_.push_back(value);
+    ++count_;
+    if (std::isnan(value)) return;
     sum_ += value;
     largest_ = std::max(largest_, std::abs(value));
-    return false;
   }
 
-  /// Rows that are no data are a footer, unless data follows. Dates are tried in both orders.
-  void survey() {
-    std::vector<Timeline> orders;
-    if (!columns_.time.empty() && !request_.rate) orders.emplace_back(columns_, false);
-    const auto may_swap = [&](std::size_t i) {
-      return stamp_in(cell_at(layout_.data()[0].cells, i)).value_or(Stamp{}).may_swap;
-    };
-    if (!orders.empty() && std::ranges::any_of(columns_.time, may_swap))
-      orders.emplace_back(columns_, true);
-    std::string stray, footer;
-    std::uint64_t last = 0, empty = 0, comments = 0, timeless = 0;
-    for (lines_ = LineReader(file_, request_.encoding); next_row();) {
-      const auto lacks_time = [&](Timeline& order) {
-        return !order.add(cells_, lines_.number(), mark_of(columns_.time[0]));
-      };
-      const auto timed = std::remove_if(orders.begin(), orders.end(), lacks_time);
-      if (timed == orders.begin() && (has_words() || !orders.empty() || is_total())) {
-        has_strays_ = has_strays_ || has_words();
-        if (repeats_header()) continue;
-        if (footer.empty())
-          footer = text("from line ", lines_.number(), ", ", excerpt(lines_.text()));
-        if (stray.empty() && has_words()) stray = complaint(layout_.columns[0]);
-        if (stray.empty() && !orders.empty()) stray = complaint(columns_.time[0], "is no time");
-        if (has_words() || orders.empty() || ++timeless < 4) continue;
-      }
-      if (!stray.empty() && (!columns_.time.empty() || request_.gaps == Gaps::refuse)) {
-        refuse(stray, columns_.time.empty() ? gaps_advice
-                                            : "; if the data starts below it, --skip passes over "
-                                              "lines, and --rate does without the times");
-      }
-      orders.erase(timed, orders.end());
-      stray.clear();
-      footer.clear();
-      last = lines_.number();
-      empty = passed_;
-      comments = comments_;
-    }
-    last_line_ = last;
-    if (!footer.empty())
-      info.notes.push_back("its last rows are no samples, and are passed over " + footer);
-    if (orders.empty() && comments > 0)
-      info.notes.push_back(counted(comments, "comment") + " among the rows passed over");
-    if (columns_.time.empty() && request_.gaps == Gaps::refuse && empty > 0) {
-      info.notes.push_back(counted(empty, "empty row") +
-                           " passed over; --gaps takes such rows for missing values");
-    }
-    if (!request_.rate) find_rate(orders);
-  }
-
-  void find_rate(std::vector<Timeline>& orders) {
-    const char mark =
-        request_.decimal != '\0' ? request_.decimal : layout_.settled_mark(columns_.signal[0]);
-    const StatedRate stated = rate_in_header(layout_, columns_.signal[0], mark == ',' ? ',' : '.');
-    if (orders.empty()) {
-      info.rate = stated.hertz;
-      if (!stated.doubt.empty()) info.notes.push_back(stated.doubt);
-      if (!info.rate && layout_.contents[0] == Content::text && Heading(layout_, 0).is_time()) {
-        refuse("column 1 is named as a time, but holds ",
-               excerpt(cell_at(layout_.data().back().cells, 0)), "; --rate gives the rate");
-      }
-      return;
-    }
-    for (Timeline& order : orders) order.clock.finish();
-    const Clock& a = orders.front().clock;
-    const Clock& b = orders.back().clock;
-    if (a.breaks.empty() && b.breaks.empty() && a.rows > 1 &&
-        std::abs(a.period() / b.period() - 1) > 1e-9) {
-      refuse(
-          "its dates step evenly whether the day or the month comes first; --rate gives the rate");
-    }
-    const Timeline& time = b.breaks.size() < a.breaks.size() ? orders.back() : orders.front();
-    if (time.clock.rows > 1) time.describe(info, stated, request_.gaps != Gaps::refuse);
-    if (info.rate) *info.rate *= static_cast<double>(columns_.signal.size());
-    lost_.assign(time.clock.breaks.rbegin(), time.clock.breaks.rend());
-  }
-
-  InputFile file_;
+  InputFile file_, samples_;
   SignalRequest request_;
-  LineReader lines_;
   Layout layout_;
   Columns columns_;
-  std::string marks_;  // by column
+  std::string marks_;  // decimal, by column
+  std::optional<Timeline> time_;
   Cells cells_;
-  std::vector<Clock::Step> lost_;  // the next is the last
-  std::uint64_t last_line_ = UINT64_MAX, passed_ = 0, comments_ = 0, gaps_ = 0, next_ = 0;
+  std::vector<double> values_;              // of a batch
+  std::string stray_, short_row_, footer_;  // complaints, should data follow; a note, should none
+  std::size_t passed_ = 0, timeless_ = 0, empty_ = 0, comments_ = 0;  // rows
+  std::size_t count_ = 0, kept_ = 0, given_ = 0, gaps_ = 0;           // samples
   double sum_ = 0, largest_ = 0;
-  bool has_strays_ = false;
+  std::deque<Clock::Step> lost_;
 };
 
 }  // namespace
 
-Signal open_table(InputFile file, const SignalRequest& asked) {
-  if (int{asked.is_wrapped} + int{asked.channel.has_value()} + int{!asked.column.empty()} > 1) {
-    throw UsageError("--column, --channel and --wrapped each choose the signal; give one");
-  }
-  SignalRequest request = asked;
-  if (request.encoding.empty()) request.encoding = encoding_of(InputFile(file).read(1 << 16));
+Signal open_table(const InputFile& file, SignalRequest request) {
+  const bool is_guessed = request.encoding.empty();
+  if (is_guessed) request.encoding = encoding_of(InputFile(file).read(1 << 16));
   request.show("encoding", request.encoding);
-  // A name that is not UTF-8 has the file's own bytes.
-  if (printable(asked.column) != asked.column && request.encoding == "Windows-1252") {
-    const auto bytes = [&](std::uint64_t at, std::span<char> to) {
-      return asked.column.copy(to.data(), to.size(), at);
-    };
-    if (LineReader name({bytes, asked.column.size()}, request.encoding); name.next())
-      request.column = name.text();
+  const bool is_legacy = is_guessed && request.encoding == "Windows-1252";
+  if (is_legacy && printable(request.column) != request.column) {  // typed in the file's bytes
+    InputFile bytes;
+    bytes.append(request.column);
+    if (LineReader name(bytes, request.encoding); name.next()) request.column = name.text();
   }
   Signal signal = std::make_unique<TableSource>(file, request);
-  if (request.encoding != asked.encoding && request.encoding == "Windows-1252") {
-    signal->info.notes.emplace_back("its text is taken as Windows-1252; --encoding names another");
-  }
+  if (is_legacy)
+    signal->info.notes.emplace_back("it is taken as Windows-1252; --encoding overrides");
   return signal;
 }
 

@@ -8,27 +8,28 @@ namespace cli {
 /// Follows a table's time from row to row, and finds the rate.
 class Timeline {
  public:
-  /// With `month_first`, 01/02/2024 is in January.
-  Timeline(const Columns& columns, bool month_first);
+  Timeline(const Layout& layout, Columns columns, char decimal);
 
-  /// False if the row has no time.
-  bool add(const Cells& cells, std::uint64_t line, char decimal);
+  /// If the day comes first in 01/02/2024, and if the month does. NaN where the row has no time.
+  /// Other threads may call this while one adds.
+  std::array<double, 2> times_of(const Cells& cells, char decimal) const;
+  void add(std::array<double, 2> times, std::uint64_t line);
 
-  /// Once the clock has finished: sets the rate and notes what was assumed, or throws if there is
-  /// no one rate. With `fills`, the clock's breaks may be lost rows, for the caller to fill in.
-  void describe(SignalInfo& info, const StatedRate& stated, bool fills) const;
-
-  Clock clock;
+  /// Sets the rate and notes what was assumed, or throws if there is no one rate. With `fills`, it
+  /// returns where rows are lost, for the caller to fill them in.
+  std::vector<Clock::Step> finish(SignalInfo& info, const StatedRate& stated, bool fills);
 
  private:
-  std::optional<double> number_of(std::string_view cell, char decimal);
-  std::optional<double> seconds_of(const Cells& cells);
-  TimeUnit find_unit(std::string& guess) const;
+  std::optional<Stamp> stamp_of(const Cells& cells) const;
+  TimeUnit find_unit(const Clock& clock, std::string& guess) const;
 
   Columns columns_;
-  bool month_first_, counts_minutes_, is_monthly_ = true;
+  bool counts_minutes_;
   long double origin_ = 0;  // taken from all times, which keeps their last digits
-  Stamp last_stamp_;
+  Stamp first_stamp_;
+  std::array<Clock, 2> clocks_;
+  std::array<std::uint64_t, 2> misfits_{};  // rows that are no date in that order
+  double restarts_ = 0;                     // what a counter has counted in its earlier rounds
 };
 
 }  // namespace cli
