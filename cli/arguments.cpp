@@ -150,9 +150,9 @@ cf::Window window_named(Text name) {
   if (name == "kaiser") return cf::Window::kaiser(like_blackman);
   if (const auto beta = name.starts_with("kaiser:")
                             ? number_in(std::string_view(name).substr(name.find(':') + 1), '.')
-                            : std::nullopt;
+                            : NAN;
       beta >= 0 && beta <= 700) {
-    return cf::Window::kaiser(beta.value_or(0));
+    return cf::Window::kaiser(beta);
   }
   throw UsageError("--window is " + excerpt(name) +
                    ", but must be hann, rectangular, hamming, blackman, flat_top, kaiser or "
@@ -163,7 +163,7 @@ cf::Window window_named(Text name) {
 CLI::Option* add_number(CLI::App& command, Text flag, const std::function<void(double)>& keep,
                         bool (*is_right)(double), Text needs, Text help) {
   const auto parse = [=](Text text) {
-    const double number = number_in(text, '.').value_or(NAN);
+    const double number = number_in(text, '.');
     if (!std::isfinite(number) || !is_right(number) || text.find(',') != npos) {
       throw UsageError(flag + " is " + excerpt(text) + ", but must be " + needs);
     }
@@ -175,7 +175,7 @@ CLI::Option* add_number(CLI::App& command, Text flag, const std::function<void(d
 void add_band(CLI::App& command, Text flag, const std::function<void(cf::Band)>& keep, Text help) {
   const auto parse = [=](Text text) {
     const auto end_in = [](Text end, double open) {
-      return end.empty() ? open : number_in(end, '.').value_or(NAN);
+      return end.empty() ? open : number_in(end, '.');
     };
     const std::size_t colon = text.find(':');
     const cf::Band band{end_in(text.substr(0, colon), -HUGE_VAL),

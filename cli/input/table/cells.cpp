@@ -9,8 +9,7 @@
 namespace cli {
 namespace {
 
-/// NaN if it is none.
-[[gnu::always_inline]] inline double plain_number(std::string_view text) {
+double plain_number(std::string_view text) {
   if (text.starts_with('+') && !text.starts_with("+-")) text.remove_prefix(1);
   double value = NAN;
   const auto [end, error] = std::from_chars(text.begin(), text.end(), value);
@@ -19,7 +18,7 @@ namespace {
 }
 
 /// In any other way than C's.
-double local_number(std::string_view cell, char decimal) {
+[[gnu::noinline]] double local_number(std::string_view cell, char decimal) {
   struct Thousands : std::numpunct<char> {
     std::string do_grouping() const override { return "\3"; }
   };
@@ -45,26 +44,25 @@ double local_number(std::string_view cell, char decimal) {
 
 }  // namespace
 
-void split(std::string_view line, char separator, Cells& cells) {
+[[gnu::flatten]] void split(std::string_view line, char separator, Cells& cells) {
   namespace x3 = boost::spirit::x3;
-  const auto keep = [&](auto& context) __attribute__((always_inline)) {
-    std::string_view cell = trimmed({x3::_attr(context).begin(), x3::_attr(context).end()});
+  const auto quoted = '"' >> *(~x3::char_('"') | "\"\"") >> '"';
+  const auto blank = x3::lit(' ') | '\t';
+  const auto bracket = x3::lit('(') | '[';  // keeps a heading with its unit
+  const auto word =
+      -quoted >> *(x3::char_ - blank - bracket) >> -(*blank >> bracket) >> *(x3::char_ - blank);
+  cells.clear();
+  for (const char* at = line.begin(); at < line.end(); at += at < line.end() ? 1 : 0) {
+    while (at < line.end() && (*at == ' ' || (*at == '\t' && separator == ' '))) ++at;
+    const char* const start = at;
+    separator == ' ' ? x3::parse(at, line.end(), word) : x3::parse(at, line.end(), quoted);
+    if (separator != ' ')
+      at = line.begin() + std::min(line.find(separator, at - line.begin()), line.size());
+    std::string_view cell = trimmed({start, at});
     if (cell.size() >= 2 && cell[0] == cell.back() && (cell[0] == '"' || cell[0] == '\'')) {
       cell = trimmed(cell.substr(1, cell.size() - 2));
     }
     cells.emplace_back(cell.data(), cell.size());
-  };
-  const auto quoted = -x3::raw['"' >> *(~x3::char_('"') | "\"\"") >> '"'];
-  cells.clear();
-  if (separator == ' ') {
-    const auto blank = x3::lit(' ') | '\t';
-    const auto bracket = x3::lit('(') | '[';  // keeps a heading with its unit
-    const auto word = quoted >> *(x3::char_ - blank - bracket) >> -x3::raw[*blank >> bracket];
-    x3::parse(line.begin(), line.end(),
-              *blank >> x3::raw[word >> *(x3::char_ - blank)][keep] % +blank);
-  } else {
-    x3::parse(line.begin(), line.end(),
-              x3::raw[*x3::lit(' ') >> quoted >> *~x3::char_(separator)][keep] % separator);
   }
   while (!cells.empty() && cells.back().empty()) cells.pop_back();
 }
@@ -76,12 +74,10 @@ bool is_missing(std::string_view cell) {
   return matches(cell, "^([-+]?nan|#?n/?a|#nv|null|none|missing|-{1,3}|[?.]|#{3,}|#[a-z/0]+[!?])$");
 }
 
-std::optional<double> number_in(std::string_view cell, char decimal) {
-  const auto is_mark = [](char c) { return c == '.' || c == ','; };
-  if (cell.size() > 400 || (decimal == '\0' && std::ranges::any_of(cell, is_mark))) return {};
-  double value = decimal == ',' ? NAN : plain_number(cell);
-  if (std::isnan(value)) value = local_number(cell, decimal == ',' ? ',' : '.');
-  return std::isnan(value) ? std::nullopt : std::optional(value);
+[[gnu::flatten]] double number_in(std::string_view cell, char decimal) {
+  if (cell.size() > 400 || (decimal == '\0' && cell.find_first_of(".,") != npos)) return NAN;
+  const double value = decimal == ',' ? NAN : plain_number(cell);
+  return std::isnan(value) ? local_number(cell, decimal == ',' ? ',' : '.') : value;
 }
 
 }  // namespace cli

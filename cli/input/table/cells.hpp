@@ -21,11 +21,11 @@ inline std::string_view cell_at(const Cells& cells, std::size_t column) {
 bool is_missing(std::string_view cell);
 
 /// With that decimal mark; the other mark, an apostrophe or a space may group thousands. A mark of
-/// 0 is not yet known, and takes only whole numbers.
-std::optional<double> number_in(std::string_view cell, char decimal);
+/// 0 is not yet known, and takes only whole numbers. NaN if the cell is no number.
+double number_in(std::string_view cell, char decimal);
 
 inline bool is_number(std::string_view cell) {
-  return number_in(cell, '.') || number_in(cell, ',');
+  return !std::isnan(number_in(cell, '.')) || !std::isnan(number_in(cell, ','));
 }
 
 /// A date, a time of day or both.

@@ -47,6 +47,7 @@ Layout::Layout(const InputFile& file, const SignalRequest& request, Notes& notes
       continue;
     }
     rows_.push_back({lines.number(), std::string(text), is_comment(text)});
+    for (auto* end : {"\r\n", "\n", "\r"}) replace_all(rows_.back().text, end, " ");
     bytes += text.size();
   }
   separator = named != '\0' ? named : find_separator();
@@ -74,7 +75,8 @@ Series Layout::series(std::size_t column) const {
   const char mark = settled_mark(column) == ',' ? ',' : '.';
   Series found;
   for (const Row& row : data()) {
-    if (const auto x = number_in(cell_at(row.cells, column), mark)) found.values.push_back(*x);
+    const double value = number_in(cell_at(row.cells, column), mark);
+    if (!std::isnan(value)) found.values.push_back(value);
   }
   return found;
 }
@@ -321,7 +323,7 @@ bool Layout::has_lone_decimal_commas() const {
   if (contents.size() != 2 || header().empty() || header().back().cells.size() != 1) return false;
   const auto is_two = [](const Row& row) {
     return !row.is_comment && is_number(cell_at(row.cells, 0)) &&
-           !number_in(trimmed(row.text), ',');
+           std::isnan(number_in(trimmed(row.text), ','));
   };
   return std::ranges::none_of(data(), is_two) && !series(0).is_even(1);
 }

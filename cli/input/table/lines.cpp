@@ -3,6 +3,7 @@
 #include <iconv.h>
 
 #include <cstring>
+#include <numeric>
 
 #include "cli/usage_error.hpp"
 #include "cli/wording.hpp"
@@ -34,14 +35,17 @@ LineReader::LineReader(InputFile file, const std::string& encoding) : file_(std:
 
 void LineReader::refill() {
   buffer_.erase(0, std::exchange(next_, 0));
-  std::string bytes = file_.read(2 * longest_line);
-  has_ended_ = file_.place() >= file_.size();
+  const std::size_t start = buffer_.size();
+  std::string& bytes = converter_ ? undecoded_ : buffer_;
+  const std::size_t count = std::min(file_.size() - file_.place(), 4 * longest_line);
+  bytes.resize(bytes.size() + count);
+  has_ended_ = file_.read(std::span(bytes).last(count)) < 4 * longest_line;
   if (converter_) {
-    char* from = undecoded_.append(bytes).data();
     std::size_t left = undecoded_.size();
-    bytes.resize(4 * left);
-    char* to = bytes.data();
-    std::size_t room = bytes.size();
+    std::size_t room = 3 * left;
+    buffer_.resize(start + room);
+    char* from = undecoded_.data();
+    char* to = &buffer_[start];
     for (std::size_t before = 0; left > 0 && left != std::exchange(before, left);) {
       iconv(converter_.get(), &from, &left, &to, &room);
     }
@@ -50,10 +54,28 @@ void LineReader::refill() {
              ", or has another encoding, such as UTF-16; --encoding names it");
     }
     undecoded_.erase(0, undecoded_.size() - left);
-    bytes.resize(bytes.size() - room);
+    buffer_.resize(buffer_.size() - room);
   }
-  if (bytes.find('\0') != npos) std::ranges::replace(bytes, '\0', '\1');
-  buffer_ += bytes;
+  if (buffer_.find('\0', start) != npos) std::ranges::replace(buffer_, '\0', '\1');
+}
+
+LineReader LineReader::split_off() {
+  constexpr std::size_t usual = 1 << 19;
+  while (buffer_.size() - next_ <= 2 * longest_line && !has_ended_) refill();
+  const std::size_t start = next_;
+  const std::string_view ahead = std::string_view(buffer_).substr(start, usual);
+  LineReader part;
+  part.number_ = number_;
+  part.has_ended_ = true;
+  if (ahead.find('"') == npos) {  // so that every line break is one
+    next_ += ahead.rfind('\n') + 1;
+    number_ += std::accumulate(ahead.begin(), ahead.end(), 0,
+                               [](int n, char c) { return n + (c == '\n'); });
+  }
+  // The last part is not so short that it could lack the footer.
+  while ((next_ - start < usual || buffer_.size() - next_ < usual / 8) && next()) continue;
+  part.buffer_.assign(buffer_, start, next_ - start);
+  return part;
 }
 
 bool LineReader::next() {
@@ -75,8 +97,6 @@ bool LineReader::next() {
     while (text_.starts_with("\ufeff")) text_.remove_prefix(3);
     if (text_.ends_with('\x1a')) text_.remove_suffix(1);  // how DOS ends a file
     if (!is_quoted || !ends_within_quotes(text_)) return true;
-    buffer_.replace(end, next_ - end, 1, ' ');
-    next_ = end + 1;
   }
   if (next_ > start) refuse("a quote is still open at line ", number_);
   return false;

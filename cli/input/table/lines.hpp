@@ -12,11 +12,16 @@ class LineReader {
   /// False at the end.
   bool next();
 
-  /// A quoted cell that holds line breaks comes on one line.
+  /// Hands some hundred KiB of the next lines to a reader of their own.
+  LineReader split_off();
+  bool is_at_end() const { return has_ended_ && next_ == buffer_.size(); }
+
+  /// With the line breaks of its quoted cells.
   std::string_view text() const { return text_; }
   std::uint64_t number() const { return number_; }
 
  private:
+  LineReader() = default;
   void refill();
 
   InputFile file_;

@@ -6,8 +6,8 @@ namespace {
 
 /// The one mark with which a cell is a number, if there is just one.
 char only_mark(std::string_view cell) {
-  const bool by_point = number_in(cell, '.').has_value();
-  return by_point == number_in(cell, ',').has_value() ? '\0' : (by_point ? '.' : ',');
+  const bool by_point = !std::isnan(number_in(cell, '.'));
+  return by_point != std::isnan(number_in(cell, ',')) ? '\0' : (by_point ? '.' : ',');
 }
 
 }  // namespace
@@ -35,10 +35,9 @@ char decimal_mark(const Layout& layout, std::size_t column, LineReader lines, No
     const std::string_view cell = cell_at(cells, column);
     if (const char settled = only_mark(cell)) return settled;
     const std::size_t at = cell.find_first_of(".,");
-    const auto value = number_in(cell, at == npos ? '.' : cell[at]);
-    largest[at == npos ? 0 : 1] =
-        std::max(largest[at == npos ? 0 : 1], std::abs(value.value_or(0)));
-    if (!value || at == npos || !doubt.empty()) continue;
+    const double value = number_in(cell, at == npos ? '.' : cell[at]);
+    largest[at == npos ? 0 : 1] = std::max(largest[at == npos ? 0 : 1], std::abs(value));
+    if (std::isnan(value) || at == npos || !doubt.empty()) continue;
     mark = cell[at];
     doubt = text("line ", lines.number(), " has ", excerpt(cell),
                  ", which could have decimals or thousands");

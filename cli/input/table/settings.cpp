@@ -39,11 +39,11 @@ StatedRate rate_in(std::string setting, char decimal) {
   // A rate may group its thousands as the data would; an interval has none.
   const std::string_view rest = halves[2];
   const bool by_comma = rate.empty() ? rest.find(',') < rest.find('.') : decimal == ',';
-  std::optional<double> value;
+  double number = NAN;
   std::size_t size = rest.size() + 1;
-  while (!value && --size > 0) {
+  while (std::isnan(number) && --size > 0) {
     for (const char mark : {by_comma ? ',' : '.', by_comma ? '.' : ','}) {
-      if (!value) value = number_in(trimmed(rest.substr(0, size)), mark);
+      if (std::isnan(number)) number = number_in(trimmed(rest.substr(0, size)), mark);
     }
   }
   std::string unit = search(trimmed(rest.substr(size)), "^( ?[^ \t.,;\"(])*")[0];
@@ -52,7 +52,6 @@ StatedRate rate_in(std::string setting, char decimal) {
   const std::string key_unit(trimmed((rate.empty() ? interval : rate)[5]));
   if (unit.empty() || (!key_unit.empty() && !is_unit(key_unit))) unit = key_unit;
   const std::string doubt = "the setting " + excerpt(setting);
-  const double number = value.value_or(NAN);
   if (unit.empty() && number > 0) {
     return {rate.empty() ? 1 / number : number, doubt + " is taken to be in seconds or Hz"};
   }

@@ -10,7 +10,7 @@ namespace {
 std::optional<Stamp> parse_date(std::string_view cell) {
   // pandas writes a duration as "1 days 02:30:00".
   if (cell.ends_with(" days") && is_number(cell.substr(0, cell.size() - 5))) {
-    return Stamp{.seconds = 86400 * number_in(cell.substr(0, cell.size() - 5), '.').value_or(NAN)};
+    return Stamp{.seconds = 86400 * number_in(cell.substr(0, cell.size() - 5), '.')};
   }
   std::string date = lower_case(cell);
   for (auto* mark : {", ", ". ", ",", ".", "/", " ", "--"}) replace_all(date, mark, "-");

@@ -11,15 +11,15 @@ namespace {
 constexpr const char* gaps_advice = "; --gaps interpolate or --gaps zero goes on";
 
 struct Row {
-  std::uint64_t line;
-  std::size_t start, size;        ///< in the text of its batch
-  double value = NAN;             ///< NaN unless the row is plain: a time and a number
-  std::array<double, 2> times{};  ///< with the day first, and with the month
+  std::uint64_t line = 0;
+  std::string_view text;
+  double value = NAN;  ///< NaN unless the row is plain: a time and a number
+  Times times;
 };
 
 struct Batch {
-  std::string text;
-  std::vector<Row> rows;
+  LineReader lines;
+  std::vector<Row> rows{};
 };
 
 class TableSource final : public Source {
@@ -76,48 +76,44 @@ class TableSource final : public Source {
  private:
   /// Other threads parse the plain rows of the batches ahead.
   void read_rows() {
-    constexpr std::size_t batch_bytes = 1 << 18;
     const std::size_t most_ahead = std::clamp(std::thread::hardware_concurrency(), 2U, 8U);
     LineReader lines(file_, request_.encoding);
     while (lines.number() + 1 < layout_.data()[0].line && lines.next()) continue;
-    std::deque<std::future<Batch>> ahead;
-    for (bool has_more = true; has_more || !ahead.empty();) {
-      if (has_more && ahead.size() <= most_ahead) {
-        Batch batch;
-        batch.rows.reserve(batch_bytes / 16);
-        while (batch.text.size() + batch.rows.size() < batch_bytes && (has_more = lines.next())) {
-          batch.rows.push_back({lines.number(), batch.text.size(), lines.text().size()});
-          batch.text += lines.text();
-        }
-        ahead.push_back(std::async(&TableSource::parse, this, std::move(batch), marks_, !has_more));
-        continue;
+    for (std::deque<std::pair<Batch, std::future<void>>> ahead;
+         !lines.is_at_end() || !ahead.empty(); ahead.pop_front()) {
+      while (!lines.is_at_end() && ahead.size() <= most_ahead) {
+        auto& [batch, work] = ahead.emplace_back(Batch{lines.split_off()}, std::future<void>());
+        work = std::async(&TableSource::parse, this, std::ref(batch), marks_, lines.is_at_end());
       }
-      const Batch batch = ahead.front().get();
-      ahead.pop_front();
-      for (const Row& row : batch.rows)
-        take(row, std::string_view(batch.text).substr(row.start, row.size));
+      ahead.front().second.get();
+      for (Row& row : ahead.front().first.rows) take(row);
       samples_.append({reinterpret_cast<char*>(values_.data()), values_.size() * sizeof(double)});
       values_.clear();
     }
   }
 
-  Batch parse(Batch batch, const std::string& marks, bool is_last) const {
+  void parse(Batch& batch, const std::string& marks, bool is_last) const {
     constexpr std::size_t footer_rows = 32;
-    const std::size_t end =
-        batch.rows.size() - (is_last ? std::min(batch.rows.size(), footer_rows) : 0);
-    Cells cells;
-    for (Row& row : std::span(batch.rows).first(request_.is_wrapped ? 0 : end)) {
-      const std::string_view line(&batch.text[row.start], row.size);
-      layout_.split_row(line, cells);
-      const auto mark = [&](std::size_t column) { return marks[column]; };
-      if (time_) row.times = time_->times_of(cells, mark(columns_.time[0]));
-      const bool is_plain = time_ ? !std::isnan(row.times[0]) || !std::isnan(row.times[1])
-                                  : layout_.columns[0] == columns_.signal[0] || !has_words(cells);
-      if (!is_plain || cells.size() > layout_.width || layout_.is_comment(line)) continue;
-      row.value =
-          number_in(cell_at(cells, columns_.signal[0]), mark(columns_.signal[0])).value_or(NAN);
+    const std::size_t signal = columns_.signal[0];
+    batch.rows.reserve(1 << 15);
+    for (Cells cells; batch.lines.next();) {
+      Row& row = batch.rows.emplace_back();
+      row.line = batch.lines.number();
+      row.text = batch.lines.text();
+      if (request_.is_wrapped || layout_.is_comment(row.text)) continue;
+      layout_.split_row(row.text, cells);
+      if (time_) row.times = time_->times_of(cells, marks[columns_.time[0]]);
+      if (cells.size() > layout_.width || !leads_as_data(row, cells)) continue;
+      row.value = number_in(cell_at(cells, signal), marks[signal]);
     }
-    return batch;
+    for (Row& row :
+         std::span(batch.rows).last(is_last ? std::min(batch.rows.size(), footer_rows) : 0))
+      row.value = NAN;
+  }
+
+  bool leads_as_data(const Row& row, const Cells& cells) const {
+    return time_ ? !std::isnan(row.times.first) || !std::isnan(row.times.second)
+                 : !has_words(cells);
   }
 
   bool has_words(const Cells& cells) const {
@@ -138,30 +134,29 @@ class TableSource final : public Source {
     return text("line ", row.line, " has ", what, " in column ", column + 1);
   }
 
-  void take(Row row, std::string_view line) {
+  void take(Row& row) {
     const bool is_sum = !time_ && std::abs(row.value) > 3 * largest_;
     if (std::isfinite(row.value) && !is_sum && stray_.empty() && passed_ == 0) {
       if (time_) time_->add(row.times, row.line);
       put(row.value);
       kept_ = count_;
       footer_.clear();
-    } else if (layout_.is_comment(line)) {
+    } else if (layout_.is_comment(row.text)) {
       ++comments_;
-    } else if (layout_.split_row(line, cells_); is_data(row, line)) {
-      take_cells(row, line);
+    } else if (layout_.split_row(row.text, cells_); is_data(row)) {
+      take_cells(row);
     }
   }
 
   /// Rows that are no data are a footer, unless data follows them.
-  bool is_data(Row& row, std::string_view line) {
+  bool is_data(Row& row) {
     // A spreadsheet saves an empty row, and a lone column's empty cell, alike.
-    if (cells_.empty() && (layout_.columns.size() > 1 || line.find('"') == npos))
+    if (cells_.empty() && (layout_.columns.size() > 1 || row.text.find('"') == npos))
       return ++passed_, false;
     if (time_) row.times = time_->times_of(cells_, mark_of(columns_.time[0]));
-    if (time_ ? !std::isnan(row.times[0]) || !std::isnan(row.times[1]) : !has_words(cells_))
-      return true;
-    if (std::ranges::count(layout_.header(), line, &Layout::Row::text) > 0) return false;
-    if (footer_.empty()) footer_ = text("line ", row.line, ", ", excerpt(line));
+    if (leads_as_data(row, cells_)) return true;
+    if (std::ranges::count(layout_.header(), row.text, &Layout::Row::text) > 0) return false;
+    if (footer_.empty()) footer_ = text("line ", row.line, ", ", excerpt(row.text));
     const std::size_t column = time_ ? columns_.time[0] : layout_.columns[0];
     if (stray_.empty())
       stray_ = complaint(row, column, time_ ? "which is no time" : "which is not a number");
@@ -169,7 +164,7 @@ class TableSource final : public Source {
     return !has_words(cells_) && ++timeless_ > 3;
   }
 
-  void take_cells(const Row& row, std::string_view line) {
+  void take_cells(const Row& row) {
     const bool fills = request_.gaps != Gaps::refuse && columns_.time.empty();
     if (!stray_.empty() && !fills) {
       refuse(stray_, columns_.time.empty()
@@ -188,21 +183,21 @@ class TableSource final : public Source {
     }
     const bool is_total = !time_ && looks_like_total();
     if (!is_total) footer_.clear();
-    if (is_total && footer_.empty()) footer_ = text("line ", row.line, ", ", excerpt(line));
+    if (is_total && footer_.empty()) footer_ = text("line ", row.line, ", ", excerpt(row.text));
     if (time_) time_->add(row.times, row.line);
     for (const std::size_t column : columns_.signal) {
       const std::string_view cell = cell_at(cells_, column);
-      const auto value = number_in(cell, mark_of(column));
-      if (value && std::isinf(*value)) refuse(complaint(row, column, "which is infinite"));
-      if (!value && is_number(cell))
+      const double value = number_in(cell, mark_of(column));
+      if (std::isinf(value)) refuse(complaint(row, column, "which is infinite"));
+      if (std::isnan(value) && is_number(cell))
         refuse(complaint(row, column, "whose decimal mark is not that of the rest"));
-      if (!value && short_row_.empty())
+      if (std::isnan(value) && short_row_.empty())
         short_row_ = complaint(row, column, "which is not a number");
       // Only the last line of a wrapped series may be short.
       const bool may_end = column != columns_.signal[0] && is_missing(cell);
       if (!may_end && !short_row_.empty() && request_.gaps == Gaps::refuse)
         refuse(short_row_, gaps_advice);
-      put(value.value_or(NAN));
+      put(value);
       if (!is_total && !may_end) kept_ = count_;
     }
   }
@@ -210,7 +205,7 @@ class TableSource final : public Source {
   /// By a label that the first rows lack, or since it is the sum of the rows before it.
   bool looks_like_total() {
     const double value =
-        number_in(cell_at(cells_, columns_.signal[0]), mark_of(columns_.signal[0])).value_or(0);
+        number_in(cell_at(cells_, columns_.signal[0]), mark_of(columns_.signal[0]));
     if (std::abs(value) > 3 * largest_ && std::abs(value - sum_) < 1e-3 * std::abs(sum_))
       return true;
     return std::ranges::any_of(cells_, [&](std::string_view cell) {

@@ -11,22 +11,25 @@ using Form = Columns::Form;
 constexpr double day = 86400;
 constexpr double year = 365.25 * day;
 
-/// A double does not hold the nanoseconds since 1970.
-long double exact_number(std::string_view cell, char decimal) {
-  const double number = number_in(cell, decimal).value_or(NAN);
-  if (cell.size() < 16 || !(number > 1e8 && number < 9e18)) return number;
+/// A double does not hold the nanoseconds since 1970, so a whole `origin` is taken off first.
+double number_since(double origin, std::string_view cell, char decimal) {
+  const double number = number_in(cell, decimal);
+  if (cell.size() < 16 || !(std::min(number, origin) > 1e8 && std::max(number, origin) < 9e18)) {
+    return std::isinf(number) ? NAN : number - origin;
+  }
   std::int64_t whole = 0;
   const std::string_view rest(std::from_chars(cell.begin(), cell.end(), whole).ptr, cell.end());
-  const double fraction = rest.empty() ? 0 : number_in(rest, decimal).value_or(NAN);
-  return whole > 99999999 && fraction < 1 ? static_cast<long double>(whole) + fraction : number;
+  const double part = rest.empty() ? 0 : number_in(rest, decimal);
+  return whole > 99999999 && part < 1 ? double(whole - std::int64_t(origin)) + part
+                                      : number - origin;
 }
 
-long double seconds_of(const Stamp& stamp, bool month_first) {
+double seconds_since(double origin, const Stamp& stamp, bool month_first) {
   if (stamp.year == 0) return stamp.seconds;
   const auto date = month_first ? std::chrono::year(stamp.year) / stamp.day / stamp.month
                                 : std::chrono::year(stamp.year) / stamp.month / stamp.day;
-  const long double days = std::chrono::sys_days(date).time_since_epoch().count();
-  return date.ok() ? days * day + stamp.seconds : NAN;
+  const auto days = double(std::chrono::sys_days(date).time_since_epoch().count());
+  return date.ok() ? days * day - origin + stamp.seconds : NAN;
 }
 
 /// Unless they are lost rows that may be filled in. Advice that would mislead is not given.
@@ -59,11 +62,10 @@ Timeline::Timeline(const Layout& layout, Columns columns, char decimal)
     const auto stamp = columns_.form >= Form::stamp ? stamp_of(row.cells) : std::nullopt;
     if (!stamp && !is_number(cell)) continue;
     if (std::isinf(resolution) && stamp) first_stamp_ = *stamp;
-    if (std::isinf(resolution) && !stamp) origin_ = exact_number(cell, decimal);
+    if (std::isinf(resolution) && !stamp) origin_ = std::floor(number_in(cell, decimal));
     resolution = std::min(resolution, stamp ? stamp->resolution : std::pow(0.1, decimals));
   }
-  if (first_stamp_.year != 0)
-    origin_ = std::fmin(seconds_of(first_stamp_, false), seconds_of(first_stamp_, true));
+  if (first_stamp_.year != 0) origin_ = seconds_since(0, {first_stamp_.year}, false);
   if (!std::isfinite(origin_)) origin_ = 0;
   for (Clock& clock : clocks_) clock.resolution = resolution;
 }
@@ -72,7 +74,7 @@ std::optional<Stamp> Timeline::stamp_of(const Cells& cells) const {
   const std::size_t count = columns_.time.size();
   const auto cell = [&](std::size_t place) { return cell_at(cells, columns_.time[place]); };
   if (columns_.form == Form::calendar) {
-    const auto part = [&](std::size_t i) { return number_in(cell(i), '.').value_or(NAN); };
+    const auto part = [&](std::size_t i) { return number_in(cell(i), '.'); };
     auto stamp = stamp_in(text(part(0), "-", part(1), "-", count > 2 ? part(2) : 1));
     if (stamp && count > 3) stamp->seconds = (stamp->resolution = 3600) * part(3);
     return stamp;
@@ -89,27 +91,26 @@ std::optional<Stamp> Timeline::stamp_of(const Cells& cells) const {
   return stamp;
 }
 
-std::array<double, 2> Timeline::times_of(const Cells& cells, char decimal) const {
-  const auto since = [&](long double time) {
-    return std::isinf(time) ? NAN : static_cast<double>(time - origin_);
-  };
+Times Timeline::times_of(const Cells& cells, char decimal) const {
   if (columns_.form < Form::stamp)
-    return {since(exact_number(cell_at(cells, columns_.time[0]), decimal)), NAN};
-  const std::optional<Stamp> stamp = stamp_of(cells);
+    return {number_since(origin_, cell_at(cells, columns_.time[0]), decimal), NAN};
+  const std::optional<Stamp> stamp = columns_.time.size() > 1 || counts_minutes_
+                                         ? stamp_of(cells)
+                                         : stamp_in(cell_at(cells, columns_.time[0]));
   if (!stamp) return {NAN, NAN};
-  return {since(seconds_of(*stamp, false)),
-          stamp->may_swap ? since(seconds_of(*stamp, true)) : NAN};
+  return {seconds_since(origin_, *stamp, false),
+          stamp->may_swap ? seconds_since(origin_, *stamp, true) : NAN};
 }
 
-void Timeline::add(std::array<double, 2> times, std::uint64_t line) {
+void Timeline::add(Times times, std::uint64_t line) {
   for (std::size_t order = 0; order < (first_stamp_.may_swap ? 2 : 1); ++order) {
     Clock& clock = clocks_[order];
-    double time = times[order] + restarts_;
+    double time = (order == 0 ? times.first : times.second) + restarts_;
     // Counters start again, times of day pass midnight, and years of two digits pass a century.
     const double round = first_stamp_.year == 0 ? day : 100 * year;
     if (time < clock.last && clock.rows > 0 && columns_.form == Form::stamp) {
       time += round * std::round((clock.last - time) / round);
-    } else if (time < clock.last && columns_.form == Form::counter && origin_ + times[0] <= 1) {
+    } else if (time < clock.last && columns_.form == Form::counter && origin_ + times.first <= 1) {
       restarts_ += clock.last + 1 - std::exchange(time, clock.last + 1);
     }
     std::isnan(time) ? void(++misfits_[order]) : clock.add(time, line);

@@ -5,15 +5,17 @@
 
 namespace cli {
 
+/// If the day comes first in 01/02/2024, and if the month does. NaN where a row has no such time.
+using Times = std::pair<double, double>;
+
 /// Follows a table's time from row to row, and finds the rate.
 class Timeline {
  public:
   Timeline(const Layout& layout, Columns columns, char decimal);
 
-  /// If the day comes first in 01/02/2024, and if the month does. NaN where the row has no time.
   /// Other threads may call this while one adds.
-  std::array<double, 2> times_of(const Cells& cells, char decimal) const;
-  void add(std::array<double, 2> times, std::uint64_t line);
+  Times times_of(const Cells& cells, char decimal) const;
+  void add(Times times, std::uint64_t line);
 
   /// Sets the rate and notes what was assumed, or throws if there is no one rate. With `fills`, it
   /// returns where rows are lost, for the caller to fill them in.
@@ -25,7 +27,7 @@ class Timeline {
 
   Columns columns_;
   bool counts_minutes_;
-  long double origin_ = 0;  // taken from all times, which keeps their last digits
+  double origin_ = 0;  // taken from all times, which keeps their last digits
   Stamp first_stamp_;
   std::array<Clock, 2> clocks_;
   std::array<std::uint64_t, 2> misfits_{};  // rows that are no date in that order
