@@ -23,6 +23,11 @@ template <class... Parts>
   throw std::runtime_error(text(parts...));
 }
 
+template <class... Parts>
+void refuse_if(bool is_wrong, const Parts&... parts) {
+  if (is_wrong) refuse(parts...);
+}
+
 inline std::string number_text(double number, int digits = 6) {
   std::array<char, 32> text{};
   std::snprintf(text.data(), text.size(), "%.*g", digits, number);

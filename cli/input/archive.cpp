@@ -6,7 +6,6 @@
 #include <clocale>
 
 #include "cli/input/readers.hpp"
-#include "cli/pattern.hpp"
 
 namespace cli {
 namespace {
@@ -101,9 +100,8 @@ Signal open_archive(InputFile file, const SignalRequest& request) {
     if (archive_filter_count(unpacker.reader.get()) > 1) unpacker.measure();  // within the limit
     const char* const stored = archive_entry_pathname(unpacker.entry);
     std::string& name = names.emplace_back(std::string_view(stored ? stored : "?").substr(0, 1024));
-    if (matches(name, R"(^(xl/workbook\.|content\.xml$))")) {
-      refuse("it is a spreadsheet's workbook; save its sheet as CSV");
-    }
+    refuse_if(matches(name, R"(^(xl/workbook\.|content\.xml$))"),
+              "it is a workbook; save it as CSV");
     const bool is_scalar = name.ends_with(".npy") && archive_entry_size(unpacker.entry) <= 128 + 8;
     if (name.ends_with(".npy")) name.resize(name.size() - 4);
     if (archive_entry_filetype(unpacker.entry) == AE_IFREG &&

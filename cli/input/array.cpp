@@ -2,7 +2,6 @@
 #include <sstream>
 
 #include "cli/input/readers.hpp"
-#include "cli/pattern.hpp"
 
 namespace cli {
 
@@ -22,9 +21,8 @@ ArrayHeader read_npy_header(InputFile& file) {
 
   const std::string name = value_of("descr", R"(['"]?([^'"]*))");
   if (name.starts_with('[')) refuse("it holds records; save one field as a plain array");
-  if (!matches(name, "^[<>|=]([iu][1248]|b1|f[248]|c8|c16)$") || name[1] < 'a') {
-    refuse("its type is ", excerpt(name), ", but must be a number of at most double precision");
-  }
+  refuse_if(!matches(name, "^[<>|=]([iu][1248]|b1|f[248]|c8|c16)$") || name[1] < 'a',
+            "its type is ", excerpt(name), ", but must be a number of at most double precision");
   const bool is_complex = name[1] == 'c';
   ArrayHeader header{{is_complex ? 'f' : name[1], std::stoul(name.substr(2)) / (is_complex ? 2 : 1),
                       is_complex, name[0] == '>'},
@@ -32,9 +30,8 @@ ArrayHeader read_npy_header(InputFile& file) {
   std::istringstream shape(value_of("shape", R"(\(([0-9L, ]*)\))"));  // Python 2 wrote the L
   for (std::string field; std::getline(shape >> std::ws, field, ',');) {
     const std::uint64_t extent = std::strtoull(field.c_str(), nullptr, 10);
-    if (extent > (std::uint64_t{1} << 48) / std::max<std::uint64_t>(header.count, 1)) {
-      refuse("its NPY header claims more than 2^48 elements");
-    }
+    refuse_if(extent > (std::uint64_t{1} << 48) / std::max<std::uint64_t>(header.count, 1),
+              "its NPY header claims more than 2^48 elements");
     header.count *= header.shape.emplace_back(extent);
   }
   return header;
@@ -53,12 +50,11 @@ Signal open_array(InputFile file, const ArrayHeader& header, const SignalRequest
   const auto [channels, samples] = std::minmax(extents[0], extents[1]);
   SignalInfo info;
   const std::uint64_t channel = chosen_channel(request, channels, info);
-  if (channels > 1 && !request.channel && request.column.empty()) {
-    refuse("it has ", channels, " channels of ", samples, " samples; choose one with --channel");
-  }
+  refuse_if(channels > 1 && !request.channel && request.column.empty(), "it has ", channels,
+            " channels of ", samples, " samples; choose one with --channel");
   const std::uint64_t channel_bytes = samples * header.type.sample_bytes();
   const std::uint64_t end = file.place() + channels * channel_bytes;
-  if (end < file.size()) info.notes.push_back(text(file.size() - end, " more bytes are not read"));
+  info.note_if(end < file.size(), file.size() - end, " more bytes are not read");
   Signal signal;
   if (extents[0] == extents[1] ? !header.is_column_major : extents[0] > extents[1]) {
     signal = open_binary(file, header.type, channels, request, samples);

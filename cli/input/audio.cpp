@@ -3,7 +3,6 @@
 #include <sndfile.h>
 
 #include "cli/input/readers.hpp"
-#include "cli/pattern.hpp"
 
 namespace cli {
 namespace {
@@ -55,9 +54,9 @@ struct Chunks {
     const bool is_mark = size > gib && (size + gib / 32) % (2 * gib) <= gib / 32 + 64;
     if (size > 8 && !is_mark && rest < 4 * gib && size <= rest) {
       const std::string tail = file.seek(start + size + size % 2).read(1 << 16);
-      const bool is_other =
-          matches(tail, "^(TAG|ID3|APETAG|RIFF)") || tail.find_first_not_of('\0') == npos;
-      if (is_other || rest - size < std::min<std::uint64_t>(size, 1024)) return size;
+      const bool is_padding =
+          tail.find_first_not_of('\0') == npos || rest < size + std::min<std::uint64_t>(size, 1024);
+      if (is_padding || matches(tail, "^(TAG|ID3|APETAG|RIFF)")) return size;
     }
     (size > rest && !is_mark ? is_cut : is_size_wrong) = true;
     return rest;
@@ -81,7 +80,7 @@ class AudioSource final : public Source {
       const bool is_big = chunks_.is_big_endian && (format_.format & SF_ENDIAN_LITTLE) == 0;
       format_.format = SF_FORMAT_RAW | coding | (is_big ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
       open(file.joined(samples));
-      if (chunks_.is_size_wrong) info.notes.emplace_back("its header's size is wrong; all is read");
+      info.note_if(chunks_.is_size_wrong, "its header's size is wrong, so all its data is read");
     } else if (samples.size() > 1) {
       refuse("its compressed samples lie in several chunks; convert it to plain WAV");
     } else if (samples.empty()) {
@@ -119,7 +118,7 @@ class AudioSource final : public Source {
       const char* const how = is_cut ? ", fewer than its header says" : "";
       ends_early(text("it ends after ", samples_, " samples", how, damage_), request_, info);
     }
-    if (chunks_.unread > 0) info.notes.push_back(text(chunks_.unread, " more bytes are not read"));
+    info.note_if(chunks_.unread > 0, chunks_.unread, " more bytes are not read");
     return 0;
   }
 
@@ -127,8 +126,8 @@ class AudioSource final : public Source {
   void open(InputFile file) {
     static constexpr auto in = [](void* own) { return &static_cast<AudioSource*>(own)->file_; };
     const auto seek = [](sf_count_t offset, int from, void* own) -> sf_count_t {
-      offset +=
-          sf_count_t(from == SEEK_END ? in(own)->size() : (from == SEEK_CUR) * in(own)->place());
+      if (from != SEEK_SET)
+        offset += sf_count_t(from == SEEK_END ? in(own)->size() : in(own)->place());
       return offset < 0 ? -1 : sf_count_t(in(own)->seek(offset).place());
     };
     const auto read = [](void* to, sf_count_t count, void* own) -> sf_count_t {

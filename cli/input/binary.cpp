@@ -4,7 +4,6 @@
 #include <limits>
 
 #include "cli/input/readers.hpp"
-#include "cli/pattern.hpp"
 
 namespace cli {
 namespace {

@@ -29,49 +29,35 @@ InputFile::InputFile(std::FILE* file) {
   // Standard input may have been read in part, and then only the rest counts.
   if (S_ISREG(status.st_mode) && lseek(fileno(file), 0, SEEK_CUR) == 0) size_ = status.st_size;
   reader_ = [from = fileno(file), is_pipe = !size_](std::uint64_t offset, std::span<char> bytes) {
-    const ssize_t count = is_pipe
-                              ? ::read(from, bytes.data(), bytes.size())
-                              : pread(from, bytes.data(), bytes.size(), static_cast<off_t>(offset));
+    const ssize_t count = is_pipe ? ::read(from, bytes.data(), bytes.size())
+                                  : pread(from, bytes.data(), bytes.size(), off_t(offset));
     if (count < 0) fail_with_errno();
     return static_cast<std::size_t>(count);
   };
 }
 
-void InputFile::append(std::string_view bytes, std::size_t most_in_memory) {
+void InputFile::append(std::string_view bytes) {
   const std::string doing = "cannot keep it in a temporary file (TMPDIR says where): ";
-  const std::uint64_t total = size() + bytes.size();
   if (!file_) {
-    if (!memory_) memory_ = std::make_shared<std::string>();
-    bytes = memory_->append(bytes);
-    reader_ = [all = memory_](auto at, std::span<char> to) {
-      return all->copy(to.data(), to.size(), at);
-    };
-  }
-  const auto kept = memory_;
-  if (!file_ && total >= most_in_memory) {
     const char* const folder = std::getenv("TMPDIR");
     std::string name = std::string(folder != nullptr ? folder : "/tmp") + "/crossfft-XXXXXX";
-    const int descriptor = mkstemp(name.data());
-    if (descriptor < 0) fail_with_errno(doing);
-    unlink(name.c_str());
-    *this = InputFile(fdopen(descriptor, "w+b"));
+    std::FILE* const file = fdopen(mkstemp(name.data()), "w+b");
+    if (file == nullptr || unlink(name.c_str()) != 0) fail_with_errno(doing);
+    *this = InputFile(file);
   }
-  if (file_ && (std::fwrite(bytes.data(), 1, bytes.size(), file_.get()) != bytes.size() ||
-                std::fflush(file_.get()) != 0)) {
-    fail_with_errno(doing);
-  }
-  size_ = total;
+  const std::size_t written = std::fwrite(bytes.data(), 1, bytes.size(), file_.get());
+  if (written < bytes.size() || std::fflush(file_.get()) != 0) fail_with_errno(doing);
+  size_ = size() + written;
 }
 
 void InputFile::make_seekable(const std::function<bool(std::string_view)>& promising) {
-  if (size_) return;
   InputFile copy;
-  for (bool goes_on = true; goes_on;) {
+  for (bool goes_on = !size_; goes_on;) {
     const std::string block = read(4 << 20);
     goes_on = !block.empty() && (copy.size() > 0 || !promising || promising(block));
-    copy.append(block, 0);
+    copy.append(block);
   }
-  *this = std::move(copy);
+  if (!size_) *this = std::move(copy);
 }
 
 std::string InputFile::path() {

@@ -26,10 +26,9 @@ class InputFile {
   explicit InputFile(const std::string& path);
   InputFile(Reader reader, std::uint64_t size) : reader_(std::move(reader)), size_(size) {}
 
-  /// To a file that began empty. Past a few MiB it moves to a temporary file, which has no name.
-  void append(std::string_view bytes, std::size_t most_in_memory = 8 << 20);
-  /// Copies a pipe. That may never end, so the copy stops after a few MiB unless they are
-  /// `promising`.
+  /// To a file that began empty: a temporary one, which has no name.
+  void append(std::string_view bytes);
+  /// Copies a pipe, which may never end: so only a few MiB unless they are `promising`.
   void make_seekable(const std::function<bool(std::string_view start)>& promising = {});
   /// For a library that opens files itself. It holds while this file or a copy lives.
   std::string path();
@@ -51,7 +50,7 @@ class InputFile {
   explicit InputFile(std::FILE* file);
 
   std::shared_ptr<std::FILE> file_;
-  std::shared_ptr<std::string> memory_;
+
   Reader reader_;
   std::optional<std::uint64_t> size_;
   std::uint64_t place_ = 0;

@@ -6,8 +6,6 @@
 #include <filesystem>
 
 #include "cli/input/readers.hpp"
-#include "cli/pattern.hpp"
-#include "cli/usage_error.hpp"
 
 namespace cli {
 namespace {
@@ -31,11 +29,11 @@ std::string ask_libmagic([[maybe_unused]] std::string_view bytes, [[maybe_unused
 /// Empty unless the flag or the extension says that the samples are raw.
 std::string raw_format(const SignalRequest& request) {
   if (!request.format.empty()) return request.format;
-  const auto found =
-      search(lower_case(request.path), R"(\.((c[sui]|sc|fc|c?f|i)(8|16|32|64)|cfile)$)");
-  if (found.empty()) return "";
-  if (found[2] == "cs" || found[2] == "sc") return "ci" + found[3];
-  return found[2] == "fc" ? "cf" + found[3] : (found[2].empty() ? "cf32" : found[1]);
+  std::string format = lower_case(request.path.substr(request.path.rfind('.') + 1));
+  if (!matches(format, "^(cfile|(c[sui]|sc)(8|16|32)|(fc|c?f)(32|64)|i16)$")) return "";
+  for (auto* other : {"cs", "sc"}) replace_all(format, other, "ci");
+  replace_all(format, "fc", "cf");
+  return format == "cfile" ? "cf32" : format;
 }
 
 bool is_raw(const SignalRequest& request) {
@@ -52,39 +50,51 @@ std::optional<std::string> sigmf_stem(const SignalRequest& request) {
   return path;
 }
 
-enum class Kind { archive, audio, matlab, npy, table, other };
+using Reader = Signal (*)(InputFile, const SignalRequest&);
+
+Signal open_npy(InputFile file, const SignalRequest& request) {
+  const ArrayHeader header = read_npy_header(file);
+  return open_array(std::move(file), header, request);
+}
+
+Signal refuse_unbuilt(InputFile /*file*/, const SignalRequest& /*request*/) {  // NOLINT: a Reader
+  refuse(
+      "this command was built without the library that reads it: libsndfile for audio, "
+      "libarchive for archives, matio for MAT files");
+}
+
+constexpr Reader archive_reader = CROSSFFT_HAS_ARCHIVES ? open_archive : refuse_unbuilt;
+constexpr Reader audio_reader = CROSSFFT_HAS_AUDIO ? open_audio : refuse_unbuilt;
+constexpr Reader matlab_reader = CROSSFFT_HAS_MATLAB ? open_matlab : refuse_unbuilt;
 
 /// Signatures decide, since libmagic finds a format in many a file of raw samples.
-Kind kind_of(std::string_view start, const SignalRequest& request) {
+Reader reader_for(std::string_view start, const SignalRequest& request) {
   const auto has = [&](std::size_t offset, auto... marks) {
     return (start.substr(std::min(offset, start.size())).starts_with(marks) || ...);
   };
   if (has(0, "RIFF", "RIFX", "RF64", "riff", "fLaC", "ID3\2", "ID3\3", "ID3\4", "OggS", ".snd") ||
       (has(0, "FORM") && has(8, "AIF")) || (has(0, "caff") && has(8, "desc"))) {
-    return Kind::audio;
+    return audio_reader;
   }
-  if (has(0, npy_magic)) return Kind::npy;
+  if (has(0, npy_magic)) return open_npy;
   if (has(0, "PK\3\4", "\x1f\x8b", "\3757zXZ", "\x28\xb5\x2f\xfd") || has(4, "1AY&SY") ||
       (has(257, "ustar") && start[99] == '\0')) {
-    return Kind::archive;
+    return archive_reader;
   }
-  if (has(0, "MATLAB ") && has(126, "IM", "MI")) return Kind::matlab;
-  if (!request.encoding.empty() || !encoding_of(start).empty()) return Kind::table;
-  if (matches(request.path, R"(\.mat$)")) return Kind::matlab;  // version 4 has no signature
+  if (has(0, "MATLAB ") && has(126, "IM", "MI")) return matlab_reader;
+  if (!request.encoding.empty() || !encoding_of(start).empty()) return open_table;
+  if (matches(request.path, R"(\.mat$)")) return matlab_reader;  // version 4 has no signature
   const bool may_be_mp3 = has(0, "\xff\xfa", "\xff\xfb", "\xff\xf2", "\xff\xf3", "\xff\xe3");
-  return may_be_mp3 || matches(request.path, R"(\.mp[23]$)") ? Kind::audio : Kind::other;
+  return may_be_mp3 || matches(request.path, R"(\.mp[23]$)") ? audio_reader : nullptr;
 }
 
 }  // namespace
 
 std::string encoding_of(std::string_view start) {
   // libmagic calls these binary: UTF-16 without a mark, and text with padding or stray controls.
-  for (const std::size_t low : {0, 1}) {
-    bool is_wide = start.size() >= 16;
-    for (std::size_t i = low; is_wide && i < 16; i += 2)
-      is_wide = start[i] > 8 && start[i ^ 1] == 0;
-    if (is_wide) return low == 0 ? "UTF-16LE" : "UTF-16BE";
-  }
+  std::string zeros(start.substr(0, 16));
+  for (char& c : zeros) c = c == 0 ? '0' : (c >= '\t' ? 'a' : '?');
+  if (matches(zeros, "^((a0){2,}|(0a){2,})$")) return start[0] != 0 ? "UTF-16LE" : "UTF-16BE";
   start = start.substr(0, judged_bytes);
   std::string plain(start.substr(0, start.find_last_not_of('\0') + 1));
   const auto is_control = [](unsigned char c) { return std::iscntrl(c) && !std::isspace(c); };
@@ -97,15 +107,14 @@ std::string encoding_of(std::string_view start) {
 
 InputFile open_input(const SignalRequest& request) {
   const auto stem = sigmf_stem(request);
-  InputFile file =
-      naming(request.path, [&] { return InputFile(stem ? *stem + ".sigmf-meta" : request.path); });
-  // Text whose last MiBs have no line break is sure to be refused.
+  const std::string path = stem ? *stem + ".sigmf-meta" : request.path;
+  InputFile file = naming(path, [&] { return InputFile(path); });
+  // Text without line breaks is sure to be refused.
   const auto is_promising = [&](std::string_view start) {
-    const Kind kind = kind_of(start, request);
-    const std::size_t last_line = start.size() - (start.find_last_of("\r\n") + 1);
-    return kind != Kind::other && (kind != Kind::table || last_line < 3 << 20);
+    const Reader reader = reader_for(start, request);
+    return reader == open_table ? start.find_first_of("\r\n", 1 << 20) != npos : reader != nullptr;
   };
-  if (!is_raw(request)) naming(request.path, [&] { file.make_seekable(is_promising); });
+  if (!is_raw(request)) naming(path, [&] { file.make_seekable(is_promising); });
   return file;
 }
 
@@ -119,38 +128,20 @@ Signal open_by_kind(InputFile file, const SignalRequest& request, bool is_member
     return open_sigmf(file, beside, request);
   }
   const std::string start = is_raw(request) ? "" : InputFile(file).read(judged_bytes);
-  const Kind kind = start.empty() ? Kind::other : kind_of(start, request);
-  if (const std::string format = raw_format(request); kind != Kind::archive && !format.empty()) {
+  const Reader reader = start.empty() ? nullptr : reader_for(start, request);
+  if (const std::string format = raw_format(request); reader != archive_reader && !format.empty()) {
     if (request.chosen_by.empty()) return open_binary(file, type_named(format), 1, request);
-    throw UsageError(request.chosen_by +
-                     " needs two channels, but raw samples have one; for I and "
-                     "Q in turn, give --format cu8, ci8, ci16 or cf32");
+    throw UsageError(text(request.chosen_by, " needs two channels, but raw samples have one; ",
+                          "for I and Q in turn, give --format cu8, ci8, ci16 or cf32"));
   }
   if (start.empty()) refuse("the file is empty");
-  const auto lacks = [](const char* package) {
-    refuse("this command was built without what reads it; install ", package, " and rebuild");
-  };
-  if (kind == Kind::archive) {
-    if (is_member) refuse("it holds another archive; unpack the outer one first");
-    if constexpr (CROSSFFT_HAS_ARCHIVES) return open_archive(file, request);
-    lacks("libarchive-dev");
-  } else if (kind == Kind::audio) {
-    if constexpr (CROSSFFT_HAS_AUDIO) return open_audio(file, request);
-    lacks("libsndfile1-dev");
-  } else if (kind == Kind::matlab) {
-    if constexpr (CROSSFFT_HAS_MATLAB) return open_matlab(file, request);
-    lacks("libmatio-dev");
-  }
-  if (kind == Kind::table) return open_table(file, request);
-  if (kind == Kind::npy) {
-    const ArrayHeader header = read_npy_header(file);
-    return open_array(file, header, request);
-  }
+  if (is_member && reader == archive_reader && reader != refuse_unbuilt)
+    refuse("it holds another archive; unpack it first");
+  if (reader != nullptr) return reader(file, request);
   const std::string name = ask_libmagic(start, false);
-  refuse("it is a binary file that cannot be read",
-         name == "data" ? "" : ", perhaps " + excerpt(name),
-         "; export its signal as WAV, NPY, MAT or CSV, or if it is only raw samples name their "
-         "type with --format, such as cu8, ci16, cf32, i16 or f32");
+  refuse("it is a binary file", name == "data" ? "" : ", perhaps " + excerpt(name),
+         ", that cannot be read; export its signal as WAV, NPY, MAT or CSV, or if it is only raw "
+         "samples name their type with --format, such as cu8, ci16, cf32, i16 or f32");
 }
 
 }  // namespace cli

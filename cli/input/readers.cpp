@@ -2,8 +2,6 @@
 
 #include <charconv>
 
-#include "cli/usage_error.hpp"
-
 namespace cli {
 
 std::string channel_asked(const SignalRequest& request, std::int64_t channel) {
@@ -30,14 +28,12 @@ Signal open_member(const Notes& signals, const Notes& others, const SignalReques
                    const std::function<Signal(const std::string&)>& open) {
   if (signals.empty()) refuse("it holds no plain array or file of samples; save the signal as one");
   const std::string& name = request.member.empty() ? signals[0] : request.member;
-  if (request.member.empty() ? signals.size() > 1 : std::ranges::count(signals, name) != 1) {
-    refuse("its signals are ", listed(signals, true), "; choose one with --member");
-  }
+  refuse_if(request.member.empty() ? signals.size() > 1 : std::ranges::count(signals, name) != 1,
+            "its signals are ", listed(signals, true), "; choose one with --member");
   request.show("member", excerpt(name));
   Signal signal = open(name);
-  if (request.member.empty() && !others.empty()) {
-    signal->info.notes.push_back(excerpt(name) + " is read, and not " + listed(others, true));
-  }
+  signal->info.note_if(request.member.empty() && !others.empty(), excerpt(name),
+                       " is read, and not ", listed(others, true));
   return signal;
 }
 

@@ -2,11 +2,12 @@
 #pragma once
 
 #include "cli/input/source.hpp"
-#include "cli/wording.hpp"
+#include "cli/pattern.hpp"
 
 namespace cli {
 
 constexpr std::int64_t most_channels = 1 << 16;
+constexpr const char* gaps_advice = "; --gaps interpolate or --gaps zero goes on";
 
 struct NumberType {
   char kind = 'f';  ///< 'f', 'i' or 'u', as NumPy has them
@@ -36,13 +37,12 @@ struct ArrayHeader {
 constexpr std::string_view npy_magic = "\x93NUMPY";
 ArrayHeader read_npy_header(InputFile& file);
 
-using Signal = std::unique_ptr<Source>;
 using Opener = std::function<InputFile(const std::string& name)>;
 
 Signal open_archive(InputFile file, const SignalRequest& request);
 Signal open_audio(InputFile file, const SignalRequest& request);
 Signal open_matlab(InputFile file, const SignalRequest& request);
-Signal open_table(const InputFile& file, SignalRequest request);
+Signal open_table(InputFile file, const SignalRequest& request);
 /// `beside` opens another file of the metadata's folder or archive, by its bare name.
 Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest& request);
 /// These two read on from the file's place; by default to its end.
@@ -70,5 +70,14 @@ void check_unpacked(double unpacked, std::uint64_t packed);
 
 /// For a file that holds fewer samples than it should: throws, or with --allow-truncated notes it.
 void ends_early(const std::string& words, const SignalRequest& request, SignalInfo& info);
+
+/// Puts the file's name before any error.
+auto naming(const std::string& path, const auto& work) try {
+  return work();
+} catch (const UsageError&) {
+  throw;
+} catch (const std::runtime_error& error) {
+  refuse(path == "-" ? "standard input" : path, ": ", error.what());
+}
 
 }  // namespace cli

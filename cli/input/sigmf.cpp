@@ -47,9 +47,8 @@ Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest&
   if (name.find('/') != npos) refuse("core:dataset is ", excerpt(name), ", not a bare name");
   InputFile data = beside(name);
   data.make_seekable();
-  if (head > data.size() || tail > data.size() - head) {
-    refuse("its metadata claims more header and trailing bytes than the data has");
-  }
+  refuse_if(head > data.size() || tail > data.size() - head,
+            "its metadata claims more header and trailing bytes than the data has");
   const std::uint64_t samples = (data.size() - head - tail) / (channels * type.sample_bytes());
   Signal signal = open_binary(data.seek(head), type, static_cast<std::int64_t>(channels), request,
                               tail > 0 ? std::optional(samples) : std::nullopt);
@@ -57,9 +56,8 @@ Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest&
   if (global.contains("core:sample_rate")) info.rate = global["core:sample_rate"].get<double>();
   std::string retuning;
   for (const json& capture : captures) {
-    if (&capture != &captures[0] && count_in(capture, "core:header_bytes") > 0) {
-      refuse("its captures have headers between them; save each as a recording of its own");
-    }
+    refuse_if(&capture != &captures[0] && count_in(capture, "core:header_bytes") > 0,
+              "its captures have headers between them; save each as a recording of its own");
     if (!capture.contains("core:frequency")) continue;
     const double centre = capture["core:frequency"];
     if (!info.centre_frequency) info.centre_frequency = centre;
@@ -67,9 +65,7 @@ Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest&
     retuning = text(", though it is retuned to the centre frequency ", number_text(centre, 12),
                     " Hz at sample ", count_in(capture, "core:sample_start"));
   }
-  if (captures.size() > 1) {
-    info.notes.push_back(text(captures.size(), " captures taken as one signal", retuning));
-  }
+  info.note_if(captures.size() > 1, captures.size(), " captures taken as one signal", retuning);
   return signal;
 } catch (const json::exception& error) {
   const std::string words = error.what();  // whose first is the name of the exception

@@ -14,23 +14,27 @@ class CheckedSource final : public Source {
     width_ = info.is_complex ? 2 : 1;
     if (request.rate) info.rate = request.rate;
     if (request.rate || !info.rate) info.unit = info.rate ? "Hz" : "per sample";
-    if (const double rate = info.rate.value_or(1); !(rate >= 1e-30 && rate <= 1e30)) {
-      refuse("its sample rate is absurd; --rate replaces it");
-    }
+    const double rate = info.rate.value_or(1);
+    if (!(rate >= 1e-30 && rate <= 1e30)) refuse("its sample rate is absurd; --rate replaces it");
   }
 
   std::size_t read(std::span<double> numbers) override {
+    return naming(request_.path, [&] { return fill(numbers); });
+  }
+
+ private:
+  std::size_t fill(std::span<double> numbers) {
     const auto is_usable = [](double x) { return std::abs(x) <= 1e120; };  // its density must fit
     std::size_t count = 0;
     while (count < numbers.size() && (!ahead_.empty() || fetch() || gap_ > 0)) {
-      const auto run =
-          ahead_.first(std::min(ahead_.size(), gap_ > 0 ? width_ : numbers.size() - count));
-      const std::size_t good =
-          (std::ranges::find_if_not(run, is_usable) - run.begin()) / width_ * width_;
+      const std::size_t room = gap_ > 0 ? width_ : numbers.size() - count;
+      const auto run = ahead_.first(std::min(ahead_.size(), room));
+      std::size_t good = std::ranges::find_if_not(run, is_usable) - run.begin();
+      good -= good % width_;
       if (good == 0 && !run.empty()) {
         pass_over_sample();
       } else if (gap_ > 0) {
-        if (!has_last_ && run.empty()) fail("every one of its samples is missing");
+        if (!has_last_ && run.empty()) refuse("every one of its samples is missing");
         for (std::size_t i = 0; i < width_; ++i) {
           if (!has_last_) last_[i] = run[i];
           if (!run.empty()) last_[i] += (run[i] - last_[i]) / static_cast<double>(gap_ + 1);
@@ -47,32 +51,24 @@ class CheckedSource final : public Source {
     return count;
   }
 
- private:
-  void fail(const std::string& cause) const {
-    naming(request_.path, [&] { refuse(cause); });
-  }
-
   bool fetch() {
     if (has_ended_) return false;
-    ahead_ = std::span(block_).first(naming(request_.path, [&] { return inner_->read(block_); }));
+    ahead_ = std::span(block_).first(inner_->read(block_));
     fetched_ += ahead_.size() / width_;
     has_ended_ = ahead_.empty();
     info.notes = inner_->info.notes;
-    if (has_ended_ && fetched_ < 2)
-      fail(text("a spectrum needs at least 2 samples, not ", fetched_));
+    if (has_ended_ && fetched_ < 2) refuse("a spectrum needs at least 2 samples");
     const char* const how = request_.gaps == Gaps::zero ? " taken as zero" : " interpolated";
-    if (filled_ > 0) info.notes.push_back(counted(filled_, "missing value") + how);
+    info.note_if(filled_ > 0, counted(filled_, "missing value"), how);
     return !has_ended_;
   }
 
   void pass_over_sample() {
     const bool is_missing = std::isnan(ahead_[0]) || std::isnan(ahead_[width_ - 1]);
     ahead_ = ahead_.subspan(width_);
-    if (!is_missing || request_.gaps == Gaps::refuse) {
-      fail(text("sample ", fetched_ - ahead_.size() / width_, " is ",
-                is_missing ? "NaN; --gaps interpolate or --gaps zero goes on"
-                           : "infinite or absurdly large"));
-    }
+    const std::uint64_t place = fetched_ - ahead_.size() / width_;
+    if (!is_missing) refuse("sample ", place, " is infinite or absurdly large");
+    if (request_.gaps == Gaps::refuse) refuse("sample ", place, " is NaN", gaps_advice);
     ++gap_;
     ++filled_;
   }

@@ -4,6 +4,7 @@
 
 #include "cli/input/file.hpp"
 #include "cli/usage_error.hpp"
+#include "cli/wording.hpp"
 
 namespace cli {
 
@@ -30,7 +31,7 @@ struct SignalRequest {
   Preview* preview = nullptr;
 
   void show(const char* topic, const std::string& line) const {
-    if (preview != nullptr && !line.empty()) preview->emplace_back(topic, line);
+    if (preview != nullptr) preview->emplace_back(topic, line);
   }
 };
 
@@ -44,6 +45,10 @@ struct SignalInfo {
   std::optional<double> centre_frequency{};
   std::string part{};  ///< which channel or column, where the file has several
   Notes notes{};       ///< what was assumed or passed over; whole once all is read
+
+  void note_if(bool applies, const auto&... words) {
+    if (applies) notes.push_back(text(words...));
+  }
 };
 
 class Source {
@@ -60,21 +65,13 @@ class Source {
   SignalInfo info;
 };
 
+using Signal = std::unique_ptr<Source>;
+
 /// Several signals can be opened from it, even if it is a pipe, unless it holds raw samples.
 InputFile open_input(const SignalRequest& request);
 
 /// Chooses the reader by the request, the file's name and its first bytes. The samples are finite,
 /// there are at least two, and errors name the file.
-std::unique_ptr<Source> open_signal(const InputFile& file, const SignalRequest& request);
-
-/// Puts the file's name before any error.
-template <class Work>
-auto naming(const std::string& path, const Work& work) try {
-  return work();
-} catch (const UsageError&) {
-  throw;
-} catch (const std::runtime_error& error) {
-  throw std::runtime_error((path == "-" ? "standard input" : path) + ": " + error.what());
-}
+Signal open_signal(const InputFile& file, const SignalRequest& request);
 
 }  // namespace cli

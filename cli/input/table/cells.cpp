@@ -28,8 +28,7 @@ double plain_number(std::string_view text) {
     c = c == decimal ? '.' : (groups ? ',' : (c == 'D' || c == 'd' ? 'e' : c));
   }
   if (std::ranges::any_of(text, [](unsigned char c) { return c == '$' || c > 0x7f; })) {
-    for (auto* mark : {"\u2019", "\u00a0", "\u202f", "\u2009", "\xa0"})
-      replace_all(text, mark, ",");
+    for (auto* gap : {"’", "\u00a0", "\u202f", "\u2009", "\xa0"}) replace_all(text, gap, ",");
     for (auto* currency : {"$,", "$", "€,", "€", "£"}) replace_all(text, currency, "");
     replace_all(text, "\u2212", "-");
   }
@@ -56,8 +55,8 @@ double plain_number(std::string_view text) {
     while (at < line.end() && (*at == ' ' || (*at == '\t' && separator == ' '))) ++at;
     const char* const start = at;
     separator == ' ' ? x3::parse(at, line.end(), word) : x3::parse(at, line.end(), quoted);
-    if (separator != ' ')
-      at = line.begin() + std::min(line.find(separator, at - line.begin()), line.size());
+    const std::size_t end = at - line.begin();
+    if (separator != ' ') at += std::min(line.find(separator, end), line.size()) - end;
     std::string_view cell = trimmed({start, at});
     if (cell.size() >= 2 && cell[0] == cell.back() && (cell[0] == '"' || cell[0] == '\'')) {
       cell = trimmed(cell.substr(1, cell.size() - 2));
@@ -68,9 +67,8 @@ double plain_number(std::string_view text) {
 }
 
 bool is_missing(std::string_view cell) {
-  if (cell.empty()) return true;
-  if ((cell.back() >= '0' && cell.back() <= '9') || cell.size() > (cell[0] == '#' ? 20 : 7))
-    return false;
+  if (cell.empty() || cell.size() > (cell[0] == '#' ? 20 : 7)) return cell.empty();
+  if (cell.back() >= '0' && cell.back() <= '9') return false;
   return matches(cell, "^([-+]?nan|#?n/?a|#nv|null|none|missing|-{1,3}|[?.]|#{3,}|#[a-z/0]+[!?])$");
 }
 

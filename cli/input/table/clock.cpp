@@ -1,12 +1,10 @@
 #include "cli/input/table/clock.hpp"
 
-#include <algorithm>
 #include <span>
 
 namespace cli {
 namespace {
 
-constexpr std::size_t neighbours = 32;
 constexpr std::size_t most_breaks = 1 << 16;
 constexpr double least_shift = 0.6;  // of a step
 
@@ -20,10 +18,8 @@ void Clock::add(double time, std::uint64_t line) {
   constexpr std::size_t block = 4096;
   constexpr std::size_t overlap = 512;
   if (rows++ == 0) first = last = time;
-  if (time != last) {
-    steps_.push_back(
-        {time - last, open_.rows, open_.rows > 1 ? open_.line : line, rows - 1, time < last});
-  }
+  const std::uint64_t blamed = open_.rows > 1 ? open_.line : line;
+  if (time != last) steps_.push_back({time - last, open_.rows, blamed, rows - 1, time < last});
   open_ = {0, time != last ? 1 : open_.rows + 1, line, 0};
   last = time;
   if (steps_.size() < block) return;
@@ -51,9 +47,8 @@ void Clock::note_break(Step step) {
 
 /// Compares the least late of the times on either side of a step.
 bool Clock::lasts(std::size_t step, double period, double tick) const {
-  const std::size_t reach = std::clamp<std::size_t>(steps_.size() / 4, 1, neighbours);
   double before = 0, after = 0, back = 0, on = 0;
-  for (std::size_t i = 1; i <= reach; ++i) {
+  for (std::size_t i = 1; i <= reach(); ++i) {
     if (i <= step) before = std::min(before, back -= excess(steps_[step - i], period));
     if (step + i < steps_.size()) after = std::min(after, on += excess(steps_[step + i], period));
   }
@@ -63,7 +58,7 @@ bool Clock::lasts(std::size_t step, double period, double tick) const {
 
 /// Among the long steps, or with a `sign` of -1 the short ones.
 bool Clock::find_breaks(std::size_t end, double sign) {
-  double count = 0, earliest = 0, long_steps = 0;
+  double count = 0, earliest = 0, odd_count = 0, odd_sum = 0;
   sum_ = {};
   for (const Step& step : steps_) {
     if (!step.is_break) sum_.time += step.time, sum_.rows += step.rows, ++count;
@@ -71,20 +66,25 @@ bool Clock::find_breaks(std::size_t end, double sign) {
   const double period = sum_.time / sum_.rows;
   const double tick = sum_.time / count;
   for (const Step& step : steps_) {
-    earliest = std::max(earliest, -excess(step, period));
-    if (excess(step, period) > tick / 2) ++long_steps;
+    const double late = excess(step, period);
+    earliest = std::max(earliest, -late);
+    if (sign * late > tick / 2) ++odd_count, odd_sum += late;
   }
+
   bool has_found = false;
-  for (std::size_t i = judged_; i < end && count > 1 && (long_steps > 0 || earliest > tick / 2);
-       ++i) {
+  for (std::size_t i = judged_; i < end && count > 1 && odd_count > 0; ++i) {
     Step& step = steps_[i];
     const double late = excess(step, period);
     if (sign * late <= tick / 2) continue;
     const bool is_made_up = late < least_shift * tick || earliest > std::min(0.4 * late, tick / 2);
-    const bool is_rounding = late < resolution && long_steps >= 5;
-    const double others = sum_.time - step.time;
-    step.is_break = (!is_made_up && !is_rounding) ||
-                    lasts(i, others / (sum_.rows - step.rows), others / (count - 1));
+    // Rounding and bursts make many odd steps alike, which at either end may never be made up for.
+    if (odd_count >= 5 && late / odd_sum < 1.5 / odd_count && (is_made_up || late < resolution)) {
+      step.is_break = i >= reach() && i + reach() < steps_.size() && lasts(i, period, tick);
+    } else {
+      const double others = sum_.time - step.time;
+      step.is_break =
+          !is_made_up || lasts(i, others / (sum_.rows - step.rows), others / (count - 1));
+    }
     has_found = has_found || step.is_break;
   }
   return has_found;

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <deque>
 #include <vector>
 
 namespace cli {
@@ -23,9 +25,7 @@ class Clock {
   /// Over the steps that are no breaks.
   double period() const { return even_.time / even_.rows; }
   /// Whether the breaks are lost rows, and so few that filling them leaves the spectrum as it is.
-  bool can_fill() const {
-    return 2 * lost_ <= double(rows) && longest_loss_ <= 1 + double(rows) / 10;
-  }
+  bool can_fill() const { return std::max(2 * lost_, 10 * longest_loss_ - 10) <= double(rows); }
   double mean_step() const;
 
   double resolution = HUGE_VAL;  ///< to which the times may have been rounded
@@ -33,9 +33,12 @@ class Clock {
   std::size_t rows = 0;
   double most_rows = 1;  ///< with one time
   double drift = 0;      ///< beyond jitter, as a part of the time in which it builds up
-  std::vector<Step> breaks;
+  std::deque<Step> breaks;
 
  private:
+  static constexpr std::size_t neighbours = 32;
+
+  std::size_t reach() const { return std::clamp(steps_.size() / 4, 1UL, neighbours); }
   bool find_breaks(std::size_t end, double sign);
   bool lasts(std::size_t step, double period, double tick) const;
   void note_break(Step step);

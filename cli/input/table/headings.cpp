@@ -13,10 +13,10 @@ constexpr std::size_t longest_heading = 200;
 const std::string filler = "((in|rel|relative|abs|absolute|utc|unix|epoch|elapsed|decimal) )*";
 const std::string origin = "((since|from|after|of|seit) [^)]*)?";
 const std::string factor =
-    R"((^|[^a-z])([x*/]|×) ?(1e|[0-9][0-9.^])|[0-9]{2} ?[x*])"  // x10, 1/100, 10x
-    R"(|[[(] *[0-9][-0-9.,e ]*([mun]?s|µs|sec[a-z]*|min|h)\b)"  // (0.1 s)
-    R"(|([0-9]|[0-9]{2}_)[mun]?s(ec)?\b|\b[cdk]s\b|(æ|Ê)s\b)"   // 5ms; µs in other code pages
-    R"(|half|tenth|hundred|thousand|centi|deci[ _-]?s|kilos|tick)";
+    R"((^|[^a-z0-9])([x*/]|×) ?(1e|[0-9][0-9.^])|\b1/10|[0-9]{2} ?[x*])"  // x10, 1/100, 10x
+    R"(|[[(] *([0-9][-0-9.,e ]*([mun]?s|µs|sec[a-z]*|min|h)|ticks?)\b)"   // (0.1 s)
+    R"(|([0-9]|[0-9]{2}_)[mun]?s(ec)?\b|\b[cdk]s\b|(æ|Ê)s\b)"  // 5ms; µs in other code pages
+    R"(|(half|tenths?|hundred[a-z]*|thousand[a-z]*|centi|deci|kilo)[ _-]*(of )?(a )?s(ec|\b))";
 
 /// A unit counts where all the words around it are understood, best in brackets. Elsewhere it is a
 /// guess ("offset_us"), or none at all ("h (mm)", "min level", "m/s").
@@ -68,9 +68,9 @@ std::optional<TimeUnit> time_unit_called(const std::string& word) {
   constexpr double day = 86400;
   constexpr double year = 365.25 * day;
   static const std::vector<std::pair<const char*, TimeUnit>> units{
-      {"s|sec|second|sekunden?", {1}},
-      {"ms|millis|m(illi)?se(c|cond|kunden?)", {1e-3}},
-      {"us|micros|(u|mi[ck]ro)se(c|cond|kunden?)", {1e-6}},
+      {"s|se[cg]|second|sekunden?", {1}},
+      {"ms|millis|m(illi)?se(c|g|cond|kunden?)", {1e-3}},
+      {"us|micros|(u|mi[ck]ro)se(c|g|cond|kunden?)", {1e-6}},
       {"ns|nanos|n(ano)?sec(ond)?", {1e-9}},
       {"ps|picosecond", {1e-12}},
       {"min|minuten?", {60}},
@@ -98,8 +98,8 @@ Heading::Heading(const Layout& layout, std::size_t column) {
     is_named = is_named || (!cell.empty() && !is_number(cell));
     read_unit(cell, *this);
   }
-  if (layout.cell_units.contains(column))
-    read_unit(text("(", layout.cell_units.at(column), ")"), *this);
+  const auto own = layout.cell_units.find(column);
+  if (own != layout.cell_units.end()) read_unit(text("(", own->second, ")"), *this);
 }
 
 std::string unit_of(const Layout& layout, std::size_t column) {
@@ -127,10 +127,10 @@ std::vector<std::size_t> columns_called(const Layout& layout, const std::string&
   for (const Row& row : layout.header()) {
     for (std::size_t i = 0; i < row.cells.size() && row.fits_columns; ++i) {
       const std::string cell = lower_case(row.cells[i]);
+      const std::string bare(trimmed(cell.substr(0, cell.find_first_of("(["))));
       if (&row == layout.names && layout.name_of(i) == name) found[0].insert(i);
       if (row.cells[i] == name) found[1].insert(i);
-      if (cell == lower || trimmed(cell.substr(0, cell.find_first_of("(["))) == lower)
-        found[2].insert(i);
+      if (cell == lower || bare == lower) found[2].insert(i);
     }
   }
   const auto& best = found[!found[0].empty() ? 0 : (!found[1].empty() ? 1 : 2)];

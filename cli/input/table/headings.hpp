@@ -7,7 +7,8 @@
 namespace cli {
 
 constexpr const char* total_words =
-    "(sub)?totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert|min|max|std|count|annual|"
+    "(sub)?totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert|min|max|std|dev|deviation|"
+    "count|annual|"
     "ann";
 
 struct TimeUnit {
@@ -47,7 +48,7 @@ std::optional<TimeUnit> time_unit_called(const std::string& word);
 /// From a setting such as "Sample rate = 48 kHz" or "Delta_X".
 struct StatedRate {
   std::optional<double> hertz;
-  std::string doubt;  ///< a note, should no times confirm it
+  std::string doubt{};  ///< a note, should no times confirm it
 };
 StatedRate rate_in_header(const Layout& layout, char decimal);
 

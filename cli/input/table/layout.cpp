@@ -33,7 +33,7 @@ bool Series::is_even(double ratio) const {
   return first > 0 && steps(first / ratio, first * ratio) == 1;
 }
 
-Layout::Layout(const InputFile& file, const SignalRequest& request, Notes& notes) {
+Layout::Layout(const InputFile& file, const SignalRequest& request, SignalInfo& info) {
   constexpr std::size_t most_rows = 2000;
   constexpr std::size_t most_bytes = 2 << 20;
   LineReader lines(file, request.encoding);
@@ -62,7 +62,7 @@ Layout::Layout(const InputFile& file, const SignalRequest& request, Notes& notes
   const std::uint64_t first = data()[0].line;
   std::erase_if(rows_, [&](const Row& row) { return row.is_comment && row.line > first; });
   for (Row& row : rows_) split_row(uncommented(row), row.cells);  // since they have moved
-  if (!request.skip) pass_over_numbered_heading(notes);
+  if (!request.skip) pass_over_numbered_heading(info);
   align_header();
   find_names();
   request.show("skipped", counted(data()[0].line - 1, "line"));
@@ -89,8 +89,9 @@ std::string Layout::name_of(std::size_t column) const {
 
 std::string Layout::list(const std::vector<std::size_t>& some) const {
   Notes items;
-  for (auto i : some)
+  for (const std::size_t i : some) {
     items.push_back(text(i + 1, name_of(i).empty() ? "" : ' ' + excerpt(name_of(i))));
+  }
   return listed(items);
 }
 
@@ -142,9 +143,8 @@ char Layout::find_separator() const {
            (text.find(',') == npos && cells.size() > 1 && is_value(cells[0]));
   };
   for (const char mark : {';', '|', '\t', ' '}) {
-    const auto votes =
-        std::ranges::count_if(rows, [&](auto* row) { return separates(row->text, mark); });
-    if (2 * votes > std::ssize(rows)) return mark;
+    const auto votes = [&](const Row* row) { return separates(row->text, mark); };
+    if (2 * std::ranges::count_if(rows, votes) > std::ssize(rows)) return mark;
   }
   return ',';
 }
@@ -155,8 +155,7 @@ void Layout::find_columns() {
   for (Row& row : rows_) split_row(uncommented(row), row.cells);
   const Cells middle = voters.empty() ? Cells() : voters.back()->cells;
   for (std::size_t i = 0; i < std::min<std::size_t>(middle.size(), 64); ++i) {
-    const auto unit =
-        search(middle[i], "^[-+]?[0-9][-+0-9.,e ]{0,30}([^-+0-9.,: ][^-.,: ]{0,12})$");
+    const auto unit = search(middle[i], "^[-+]?[0-9][-+0-9.,e ]{0,30}([^-+0-9.,: ]{1,12}[23]?)$");
     const auto has_unit = [&](auto* row) { return cell_at(row->cells, i).ends_with(unit[1]); };
     if (unit.empty() || is_value(middle[i])) continue;
     if (2 * std::ranges::count_if(voters, has_unit) > std::ssize(voters)) cell_units[i] = unit[1];
@@ -183,9 +182,8 @@ void Layout::find_columns() {
     contents.push_back(holds_values ? (numbers >= stamps ? Content::number : Content::stamp)
                                     : (texts > 0 ? Content::text : Content::missing));
   }
-  if (columns.empty()) {
-    refuse("it has no column of numbers; --separator, --skip, --encoding or --format may help");
-  }
+  refuse_if(columns.empty(),
+            "it has no column of numbers; --separator, --skip or --format may help");
   find_start();
 }
 
@@ -193,19 +191,16 @@ void Layout::find_columns() {
 void Layout::find_start() {
   constexpr std::ptrdiff_t most_rows_above_names = 8;
   const bool is_lone = columns.size() == 1;
-  const auto holds = [&](const Row& row, auto is_wanted) {
-    const auto test = [&](auto i) {
-      return is_wanted(content_of(cell_at(row.cells, i)), contents[i]);
-    };
-    return std::size_t(std::ranges::count_if(columns, test));
+  const auto content = [&](const Row& row, auto i) { return content_of(cell_at(row.cells, i)); };
+  const auto usual = [&](const Row& row) {
+    return std::ranges::count_if(columns, [&](auto i) { return content(row, i) == contents[i]; });
   };
-  const auto usual = [&](const Row& row) { return holds(row, std::equal_to()); };
   const auto foreign = [&](const Row& row) {
-    return holds(row,
-                 [](Content own, Content most) { return own != most && own != Content::missing; });
+    const auto is_filled = [&](auto i) { return !is_missing(cell_at(row.cells, i)); };
+    return std::ranges::count_if(columns, is_filled) - usual(row);
   };
-  const auto starts_as_data = [&](const Row& row) {
-    return content_of(cell_at(row.cells, columns[0])) == contents[columns[0]];
+  const auto starts_as_data = [&](auto& row) {
+    return content(row, columns[0]) == contents[columns[0]];
   };
   const auto may_be_data = [&](const Row& row) { return !row.is_comment && foreign(row) == 0; };
   auto first = std::ranges::find_if(rows_, [&](const Row& row) {
@@ -219,7 +214,7 @@ void Layout::find_start() {
 
   // A few rows of numbers above the names of several columns are settings.
   const auto near = first + std::min(most_rows_above_names, rows_.end() - first);
-  const auto is_words = [&](const Row& row) { return foreign(row) == columns.size(); };
+  const auto is_words = [&](const Row& row) { return foreign(row) == std::ssize(columns); };
   const auto words = std::find_if(rows_.begin(), near, is_words);
   if (!is_lone && words > first && words != near && rows_.end() - words > 2 * (words - first)) {
     first = words + 1;
@@ -231,7 +226,7 @@ void Layout::find_start() {
     if (row.is_comment || is_title || matches(row.text, "^[\"\t ]*-[-,;|\"\t ]*$")) return false;
     if (may_be_data(row)) return usual(row) > 0 || std::ranges::all_of(row.cells, is_missing);
     if (!is_lone && starts_as_data(row)) return true;
-    return words < first - 1 && usual(row) + 1 == columns.size() &&
+    return words < first - 1 && usual(row) + 1 == std::ssize(columns) &&
            holds_decimal(cell_at(row.cells, columns[0]));
   };
   while (first != rows_.begin() && leads_into_data(first[-1])) --first;
@@ -239,7 +234,7 @@ void Layout::find_start() {
 }
 
 /// pandas heads unnamed columns with their numbers, and some programs a series with its length.
-void Layout::pass_over_numbered_heading(Notes& notes) {
+void Layout::pass_over_numbered_heading(SignalInfo& info) {
   if (start_ > 0 || rows_.size() < 3) return;
   const Cells& first = rows_[0].cells;
   std::size_t count = cell_at(first, 0).empty() ? 1 : 0;
@@ -250,23 +245,20 @@ void Layout::pass_over_numbered_heading(Notes& notes) {
                     (has_index || (std::ranges::any_of(rows_[1].cells, holds_decimal) &&
                                    (count > 2 || number_in(rows_[1].cells[0], '.') == 0)));
   const auto any_later = [&](const char* pattern) {
-    return std::ranges::any_of(data().subspan(1),
-                               [&](auto& row) { return matches(row.text, pattern); });
+    const auto fits = [&](const Row& row) { return matches(row.text, pattern); };
+    return std::ranges::any_of(data().subspan(1), fits);
   };
   if (contents.size() == 1 && matches(cell_at(first, 0), "^(0|[1-9][0-9]+)$") &&
       !any_later("^[-+ ]*[0-9]+[,; ]*$")) {
-    // The only whole number is no sample if it lies far off, or the others end in zeros.
-    const std::vector<double> values = series(0).values;
-    const auto [low, high] = std::minmax_element(values.begin() + 1, values.end());
-    is_heading =
-        values.size() > 8 &&
-        (std::abs(2 * values[0] - *low - *high) > 4 * (*high - *low) || any_later("[.,][0-9]*0$"));
-    if (!is_heading) notes.emplace_back("line 1 is taken for a sample; --skip 1 passes over it");
+    // The only whole number is no sample if it lies far off, or Python would have written "0.0".
+    const std::vector<double> all = series(0).values;
+    const auto [low, high] = std::minmax_element(all.begin() + 1, all.end());
+    const bool is_far = all.size() > 8 && std::abs(2 * all[0] - *low - *high) > 4 * (*high - *low);
+    is_heading = is_far || any_later("[.,]([0-9]*0|[0-9]{16,})$");
+    info.note_if(!is_heading, "line 1 is taken for a sample; --skip 1 passes over it");
   }
-  if (!is_heading) return;
-  start_ = 1;
-  notes.push_back(text("line ", rows_[0].line, ", ", excerpt(rows_[0].text),
-                       ", is taken for a heading; --skip 0 keeps it"));
+  info.note_if(is_heading, excerpt(rows_[0].text), " is taken for a heading; --skip 0 keeps it");
+  start_ = is_heading ? 1 : 0;
 }
 
 /// A name that stood over the wrong column would choose the wrong signal.
@@ -306,12 +298,10 @@ void Layout::find_names() {
       const std::string_view cell = *cells.insert(cell_at(row->cells, i)).first;
       return content_of(cell) == Content::text || (cell.empty() && i == 0 && judged.size() > 1);
     };
-    if (!row->fits_columns || matches(row->cells[0], "[:=]$") ||
-        !std::ranges::all_of(judged, is_name))
-      continue;
-    const bool is_telling =
-        cells.size() == judged.size() &&
-        !std::ranges::all_of(cells, [&](auto cell) { return matches(cell, unit); });
+    if (!row->fits_columns || matches(row->cells[0], "[:=]$")) continue;
+    if (!std::ranges::all_of(judged, is_name)) continue;
+    const auto is_unit = [&](std::string_view cell) { return matches(cell, unit); };
+    const bool is_telling = cells.size() == judged.size() && !std::ranges::all_of(cells, is_unit);
     if (is_telling || names == nullptr) names = &*row;
     if (is_telling) return;
   }

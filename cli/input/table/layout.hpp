@@ -32,7 +32,7 @@ class Layout {
     bool fits_columns = true;  ///< of a header's row: its cells stand over the data's
   };
 
-  Layout(const InputFile& file, const SignalRequest& request, Notes& notes);
+  Layout(const InputFile& file, const SignalRequest& request, SignalInfo& info);
   Layout(const Layout&) = delete;
 
   /// Titles, settings, names and units, comments among them.
@@ -62,7 +62,7 @@ class Layout {
   char find_separator() const;
   void find_columns();
   void find_start();
-  void pass_over_numbered_heading(Notes& notes);
+  void pass_over_numbered_heading(SignalInfo& info);
   void align_header();
   void find_names();
   bool has_lone_decimal_commas() const;

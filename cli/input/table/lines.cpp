@@ -3,9 +3,7 @@
 #include <iconv.h>
 
 #include <cstring>
-#include <numeric>
 
-#include "cli/usage_error.hpp"
 #include "cli/wording.hpp"
 
 namespace cli {
@@ -24,12 +22,9 @@ bool ends_within_quotes(std::string_view line) {
 LineReader::LineReader(InputFile file, const std::string& encoding) : file_(std::move(file)) {
   if (lower_case(encoding) == "utf-8") return;
   // Japanese and other double bytes pass for Windows-1252, which lacks five of them.
-  iconv_t opened =
-      iconv_open(encoding == "Windows-1252" ? "UTF-8//IGNORE" : "UTF-8", encoding.c_str());
-  if (reinterpret_cast<std::intptr_t>(opened) == -1) {
-    throw UsageError("the encoding " + excerpt(encoding) +
-                     " is unknown; iconv -l lists those for --encoding");
-  }
+  const char* const to = encoding == "Windows-1252" ? "UTF-8//IGNORE" : "UTF-8";
+  iconv_t opened = iconv_open(to, encoding.c_str());
+  refuse_if(std::intptr_t(opened) == -1, "--encoding ", encoding, " is none of those of iconv -l");
   converter_.reset(opened, iconv_close);
 }
 
@@ -49,10 +44,8 @@ void LineReader::refill() {
     for (std::size_t before = 0; left > 0 && left != std::exchange(before, left);) {
       iconv(converter_.get(), &from, &left, &to, &room);
     }
-    if (left > (has_ended_ ? 0 : 8)) {
-      refuse("its text is damaged or cut short at byte ", file_.place() - left,
-             ", or has another encoding, such as UTF-16; --encoding names it");
-    }
+    refuse_if(left > (has_ended_ ? 0 : 8), "its text is damaged at byte ", file_.place() - left,
+              ", or is not UTF-16 or whatever it seems; --encoding names another");
     undecoded_.erase(0, undecoded_.size() - left);
     buffer_.resize(buffer_.size() - room);
   }
@@ -65,12 +58,11 @@ LineReader LineReader::split_off() {
   const std::size_t start = next_;
   const std::string_view ahead = std::string_view(buffer_).substr(start, usual);
   LineReader part;
-  part.number_ = number_;
+  part.count_ = count_;
   part.has_ended_ = true;
   if (ahead.find('"') == npos) {  // so that every line break is one
     next_ += ahead.rfind('\n') + 1;
-    number_ += std::accumulate(ahead.begin(), ahead.end(), 0,
-                               [](int n, char c) { return n + (c == '\n'); });
+    for (const char c : ahead) count_ += c == '\n' ? 1 : 0;
   }
   // The last part is not so short that it could lack the footer.
   while ((next_ - start < usual || buffer_.size() - next_ < usual / 8) && next()) continue;
@@ -82,23 +74,19 @@ bool LineReader::next() {
   constexpr std::uint64_t most_breaks = 8;
   while (buffer_.size() - next_ <= longest_line + 1 && !has_ended_) refill();
   const std::size_t start = next_;
-  for (const std::uint64_t first = number_;
-       next_ < buffer_.size() && number_ <= first + most_breaks;) {
-    ++number_;
+  for (number_ = count_ + 1; next_ < buffer_.size() && count_ < number_ + most_breaks;) {
     std::size_t end = next_ + std::strcspn(&buffer_[next_], "\r\n\"");
-    const bool is_quoted = buffer_[end] == '"' || number_ > first + 1;
+    const bool is_quoted = ++count_ > number_ || buffer_[end] == '"';
     if (is_quoted) end += std::strcspn(&buffer_[end], "\r\n");
-    if (end - start > longest_line) {
-      refuse("line ", number_, " is longer than 1 MiB; put one sample on each line");
-    }
-    next_ =
-        std::min(end + (buffer_[end] == '\r' && buffer_[end + 1] == '\n' ? 2 : 1), buffer_.size());
+    if (end - start > longest_line) refuse("line ", number_, " is longer than 1 MiB");
+    const bool is_pair = buffer_[end] == '\r' && buffer_[end + 1] == '\n';
+    next_ = std::min(end + (is_pair ? 2 : 1), buffer_.size());
     text_ = {&buffer_[start], end - start};
     while (text_.starts_with("\ufeff")) text_.remove_prefix(3);
     if (text_.ends_with('\x1a')) text_.remove_suffix(1);  // how DOS ends a file
     if (!is_quoted || !ends_within_quotes(text_)) return true;
   }
-  if (next_ > start) refuse("a quote is still open at line ", number_);
+  if (next_ > start) refuse("a quote is still open at line ", count_);
   return false;
 }
 

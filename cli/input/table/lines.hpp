@@ -29,7 +29,7 @@ class LineReader {
   std::string undecoded_, buffer_;
   std::string_view text_;
   std::size_t next_ = 0;
-  std::uint64_t number_ = 0;
+  std::uint64_t number_ = 0, count_ = 0;  // of the text's first line, and of its last
   bool has_ended_ = false;
 };
 

@@ -13,10 +13,9 @@ char only_mark(std::string_view cell) {
 }  // namespace
 
 char Layout::settled_mark(std::size_t column) const {
-  for (const bool is_own : {true, false}) {
+  for (const std::vector<std::size_t>& some : {{column}, columns}) {
     for (const Row& row : data()) {
-      for (const std::size_t i :
-           is_own ? std::span(&column, 1) : std::span<const std::size_t>(columns)) {
+      for (const std::size_t i : some) {
         if (const char mark = only_mark(cell_at(row.cells, i))) return mark;
       }
     }
@@ -39,18 +38,16 @@ char decimal_mark(const Layout& layout, std::size_t column, LineReader lines, No
     largest[at == npos ? 0 : 1] = std::max(largest[at == npos ? 0 : 1], std::abs(value));
     if (std::isnan(value) || at == npos || !doubt.empty()) continue;
     mark = cell[at];
-    doubt = text("line ", lines.number(), " has ", excerpt(cell),
-                 ", which could have decimals or thousands");
+    doubt = text("line ", lines.number(), " has ", excerpt(cell), ", which may have thousands");
   }
   // Every mark is followed by three digits. Semicolons are a sign of decimal commas, and commas
   // between the cells of decimal points.
   const bool has_commas = layout.separator == ',' && layout.contents.size() > 1;
   if (doubt.empty() || (mark == '.' && has_commas)) return mark;
-  if ((largest[0] >= 100 && largest[0] > 2 * largest[1]) ||
-      (mark == ',' && layout.separator != ';')) {
-    refuse(doubt, "; say which mark is decimal with --decimal point or --decimal comma");
-  }
-  notes.push_back(doubt + ", and is taken to have decimals; --decimal names the decimal mark");
+  const bool has_smaller = largest[0] >= 100 && largest[0] > 2 * largest[1];
+  refuse_if(has_smaller || (mark == ',' && layout.separator != ';'), doubt,
+            "; say which mark is decimal with --decimal point or --decimal comma");
+  notes.push_back(doubt + ", but is taken to have decimals; --decimal names the decimal mark");
   return mark;
 }
 

@@ -5,6 +5,11 @@ namespace cli {
 namespace {
 
 constexpr std::size_t longest_setting = 160;
+constexpr const char* rate_keys =
+    "^ ((sample|sampling|scan|acquisition) ?(rate|freq|frequency)|abtastrate|rate|fs) (in )?(.*)";
+constexpr const char* interval_keys =
+    "^ ((sample|sampling|time|x) ?(interval|period|step|incr|increment)|delta ?[xt]|dt|increment|"
+    "tinc|interval) (in )?(.*)";
 
 double seconds_in(const std::string& unit) {
   const auto time = time_unit_called(std::string(trimmed(words_of(unit, "/0123456789"))));
@@ -27,13 +32,8 @@ StatedRate rate_in(std::string setting, char decimal) {
   replace_all(setting, "(1/s)", "(Hz)");
   const auto halves = search(setting, "^([^0-9]*[^0-9.])(\\.?[0-9].*)");
   if (halves.empty()) return {};
-  const std::string words = words_of(halves[1]);
-  const auto rate = search(words,
-                           "^ ((sample|sampling|scan|acquisition) "
-                           "?(rate|freq|frequency)|abtastrate|rate|fs) (in )?(.*)");
-  const auto interval = search(words,
-                               "^ ((sample|sampling|time|x) ?(interval|period|step|incr|increment)|"
-                               "delta ?[xt]|dt|increment|tinc|interval) (in )?(.*)");
+  const auto rate = search(words_of(halves[1]), rate_keys);
+  const auto interval = search(words_of(halves[1]), interval_keys);
   if (rate.empty() && interval.empty()) return {};
 
   // A rate may group its thousands as the data would; an interval has none.
@@ -42,23 +42,20 @@ StatedRate rate_in(std::string setting, char decimal) {
   double number = NAN;
   std::size_t size = rest.size() + 1;
   while (std::isnan(number) && --size > 0) {
-    for (const char mark : {by_comma ? ',' : '.', by_comma ? '.' : ','}) {
-      if (std::isnan(number)) number = number_in(trimmed(rest.substr(0, size)), mark);
-    }
+    if (std::isdigit(static_cast<unsigned char>(rest[size - 1])) == 0) continue;
+    number = number_in(rest.substr(0, size), by_comma ? ',' : '.');
+    if (std::isnan(number)) number = number_in(rest.substr(0, size), by_comma ? '.' : ',');
   }
-  std::string unit = search(trimmed(rest.substr(size)), "^( ?[^ \t.,;\"(])*")[0];
-  if (const std::string word = unit.substr(0, unit.find(' ')); !is_unit(unit) && is_unit(word))
-    unit = word;
+  std::string unit = search(trimmed(rest.substr(size)), "^\\.? ?(( ?[^ \t.,;\"(])*)")[1];
+  if (!is_unit(unit) && is_unit(unit.substr(0, unit.find(' ')))) unit.resize(unit.find(' '));
   const std::string key_unit(trimmed((rate.empty() ? interval : rate)[5]));
   if (unit.empty() || (!key_unit.empty() && !is_unit(key_unit))) unit = key_unit;
   const std::string doubt = "the setting " + excerpt(setting);
-  if (unit.empty() && number > 0) {
-    return {rate.empty() ? 1 / number : number, doubt + " is taken to be in seconds or Hz"};
-  }
-  const double hertz = hertz_in(unit) > 0 && !rate.empty() ? number * hertz_in(unit)
-                                                           : 1 / (number * seconds_in(unit));
-  return hertz > 0 && number > 0 ? StatedRate{hertz, ""}
-                                 : StatedRate{{}, doubt + " is not understood"};
+  if (!(number > 0)) return {};
+  if (unit.empty()) return {rate.empty() ? 1 / number : number, doubt + " is taken in s or Hz"};
+  if (seconds_in(unit) > 0) return {1 / (number * seconds_in(unit))};
+  if (hertz_in(unit) > 0 && !rate.empty()) return {number * hertz_in(unit)};
+  return {{}, doubt + " is not understood"};
 }
 
 }  // namespace
@@ -66,23 +63,19 @@ StatedRate rate_in(std::string setting, char decimal) {
 StatedRate rate_in_header(const Layout& layout, char decimal) {
   // Some oscilloscopes put their settings to the left of the first samples.
   const std::size_t above = layout.header().size();
-  const std::span rows(layout.header().data(),
-                       above + std::min<std::size_t>(layout.data().size(), 40));
+  const Layout::Row* const rows = layout.header().data();
   StatedRate found;
-  for (std::size_t line = 0; line < rows.size(); ++line) {
+  for (std::size_t line = 0; line < above + std::min(layout.data().size(), 40UL); ++line) {
     const Cells& cells = rows[line].cells;
-    for (std::size_t i = 0; i < std::min(cells.size(), line < above ? 64 : layout.columns[0]);
-         ++i) {
+    const std::size_t count = std::min(cells.size(), line < above ? 64 : layout.columns[0]);
+    for (std::size_t i = 0; i < count; ++i) {
       if (!matches(cells[i], "rat|freq|fs|dt|inc|delta|step|period|interval|^sampl")) continue;
-      // Its value stands in the same cell, in the next, or in the one below.
+      // Its value stands in the next cell, in the one below, or in the same.
       const std::string unit(cell_at(cells, i + 2).substr(0, longest_setting));
-      std::array settings{
-          text(cells[i], " ", cell_at(cells, i + 1), " ", is_unit(unit) ? unit : ""),
-          text(cells[i], " ", line + 1 < above ? cell_at(rows[line + 1].cells, i) : "")};
-      if (layout.separator == ' ' || matches(cells[i], "[:= ][0-9.]")) {
-        settings = {
-            rows[line].text.substr(cells[i].data() - rows[line].text.data(), longest_setting)};
-      }
+      Notes settings{text(cells[i], " ", cell_at(cells, i + 1), " ", is_unit(unit) ? unit : "")};
+      if (line + 1 < above)
+        settings.push_back(text(cells[i], " ", cell_at(rows[line + 1].cells, i)));
+      if (layout.separator == ' ' || matches(cells[i], "[:= ][0-9.]")) settings = {cells[i].data()};
       for (const std::string& setting : settings) {
         StatedRate rate = rate_in(setting.substr(0, longest_setting), decimal);
         if (rate.hertz) return rate;

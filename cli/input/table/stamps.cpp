@@ -9,9 +9,8 @@ namespace {
 
 std::optional<Stamp> parse_date(std::string_view cell) {
   // pandas writes a duration as "1 days 02:30:00".
-  if (cell.ends_with(" days") && is_number(cell.substr(0, cell.size() - 5))) {
-    return Stamp{.seconds = 86400 * number_in(cell.substr(0, cell.size() - 5), '.')};
-  }
+  const double days = cell.ends_with(" days") ? number_in(cell.substr(0, cell.size() - 5), 0) : NAN;
+  if (days >= 0) return Stamp{.seconds = 86400 * days};
   std::string date = lower_case(cell);
   for (auto* mark : {", ", ". ", ",", ".", "/", " ", "--"}) replace_all(date, mark, "-");
   replace_all(date, "sept-", "sep-");
@@ -27,9 +26,8 @@ std::optional<Stamp> parse_date(std::string_view cell) {
     const bool is_one_digit = format.ends_with('y') && date[date.size() - 2] == '-';
     if (end == nullptr || *end != '\0' || time.tm_year < -900 || is_one_digit) continue;
     Stamp stamp{1900 + time.tm_year, time.tm_mon + 1, time.tm_mday};
-    stamp.may_swap =
-        format.starts_with("%m-%d") || (format.starts_with("%d-%m") && cell.find('.') == npos);
-    if (format.starts_with("%m-%d")) std::swap(stamp.month, stamp.day);
+    if (format.starts_with("%m-%d")) return Stamp{stamp.year, stamp.day, stamp.month, true};
+    stamp.may_swap = format.starts_with("%d-%m") && cell.find('.') == npos;
     return stamp;
   }
   return std::nullopt;
@@ -83,12 +81,10 @@ std::optional<Stamp> stamp_in(std::string_view cell) {
   std::uint64_t fraction = 0;
   if (const char* digit = at; take(".,", fraction)) {
     for (stamp->resolution = 1; ++digit != at;) stamp->resolution *= 0.1;
-    seconds =
-        (has_seconds ? seconds : seconds / 60) + static_cast<double>(fraction) * stamp->resolution;
+    seconds = seconds / (has_seconds ? 1 : 60) + double(fraction) * stamp->resolution;
   }
-  const auto shift = at == cell.end() || (*at == 'Z' && at + 1 == cell.end())
-                         ? 0
-                         : shift_in({at, cell.end()}, clock[0]);
+  const std::string_view rest(at, cell.end());
+  const auto shift = rest.empty() || rest == "Z" || rest == "." ? 0 : shift_in(rest, clock[0]);
   if (!shift || clock[2] > 60) return std::nullopt;
   stamp->seconds += seconds + *shift;
   return stamp;

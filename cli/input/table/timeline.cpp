@@ -20,8 +20,7 @@ double number_since(double origin, std::string_view cell, char decimal) {
   std::int64_t whole = 0;
   const std::string_view rest(std::from_chars(cell.begin(), cell.end(), whole).ptr, cell.end());
   const double part = rest.empty() ? 0 : number_in(rest, decimal);
-  return whole > 99999999 && part < 1 ? double(whole - std::int64_t(origin)) + part
-                                      : number - origin;
+  return whole > 1000 && part < 1 ? double(whole - std::int64_t(origin)) + part : number - origin;
 }
 
 double seconds_since(double origin, const Stamp& stamp, bool month_first) {
@@ -34,18 +33,17 @@ double seconds_since(double origin, const Stamp& stamp, bool month_first) {
 
 /// Unless they are lost rows that may be filled in. Advice that would mislead is not given.
 void refuse_breaks(const Clock& clock, bool fills, const std::string& rate_flag) {
+  if (std::isnan(clock.period())) refuse("the time runs backwards; ", rate_flag, " goes on");
   if (clock.drift > 0.015) refuse("the time drifts so far that no one --rate fits; resample it");
   if (clock.breaks.empty() || (fills && clock.can_fill())) return;
-  if (std::isnan(clock.period())) refuse("the time runs backwards; ", rate_flag, " goes on");
   const Clock::Step& step = clock.breaks[0];
-  const bool are_few = clock.breaks.size() <= 1 + clock.rows / 1000;
+  const std::size_t count = clock.breaks.size();
+  std::string advice = clock.can_fill() ? "; --gaps interpolate fills lost rows" : "";
+  if (count <= 1 + clock.rows / 1000) advice += "; " + rate_flag + " joins the rows as they stand";
   refuse("the time steps unevenly at line ", step.line,
          step.lost > 0 ? text(", after ", step.lost, " lost") : ", where it stops or goes back",
-         clock.breaks.size() > 1 ? text(", and ", clock.breaks.size() - 1, " times more") : "",
-         clock.can_fill() ? "; --gaps interpolate fills lost rows" : "",
-         are_few ? "; " + rate_flag + " joins the rows as they stand" : "",
-         are_few || clock.can_fill() ? ""
-                                     : "; resample it, or give --rate if only the times are wrong");
+         count > 1 ? text(", and at ", counted(count - 1, "more line")) : "",
+         advice.empty() ? "; resample it, or give --rate if only the times are wrong" : advice);
 }
 
 }  // namespace
@@ -57,13 +55,13 @@ Timeline::Timeline(const Layout& layout, Columns columns, char decimal)
   double resolution = HUGE_VAL;
   for (const Layout::Row& row : layout.data()) {
     const std::string_view cell = cell_at(row.cells, columns_.time[0]);
-    const std::size_t decimals =
-        cell.size() - std::min(cell.find_last_of(".,"), cell.size() - 1) - 1;
+    const std::size_t mark = std::min(cell.find_last_of(".,"), cell.size() - 1);
     const auto stamp = columns_.form >= Form::stamp ? stamp_of(row.cells) : std::nullopt;
     if (!stamp && !is_number(cell)) continue;
     if (std::isinf(resolution) && stamp) first_stamp_ = *stamp;
     if (std::isinf(resolution) && !stamp) origin_ = std::floor(number_in(cell, decimal));
-    resolution = std::min(resolution, stamp ? stamp->resolution : std::pow(0.1, decimals));
+    resolution =
+        std::min(resolution, stamp ? stamp->resolution : std::pow(0.1, cell.size() - mark - 1));
   }
   if (first_stamp_.year != 0) origin_ = seconds_since(0, {first_stamp_.year}, false);
   if (!std::isfinite(origin_)) origin_ = 0;
@@ -82,8 +80,7 @@ std::optional<Stamp> Timeline::stamp_of(const Cells& cells) const {
   std::optional<Stamp> stamp = stamp_in(cell(0));
   std::optional<Stamp> other = count > 1 ? stamp_in(cell(1)) : stamp;
   if (!stamp || !other) return std::nullopt;
-  if (counts_minutes_ && stamp->resolution == 60)
-    return Stamp{.seconds = stamp->seconds / 60, .resolution = 1};
+  if (counts_minutes_ && stamp->resolution == 60) stamp->seconds /= 60, stamp->resolution = 1;
   if ((stamp->year == 0) == (other->year == 0)) return stamp;
   if (stamp->year == 0) std::swap(stamp, other);
   stamp->seconds += other->seconds;
@@ -92,11 +89,9 @@ std::optional<Stamp> Timeline::stamp_of(const Cells& cells) const {
 }
 
 Times Timeline::times_of(const Cells& cells, char decimal) const {
-  if (columns_.form < Form::stamp)
-    return {number_since(origin_, cell_at(cells, columns_.time[0]), decimal), NAN};
-  const std::optional<Stamp> stamp = columns_.time.size() > 1 || counts_minutes_
-                                         ? stamp_of(cells)
-                                         : stamp_in(cell_at(cells, columns_.time[0]));
+  const std::string_view cell = cell_at(cells, columns_.time[0]);
+  if (columns_.form < Form::stamp) return {number_since(origin_, cell, decimal), NAN};
+  const auto stamp = columns_.time.size() > 1 || counts_minutes_ ? stamp_of(cells) : stamp_in(cell);
   if (!stamp) return {NAN, NAN};
   return {seconds_since(origin_, *stamp, false),
           stamp->may_swap ? seconds_since(origin_, *stamp, true) : NAN};
@@ -132,7 +127,7 @@ TimeUnit Timeline::find_unit(const Clock& clock, std::string& guess) const {
     return {day, clock.period() > 0.99 ? year : 1};
   }
   guess = "the axis, since it rises; --column takes it for the signal";
-  if (heading.is_named && !heading.may_be_time()) return {0, 0};
+  if (heading.is_named && !heading.may_be_time()) return {1, 0};
   // Times since 1970 show their unit by their size.
   for (const auto& [size, prefix] : {std::pair{1e-3, "milli"}, {1e-6, "micro"}, {1e-9, "nano"}}) {
     guess = text(prefix, "seconds");
@@ -142,23 +137,21 @@ TimeUnit Timeline::find_unit(const Clock& clock, std::string& guess) const {
   return {};
 }
 
-std::vector<Clock::Step> Timeline::finish(SignalInfo& info, const StatedRate& stated, bool fills) {
+std::deque<Clock::Step> Timeline::finish(SignalInfo& info, const StatedRate& stated, bool fills) {
   for (Clock& clock : clocks_) clock.finish();
-  const auto faults = [&](std::size_t i) {
-    return std::pair(misfits_[i], clocks_[i].breaks.size());
-  };
-  const std::size_t order = first_stamp_.may_swap && faults(1) < faults(0) ? 1 : 0;
+  const auto faults = [&](int i) { return std::pair(misfits_[i], clocks_[i].breaks.size()); };
+  const int order = first_stamp_.may_swap && faults(1) < faults(0) ? 1 : 0;
   const Clock& clock = clocks_[order];
-  if (misfits_[order] > 0 ||
-      (faults(0) == faults(1) && std::abs(clocks_[0].period() / clocks_[1].period() - 1) > 1e-9)) {
-    refuse("its dates do not show whether the day or the month comes first; --rate gives the rate");
-  }
+  const bool differ = std::abs(clocks_[0].period() / clocks_[1].period() - 1) > 1e-9;
+  refuse_if(
+      misfits_[order] > 0 || (faults(0) == faults(1) && differ),
+      "its dates do not show whether the day or the month comes first; --rate gives the rate");
   if (clock.rows < 2) return {};
   const Heading& heading = columns_.heading;
   const std::string column = text("column ", columns_.time[0] + 1, " ", excerpt(heading.name));
   std::string guess;
   const TimeUnit unit = find_unit(clock, guess);
-  const double step = std::abs(clock.mean_step()) * (unit.seconds > 0 ? unit.seconds : 1);
+  const double step = std::abs(clock.mean_step()) * unit.seconds;
   const double months = std::round(12 * step / year);
   const bool is_monthly = first_stamp_.year != 0 && months > 0 &&
                           std::abs(step - months * year / 12) <= 1.5 * day &&
@@ -166,45 +159,36 @@ std::vector<Clock::Step> Timeline::finish(SignalInfo& info, const StatedRate& st
   double hertz = is_monthly ? 12 / months / year : 1 / step;
 
   // The header's figure is exact where the times are rounded, and tells the unit that they lack.
-  const bool lacks_unit =
+  const bool is_counter = columns_.form == Form::counter;
+  const bool is_unsure =
       columns_.form <= Form::number && (!heading.unit || heading.is_unit_guessed);
-  const bool has_factor = lacks_unit && heading.has_factor && heading.may_be_time();
-  const bool gives_none = columns_.form == Form::counter || has_factor || step == 0 ||
-                          (lacks_unit && !heading.unit && step == 1);
+  const bool has_factor = is_unsure && heading.has_factor && heading.may_be_time();
+  const bool has_none =
+      is_counter || has_factor || step == 0 || (is_unsure && !heading.unit && step == 1);
   const double thousands = std::log10(stated.hertz.value_or(NAN) / hertz) / 3;
-  const bool takes_stated =
-      stated.hertz && unit.per <= 1 &&
-      (gives_none || std::abs(thousands - (lacks_unit ? std::round(thousands) : 0)) < 1e-4);
+  const bool agrees = std::abs(thousands - (is_unsure ? std::round(thousands) : 0)) < 1e-4;
+  const bool takes_stated = stated.hertz && unit.per <= 1 && (has_none || agrees);
   if (takes_stated) hertz = stated.hertz.value_or(0);
-  if (has_factor && !takes_stated) {
-    refuse("the unit of ", column, " has a factor that is not understood; its step is ",
-           clock.mean_step(), ", and --rate takes 1 over that step in seconds");
-  }
+  refuse_if(has_factor && !takes_stated, "the unit of ", column, " has a factor that is not ",
+            "understood; its step is ", step, ", and --rate takes 1 over that step in seconds");
   if (std::isinf(hertz)) refuse("the time in ", column, " never changes; --rate gives the rate");
   hertz *= static_cast<double>(columns_.signal.size());
   if (step > 0) refuse_breaks(clock, fills, "--rate " + number_text(hertz, 9));
 
-  const auto note = [&](bool applies, const auto&... words) {
-    if (applies) info.notes.push_back(text(words...));
-  };
-  const bool is_counter = columns_.form == Form::counter;
-  note(is_counter && (!heading.is_named || restarts_ > 0), column, " only numbers the rows");
-  note(!takes_stated && !guess.empty(), column,
-       " names no unit that is understood, and is taken as ", guess);
-  note(!takes_stated && stated.hertz && unit.per <= 1, "its header gives the rate ",
-       stated.hertz.value_or(0), " Hz, but its times disagree, so they are used");
-  note(gives_none && !stated.doubt.empty(), stated.doubt);
-  note(clock.most_rows > 1, "up to ", clock.most_rows,
-       " rows share a time, so a lost one may go unseen");
-  note(clock.most_rows > 1 || (!is_monthly && clock.longest > 1.001 * clock.shortest),
-       "the time's steps vary, and their mean gives the rate");
-  // Twelve digits leave out the noise of the subtraction.
-  if (takes_stated || !is_counter)
-    info.rate = std::stod(number_text(hertz * std::max(unit.per, 1.0), 12));
-  info.unit = unit.per > 1
-                  ? (unit.per == day ? "per day" : "per year")
-                  : (unit.per == 1 || takes_stated ? "Hz" : "per unit of the first column");
-  return step > 0 ? clock.breaks : std::vector<Clock::Step>();
+  info.note_if(is_counter && (!heading.is_named || restarts_ > 0), column, " numbers the rows");
+  info.note_if(!takes_stated && !guess.empty(), column, " has no known unit, and is taken as ",
+               guess);
+  info.note_if(!takes_stated && stated.hertz && unit.per <= 1, "its header gives the rate ",
+               stated.hertz.value_or(0), " Hz, but its times disagree, so they are used");
+  info.note_if(has_none && !stated.doubt.empty(), stated.doubt);
+  info.note_if(clock.most_rows > 1, "rows share their times, so a lost one may go unseen");
+  info.note_if(clock.most_rows > 1 || (!is_monthly && clock.longest > 1.001 * clock.shortest),
+               "the time's steps vary, and their mean gives the rate");
+  const std::string rate = number_text(hertz * std::max(unit.per, 1.0), 12);  // without the noise
+  if (takes_stated || !is_counter) info.rate = std::strtod(rate.c_str(), nullptr);
+  if (unit.per == 0 && !takes_stated) info.unit = "per unit of the first column";
+  if (unit.per > 1) info.unit = unit.per == day ? "per day" : "per year";
+  return step > 0 ? clock.breaks : std::deque<Clock::Step>();
 }
 
 }  // namespace cli

@@ -19,7 +19,7 @@ class Timeline {
 
   /// Sets the rate and notes what was assumed, or throws if there is no one rate. With `fills`, it
   /// returns where rows are lost, for the caller to fill them in.
-  std::vector<Clock::Step> finish(SignalInfo& info, const StatedRate& stated, bool fills);
+  std::deque<Clock::Step> finish(SignalInfo& info, const StatedRate& stated, bool fills);
 
  private:
   std::optional<Stamp> stamp_of(const Cells& cells) const;
