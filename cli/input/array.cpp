@@ -47,24 +47,23 @@ Signal open_array(InputFile file, const ArrayHeader& header, const SignalRequest
   extents.resize(2, 1);
 
   // Time runs along the longer axis, or along the first.
-  const auto [channels, samples] = std::minmax(extents[0], extents[1]);
+  const auto [channels, size] = std::minmax(extents[0], extents[1]);
   SignalInfo info;
   const std::uint64_t channel = chosen_channel(request, channels, info);
   refuse_if(channels > 1 && !request.channel && request.column.empty(), "it has ", channels,
-            " channels of ", samples, " samples; choose one with --channel");
-  const std::uint64_t channel_bytes = samples * header.type.sample_bytes();
+            " channels of ", size, " samples; choose one with --channel");
+  const std::uint64_t channel_bytes = size * header.type.sample_bytes();
   const std::uint64_t end = file.place() + channels * channel_bytes;
   info.note_if(end < file.size(), file.size() - end, " more bytes are not read");
   Signal signal;
   if (extents[0] == extents[1] ? !header.is_column_major : extents[0] > extents[1]) {
-    signal = open_binary(file, header.type, channels, request, samples);
+    signal = open_binary(file, header.type, channels, request, size);
   } else {
     file.seek(file.place() + channel * channel_bytes);
     if (file.place() + channel_bytes <= file.size() && end > file.size()) {
       ends_early("it ends before its last channel does", request, info);
     }
-    signal =
-        open_binary(file, header.type, 1, {.allow_truncated = request.allow_truncated}, samples);
+    signal = open_binary(file, header.type, 1, {.allow_truncated = request.allow_truncated}, size);
   }
   signal->info.part = info.part;
   signal->info.notes = info.notes;

@@ -54,8 +54,7 @@ struct Chunks {
     const bool is_mark = size > gib && (size + gib / 32) % (2 * gib) <= gib / 32 + 64;
     if (size > 8 && !is_mark && rest < 4 * gib && size <= rest) {
       const std::string tail = file.seek(start + size + size % 2).read(1 << 16);
-      const bool is_padding =
-          tail.find_first_not_of('\0') == npos || rest < size + std::min<std::uint64_t>(size, 1024);
+      const bool is_padding = tail.find_first_not_of('\0') == npos || rest - size < 1024;
       if (is_padding || matches(tail, "^(TAG|ID3|APETAG|RIFF)")) return size;
     }
     (size > rest && !is_mark ? is_cut : is_size_wrong) = true;
@@ -126,8 +125,7 @@ class AudioSource final : public Source {
   void open(InputFile file) {
     static constexpr auto in = [](void* own) { return &static_cast<AudioSource*>(own)->file_; };
     const auto seek = [](sf_count_t offset, int from, void* own) -> sf_count_t {
-      if (from != SEEK_SET)
-        offset += sf_count_t(from == SEEK_END ? in(own)->size() : in(own)->place());
+      if (from != SEEK_SET) offset += off_t(from == SEEK_END ? in(own)->size() : in(own)->place());
       return offset < 0 ? -1 : sf_count_t(in(own)->seek(offset).place());
     };
     const auto read = [](void* to, sf_count_t count, void* own) -> sf_count_t {

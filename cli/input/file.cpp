@@ -3,35 +3,28 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include <algorithm>
-#include <system_error>
+#include <cstring>
+
+#include "cli/wording.hpp"
 
 namespace cli {
-namespace {
-
-[[noreturn]] void fail_with_errno(const std::string& doing = {}) {
-  throw std::runtime_error(doing + std::generic_category().message(errno));
-}
-
-}  // namespace
 
 InputFile::InputFile(const std::string& path)
     : InputFile(path == "-" ? fdopen(dup(STDIN_FILENO), "rb") : std::fopen(path.c_str(), "rb")) {}
 
 InputFile::InputFile(std::FILE* file) {
   struct stat status {};
-  if (file == nullptr) fail_with_errno();
+  if (file == nullptr) refuse(std::strerror(errno));
   file_.reset(file, [](std::FILE* open) { std::fclose(open); });
-  if (fstat(fileno(file), &status) != 0) fail_with_errno();
-  if (!S_ISREG(status.st_mode) && !S_ISFIFO(status.st_mode) && !S_ISSOCK(status.st_mode)) {
-    throw std::runtime_error("it is not an ordinary file or a pipe");
-  }
+  if (fstat(fileno(file), &status) != 0) refuse(std::strerror(errno));
+  const bool is_pipe = S_ISFIFO(status.st_mode) || S_ISSOCK(status.st_mode);
+  if (!S_ISREG(status.st_mode) && !is_pipe) refuse("it is not an ordinary file or a pipe");
   // Standard input may have been read in part, and then only the rest counts.
-  if (S_ISREG(status.st_mode) && lseek(fileno(file), 0, SEEK_CUR) == 0) size_ = status.st_size;
-  reader_ = [from = fileno(file), is_pipe = !size_](std::uint64_t offset, std::span<char> bytes) {
-    const ssize_t count = is_pipe ? ::read(from, bytes.data(), bytes.size())
-                                  : pread(from, bytes.data(), bytes.size(), off_t(offset));
-    if (count < 0) fail_with_errno();
+  if (!is_pipe && lseek(fileno(file), 0, SEEK_CUR) == 0) size_ = status.st_size;
+  reader_ = [from = fileno(file), streams = !size_](off_t at, std::span<char> bytes) {
+    char* const to = bytes.data();
+    const auto count = streams ? ::read(from, to, bytes.size()) : pread(from, to, bytes.size(), at);
+    if (count < 0) refuse(std::strerror(errno));
     return static_cast<std::size_t>(count);
   };
 }
@@ -42,11 +35,11 @@ void InputFile::append(std::string_view bytes) {
     const char* const folder = std::getenv("TMPDIR");
     std::string name = std::string(folder != nullptr ? folder : "/tmp") + "/crossfft-XXXXXX";
     std::FILE* const file = fdopen(mkstemp(name.data()), "w+b");
-    if (file == nullptr || unlink(name.c_str()) != 0) fail_with_errno(doing);
+    if (file == nullptr || unlink(name.c_str()) != 0) refuse(doing, std::strerror(errno));
     *this = InputFile(file);
   }
   const std::size_t written = std::fwrite(bytes.data(), 1, bytes.size(), file_.get());
-  if (written < bytes.size() || std::fflush(file_.get()) != 0) fail_with_errno(doing);
+  if (written < bytes.size() || std::fflush(file_.get()) != 0) refuse(doing, std::strerror(errno));
   size_ = size() + written;
 }
 

@@ -21,7 +21,7 @@ class InputFile {
   /// Gives at least one byte from that offset, unless the file ends there.
   using Reader = std::function<std::size_t(std::uint64_t offset, std::span<char> bytes)>;
 
-  InputFile() = default;
+  InputFile() : size_(0) {}
   /// "-" is standard input.
   explicit InputFile(const std::string& path);
   InputFile(Reader reader, std::uint64_t size) : reader_(std::move(reader)), size_(size) {}

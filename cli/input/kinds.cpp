@@ -57,15 +57,15 @@ Signal open_npy(InputFile file, const SignalRequest& request) {
   return open_array(std::move(file), header, request);
 }
 
-Signal refuse_unbuilt(InputFile /*file*/, const SignalRequest& /*request*/) {  // NOLINT: a Reader
-  refuse(
-      "this command was built without the library that reads it: libsndfile for audio, "
-      "libarchive for archives, matio for MAT files");
+template <int kind>
+Signal unbuilt(InputFile /*file*/, const SignalRequest& /*request*/) {  // NOLINT: as the others
+  constexpr std::array libraries{"libarchive", "libsndfile", "matio"};
+  refuse("this command was built without ", libraries[kind], ", which reads such files");
 }
 
-constexpr Reader archive_reader = CROSSFFT_HAS_ARCHIVES ? open_archive : refuse_unbuilt;
-constexpr Reader audio_reader = CROSSFFT_HAS_AUDIO ? open_audio : refuse_unbuilt;
-constexpr Reader matlab_reader = CROSSFFT_HAS_MATLAB ? open_matlab : refuse_unbuilt;
+constexpr Reader archive_reader = CROSSFFT_HAS_ARCHIVES ? open_archive : unbuilt<0>;
+constexpr Reader audio_reader = CROSSFFT_HAS_AUDIO ? open_audio : unbuilt<1>;
+constexpr Reader matlab_reader = CROSSFFT_HAS_MATLAB ? open_matlab : unbuilt<2>;
 
 /// Signatures decide, since libmagic finds a format in many a file of raw samples.
 Reader reader_for(std::string_view start, const SignalRequest& request) {
@@ -98,8 +98,8 @@ std::string encoding_of(std::string_view start) {
   start = start.substr(0, judged_bytes);
   std::string plain(start.substr(0, start.find_last_not_of('\0') + 1));
   const auto is_control = [](unsigned char c) { return std::iscntrl(c) && !std::isspace(c); };
-  const bool is_narrow =
-      std::erase_if(plain, is_control) <= 1 + plain.size() / 50 && !plain.empty();
+  const std::size_t controls = std::erase_if(plain, is_control);
+  const bool is_narrow = !plain.empty() && controls <= 1 + plain.size() / 50;
   const std::string name = ask_libmagic(is_narrow ? plain : start, true);
   if (name.starts_with("utf-16") || name.starts_with("utf-32")) return "UTF" + name.substr(3, 3);
   return !is_narrow ? "" : (matches(name, "8859|8bit") ? "Windows-1252" : "UTF-8");
@@ -135,8 +135,7 @@ Signal open_by_kind(InputFile file, const SignalRequest& request, bool is_member
                           "for I and Q in turn, give --format cu8, ci8, ci16 or cf32"));
   }
   if (start.empty()) refuse("the file is empty");
-  if (is_member && reader == archive_reader && reader != refuse_unbuilt)
-    refuse("it holds another archive; unpack it first");
+  if (is_member && reader == archive_reader) refuse("it holds another archive; unpack it first");
   if (reader != nullptr) return reader(file, request);
   const std::string name = ask_libmagic(start, false);
   refuse("it is a binary file", name == "data" ? "" : ", perhaps " + excerpt(name),

@@ -79,11 +79,11 @@ bool Clock::find_breaks(std::size_t end, double sign) {
     const bool is_made_up = late < least_shift * tick || earliest > std::min(0.4 * late, tick / 2);
     // Rounding and bursts make many odd steps alike, which at either end may never be made up for.
     if (odd_count >= 5 && late / odd_sum < 1.5 / odd_count && (is_made_up || late < resolution)) {
-      step.is_break = i >= reach() && i + reach() < steps_.size() && lasts(i, period, tick);
+      const bool is_inside = i >= reach() && i + reach() < steps_.size();
+      step.is_break = is_inside && lasts(i, period, std::max(tick, late / 3));
     } else {
-      const double others = sum_.time - step.time;
-      step.is_break =
-          !is_made_up || lasts(i, others / (sum_.rows - step.rows), others / (count - 1));
+      const double rest = sum_.time - step.time;
+      step.is_break = !is_made_up || lasts(i, rest / (sum_.rows - step.rows), rest / (count - 1));
     }
     has_found = has_found || step.is_break;
   }

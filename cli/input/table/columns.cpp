@@ -1,9 +1,9 @@
-#include "cli/input/table/columns.hpp"
-
+// Which of a table's columns hold the signal, and which its time.
 #include <charconv>
 #include <set>
 
 #include "cli/input/readers.hpp"
+#include "cli/input/table/headings.hpp"
 
 namespace cli {
 namespace {
@@ -52,9 +52,9 @@ Columns time_at(const Layout& layout, std::span<const std::size_t> ahead, const 
   if (is_counter && is_first && counter.empty() && !heading.unit) return as(Form::counter);
   const bool hints = heading.may_be_time() || heading.unit;
   const bool rises = series.rises() || (hints && series.steps(0) == 1 && series.steps(0, 0) < 1);
-  const bool may_be_time =
-      heading.is_time() || is_called(0, " year ") || (is_first && (counter.empty() || hints));
-  return (heading.is_time() && is_first) || (rises && may_be_time) ? as(Form::number) : Columns{};
+  if (heading.is_time()) return is_first || rises ? as(Form::number) : Columns{};
+  const bool may_be_time = is_called(0, " year ") || (is_first && (counter.empty() || hints));
+  return rises && may_be_time ? as(Form::number) : Columns{};
 }
 
 /// Takes the time, and any counter before it, out of `columns`.

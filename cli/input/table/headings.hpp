@@ -1,4 +1,4 @@
-// What the rows above a table's data say: the columns' names and units, and the sample rate.
+// What a table's columns are: their names and units, the signal and the time, and any stated rate.
 #pragma once
 
 #include "cli/input/table/layout.hpp"
@@ -51,5 +51,19 @@ struct StatedRate {
   std::string doubt{};  ///< a note, should no times confirm it
 };
 StatedRate rate_in_header(const Layout& layout, char decimal);
+
+/// Which of a table's columns hold the signal, and which its time.
+struct Columns {
+  /// A counter orders the rows, but gives no rate. A stamp is a date, a time of day or one of each,
+  /// and a calendar has columns of numbers for the year, the month and perhaps the day and hour.
+  enum class Form { none, counter, number, stamp, calendar };
+
+  Form form = Form::none;
+  std::vector<std::size_t> time{};
+  Heading heading{};                  ///< of the time
+  std::vector<std::size_t> signal{};  ///< several, if the series is wrapped
+};
+
+Columns choose_columns(const Layout& layout, const SignalRequest& request, SignalInfo& info);
 
 }  // namespace cli

@@ -114,12 +114,11 @@ void Layout::split_row(std::string_view line, Cells& cells) const {
 
 /// They are data, whatever the header holds, and outnumber any footer.
 std::vector<const Layout::Row*> Layout::last_rows() const {
-  constexpr std::size_t most = 200;
   std::vector<const Row*> rows;
   for (auto row = rows_.rbegin(); row != rows_.rend(); ++row) {
     if (!row->is_comment) rows.push_back(&*row);
   }
-  rows.resize(std::min((rows.size() + 1) / 2, most));
+  rows.resize(std::min((rows.size() + 1) / 2, 200UL));
   return rows;
 }
 
@@ -280,9 +279,9 @@ void Layout::align_header() {
         data().back().text.starts_with('"') && !data().back().text.ends_with('"')) {
       row.cells.emplace(row.cells.begin());
     }
-    row.fits_columns =
-        separator == ' ' ? row.cells.size() == width : row.cells.size() > columns.back();
-    if (is_last && row.fits_columns) width = std::max(width, row.cells.size());
+    const std::size_t count = row.cells.size();
+    row.fits_columns = separator == ' ' ? count == width : count > columns.back();
+    if (is_last && row.fits_columns) width = std::max(width, count);
   }
 }
 

@@ -72,9 +72,9 @@ StatedRate rate_in_header(const Layout& layout, char decimal) {
       if (!matches(cells[i], "rat|freq|fs|dt|inc|delta|step|period|interval|^sampl")) continue;
       // Its value stands in the next cell, in the one below, or in the same.
       const std::string unit(cell_at(cells, i + 2).substr(0, longest_setting));
-      Notes settings{text(cells[i], " ", cell_at(cells, i + 1), " ", is_unit(unit) ? unit : "")};
-      if (line + 1 < above)
-        settings.push_back(text(cells[i], " ", cell_at(rows[line + 1].cells, i)));
+      Notes settings{text(cells[i], " ", cell_at(cells, i + 1), " ", is_unit(unit) ? unit : ""),
+                     text(cells[i], " ", line + 1 < above ? cell_at(rows[line + 1].cells, i) : "")};
+
       if (layout.separator == ' ' || matches(cells[i], "[:= ][0-9.]")) settings = {cells[i].data()};
       for (const std::string& setting : settings) {
         StatedRate rate = rate_in(setting.substr(0, longest_setting), decimal);

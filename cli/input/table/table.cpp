@@ -17,6 +17,7 @@ struct Row {
 
 struct Batch {
   LineReader lines;
+  bool is_last;
   std::vector<Row> rows{};
   std::future<void> parsed{};
 };
@@ -61,11 +62,8 @@ class TableSource final : public Source {
       gaps_ -= numbers.size();
       return numbers.size();
     }
-    const std::size_t aside =
-        aside_.read({reinterpret_cast<char*>(numbers.data()), numbers.size_bytes()}) / 8;
-    if (aside < numbers.size())
-      std::copy_n(&values_[given_ + aside - aside_.size() / 8], numbers.size() - aside,
-                  &numbers[aside]);
+    if (aside_.size() == 0) std::copy_n(values_.data() + given_, numbers.size(), numbers.data());
+    aside_.read({reinterpret_cast<char*>(numbers.data()), numbers.size_bytes()});
     given_ += numbers.size();
     return numbers.size();
   }
@@ -78,9 +76,8 @@ class TableSource final : public Source {
     LineReader lines(file_, request_.encoding);
     for (std::deque<Batch> ahead; !lines.is_at_end() || !ahead.empty(); ahead.pop_front()) {
       while (!lines.is_at_end() && ahead.size() <= most_ahead) {
-        Batch& batch = ahead.emplace_back(Batch{lines.split_off()});
-        batch.parsed =
-            std::async(&TableSource::parse, this, std::ref(batch), marks_, lines.is_at_end());
+        Batch& batch = ahead.emplace_back(Batch{lines.split_off(), lines.is_at_end()});
+        batch.parsed = std::async(&TableSource::parse, this, std::ref(batch), marks_);
       }
       ahead.front().parsed.get();
       for (Row& row : ahead.front().rows) take(row);
@@ -90,7 +87,7 @@ class TableSource final : public Source {
     }
   }
 
-  void parse(Batch& batch, const std::string& marks, bool is_last) const {
+  void parse(Batch& batch, const std::string& marks) const {
     const std::size_t signal = columns_.signal[0];
     batch.rows.reserve(1 << 15);
     for (Cells cells; batch.lines.next();) {
@@ -104,7 +101,7 @@ class TableSource final : public Source {
       if (cells.size() > layout_.width || !leads_as_data(row, cells)) continue;
       row.value = number_in(cell_at(cells, signal), marks[signal]);
     }
-    const std::size_t footer = is_last ? std::min(batch.rows.size(), 32UL) : 0;  // may hold totals
+    const std::size_t footer = batch.is_last ? std::min(batch.rows.size(), 32UL) : 0;  // for totals
     for (Row& row : std::span(batch.rows).last(footer)) row.value = NAN;
   }
 
@@ -120,16 +117,15 @@ class TableSource final : public Source {
 
   /// It is sought only once a cell has a mark, since that may take a pass of its own.
   char mark_of(std::size_t column) {
-    if (marks_[column] != '\0' || cell_at(cells_, column).find_first_of(".,") == npos)
-      return marks_[column];
-    return marks_[column] = decimal_mark(layout_, column, {file_, request_.encoding}, info.notes);
+    char& mark = marks_[column];
+    if (mark != '\0' || cell_at(cells_, column).find_first_of(".,") == npos) return mark;
+    return mark = decimal_mark(layout_, column, {file_, request_.encoding}, info.notes);
   }
 
   std::string complaint(const Row& row, std::size_t column,
                         const char* why = "is no number") const {
     const std::string_view cell = cell_at(cells_, column);
-    const std::string what =
-        is_missing(cell) ? "no value" : text(excerpt(cell), ", which ", why, ",");
+    const auto what = is_missing(cell) ? "no value" : text(excerpt(cell), ", which ", why, ",");
     return text("line ", row.line, " has ", what, " in column ", column + 1);
   }
 
@@ -150,8 +146,7 @@ class TableSource final : public Source {
   /// Rows that are no data are a footer, unless data follows them.
   bool is_data(Row& row) {
     // A spreadsheet saves an empty row, and a lone column's empty cell, alike.
-    const bool is_empty =
-        cells_.empty() && (layout_.columns.size() > 1 || row.text.find('"') == npos);
+    const bool is_empty = cells_.empty() && (layout_.width > 1 || row.text.find('"') == npos);
     if (time_) row.times = time_->times_of(cells_, mark_of(columns_.time[0]));
     if (!is_empty && leads_as_data(row, cells_)) return true;
     if (std::ranges::count(layout_.header(), row.text, &Layout::Row::text) > 0) return false;
@@ -223,7 +218,7 @@ class TableSource final : public Source {
   std::string marks_;  // decimal, by column
   std::optional<Timeline> time_;
   Cells cells_;
-  std::vector<double> values_;              // that follow those set aside
+  std::vector<double> values_;              // until they are so many that they are set aside
   std::string stray_, short_row_, footer_;  // complaints, should data follow; a note, should none
   std::size_t passed_ = 0, timeless_ = 0, empty_ = 0, comments_ = 0;  // rows
   std::size_t count_ = 0, kept_ = 0, given_ = 0, gaps_ = 0;           // samples
@@ -239,11 +234,9 @@ Signal open_table(InputFile file, const SignalRequest& asked) {  // NOLINT: as t
   request.show("encoding", request.encoding);
   const bool is_legacy = asked.encoding.empty() && request.encoding == "Windows-1252";
   if (is_legacy && printable(asked.column) != asked.column) {  // typed in the file's own bytes
-    const auto bytes = [&](auto at, auto to) {
-      return asked.column.copy(to.data(), to.size(), at);
-    };
-    LineReader name({bytes, asked.column.size()}, request.encoding);
-    if (name.next()) request.column = name.text();
+    InputFile bytes;
+    bytes.append(asked.column);
+    if (LineReader name(bytes, request.encoding); name.next()) request.column = name.text();
   }
   Signal signal = std::make_unique<TableSource>(file, request);
   signal->info.note_if(is_legacy, "its text is taken as Windows-1252; --encoding names another");

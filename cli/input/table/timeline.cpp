@@ -55,13 +55,12 @@ Timeline::Timeline(const Layout& layout, Columns columns, char decimal)
   double resolution = HUGE_VAL;
   for (const Layout::Row& row : layout.data()) {
     const std::string_view cell = cell_at(row.cells, columns_.time[0]);
-    const std::size_t mark = std::min(cell.find_last_of(".,"), cell.size() - 1);
+    const auto decimals = cell.size() - 1 - std::min(cell.find_last_of(".,"), cell.size() - 1);
     const auto stamp = columns_.form >= Form::stamp ? stamp_of(row.cells) : std::nullopt;
     if (!stamp && !is_number(cell)) continue;
     if (std::isinf(resolution) && stamp) first_stamp_ = *stamp;
     if (std::isinf(resolution) && !stamp) origin_ = std::floor(number_in(cell, decimal));
-    resolution =
-        std::min(resolution, stamp ? stamp->resolution : std::pow(0.1, cell.size() - mark - 1));
+    resolution = std::min(resolution, stamp ? stamp->resolution : std::pow(0.1, decimals));
   }
   if (first_stamp_.year != 0) origin_ = seconds_since(0, {first_stamp_.year}, false);
   if (!std::isfinite(origin_)) origin_ = 0;
@@ -160,13 +159,11 @@ std::deque<Clock::Step> Timeline::finish(SignalInfo& info, const StatedRate& sta
 
   // The header's figure is exact where the times are rounded, and tells the unit that they lack.
   const bool is_counter = columns_.form == Form::counter;
-  const bool is_unsure =
-      columns_.form <= Form::number && (!heading.unit || heading.is_unit_guessed);
-  const bool has_factor = is_unsure && heading.has_factor && heading.may_be_time();
-  const bool has_none =
-      is_counter || has_factor || step == 0 || (is_unsure && !heading.unit && step == 1);
+  const bool is_bare = columns_.form <= Form::number && !heading.unit;
+  const bool has_factor = is_bare && heading.has_factor && heading.may_be_time();
+  const bool has_none = is_counter || has_factor || step == 0 || (is_bare && step == 1);
   const double thousands = std::log10(stated.hertz.value_or(NAN) / hertz) / 3;
-  const bool agrees = std::abs(thousands - (is_unsure ? std::round(thousands) : 0)) < 1e-4;
+  const bool agrees = std::abs(thousands - (is_bare ? std::round(thousands) : 0)) < 1e-4;
   const bool takes_stated = stated.hertz && unit.per <= 1 && (has_none || agrees);
   if (takes_stated) hertz = stated.hertz.value_or(0);
   refuse_if(has_factor && !takes_stated, "the unit of ", column, " has a factor that is not ",

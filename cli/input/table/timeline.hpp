@@ -1,7 +1,7 @@
 #pragma once
 
 #include "cli/input/table/clock.hpp"
-#include "cli/input/table/columns.hpp"
+#include "cli/input/table/headings.hpp"
 
 namespace cli {
 
