@@ -44,14 +44,15 @@ install_dependencies() {
     "g++:${CXX:-c++}" meson:meson ninja-build:ninja pkg-config:pkg-config 'libfftw3-dev:<fftw3.h>'
     'libboost-dev:<boost/pfr.hpp>' 'nlohmann-json3-dev:<nlohmann/json.hpp>' 'libcli11-dev:<CLI/CLI.hpp>' "$@"
   )
-  install_missing "${required[@]}" 'libsndfile1-dev:<sndfile.h>' 'libcairo2-dev:<cairo/cairo.h>' && return
+  install_missing "${required[@]}" 'libsndfile1-dev:<sndfile.h>' 'libcairo2-dev:<cairo/cairo.h>' \
+    'libmagic-dev:<magic.h>' 'libarchive-dev:<archive.h>' 'zlib1g-dev:<zlib.h>' 'libmatio-dev:<matio.h>' && return
   local missing
   missing=$(missing_packages "${required[@]}" | xargs)
   if [[ -n $missing ]]; then
     say "cannot install $missing; install them, or their like, and run this again"
     exit 1
   fi
-  say "going on without libsndfile (WAV files) or Cairo (plots), which could not be installed"
+  say "going on without some of the libraries for the command's files and plots, which could not be installed"
 }
 
 # Usage: can_test_package PYTHON

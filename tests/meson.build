@@ -181,7 +181,10 @@ if has_command
   command_tests = executable(
     'test-command',
     'command/binaries.cpp',
+    'command/clocks.cpp',
+    'command/containers.cpp',
     'command/diagnosis.cpp',
+    'command/guesses.cpp',
     'command/machine.cpp',
     'command/messages.cpp',
     'command/outputs.cpp',
@@ -195,12 +198,14 @@ if has_command
   )
   command_settings = settings + {
     'CROSSFFT_TEST_COMMAND': command.full_path(),
-    'CROSSFFT_TEST_AUDIO': sndfile.found() ? '1' : '0',
     'CROSSFFT_TEST_PLOTS': cairo.found() ? '1' : '0',
   }
+  foreach name, found : reads
+    command_settings += {'CROSSFFT_TEST_' + name: found ? '1' : '0'}
+  endforeach
   with_command = tap + {'depends': [command, has_fftw ? drop_in : []], 'env': command_settings}
   test('command', command_tests, args: '-tse=slow', suite: 'command', kwargs: with_command)
-  test('tune', command_tests, args: '-ts=slow', suite: ['command', 'slow'], kwargs: with_command)
+  test('command-slow', command_tests, args: '-ts=slow', suite: ['command', 'slow'], kwargs: with_command)
   if has_fftw
     subdir('fftw3')
   endif

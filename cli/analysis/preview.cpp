@@ -19,8 +19,8 @@ void read_through(Recording& recording, Preview& preview) {
     first.back() += (i % width == 0 ? "" : " ") + number_text(block.data()[i], 9);
   }
   const SignalInfo info = recording.info();
-  preview.emplace_back("signal",
-                       with_unit(info.part.empty() ? "the only one" : info.part, info.signal_unit));
+  preview.emplace_back("signal", info.part.empty() ? "the only one" : info.part);
+  if (!info.signal_unit.empty()) preview.emplace_back("unit", info.signal_unit);
   preview.emplace_back("rate", info.rate ? number_text(*info.rate, 9) + ' ' + info.unit : "none");
   preview.emplace_back("first samples", listed(first));
   while (!recording.next_block<double>().empty()) continue;

@@ -272,7 +272,7 @@ TEST_CASE("a wrong setting is refused by its flag, with what would be right") {
            {" --start -1", "--start is \"-1\""},
            {" --duration 0.001", "which take 0.002 s"},
            {" --iq", "--channel, not --column"},
-           {" --wrapped", "--wrapped takes every column"}}) {
+           {" --wrapped", "each choose the signal"}}) {
     check_fails(2, words, spectrum + flags);
   }
   check_fails(1, "--start is 5, but must leave 2 samples of the signal, which lasts 0.064 s",
@@ -285,7 +285,7 @@ TEST_CASE("a wrong setting is refused by its flag, with what would be right") {
   check_fails(2, "the same signal", "response --reference v --column 2 " + file);
   check_fails(2, "is the table's time", "response --reference 1 --column 2 " + file);
   check_fails(1, "column \"flat\" is constant", "response --reference 1 --channel 2 " + file);
-  check_fails(1, "as --reference asks", "response --reference w --column v " + file);
+  check_fails(1, "give --reference one of", "response --reference w --column v " + file);
   check_fails(1, "is constant", "response --reference flat --column v " + file);
 }
 

@@ -49,9 +49,9 @@ TEST_CASE("plots are drawn, of silence too, and a name stays text in them") {
   for (const std::string row : {"T,X\n", "T,0\n"}) {
     const std::string input = folder.write("tone.csv", table("t,<script>&\xff\n", row));
     for (const std::string command : {"spectrum ", "spectrogram --segment 8 "}) {
-      CHECK(
-          answer(command + input + (" -o " + folder / "a.svg -o " + folder / "a.png"))["signal"] ==
-          "column \"<script>&\ufffd\"");
+      CHECK(answer(command + input +
+                   (" --encoding utf-8 -o " + folder / "a.svg -o " + folder / "a.png"))["signal"] ==
+            "column \"<script>&\ufffd\"");
       CHECK(contents_of(folder / "a.png").starts_with("\x89PNG"));
       const std::string svg = contents_of(folder / "a.svg");
       CHECK(svg.find("&lt;script&gt;&amp;\ufffd") != std::string::npos);

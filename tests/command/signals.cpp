@@ -57,9 +57,32 @@ void check_tone(const json& found, double rate, double amplitude, const std::str
   check_peak(found, rate / 8, amplitude * amplitude / 2 / (1.5 * rate / tone_samples));
 }
 
-bool reads_audio() {
-  const bool built = setting("CROSSFFT_TEST_AUDIO", 0) != 0;
-  if (!built) skip("the command was built without libsndfile");
+json spectrum_of(const std::string& text, const std::string& flags) {
+  const Folder folder;
+  return answer("spectrum " + folder.write("table.csv", text) + ' ' + flags);
+}
+
+void check_table(const std::string& text, double rate, const std::string& unit,
+                 const std::string& flags) {
+  INFO(text.substr(0, 160));
+  check_tone(spectrum_of(text, flags), rate, 1, unit);
+}
+
+void check_table_refused(const std::string& words, const std::string& text,
+                         const std::string& flags) {
+  const Folder folder;
+  check_fails(1, words, "spectrum " + folder.write("table.csv", text) + ' ' + flags);
+}
+
+bool has_note(const json& found, const std::string& words) {
+  return std::any_of(found["notes"].begin(), found["notes"].end(), [&](const std::string& note) {
+    return note.find(words) != std::string::npos;
+  });
+}
+
+bool was_built_with(const std::string& part) {
+  const bool built = setting(("CROSSFFT_TEST_" + part).c_str(), 0) != 0;
+  if (!built) skip("the command was built without the library for " + part);
   return built;
 }
 

@@ -49,8 +49,16 @@ std::vector<T> numbers_in_npy(const std::string& path, const std::string& words)
 void check_peak(const json& found, double frequency, double power);
 void check_tone(const json& found, double rate, double amplitude = 1, const std::string& unit = {});
 
+json spectrum_of(const std::string& text, const std::string& flags = {});
+void check_table(const std::string& text, double rate, const std::string& unit = "Hz",
+                 const std::string& flags = {});
+void check_table_refused(const std::string& words, const std::string& text,
+                         const std::string& flags = {});
+bool has_note(const json& found, const std::string& words);
+
 /// Each reports the test as skipped if the command was built without it.
-bool reads_audio();
+bool was_built_with(const std::string& part);
+inline bool reads_audio() { return was_built_with("AUDIO"); }
 bool draws_plots();
 
 }  // namespace testing

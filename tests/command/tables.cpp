@@ -8,23 +8,6 @@ using namespace testing;
 
 namespace {
 
-json spectrum_of(const std::string& text, const std::string& flags = {}) {
-  const Folder folder;
-  return answer("spectrum " + folder.write("table.csv", text) + ' ' + flags);
-}
-
-void check_table(const std::string& text, double rate, const std::string& unit = "Hz",
-                 const std::string& flags = {}) {
-  INFO(text.substr(0, 160));
-  check_tone(spectrum_of(text, flags), rate, 1, unit);
-}
-
-void check_table_refused(const std::string& words, const std::string& text,
-                         const std::string& flags = {}) {
-  const Folder folder;
-  check_fails(1, words, "spectrum " + folder.write("table.csv", text) + ' ' + flags);
-}
-
 /// Rows `seconds` apart from 28 December 1999, 23:50, with their times as `strftime` writes them.
 std::string dated(const std::string& heading, const char* format, std::time_t seconds) {
   return table(heading, [&](int j, const std::string& value) {
@@ -46,7 +29,7 @@ std::string utf16(const std::string& text, bool big_endian) {
 TEST_CASE("a table gives the same spectrum however it was saved") {
   const std::string plain = table("time (ms),volts\n", "T,X\n");
   for (const std::string& text :
-       {plain, utf16(plain, false), utf16(plain, true), utf16(plain, false).substr(2),
+       {plain, utf16(plain, false).substr(2), utf16(plain, true).substr(2),
         table("\xef\xbb\xbf\"t, ms\",\"v\"\r\n", "\"T\",\"X\",\r\n"),
         table("Time [ms];v\r", "T;X\r\r", ','), table("t_ms,v\n", "T,\"X\"\n", ','),
         table("sep=|\nt_ms|v\n", "T|X\n"), table("# a logger\n\ntimeMs\tv\n", " T \t X \n"),
@@ -57,6 +40,8 @@ TEST_CASE("a table gives the same spectrum however it was saved") {
         table("Time (\xb5s),v\n", "T000,X\n")}) {
     check_table(text, 1000);
   }
+  if (!was_built_with("MAGIC")) return;
+  for (const bool big_endian : {false, true}) check_table(utf16(plain, big_endian), 1000);
 }
 
 TEST_CASE("a lone column has no rate unless one is given") {
@@ -129,7 +114,7 @@ TEST_CASE("a name chooses the column that it stands for, or none") {
   CHECK(spectrum_of(table("x-axis,1,2\nsecond,Volt,Volt\n", "T,X,5\n"), "--column 2")["notes"]
             .size() == 1);
   check_table(table("0,1,2\n", "T,5,X\n"), 1, "per sample", "--column 3");
-  check_table_refused("without their unit", table("Time (s),Voltage,Temp\n", "T,XV,21.5\n"));
+  check_table(table("Time (s),Voltage,Temp\n", "T,XV,21.5\n"), 1, "Hz", "--column Voltage");
   CHECK(spectrum_of("Level\n300,12\n305,71\n311,07\n316,07\n")["unit"] == "per sample");
 
   std::string names = "t";
@@ -195,7 +180,7 @@ TEST_CASE("thousands are told from decimals, or the doubt is named") {
   CHECK(spectrum_of(counts("1 250", "750"))["peaks"] == plain);
   CHECK(spectrum_of(counts("1.250", "750"), "--decimal comma")["peaks"] == plain);
   check_table_refused("--decimal", counts("1.250", "750"));
-  check_table_refused("decimal mark is '.'", counts("1.5", "2,5"));
+  check_table_refused("has another decimal mark", counts("1.5", "2,5"));
   check_table_refused("--decimal comma", table("", "X\n", ','));
   check_table(table("", "X\n", ','), 1, "per sample", "--decimal comma");
 }
@@ -230,22 +215,22 @@ TEST_CASE("a missing value is named by its line, and --gaps fills it") {
 
 TEST_CASE("a faulty table is refused with the cause, and the flag that settles it") {
   const std::string plain = table("t,v\n", "T,X\n");
-  check_table_refused("unevenly at line 66; --rate", plain + "65,0\n");
-  check_table_refused("unevenly at line 66; --rate", plain + "63,0\n");
+  check_table_refused("unevenly at line 66, after 1 lost; --gaps", plain + "65,0\n");
+  check_table_refused("line 66, where it stops or goes back; --rate 1 ", plain + "63,0\n");
   CHECK(spectrum_of(plain + "65,0\n", "--rate 2")["samples"] == 65);
-  check_table_refused("off by half a step", table("t,v\n", [](int j, const std::string& x) {
+  check_table_refused("drifts", table("t,v\n", [](int j, const std::string& x) {
                         return std::to_string(j + j * j / 200.0 / 2) + ',' + x + '\n';
                       }));
   check_table_refused("line 66 has \"restart\"", plain + "restart\n64,0\n");
   check_table_refused("line 2 has \"about 1.5\"", table("v\nabout 1.5\n", "X\n"));
   check_table_refused("line 2 has \"ERR\"", table("t,v\n-1,ERR\n", "T,X\n"));
   check_table_refused("line 66 has \"inf\"", plain + "64,inf\n");
-  check_table_refused("named as a time", table("time,v\n", "T s,X\n"));
-  check_table_refused("named as a time", table("time,v\n", "T,\n"));
+  check_table_refused("named as a time", table("time,v\n", "T past noon,X\n"));
+  check_table_refused("look like a time", table("time,v\n", "T,\n"));
   check_table_refused("at least 2 samples", "v\n1\n");
   check_table_refused("no column of numbers", "t,v\n");
   check_table_refused("empty", "");
-  check_table_refused("UTF-16", utf16(plain, false) + '1');
+  check_table_refused("UTF-16", utf16(plain, false).substr(2) + '1');
   check_table_refused("quote is still open", table("t,\"v\n", "T,X\n"));
   check_table_refused("longer than 1 MiB", std::string(2 << 20, '1'));
   check_table(table("1,2\n3,4\n", "T,X\n"), 1, "per sample", "--skip 2");
@@ -260,8 +245,8 @@ TEST_CASE("what the fuzzer found is read or refused, never fatal") {
     std::string arguments =
         "spectrum " + folder.write((bytes[0] & 3) == 3 ? "x.sigmf-meta" : "x", bytes.substr(1));
     arguments += std::array{"", " --channel 2", " --column v", ""}[bytes[0] & 3];
-    for (int bit = 4;
-         const char* const flag : {" --gaps interpolate", " --rate 1", " --allow-truncated"}) {
+    for (int bit = 4; const char* const flag :
+                      {" --gaps interpolate", " --rate 1", " --allow-truncated", " --wrapped"}) {
       arguments += (bytes[0] & std::exchange(bit, 2 * bit)) != 0 ? flag : "";
     }
     const Outcome outcome = run(arguments);

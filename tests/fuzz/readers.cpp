@@ -1,4 +1,4 @@
-// A libFuzzer target for the parsers of CSV, NPY and SigMF. scripts/fuzz runs it.
+// A libFuzzer target for the parsers of CSV, NPY, SigMF and WAV's chunks. scripts/fuzz runs it.
 #include <unistd.h>
 
 #include <array>
@@ -21,8 +21,9 @@ extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size
   if ((flags & 4) != 0) request.gaps = cli::Gaps::interpolate;
   if ((flags & 8) != 0) request.rate = 1;
   request.allow_truncated = (flags & 16) != 0;
+  request.is_wrapped = (flags & 32) != 0;
   try {
-    const auto source = cli::open_signal(request);
+    const auto source = cli::open_signal(cli::open_input(request), request);
     std::array<double, 6> numbers{};
     for (std::size_t count = 0; (count = source->read(numbers)) > 0;) {
       for (const double number : std::span(numbers).first(count)) {

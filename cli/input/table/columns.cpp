@@ -102,7 +102,7 @@ Places find_signal(const Layout& layout, Places columns, const Places& time,
   const bool is_axis = series.rises() && (last.may_be_time() || series.steps(1, 1) == 1);
   const bool is_time = last.is_time() || matches(words_of(last.name), "^ (year|month|day|hour) $");
   refuse_if(layout.columns.size() == 1 && (is_time || (is_axis && (last.unit || !others.empty()))),
-            "its only numbers, ", all, ", look like a time", rest, "; --column takes them anyway");
+            "its only numbers, ", all, ", look like a time", rest, "; if not, give --column");
   const std::size_t channel = request.channel.value_or(1);
   refuse_if(channel > columns.size(), channel_asked(request, std::int64_t(channel)),
             ", but its signal columns are ", all);
