@@ -27,7 +27,6 @@ readers = static_library(
   'input/binary.cpp',
   'input/file.cpp',
   'input/kinds.cpp',
-  'input/readers.cpp',
   'input/sigmf.cpp',
   'input/source.cpp',
   'input/table/cells.cpp',

@@ -14,13 +14,13 @@ constexpr std::size_t unpacked_block = 1 << 16;
 
 /// Goes through an archive once.
 struct Unpacker {
-  explicit Unpacker(InputFile& file) : reader(archive_read_new(), archive_read_free) {
+  Unpacker(InputFile& file, bool has_members) : reader(archive_read_new(), archive_read_free) {
     for (const auto support : {archive_read_support_filter_gzip, archive_read_support_filter_bzip2,
                                archive_read_support_filter_xz, archive_read_support_filter_zstd,
-                               archive_read_support_format_zip, archive_read_support_format_tar,
-                               archive_read_support_format_raw}) {
+                               archive_read_support_format_zip, archive_read_support_format_raw}) {
       support(reader.get());
     }
+    if (has_members) archive_read_support_format_tar(reader.get());
     check(archive_read_open_filename(reader.get(), file.path().c_str(), unpacked_block));
   }
 
@@ -69,9 +69,9 @@ void check_gzip(InputFile& file) {
 }
 
 /// To go back in a member is to unpack it again.
-InputFile member_file(InputFile whole, std::size_t index) {
+InputFile member_file(InputFile whole, std::size_t index, bool has_members = true) {
   auto from_start = [=]() mutable {
-    Unpacker unpacker(whole);
+    Unpacker unpacker(whole, has_members);
     for (std::size_t i = 0; i <= index; ++i) unpacker.next();
     return unpacker;
   };
@@ -91,11 +91,8 @@ Signal open_archive(InputFile file, const SignalRequest& request) {
   if (InputFile(file).read(2) == "\x1f\x8b") check_gzip(file);
   SignalRequest inner = request;
   Notes names, signals, others;
-  for (Unpacker unpacker(file); unpacker.next();) {
-    if (archive_format(unpacker.reader.get()) == ARCHIVE_FORMAT_RAW) {
-      inner.path.resize(std::min(inner.path.rfind('.'), inner.path.size()));  // without ".gz"
-      return open_by_kind(member_file(file, 0), inner, true);
-    }
+  for (Unpacker unpacker(file, true); unpacker.next();) {
+    if (archive_format(unpacker.reader.get()) == ARCHIVE_FORMAT_RAW) break;
     if (names.size() == most_members) refuse("it has more than ", most_members, " members");
     if (archive_filter_count(unpacker.reader.get()) > 1) unpacker.measure();  // within the limit
     const char* const stored = archive_entry_pathname(unpacker.entry);
@@ -106,8 +103,12 @@ Signal open_archive(InputFile file, const SignalRequest& request) {
     if (name.ends_with(".npy")) name.resize(name.size() - 4);
     if (archive_entry_filetype(unpacker.entry) == AE_IFREG &&
         !matches(name, R"((^|/)(__MACOSX/|\.[^./])|\.sigmf-data$)")) {
-      (is_scalar || matches(name, "(^|/)(readme|licen[cs]e)") ? others : signals).push_back(name);
+      (is_scalar || matches(name, "(^|/)(readme|licen.e)\\b") ? others : signals).push_back(name);
     }
+  }
+  if (names.empty()) {  // one compressed file, whose zeros may have passed for the end of a tar
+    inner.path.resize(std::min(inner.path.rfind('.'), inner.path.size()));
+    return open_by_kind(member_file(file, 0, false), inner, true);
   }
   const auto open = [&](const std::string& name) {
     const auto found = std::ranges::find(names, name);
@@ -115,14 +116,18 @@ Signal open_archive(InputFile file, const SignalRequest& request) {
     return member_file(file, found - names.begin());
   };
   const auto is_other = [](const std::string& name) { return !name.ends_with(".sigmf-meta"); };
-  if (!std::ranges::all_of(signals, is_other)) std::erase_if(signals, is_other);
+  if (!std::ranges::all_of(signals, is_other)) {
+    std::ranges::copy_if(signals, std::back_inserter(others), is_other);
+    std::erase_if(signals, is_other);
+  }
   return open_member(signals, others, request, [&](const std::string& name) {
     inner.path = name;
-    inner.member.clear();
+
     if (is_other(name)) return open_by_kind(open(name), inner, true);
     const auto beside = [&](const std::string& other) {
-      const std::string folder = name.substr(0, name.rfind('/') + 1);
-      return open(other.empty() ? name.substr(0, name.size() - 4) + "data" : folder + other);
+      const std::string path = name.substr(0, name.rfind('/') + 1) + other;
+      const bool is_there = !other.empty() && std::ranges::count(names, path) > 0;
+      return open(is_there ? path : name.substr(0, name.size() - 4) + "data");
     };
     return open_sigmf(open(name), beside, inner);
   });

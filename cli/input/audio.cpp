@@ -20,7 +20,7 @@ struct Chunks {
       const std::string name = file.seek(at).read(4);
       std::uint64_t size = field(4, 4);
       if (name == "ds64") long_size = field(16, 8);
-      if (name == "fmt ") has_short_blocks = field(20, 2) < (field(22, 2) + 7) / 8 * field(10, 2);
+      if (name == "fmt ") block_bytes = field(20, 2);
       if (name == "data" || name == "SSND") {
         const std::uint64_t lead = name == "SSND" ? 8 + field(8, 4) : 0;
         size = true_size(at + 8, long_size > 0 ? long_size : size);
@@ -32,12 +32,13 @@ struct Chunks {
     if (!samples.empty() && at < file.size()) unread = file.size() - at;
   }
 
-  /// Samples may spell a name by chance, but hardly a small size too.
+  /// Samples may spell a name by chance, but hardly a size that fits too.
   bool starts_chunk(std::uint64_t at) {
     const std::string name = file.seek(at).read(4);
     const std::uint64_t size = file.read_number(4, is_big_endian);
-    if (at + 8 > file.size() || name == "RIFF" || !matches(name, "^[a-z0-9_ ]{4}$")) return false;
-    return name == "data" || name == "SSND" || (size < 1 << 26 && at + 8 + size <= file.size());
+    if (at + 8 > file.size() || matches(name, "^(RIFF|RF64|FORM)")) return false;
+    if (matches(name, "^(data|SSND|LIST|JUNK|id3 |bext|iXML)")) return true;
+    return size < 1 << 26 && at + 8 + size <= file.size() && matches(name, "^.[a-z0-9_ )]{3}");
   }
 
   /// A size is confirmed by what follows it: another chunk, or the end of the file.
@@ -53,9 +54,10 @@ struct Chunks {
     // A recorder that was stopped, or that wrote to a pipe, leaves 0 or nearly the most that fits.
     const bool is_mark = size > gib && (size + gib / 32) % (2 * gib) <= gib / 32 + 64;
     if (size > 8 && !is_mark && rest < 4 * gib && size <= rest) {
-      const std::string tail = file.seek(start + size + size % 2).read(1 << 16);
-      const bool is_padding = tail.find_first_not_of('\0') == npos || rest - size < 1024;
-      if (is_padding || matches(tail, "^(TAG|ID3|APETAG|RIFF)")) return size;
+      std::string tail = file.seek(start + size + size % 2).read(1 << 16);
+      tail.erase(0, tail.find_first_not_of(tail[0] == '\xff' ? '\xff' : '\0'));  // padding
+      const char* const others = "^(TAG|ID3|APETAG|RIFF|RF64|FORM|LIST|<[?a-z]{4})";
+      if (tail.empty() || rest - size < 1024 || matches(tail, others)) return size;
     }
     (size > rest && !is_mark ? is_cut : is_size_wrong) = true;
     return rest;
@@ -63,40 +65,54 @@ struct Chunks {
 
   InputFile file;
   std::vector<Extent> samples;
-  std::uint64_t unread = 0;
-  bool is_big_endian = false, has_short_blocks = false, is_cut = false, is_size_wrong = false;
+  std::uint64_t block_bytes = 0, unread = 0;
+  bool is_big_endian = false, is_cut = false, is_size_wrong = false;
 };
+
+/// libsndfile takes ID3 tags for damage, or miscounts them.
+InputFile without_tags(InputFile file) {
+  const std::string tag = file.read(10);
+  std::uint64_t start = 0;
+  for (const char c : tag.starts_with("ID3") ? tag.substr(6) : "") start = start << 7 | (c & 127);
+  const std::uint64_t end = file.size() - (file.seek(file.size() - 128).read(3) == "TAG" ? 128 : 0);
+  start = std::min(start + (tag.starts_with("ID3") ? 10 : 0), end);
+  return file.joined({{start, end - start}});
+}
 
 class AudioSource final : public Source {
  public:
-  AudioSource(InputFile file, SignalRequest request)
-      : file_(file), request_(std::move(request)), chunks_(file) {
+  AudioSource(const InputFile& file, SignalRequest request)
+      : request_(std::move(request)), chunks_(file) {
+    // An MP3's length is known only if its first frame gives it. libsndfile would stop at a guess.
+    const std::string start = InputFile(file).read(64);
+    const bool is_mp3 = start[0] == '\xff' || matches(request_.path, R"(\.mp[23]$)");
+    hides_end_ = is_mp3 && start.find("Xing") == npos && start.find("Info") == npos;
+    info.note_if(is_mp3 && !matches(request_.path, R"(\.mp[23]$)"), "it is taken for MP3");
     const std::vector<Extent>& samples = chunks_.samples;
-    open(samples.empty() ? file : file.joined({{0, samples[0].start + samples[0].size}}));
+    const bool is_odd = samples.size() > 1 || (samples.size() == 1 && chunks_.is_size_wrong);
+    const auto end = is_odd ? samples[0].start + samples[0].size : file.size() - chunks_.unread;
+    open(file.joined({{0, end}}));
     const int coding = format_.format & SF_FORMAT_SUBMASK;
-    if (!samples.empty() && coding <= SF_FORMAT_ALAW) {
-      if (chunks_.has_short_blocks) refuse("its header's block size is too small for its samples");
+    const std::uint64_t frame_bytes = sf_current_byterate(sound_.get()) / format_.samplerate;
+    const bool is_plain = coding <= SF_FORMAT_ALAW && !start.starts_with("fLaC");
+    if (is_plain && !samples.empty()) {
+      const std::uint64_t block = chunks_.block_bytes;
+      refuse_if(block > 0 && (block < frame_bytes || 3 * block == 4 * frame_bytes),
+                "its header's block size contradicts its channels and sample width");
       const bool is_big = chunks_.is_big_endian && (format_.format & SF_ENDIAN_LITTLE) == 0;
       format_.format = SF_FORMAT_RAW | coding | (is_big ? SF_ENDIAN_BIG : SF_ENDIAN_LITTLE);
       open(file.joined(samples));
       info.note_if(chunks_.is_size_wrong, "its header's size is wrong, so all its data is read");
-    } else if (samples.size() > 1) {
-      refuse("its compressed samples lie in several chunks; convert it to plain WAV");
+    } else if (is_odd) {
+      refuse("its compressed samples have a wrong size, or several chunks; convert it to PCM");
     } else if (samples.empty()) {
       std::string log(1 << 14, '\0');
       sf_command(sound_.get(), SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
       const auto size = search(log, R"((data|riff|size) +: ([0-9]+) \(should be ([0-9]+))");
       chunks_.is_cut = !size.empty() && std::stod(size[2]) > std::stod(size[3]) + 8;
-    }
-    is_estimate_ = format_.frames == SF_COUNT_MAX;
-    if ((format_.format & SF_FORMAT_TYPEMASK) == SF_FORMAT_MPEG) {
-      // Its length is known only if the first frame, after any tag, gives it.
-      const std::string tag = file.read(10);
-      std::uint64_t size = 0;
-      for (const char c : tag.starts_with("ID3") ? tag.substr(6) : "") size = size << 7 | (c & 127);
-      const std::string frame = file.seek(size).read(64);
-      is_estimate_ = frame.find("Xing") == npos && frame.find("Info") == npos;
-      if (!matches(request_.path, R"(\.mp[23]$)")) info.notes.emplace_back("it is taken for MP3");
+      if (matches(log, "lacks an end-of-stream")) chunks_.is_cut = true;
+      const std::uint64_t used = format_.frames * frame_bytes;  // beside a header of up to 4 KiB
+      if (is_plain && used + 5000 < file.size()) chunks_.unread = file.size() - used;
     }
     channel_ = chosen_channel(request_, format_.channels, info);
     info.rate = format_.samplerate;
@@ -111,8 +127,10 @@ class AudioSource final : public Source {
     // A decoder may go on past damage, with samples lost.
     if (sf_error(sound_.get()) != 0) damage_ = text(" (", sf_strerror(sound_.get()), ")");
     if (frames > 0) return frames;
-    const bool is_cut = chunks_.is_cut || (!is_estimate_ && samples_ < format_.frames);
-    if (file_.place() + 1024 < file_.size()) chunks_.unread += file_.size() - file_.place();
+    const bool is_known = format_.frames < SF_COUNT_MAX && !hides_end_;
+    const bool is_cut = chunks_.is_cut || (is_known && samples_ < format_.frames);
+    const bool has_rest = chunks_.samples.empty() && file_.place() + 1024 < file_.size();
+    if (has_rest) chunks_.unread = std::max(chunks_.unread, file_.size() - file_.place());
     if (is_cut || !damage_.empty()) {
       const char* const how = is_cut ? ", fewer than its header says" : "";
       ends_early(text("it ends after ", samples_, " samples", how, damage_), request_, info);
@@ -125,6 +143,7 @@ class AudioSource final : public Source {
   void open(InputFile file) {
     static constexpr auto in = [](void* own) { return &static_cast<AudioSource*>(own)->file_; };
     const auto seek = [](sf_count_t offset, int from, void* own) -> sf_count_t {
+      if (from == SEEK_END && static_cast<AudioSource*>(own)->hides_end_) return -1;
       if (from != SEEK_SET) offset += off_t(from == SEEK_END ? in(own)->size() : in(own)->place());
       return offset < 0 ? -1 : sf_count_t(in(own)->seek(offset).place());
     };
@@ -150,14 +169,14 @@ class AudioSource final : public Source {
   std::string damage_;
   std::unique_ptr<SNDFILE, int (*)(SNDFILE*)> sound_{nullptr, sf_close};
   std::int64_t channel_ = 0, samples_ = 0;
-  bool is_estimate_ = false;
+  bool hides_end_ = false;
   std::vector<double> block_;
 };
 
 }  // namespace
 
 Signal open_audio(InputFile file, const SignalRequest& request) {
-  return std::make_unique<AudioSource>(std::move(file), request);
+  return std::make_unique<AudioSource>(without_tags(std::move(file)), request);
 }
 
 }  // namespace cli

@@ -20,7 +20,7 @@ struct Half {
 };
 
 template <class T>
-void decode_as(const NumberType& type, const char* from, std::span<double> to) {
+void as(const NumberType& type, const char* from, std::span<double> to) {
   double middle = 0;
   double full_scale = 1;
   if constexpr (std::is_integral_v<T>) {
@@ -77,19 +77,15 @@ struct BinarySource final : Source {
 NumberType type_named(const std::string& name) {
   const auto parts = search(name, type_pattern);
   if (parts.empty()) refuse("its type of sample, ", excerpt(name), ", is unknown");
-  return {parts[2][0], std::stoul(parts[2].substr(1)) / 8, parts[1] == "c", parts[5] == "_be",
-          true};
+  return {parts[2][0], std::stoul(&parts[2][1]) / 8, parts[1] == "c", parts[5] == "_be", true};
 }
 
 void decode(const NumberType& type, const char* from, std::span<double> to) {
-  constexpr std::array floats{decode_as<Half>, decode_as<Half>, decode_as<float>,
-                              decode_as<double>};
-  constexpr std::array integers{decode_as<std::int8_t>, decode_as<std::int16_t>,
-                                decode_as<std::int32_t>, decode_as<std::int64_t>};
-  constexpr std::array naturals{decode_as<std::uint8_t>, decode_as<std::uint16_t>,
-                                decode_as<std::uint32_t>, decode_as<std::uint64_t>};
-  (type.kind == 'f' ? floats : (type.kind == 'i' ? integers : naturals))
-      .at(std::countr_zero(type.bytes))(type, from, to);
+  constexpr std::array floats{as<Half>, as<Half>, as<float>, as<double>};
+  constexpr std::array integers{as<int8_t>, as<int16_t>, as<int32_t>, as<int64_t>};
+  constexpr std::array naturals{as<uint8_t>, as<uint16_t>, as<uint32_t>, as<uint64_t>};
+  const auto& by_size = type.kind == 'f' ? floats : (type.kind == 'i' ? integers : naturals);
+  by_size.at(std::countr_zero(type.bytes))(type, from, to);
 }
 
 Signal open_binary(InputFile file, const NumberType& type, std::int64_t channels,

@@ -5,8 +5,6 @@
 
 #include <cstring>
 
-#include "cli/wording.hpp"
-
 namespace cli {
 
 InputFile::InputFile(const std::string& path)

@@ -1,13 +1,11 @@
 #pragma once
 
-#include <cstdint>
-#include <cstdio>
 #include <functional>
 #include <memory>
 #include <optional>
 #include <span>
-#include <string>
-#include <vector>
+
+#include "cli/wording.hpp"
 
 namespace cli {
 

@@ -11,6 +11,7 @@ namespace cli {
 namespace {
 
 namespace fs = std::filesystem;
+using namespace std::string_view_literals;
 
 constexpr std::size_t judged_bytes = 1 << 16;
 
@@ -37,7 +38,8 @@ std::string raw_format(const SignalRequest& request) {
 }
 
 bool is_raw(const SignalRequest& request) {
-  return !raw_format(request).empty() && !matches(request.path, R"(\.(gz|bz2|xz|zst|zip|tar)$)");
+  return !raw_format(request).empty() &&
+         !matches(request.path, R"(\.(t?(gz|bz2|xz)|zst|zip|tar|npz|sigmf)$)");
 }
 
 /// If the request names either file of a SigMF pair, or their stem.
@@ -72,13 +74,13 @@ Reader reader_for(std::string_view start, const SignalRequest& request) {
   const auto has = [&](std::size_t offset, auto... marks) {
     return (start.substr(std::min(offset, start.size())).starts_with(marks) || ...);
   };
-  if (has(0, "RIFF", "RIFX", "RF64", "riff", "fLaC", "ID3\2", "ID3\3", "ID3\4", "OggS", ".snd") ||
-      (has(0, "FORM") && has(8, "AIF")) || (has(0, "caff") && has(8, "desc"))) {
+  if (has(0, "RIFF", "RIFX", "RF64", "riff", "fLaC", "ID3\2", "ID3\3", "ID3\4", "OggS") ||
+      (has(0, "FORM") && has(8, "AIF")) || has(0, ".snd\0"sv, "caff\0"sv)) {
     return audio_reader;
   }
   if (has(0, npy_magic)) return open_npy;
   if (has(0, "PK\3\4", "\x1f\x8b", "\3757zXZ", "\x28\xb5\x2f\xfd") || has(4, "1AY&SY") ||
-      (has(257, "ustar") && start[99] == '\0')) {
+      has(257, "ustar\0"sv, "ustar  \0"sv)) {
     return archive_reader;
   }
   if (has(0, "MATLAB ") && has(126, "IM", "MI")) return matlab_reader;
@@ -93,8 +95,11 @@ Reader reader_for(std::string_view start, const SignalRequest& request) {
 std::string encoding_of(std::string_view start) {
   // libmagic calls these binary: UTF-16 without a mark, and text with padding or stray controls.
   std::string zeros(start.substr(0, 16));
-  for (char& c : zeros) c = c == 0 ? '0' : (c >= '\t' ? 'a' : '?');
-  if (matches(zeros, "^((a0){2,}|(0a){2,})$")) return start[0] != 0 ? "UTF-16LE" : "UTF-16BE";
+  for (char& c : zeros) c = c == 0 ? '0' : (c > 0 && c < '\t' ? '?' : 'a');
+  const auto wide = search(zeros, "^(aa)?((a0){2,}|(0a){2,})$");
+  if (!wide.empty() && (wide[1].empty() || start[0] + start[1] == '\xff' + '\xfe')) {
+    return wide[3].empty() ? "UTF-16BE" : "UTF-16LE";
+  }
   start = start.substr(0, judged_bytes);
   std::string plain(start.substr(0, start.find_last_not_of('\0') + 1));
   const auto is_control = [](unsigned char c) { return std::iscntrl(c) && !std::isspace(c); };
@@ -121,8 +126,8 @@ InputFile open_input(const SignalRequest& request) {
 Signal open_by_kind(InputFile file, const SignalRequest& request, bool is_member) {
   if (const auto stem = is_member ? std::nullopt : sigmf_stem(request)) {
     const auto beside = [&](const std::string& name) {
-      fs::path path = *stem + ".sigmf-data";
-      if (!name.empty() && !fs::exists(path)) path.replace_filename(name);
+      fs::path path = fs::path(*stem).replace_filename(name);
+      if (!fs::exists(path) || fs::is_directory(path)) path = *stem + ".sigmf-data";
       return naming(path, [&] { return InputFile(path); });
     };
     return open_sigmf(file, beside, request);
@@ -138,9 +143,9 @@ Signal open_by_kind(InputFile file, const SignalRequest& request, bool is_member
   if (is_member && reader == archive_reader) refuse("it holds another archive; unpack it first");
   if (reader != nullptr) return reader(file, request);
   const std::string name = ask_libmagic(start, false);
-  refuse("it is a binary file", name == "data" ? "" : ", perhaps " + excerpt(name),
-         ", that cannot be read; export its signal as WAV, NPY, MAT or CSV, or if it is only raw "
-         "samples name their type with --format, such as cu8, ci16, cf32, i16 or f32");
+  refuse("it is a binary file that cannot be read", name == "data" ? "" : ": " + excerpt(name),
+         "; export its signal as WAV, NPY, MAT or CSV, or ", is_member ? "unpack it and " : "",
+         "give --format, such as cu8, ci16, cf32, i16 or f32, if it is only raw samples");
 }
 
 }  // namespace cli

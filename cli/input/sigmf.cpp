@@ -43,9 +43,9 @@ Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest&
   const std::uint64_t head = captures.empty() ? 0 : count_in(captures.at(0), "core:header_bytes");
   const std::uint64_t tail = count_in(global, "core:trailing_bytes");
 
-  const std::string name = global.value("core:dataset", "");
-  if (name.find('/') != npos) refuse("core:dataset is ", excerpt(name), ", not a bare name");
-  InputFile data = beside(name);
+  const json path = global.value("core:dataset", json());
+  const std::string name = path.is_string() ? path.get<std::string>() : "";
+  InputFile data = beside(name.substr(name.rfind('/') + 1));
   data.make_seekable();
   refuse_if(head > data.size() || tail > data.size() - head,
             "its metadata claims more header and trailing bytes than the data has");
@@ -58,12 +58,12 @@ Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest&
   for (const json& capture : captures) {
     refuse_if(&capture != &captures[0] && count_in(capture, "core:header_bytes") > 0,
               "its captures have headers between them; save each as a recording of its own");
-    if (!capture.contains("core:frequency")) continue;
+    if (!capture.value("core:frequency", json()).is_number()) continue;
     const double centre = capture["core:frequency"];
     if (!info.centre_frequency) info.centre_frequency = centre;
     if (centre == info.centre_frequency || !retuning.empty()) continue;
     retuning = text(", though it is retuned to the centre frequency ", number_text(centre, 12),
-                    " Hz at sample ", count_in(capture, "core:sample_start"));
+                    " Hz at sample ", capture.value("core:sample_start", json()).dump());
   }
   info.note_if(captures.size() > 1, captures.size(), " captures taken as one signal", retuning);
   return signal;

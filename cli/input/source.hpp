@@ -4,7 +4,6 @@
 
 #include "cli/input/file.hpp"
 #include "cli/usage_error.hpp"
-#include "cli/wording.hpp"
 
 namespace cli {
 
@@ -51,11 +50,7 @@ struct SignalInfo {
   }
 };
 
-class Source {
- public:
-  Source() = default;
-  Source(const Source&) = delete;
-  Source& operator=(const Source&) = delete;
+struct Source {
   virtual ~Source() = default;
 
   /// Fills the start of `numbers`, whose size is even, and returns how many: 0 at the end. A

@@ -98,6 +98,18 @@ TEST_CASE("only advice that gives the right result is offered") {
   check_table_refused("series that take turns", table("t,sensor,v\n", "T,a,X\nT,b,5\n"));
 }
 
+TEST_CASE("many lost rows do not pass for rounding or for bursts") {
+  std::mt19937 random(3);
+  const auto thinned =
+      log_of(2000, 2, [&](int j) { return random() % 10 == 0 && j % 1999 != 0 ? NAN : j / 100.0; });
+  CHECK(spectrum_of(thinned, "--gaps interpolate")["samples"] == 2000);
+  check_table_refused("unevenly",
+                      log_of(2000, 2, [](int j) { return j % 50 < 10 ? j / 100.0 : NAN; }));
+  check_table_refused("unevenly", table("index,v\n", [](int j, const std::string& x) {
+                        return std::to_string(j + j / 8) + ',' + x + '\n';
+                      }));
+}
+
 TEST_CASE("--gaps fills lost rows where they belong") {
   const json found =
       spectrum_of("t (s),v\n0,0\n1,2\n2,4\n4,8\n5,1\n6,3\n7,5\n9,1\n", "--gaps interpolate");

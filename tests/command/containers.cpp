@@ -56,8 +56,13 @@ TEST_CASE("a WAV file is read whole, whatever size its header gives") {
 TEST_CASE("what follows a WAV file's samples is no part of them, and is noted if it is no chunk") {
   if (!reads_audio()) return;
   const std::string filler(2000, 'x');
-  CHECK(channel_2_of(stereo_wav() + "LIST" + bytes_of(2000) + filler)["notes"].empty());
-  for (const std::string& tail : {"ID3" + filler, std::string(2000, '\0'), stereo_wav()}) {
+  for (const char* const name : {"LIST", "\xa9nam"}) {
+    CHECK(channel_2_of(stereo_wav() + name + bytes_of(2000) + filler)["notes"].empty());
+  }
+  check_tone(channel_2_of("ID3\3" + std::string(4, '\0') + "\x40" + std::string(8193, '\0') +
+                          stereo_wav()),
+             8000, 0.5);
+  for (const std::string& tail : {"ID3" + filler, std::string(2000, '\xff'), stereo_wav()}) {
     const json found = channel_2_of(stereo_wav() + tail);
     check_tone(found, 8000, 0.5);
     CHECK(has_note(found, std::to_string(tail.size()) + " more bytes are not read"));
@@ -113,6 +118,9 @@ TEST_CASE("a compressed file is read as the file that it holds") {
   check_fails(1, R"("a.csv", "b.f64"; choose one with --member)",
               "spectrum " + folder / "both.tar");
   check_tone(answer("spectrum --member b.f64 " + folder / "both.tar"), 1);
+
+  make(folder, "head -c 4096 /dev/zero | gzip >silence.i16.gz");
+  CHECK(answer("spectrum " + folder / "silence.i16.gz")["samples"] == 2048);
 
   std::string gzip = contents_of(folder / "a.csv.gz");
   check_fails(1, "cannot be unpacked", "spectrum " + folder.write("cut.gz", gzip.substr(0, 100)));
@@ -187,7 +195,7 @@ TEST_CASE("SigMF may name its data file, and a retuning is noted") {
   const json found = answer(spectrum("b.dat"));
   check_tone(found, 1);
   CHECK(has_note(found, "retuned to the centre frequency 2000000 Hz at sample 32"));
-  check_fails(1, "not a bare name", spectrum("../b.dat"));
+  check_tone(answer(spectrum("../elsewhere/b.dat")), 1);
   CHECK(has_note(answer("spectrum " + folder.write("a.npy", npy("<f8", "32,", doubles()))),
                  "256 more bytes"));
 }

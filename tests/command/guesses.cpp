@@ -26,7 +26,7 @@ void check_noted(const std::string& text, const std::string& words, double rate 
 
 TEST_CASE("a heading yields a unit in silence only if it is understood") {
   for (const char* const heading : {"Time (MilliSeconds)", "sensor_time_ms", "t/ms", "Temps [ms]",
-                                    "ms since 1970-01-01", "Tick time (ms)"}) {
+                                    "ms since 1970-01-01", "Tick time (ms) - 10x probe"}) {
     const json found = spectrum_of(headed(heading));
     check_tone(found, 1000);
     CHECK(found["notes"].empty());
@@ -37,7 +37,8 @@ TEST_CASE("a heading yields a unit in silence only if it is understood") {
     check_noted(headed(heading), "--column");
   }
   for (const char* const heading :
-       {"time_100ms", "Time (10 ms)", "time (ms x10)", "Time (centiseconds)", "t (ticks)"}) {
+       {"time_100ms", "Time (10 ms)", "time (ms x10)", "Time (centiseconds)", "t (ticks)",
+        "Time [6 hours]", "time_15_min"}) {
     check_table_refused("has a factor that is not understood", headed(heading));
   }
 }
@@ -45,6 +46,7 @@ TEST_CASE("a heading yields a unit in silence only if it is understood") {
 TEST_CASE("cells may carry a unit or a currency") {
   check_table(table("Time,Var1\n", "T0 ms,X\n"), 100);
   CHECK(spectrum_of(table("t (s);v\n", "T;X mV\n", ','))["signal_unit"] == "mV");
+  CHECK(spectrum_of("Time,v\n1 day,1\n2 days,2\n3 days,1\n4 days,2\n")["samples"] == 4);
   check_table(table("t (s),Price\n", "T,$X\n"), 1);
   check_table_refused("2 \"Price\", 3 \"Volume\"", table("t,Price,Volume\n", "T,$X,5\n"));
   check_table_refused("has \"5 V\"", table("t,v\n", "T,X mV\n") + "64,5 V\n");
@@ -58,7 +60,9 @@ TEST_CASE("a last row that looks like a total is dropped with a note") {
         table("t (s),v\n", "T,X\n") + ",0\n"}) {
     check_noted(text, "its last rows are passed over");
   }
-  check_table(raised("mode,v\n", "avg,"), 1, "per sample");
+  check_noted(raised("l,v\nTotal,64000\n", "a,"), "line 2 is taken for a total");
+  for (const char* const label : {"avg,", "after 5 min,"})
+    check_table(raised("l,v\n", label), 1, "per sample");
   const json months = spectrum_of(table("Year,Jan,Jul,Annual\n", "T,X,X,7\n"), "--wrapped");
   CHECK(months["samples"] == 128);
   CHECK(has_note(months, "\"Annual\" is passed over"));
@@ -78,7 +82,7 @@ TEST_CASE("what is passed over or assumed is noted") {
   check_noted(table("v\n", "X\n# checked\n"), "comments passed over");
   CHECK(has_note(spectrum_of("v\n1.250\n2.750\n1.250\n"), "--decimal"));
   check_table_refused("--decimal", "t\tv\n0\t1.078\n1\t925\n2\t1.185\n");
-  check_table_refused("2 \"open\"", table("t (s),open\n", "T,True\n"));
+  check_table_refused("2 \"open\"", table("t (s),open\n", "T,true\n"));
 }
 
 TEST_CASE("a spreadsheet's hashes are a missing value, and a rule of hashes is none") {
@@ -127,7 +131,7 @@ TEST_CASE("--preview shows how a file was understood, even one that is refused")
 
 TEST_CASE("a table of many batches keeps its rows in order, and their numbers") {
   constexpr int rows = 100000;
-  for (const std::string end : {"\n", "\r", ",\"a\r\nb\"\r\n"}) {
+  for (const std::string end : {"\n", "\r", "\r\r\n", ",\"a\r\nb\"\r\n"}) {
     std::string text = "t (ms),v,remark\n";
     for (int j = 0; j < rows; ++j) text += std::to_string(j) + ',' + std::to_string(tone(j)) + end;
     const json found = spectrum_of(text);

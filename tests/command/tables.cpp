@@ -29,7 +29,9 @@ std::string utf16(const std::string& text, bool big_endian) {
 TEST_CASE("a table gives the same spectrum however it was saved") {
   const std::string plain = table("time (ms),volts\n", "T,X\n");
   for (const std::string& text :
-       {plain, utf16(plain, false).substr(2), utf16(plain, true).substr(2),
+       {plain, utf16(plain + '\x1a', false), utf16(plain, true),
+        utf16(table("t (\xb5s),v\n", "T000,X\n"), false).substr(2),
+        table("t_ms,site,v\n,,-\n", "T,a,X\n"),
         table("\xef\xbb\xbf\"t, ms\",\"v\"\r\n", "\"T\",\"X\",\r\n"),
         table("Time [ms];v\r", "T;X\r\r", ','), table("t_ms,v\n", "T,\"X\"\n", ','),
         table("sep=|\nt_ms|v\n", "T|X\n"), table("# a logger\n\ntimeMs\tv\n", " T \t X \n"),
@@ -40,8 +42,6 @@ TEST_CASE("a table gives the same spectrum however it was saved") {
         table("Time (\xb5s),v\n", "T000,X\n")}) {
     check_table(text, 1000);
   }
-  if (!was_built_with("MAGIC")) return;
-  for (const bool big_endian : {false, true}) check_table(utf16(plain, big_endian), 1000);
 }
 
 TEST_CASE("a lone column has no rate unless one is given") {
@@ -79,6 +79,9 @@ TEST_CASE("a setting's unit is read, and one that is not understood gives no rat
                                                    {"Rate = 6 samples/min", 0.1},
                                                    {"Sample rate: 500 mHz", 0.5},
                                                    {"sample_rate_khz,2", 2000},
+                                                   {"Sample rate (mHz): 200", 0.2},
+                                                   {"Sample interval: 2 (ms)", 500},
+                                                   {"Sample rate (CH1): 100 Hz", 100},
                                                    {"Interval (ms):,4", 250}}) {
     check_table(table(setting + "\nv\n", "X\n"), rate);
   }

@@ -1,11 +1,9 @@
-#include "cli/input/table/clock.hpp"
-
-#include <span>
+#include "cli/input/table/timeline.hpp"
 
 namespace cli {
 namespace {
 
-constexpr std::size_t most_breaks = 1 << 16;
+constexpr std::size_t steps_at_once = 4096, overlap = 512, most_breaks = 1 << 16;
 constexpr double least_shift = 0.6;  // of a step
 
 double excess(const Clock::Step& step, double period) {
@@ -15,15 +13,14 @@ double excess(const Clock::Step& step, double period) {
 }  // namespace
 
 void Clock::add(double time, std::uint64_t line) {
-  constexpr std::size_t block = 4096;
-  constexpr std::size_t overlap = 512;
   if (rows++ == 0) first = last = time;
   const std::uint64_t blamed = open_.rows > 1 ? open_.line : line;
-  if (time != last) steps_.push_back({time - last, open_.rows, blamed, rows - 1, time < last});
+  const bool goes_back = (last - time) * double(rows) > std::max(last - first, 0.0) / 2;
+  if (time != last) steps_.push_back({time - last, open_.rows, blamed, rows - 1, goes_back});
   open_ = {0, time != last ? 1 : open_.rows + 1, line, 0};
   last = time;
-  if (steps_.size() < block) return;
-  judge(block - neighbours);
+  if (steps_.size() < steps_at_once) return;
+  judge(steps_at_once - neighbours);
   steps_.erase(steps_.begin(), steps_.end() - overlap);
   judged_ = overlap - neighbours;
 }
@@ -76,9 +73,11 @@ bool Clock::find_breaks(std::size_t end, double sign) {
     Step& step = steps_[i];
     const double late = excess(step, period);
     if (sign * late <= tick / 2) continue;
-    const bool is_made_up = late < least_shift * tick || earliest > std::min(0.4 * late, tick / 2);
+    const double needed = std::min(0.4 * late, (late > 2 * tick ? 0.9 : 0.5) * tick);
+    const bool is_made_up = late < least_shift * tick || earliest > needed;
+    const bool is_rounded = late < resolution && count == double(steps_.size()) && breaks.empty();
     // Rounding and bursts make many odd steps alike, which at either end may never be made up for.
-    if (odd_count >= 5 && late / odd_sum < 1.5 / odd_count && (is_made_up || late < resolution)) {
+    if (odd_count >= 5 && late / odd_sum < 1.5 / odd_count && (is_made_up || is_rounded)) {
       const bool is_inside = i >= reach() && i + reach() < steps_.size();
       step.is_break = is_inside && lasts(i, period, std::max(tick, late / 3));
     } else {

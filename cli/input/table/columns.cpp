@@ -1,8 +1,6 @@
 // Which of a table's columns hold the signal, and which its time.
 #include <charconv>
-#include <set>
 
-#include "cli/input/readers.hpp"
 #include "cli/input/table/headings.hpp"
 
 namespace cli {
@@ -47,11 +45,12 @@ Columns time_at(const Layout& layout, std::span<const std::size_t> ahead, const 
     heading.unit = time_unit_called("year");
     heading.is_unit_guessed = true;
   }
-  const bool wraps = series.steps(1, 1) > std::max(0.6, 0.9 - series.steps(-HUGE_VAL, -2));
-  const bool is_counter = is_index ? counts || wraps : counts && !heading.is_named;
+  // It may lack rows, or start again.
+  const bool is_counter = is_index ? series.steps(1, 1) > 0.6 : counts && !heading.is_named;
   if (is_counter && is_first && counter.empty() && !heading.unit) return as(Form::counter);
   const bool hints = heading.may_be_time() || heading.unit;
-  const bool rises = series.rises() || (hints && series.steps(0) == 1 && series.steps(0, 0) < 1);
+  const bool is_coarse = series.steps(0) == 1 && series.steps(0, 0) < 1 && !heading.says("x");
+  const bool rises = series.rises() || (hints && is_coarse);
   if (heading.is_time()) return is_first || rises ? as(Form::number) : Columns{};
   const bool may_be_time = is_called(0, " year ") || (is_first && (counter.empty() || hints));
   return rises && may_be_time ? as(Form::number) : Columns{};
@@ -120,19 +119,19 @@ Places find_signal(const Layout& layout, Places columns, const Places& time,
 
 /// Rows with the same time might be from a coarse clock, unless a label tells them apart.
 void refuse_series_in_turn(const Layout& layout, const Columns& found) {
-  const auto rows = layout.data().first(std::min(layout.data().size(), 128UL));
-  for (std::size_t i = 0; i < std::min<std::size_t>(layout.contents.size(), 16); ++i) {
-    std::set<std::string_view> labels;
-    std::size_t turns = 0;
-    for (std::size_t j = 1; j < rows.size() && i != found.signal[0]; ++j) {
-      const auto differs = [&](auto k) {
-        return cell_at(rows[j].cells, k) != cell_at(rows[j - 1].cells, k);
-      };
-      labels.insert(cell_at(rows[j].cells, i));
-      if (differs(i) && std::ranges::none_of(found.time, differs)) ++turns;
+  const auto rows = layout.data();
+  for (std::size_t i = 0; i < std::min(layout.contents.size(), 16UL) && rows.size() > 32; ++i) {
+    std::size_t pairs = 0, turns = 0;
+    for (auto row = rows.begin() + 16; row != rows.end() && i != found.signal[0]; ++row) {
+      const Cells& cells = row->cells;
+      const auto differs = [&](auto k) { return cell_at(cells, k) != cell_at(row[-1].cells, k); };
+      const auto has_it = [&](auto& early) { return cell_at(early.cells, i) == cell_at(cells, i); };
+      if (std::ranges::any_of(found.time, differs)) continue;
+      ++pairs;
+      if (differs(i) && std::ranges::any_of(rows.first(16), has_it)) ++turns;
     }
-    if (3 * turns <= rows.size() || 8 * labels.size() > rows.size()) continue;
-    refuse("column ", layout.list({i}), " names series that take turns; give each its own column");
+    refuse_if(4 * turns > rows.size() && 10 * turns > 9 * pairs, "column ", layout.list({i}),
+              " names series that take turns; give each a column, or --rate if they are one");
   }
 }
 
@@ -166,6 +165,10 @@ Columns choose_columns(const Layout& layout, const SignalRequest& request, Signa
     info.note_if(!found.time.empty(), "column ", layout.list(found.time), " tells the time");
   } else if (layout.contents.size() > 1 || !name.empty()) {
     info.part = "column " + (name.empty() ? text(found.signal[0] + 1) : excerpt(name));
+  }
+  for (const Layout::Row& row : layout.header().last(layout.header().empty() ? 0 : 1)) {
+    info.note_if(row.fits_columns && is_number(cell_at(row.cells, found.signal[0])), "line ",
+                 row.line, " holds numbers, but is taken for a heading");
   }
   info.signal_unit = unit_of(layout, found.signal[0]);
   return found;

@@ -13,10 +13,10 @@ constexpr std::size_t longest_heading = 200;
 const std::string filler = "((in|rel|relative|abs|absolute|utc|unix|epoch|elapsed|decimal) )*";
 const std::string origin = "((since|from|after|of|seit) [^)]*)?";
 const std::string factor =
-    R"((^|[^a-z0-9])([x*/]|×) ?(1e|[0-9][0-9.^])|\b1/10|[0-9]{2} ?[x*])"  // x10, 1/100, 10x
-    R"(|[[(] *([0-9][-0-9.,e ]*([mun]?s|µs|sec[a-z]*|min|h)|ticks?)\b)"   // (0.1 s)
-    R"(|([0-9]|[0-9]{2}_)[mun]?s(ec)?\b|\b[cdk]s\b|(æ|Ê)s\b)"  // 5ms; µs in other code pages
-    R"(|(half|tenths?|hundred[a-z]*|thousand[a-z]*|centi|deci|kilo)[ _-]*(of )?(a )?s(ec|\b))";
+    R"(([])s] ?|[[(])([x*/]|×) ?(1e|[0-9][0-9.^])|[[(]ticks?\b|\b[cdk]s\b|(æ|Ê)s\b|)"  // s x10
+    R"(((^|[^a-z0-9.])([0-9][-0-9.,/e^⁻³⁶]+[ _]*|[2-9] ?)|)"                           // 100 ms
+    R"((half|tenths?|hundred[a-z]*|thousand[a-z]*|centi|deci|kilo)[ _-]*(of )?(a )?))"
+    R"((([munp]|µ|milli|micro|nano)?s(ec(ond)?s?)?|min(ute)?s?|h|hours?|days?)\b)";
 
 /// A unit counts where all the words around it are understood, best in brackets. Elsewhere it is a
 /// guess ("offset_us"), or none at all ("h (mm)", "min level", "m/s").
@@ -33,6 +33,7 @@ void read_unit(const std::string& cell, Heading& heading) {
     const std::string name = "^ ((.*(time|stamp|zeit|date)|t|x|ts) " + origin + "(/ )?)?";
     const bool is_vague = word.size() == 1 || word == "min";
     int trust = matches(marked, "[/^]") || (is_vague && !matches(marked, "@ [) ]*$")) ? 0 : 1;
+    if (matches(marked, "(time|zeit) [^(]*@")) trust = 1;
     if (matches(marked, name + middle + "(\\( " + filler + "\\) )?$")) trust = 2;
     if (cell == heading.name && matches(cell, "^[hd]$")) trust = 1;
     if (matches(marked, "\\( " + middle + "\\)")) trust = 3;
@@ -65,21 +66,13 @@ std::string words_of(std::string_view phrase, std::string_view kept) {
 }
 
 std::optional<TimeUnit> time_unit_called(const std::string& word) {
-  constexpr double day = 86400;
-  constexpr double year = 365.25 * day;
+  // clang-format off
   static const std::vector<std::pair<const char*, TimeUnit>> units{
-      {"s|se[cg]|second|sekunden?", {1}},
-      {"ms|millis|m(illi)?se(c|g|cond|kunden?)", {1e-3}},
-      {"us|micros|(u|mi[ck]ro)se(c|g|cond|kunden?)", {1e-6}},
-      {"ns|nanos|n(ano)?sec(ond)?", {1e-9}},
-      {"ps|picosecond", {1e-12}},
-      {"min|minuten?", {60}},
-      {"h|hr|hour|stunden", {3600}},
-      {"d|day", {day, day}},
-      {"week", {7 * day, year}},
-      {"month", {year / 12, year}},
-      {"quarter", {year / 4, year}},
-      {"yr|year|jahr", {year, year}}};
+      {"ps|picosecond", {1e-12}}, {"us|micros|(u|mi[ck]ro)se(c|g|cond|kunden?)", {1e-6}},
+      {"ns|nanos|n(ano)?sec(ond)?", {1e-9}}, {"ms|millis|m(illi)?se(c|g|cond|kunden?)", {1e-3}},
+      {"s|se[cg]|second|sekunden?", {1}}, {"min|minuten?", {60}}, {"h|hr|hour|stunden", {3600}},
+      {"d|day", {day, day}}, {"week", {7 * day, year}}, {"month", {year / 12, year}},
+      {"quarter", {year / 4, year}}, {"yr|year|jahr", {year, year}}};  // clang-format on
   for (const auto& [names, unit] : units) {
     if (matches(word, text("^(", names, word.size() > 2 ? ")s?$" : ")$"))) return unit;
   }

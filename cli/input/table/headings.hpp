@@ -2,14 +2,14 @@
 #pragma once
 
 #include "cli/input/table/layout.hpp"
-#include "cli/pattern.hpp"
 
 namespace cli {
 
 constexpr const char* total_words =
-    "(sub)?totals?|sum|summe|gesamt|mean|average|avg|median|mittelwert|min|max|std|dev|deviation|"
-    "count|annual|"
-    "ann";
+    "(sub)?total.?|sum(me|a)?|gesamt[a-z]*|all|annual|ann|mean|"
+    "average|avg|median|mittelwert|min|max|std|stdev|count";
+
+constexpr double day = 86400, year = 365.25 * day;
 
 struct TimeUnit {
   double seconds = 1;

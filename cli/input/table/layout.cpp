@@ -2,8 +2,6 @@
 
 #include <set>
 
-#include "cli/pattern.hpp"
-
 namespace cli {
 namespace {
 
@@ -20,22 +18,8 @@ std::string_view uncommented(const Layout::Row& row) {
 
 }  // namespace
 
-double Series::steps(double least, double most) const {
-  double count = 0;
-  for (std::size_t i = 1; i < values.size(); ++i) {
-    if (values[i] - values[i - 1] >= least && values[i] - values[i - 1] <= most) ++count;
-  }
-  return count / static_cast<double>(values.size() - 1);
-}
-
-bool Series::is_even(double ratio) const {
-  const double first = values.size() > 1 ? values[1] - values[0] : 0;
-  return first > 0 && steps(first / ratio, first * ratio) == 1;
-}
-
 Layout::Layout(const InputFile& file, const SignalRequest& request, SignalInfo& info) {
-  constexpr std::size_t most_rows = 2000;
-  constexpr std::size_t most_bytes = 2 << 20;
+  constexpr std::size_t most_rows = 2000, most_bytes = 2 << 20;
   LineReader lines(file, request.encoding);
   char named = request.separator;
   for (std::size_t bytes = 0; rows_.size() < most_rows && bytes < most_bytes && lines.next();) {
@@ -66,7 +50,7 @@ Layout::Layout(const InputFile& file, const SignalRequest& request, SignalInfo& 
   align_header();
   find_names();
   request.show("skipped", counted(data()[0].line - 1, "line"));
-  request.show("first row", excerpt(data()[0].text));
+  request.show("first row", listed({data()[0].cells.begin(), data()[0].cells.end()}, true));
   request.show("separator", separator == '\t' ? "tab" : excerpt({&separator, 1}));
   request.show("columns", list(columns));
 }
@@ -107,8 +91,9 @@ void Layout::split_row(std::string_view line, Cells& cells) const {
   split(line, separator, cells);
   for (const auto& [column, unit] : cell_units) {
     const std::string_view cell = cell_at(cells, column);
-    const std::string_view bare = trimmed(cell.substr(0, cell.size() - unit.size()));
-    if (cell.ends_with(unit) && is_number(bare)) cells[column] = bare;
+    const bool is_singular = unit.size() > 2 && unit == text(cell.substr(cell.find(' ') + 1), "s");
+    const auto bare = trimmed(cell.substr(0, cell.size() - unit.size()));
+    if ((is_singular || cell.ends_with(unit)) && is_number(bare)) cells[column] = bare;
   }
 }
 
@@ -154,7 +139,7 @@ void Layout::find_columns() {
   for (Row& row : rows_) split_row(uncommented(row), row.cells);
   const Cells middle = voters.empty() ? Cells() : voters.back()->cells;
   for (std::size_t i = 0; i < std::min<std::size_t>(middle.size(), 64); ++i) {
-    const auto unit = search(middle[i], "^[-+]?[0-9][-+0-9.,e ]{0,30}([^-+0-9.,: ]{1,12}[23]?)$");
+    const auto unit = search(middle[i], "^[-+]?[0-9][-+0-9.,e ]{0,30}([^-+0-9.,:_ ]{1,7}[23]?)$");
     const auto has_unit = [&](auto* row) { return cell_at(row->cells, i).ends_with(unit[1]); };
     if (unit.empty() || is_value(middle[i])) continue;
     if (2 * std::ranges::count_if(voters, has_unit) > std::ssize(voters)) cell_units[i] = unit[1];
@@ -222,7 +207,7 @@ void Layout::find_start() {
   const auto leads_into_data = [&](const Row& row) {
     const bool is_title = is_lone ? usual(row) == 0 && matches(row.text, "[a-z].*[:=]|[a-z] .* .* ")
                                   : row.text.find(separator) == npos;
-    if (row.is_comment || is_title || matches(row.text, "^[\"\t ]*-[-,;|\"\t ]*$")) return false;
+    if (row.is_comment || is_title || matches(row.text, "^[,;|\"\t ]*-[-,;|\"\t ]*$")) return false;
     if (may_be_data(row)) return usual(row) > 0 || std::ranges::all_of(row.cells, is_missing);
     if (!is_lone && starts_as_data(row)) return true;
     return words < first - 1 && usual(row) + 1 == std::ssize(columns) &&
@@ -240,21 +225,24 @@ void Layout::pass_over_numbered_heading(SignalInfo& info) {
   const bool has_index = count == 1;
   while (count < first.size() && first[count] == text(count - (has_index ? 1 : 0))) ++count;
   // "0,1" alone is likelier to be a sample.
-  bool is_heading = count == first.size() && count > 1 &&
-                    (has_index || (std::ranges::any_of(rows_[1].cells, holds_decimal) &&
-                                   (count > 2 || number_in(rows_[1].cells[0], '.') == 0)));
+  bool is_heading =
+      count == first.size() && count > 1 &&
+      (has_index || (std::ranges::any_of(rows_[1].cells, holds_decimal) &&
+                     (count > 2 || number_in(rows_[1].cells[0], '.') == 0 || !series(0).rises())));
   const auto any_later = [&](const char* pattern) {
     const auto fits = [&](const Row& row) { return matches(row.text, pattern); };
     return std::ranges::any_of(data().subspan(1), fits);
   };
-  if (contents.size() == 1 && matches(cell_at(first, 0), "^(0|[1-9][0-9]+)$") &&
-      !any_later("^[-+ ]*[0-9]+[,; ]*$")) {
-    // The only whole number is no sample if it lies far off, or Python would have written "0.0".
-    const std::vector<double> all = series(0).values;
-    const auto [low, high] = std::minmax_element(all.begin() + 1, all.end());
-    const bool is_far = all.size() > 8 && std::abs(2 * all[0] - *low - *high) > 4 * (*high - *low);
-    is_heading = is_far || any_later("[.,]([0-9]*0|[0-9]{16,})$");
-    info.note_if(!is_heading, "line 1 is taken for a sample; --skip 1 passes over it");
+  const std::vector<double> x = series(0).values;
+  if (contents.size() == 1 && x.size() > 8 && matches(cell_at(first, 0), "^(0|[1-9][0-9]+)$")) {
+    // A whole number is no sample if it lies far off, or if Python would have written "0.0".
+    const auto [low, high] = std::minmax_element(x.begin() + 1, x.end());
+    const bool is_far = std::abs(2 * x[0] - *low - *high) > 4 * (*high - *low);
+    const bool is_odd = !any_later("^[-+ ]*[0-9]+[,; ]*$");
+    const bool jumps = std::abs(x[0] - 3 * x[1] + 3 * x[2] - x[3]) > std::abs(x[1] - x[0]) / 2;
+    is_heading = is_far && (is_odd || x[0] == 0);
+    if (is_odd && jumps && any_later("[.,][0-9]*(0|[1-9][0-9]{15})$")) is_heading = true;
+    info.note_if(is_odd && !is_heading, "line 1 is taken for a sample; --skip 1 passes over it");
   }
   info.note_if(is_heading, excerpt(rows_[0].text), " is taken for a heading; --skip 0 keeps it");
   start_ = is_heading ? 1 : 0;

@@ -1,20 +1,26 @@
 // How a table is written and where its data starts, as its first lines show.
 #pragma once
 
-#include <map>
-
-#include "cli/input/source.hpp"
+#include "cli/input/readers.hpp"
 #include "cli/input/table/cells.hpp"
-#include "cli/input/table/lines.hpp"
 
 namespace cli {
 
 /// The first numbers of a column.
 struct Series {
   /// The part of its steps that lie in that range.
-  double steps(double least, double most = HUGE_VAL) const;
+  double steps(double least, double most = HUGE_VAL) const {
+    double count = 0;
+    for (std::size_t i = 1; i < values.size(); ++i) {
+      if (values[i] - values[i - 1] >= least && values[i] - values[i - 1] <= most) ++count;
+    }
+    return count / static_cast<double>(values.size() - 1);
+  }
   bool rises() const { return steps(1e-300) >= 0.9; }
-  bool is_even(double ratio) const;
+  bool is_even(double ratio) const {
+    const double first = values.size() > 1 ? values[1] - values[0] : 0;
+    return first > 0 && steps(first / ratio, first * ratio) == 1;
+  }
   bool lies_in(double least, double most) const {
     return std::ranges::all_of(values, [&](double x) { return x >= least && x <= most; });
   }

@@ -1,10 +1,10 @@
-#include "cli/input/table/lines.hpp"
+
 
 #include <iconv.h>
 
 #include <cstring>
 
-#include "cli/wording.hpp"
+#include "cli/input/table/cells.hpp"
 
 namespace cli {
 namespace {
@@ -60,10 +60,12 @@ LineReader LineReader::split_off() {
   LineReader part;
   part.count_ = count_;
   part.has_ended_ = true;
-  if (ahead.find('"') == npos) {  // so that every line break is one
-    next_ += ahead.rfind('\n') + 1;
-    for (const char c : ahead) count_ += c == '\n' ? 1 : 0;
+  if (ahead.find('"') == npos) next_ += ahead.rfind('\n') + 1;  // since each line break is one
+  unsigned breaks = 0;
+  for (const char& c : ahead.substr(0, next_ - start)) {
+    breaks += (c == '\n') | ((c == '\r') & ((&c)[1] != '\n'));
   }
+  count_ += breaks;
   // The last part is not so short that it could lack the footer.
   while ((next_ - start < usual || buffer_.size() - next_ < usual / 8) && next()) continue;
   part.buffer_.assign(buffer_, start, next_ - start);

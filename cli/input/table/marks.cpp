@@ -27,16 +27,18 @@ char decimal_mark(const Layout& layout, std::size_t column, LineReader lines, No
   if (const char mark = layout.settled_mark(column)) return mark;
   std::string doubt;
   char mark = '.';
-  std::array<double, 2> largest{};  // of the whole numbers, and of the others as decimals
+  double whole = 0, least = HUGE_VAL, most = 0;  // sizes: the largest unmarked, and the marked
   for (Cells cells; lines.next();) {
     if (lines.number() < layout.data()[0].line || layout.is_comment(lines.text())) continue;
     layout.split_row(lines.text(), cells);
     const std::string_view cell = cell_at(cells, column);
     if (const char settled = only_mark(cell)) return settled;
     const std::size_t at = cell.find_first_of(".,");
-    const double value = number_in(cell, at == npos ? '.' : cell[at]);
-    largest[at == npos ? 0 : 1] = std::max(largest[at == npos ? 0 : 1], std::abs(value));
-    if (std::isnan(value) || at == npos || !doubt.empty()) continue;
+    const double size = std::abs(number_in(cell, at == npos ? '.' : cell[at]));
+    if (at == npos) whole = std::max(whole, size);
+    if (at == npos || std::isnan(size)) continue;
+    least = std::min(least, size), most = std::max(most, size);
+    if (!doubt.empty()) continue;
     mark = cell[at];
     doubt = text("line ", lines.number(), " has ", excerpt(cell), ", which may have thousands");
   }
@@ -44,8 +46,8 @@ char decimal_mark(const Layout& layout, std::size_t column, LineReader lines, No
   // between the cells of decimal points.
   const bool has_commas = layout.separator == ',' && layout.contents.size() > 1;
   if (doubt.empty() || (mark == '.' && has_commas)) return mark;
-  const bool has_smaller = largest[0] >= 100 && largest[0] > 2 * largest[1];
-  refuse_if(has_smaller || (mark == ',' && layout.separator != ';'), doubt,
+  const bool fits_thousands = whole > std::max(2 * most, 100 * least);
+  refuse_if(fits_thousands || (mark == ',' && layout.separator != ';'), doubt,
             "; say which mark is decimal with --decimal point or --decimal comma");
   notes.push_back(doubt + ", but is taken to have decimals; --decimal names the decimal mark");
   return mark;

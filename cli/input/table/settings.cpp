@@ -29,8 +29,9 @@ bool is_unit(const std::string& unit) { return hertz_in(unit) > 0 || seconds_in(
 
 /// A key, perhaps with its unit; then a number, perhaps with its unit.
 StatedRate rate_in(std::string setting, char decimal) {
-  replace_all(setting, "(1/s)", "(Hz)");
-  const auto halves = search(setting, "^([^0-9]*[^0-9.])(\\.?[0-9].*)");
+  for (auto* per_second : {"(1/s", "[1/s"}) replace_all(setting, per_second, "(Hz");
+  auto halves = search(setting, "^([^:=,;]*[:=][^0-9.]*)(\\.?[0-9].*)");
+  if (halves.empty()) halves = search(setting, "^([^0-9]*[^0-9.])(\\.?[0-9].*)");
   if (halves.empty()) return {};
   const auto rate = search(words_of(halves[1]), rate_keys);
   const auto interval = search(words_of(halves[1]), interval_keys);
@@ -46,10 +47,11 @@ StatedRate rate_in(std::string setting, char decimal) {
     number = number_in(rest.substr(0, size), by_comma ? ',' : '.');
     if (std::isnan(number)) number = number_in(rest.substr(0, size), by_comma ? '.' : ',');
   }
-  std::string unit = search(trimmed(rest.substr(size)), "^\\.? ?(( ?[^ \t.,;\"(])*)")[1];
+  std::string unit = search(trimmed(rest.substr(size)), "^[.([]? ?(( ?[^] \t.,;\"()])*)")[1];
   if (!is_unit(unit) && is_unit(unit.substr(0, unit.find(' ')))) unit.resize(unit.find(' '));
-  const std::string key_unit(trimmed((rate.empty() ? interval : rate)[5]));
-  if (unit.empty() || (!key_unit.empty() && !is_unit(key_unit))) unit = key_unit;
+  std::string key_unit(trimmed((rate.empty() ? interval : rate)[5]));
+  if (halves[1].find("mHz") != npos) key_unit = "mHz";
+  if (unit.empty() || (!key_unit.empty() && !matches(halves[1], "[[(]"))) unit = key_unit;
   const std::string doubt = "the setting " + excerpt(setting);
   if (!(number > 0)) return {};
   if (unit.empty()) return {rate.empty() ? 1 / number : number, doubt + " is taken in s or Hz"};
@@ -69,7 +71,8 @@ StatedRate rate_in_header(const Layout& layout, char decimal) {
     const Cells& cells = rows[line].cells;
     const std::size_t count = std::min(cells.size(), line < above ? 64 : layout.columns[0]);
     for (std::size_t i = 0; i < count; ++i) {
-      if (!matches(cells[i], "rat|freq|fs|dt|inc|delta|step|period|interval|^sampl")) continue;
+      const bool is_name = &rows[line] == layout.names && layout.width > 1;  // such as "Rate 2"
+      if (cells[i].empty() || (is_name && matches(cells[i], "^[a-z ]*[0-9]+$"))) continue;
       // Its value stands in the next cell, in the one below, or in the same.
       const std::string unit(cell_at(cells, i + 2).substr(0, longest_setting));
       Notes settings{text(cells[i], " ", cell_at(cells, i + 1), " ", is_unit(unit) ? unit : ""),

@@ -23,8 +23,8 @@ std::optional<Stamp> parse_date(std::string_view cell) {
     std::tm time{};
     time.tm_mday = 1;
     const char* const end = strptime(date.c_str(), format.data(), &time);  // NOLINT: a literal
-    const bool is_one_digit = format.ends_with('y') && date[date.size() - 2] == '-';
-    if (end == nullptr || *end != '\0' || time.tm_year < -900 || is_one_digit) continue;
+    if (end == nullptr || *end != '\0' || time.tm_year < -900) continue;
+    if (format.ends_with('y') && end[-2] == '-') continue;  // a year of one digit
     Stamp stamp{1900 + time.tm_year, time.tm_mon + 1, time.tm_mday};
     if (format.starts_with("%m-%d")) return Stamp{stamp.year, stamp.day, stamp.month, true};
     stamp.may_swap = format.starts_with("%d-%m") && cell.find('.') == npos;
@@ -60,10 +60,9 @@ std::optional<double> shift_in(std::string_view suffix, unsigned hours) {
 
 /// The hours are not strptime's, since a duration has any number of them.
 std::optional<Stamp> stamp_in(std::string_view cell) {
-  constexpr std::size_t longest = 64;
-  if (cell.size() > longest) return std::nullopt;
+  if (cell.size() > 64) return std::nullopt;
   std::size_t start = cell.find(':');
-  if (start == npos) return date_in(cell);
+  if (start == npos) return cell.ends_with("days") ? std::nullopt : date_in(cell);
   while (start > 0 && cell[start - 1] >= '0' && cell[start - 1] <= '9') --start;
   std::optional<Stamp> stamp = start == 0 ? Stamp{} : date_in(cell.substr(0, start - 1));
   const char* at = &cell[start];

@@ -2,7 +2,6 @@
 #include <deque>
 #include <future>
 
-#include "cli/input/readers.hpp"
 #include "cli/input/table/timeline.hpp"
 
 namespace cli {
@@ -25,11 +24,7 @@ struct Batch {
 class TableSource final : public Source {
  public:
   TableSource(const InputFile& file, SignalRequest request)
-      : file_(file),
-        request_(std::move(request)),
-        layout_(file, request_, info),
-        columns_(choose_columns(layout_, request_, info)),
-        marks_(layout_.width, request_.decimal) {
+      : file_(file), request_(std::move(request)) {
     if (!columns_.time.empty() && !request_.rate) {
       cells_ = layout_.data()[0].cells;
       time_.emplace(layout_, columns_, mark_of(columns_.time[0]));
@@ -51,21 +46,20 @@ class TableSource final : public Source {
 
   std::size_t read(std::span<double> numbers) override {
     const std::size_t width = columns_.signal.size();
-    if (!lost_.empty() && lost_.front().row * width == given_) {
-      gaps_ = static_cast<std::size_t>(lost_.front().lost) * width;
+    if (!lost_.empty() && lost_[0].row * width == given_) {
+      gaps_ = std::size_t(lost_[0].lost) * width;
       lost_.pop_front();
     }
-    const std::size_t end = lost_.empty() ? kept_ : lost_.front().row * width;
-    numbers = numbers.first(std::min(numbers.size(), gaps_ > 0 ? gaps_ : end - given_));
-    if (gaps_ > 0) {
-      std::ranges::fill(numbers, NAN);
-      gaps_ -= numbers.size();
-      return numbers.size();
+    if (const std::size_t count = std::min(numbers.size(), gaps_); count > 0) {
+      gaps_ -= count;
+      return std::fill_n(numbers.begin(), count, NAN) - numbers.begin();
     }
-    if (aside_.size() == 0) std::copy_n(values_.data() + given_, numbers.size(), numbers.data());
-    aside_.read({reinterpret_cast<char*>(numbers.data()), numbers.size_bytes()});
-    given_ += numbers.size();
-    return numbers.size();
+    const std::size_t end = lost_.empty() ? kept_ : lost_[0].row * width;
+    const std::size_t count = std::min(numbers.size(), end - given_);
+    if (aside_.size() == 0) std::copy_n(values_.data() + given_, count, numbers.data());
+    aside_.read({reinterpret_cast<char*>(numbers.data()), count * sizeof(double)});
+    given_ += count;
+    return count;
   }
 
  private:
@@ -130,8 +124,7 @@ class TableSource final : public Source {
   }
 
   void take(Row& row) {
-    const bool is_sum = !time_ && std::abs(row.value) > 3 * largest_;
-    if (std::isfinite(row.value) && !is_sum && stray_.empty() && passed_ == 0) {
+    if (std::isfinite(row.value) && passed_ == 0 && count_ > 0) {
       if (time_) time_->add(row.times, row.line);
       put(row.value);
       kept_ = count_;
@@ -161,6 +154,9 @@ class TableSource final : public Source {
   void take_cells(const Row& row) {
     const bool fills = request_.gaps != Gaps::refuse;
     const bool is_total = !time_ && looks_like_total();
+    info.note_if(is_total && count_ == 0, "line ", row.line,
+                 " is taken for a total, and passed over");
+    if (is_total && count_ == 0) return;
     if (!stray_.empty() && !columns_.time.empty()) refuse(stray_, "; mend it, or --skip past it");
     if (!stray_.empty() && !fills) refuse(stray_, gaps_advice);
     if (!short_row_.empty() && !fills) refuse(short_row_, gaps_advice);
@@ -183,6 +179,7 @@ class TableSource final : public Source {
       if (std::isinf(value)) refuse(complaint(row, column, "is infinite"));
       if (is_gap && is_number(cell)) refuse(complaint(row, column, "has another decimal mark"));
       if (is_gap && short_row_.empty()) short_row_ = complaint(row, column);
+      if (is_gap && !fills && matches(cell, "^[-(]?[0-9]")) refuse(short_row_, "; mend it");
       // Only the last line of a wrapped series may be short.
       const bool may_end = column != columns_.signal[0] && is_missing(cell);
       if (!may_end && !short_row_.empty() && !fills) refuse(short_row_, gaps_advice);
@@ -195,27 +192,29 @@ class TableSource final : public Source {
   bool looks_like_total() {
     const std::size_t column = columns_.signal[0];
     const double value = number_in(cell_at(cells_, column), mark_of(column));
-    if (std::abs(value) > 3 * largest_ && std::abs(value / sum_ - 1) < 1e-3) return true;
-    return std::ranges::any_of(cells_, [&](std::string_view cell) {
-      const auto has_it = [&](auto& row) { return std::ranges::count(row.cells, cell) > 0; };
-      return !is_number(cell) && matches(words_of(cell), text(" (", total_words, ") $")) &&
-             std::ranges::none_of(layout_.data().first(layout_.data().size() / 2), has_it);
-    });
+    const bool is_sum = std::abs(value / sum_ - 1) < 1e-3;
+    const auto first_rows = layout_.data().first((layout_.data().size() + 1) / 2).subspan(1);
+    for (std::size_t i = 0; i < cells_.size(); ++i) {
+      if (i == column || is_number(cells_[i]) || is_missing(cells_[i])) continue;
+      const std::string label = words_of(cells_[i]);
+      const auto has_it = [&](auto& row) { return words_of(cell_at(row.cells, i)) == label; };
+      const bool says_so = matches(label, text("^ (grand )?(", total_words, ") "));
+      if ((is_sum || says_so) && std::ranges::none_of(first_rows, has_it)) return true;
+    }
+    return is_sum && std::abs(value) > 3 * largest_;
   }
 
   void put(double value) {
     values_.push_back(value);
     ++count_;
-    if (std::isnan(value)) return;
-    sum_ += value;
-    largest_ = std::max(largest_, std::abs(value));
+    if (!std::isnan(value)) sum_ += value, largest_ = std::max(largest_, std::abs(value));
   }
 
   InputFile file_, aside_;
   SignalRequest request_;
-  Layout layout_;
-  Columns columns_;
-  std::string marks_;  // decimal, by column
+  Layout layout_{file_, request_, info};
+  Columns columns_ = choose_columns(layout_, request_, info);
+  std::string marks_ = std::string(layout_.width, request_.decimal);  // decimal, by column
   std::optional<Timeline> time_;
   Cells cells_;
   std::vector<double> values_;              // until they are so many that they are set aside

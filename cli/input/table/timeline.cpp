@@ -8,9 +8,6 @@ namespace {
 
 using Form = Columns::Form;
 
-constexpr double day = 86400;
-constexpr double year = 365.25 * day;
-
 /// A double does not hold the nanoseconds since 1970, so a whole `origin` is taken off first.
 double number_since(double origin, std::string_view cell, char decimal) {
   const double number = number_in(cell, decimal);
@@ -64,7 +61,8 @@ Timeline::Timeline(const Layout& layout, Columns columns, char decimal)
   }
   if (first_stamp_.year != 0) origin_ = seconds_since(0, {first_stamp_.year}, false);
   if (!std::isfinite(origin_)) origin_ = 0;
-  for (Clock& clock : clocks_) clock.resolution = resolution;
+  const bool is_exact = columns_.form == Form::counter || resolution > 60;  // as hours and days are
+  for (Clock& clock : clocks_) clock.resolution = is_exact ? 0 : resolution;
 }
 
 std::optional<Stamp> Timeline::stamp_of(const Cells& cells) const {
@@ -105,7 +103,8 @@ void Timeline::add(Times times, std::uint64_t line) {
     if (time < clock.last && clock.rows > 0 && columns_.form == Form::stamp) {
       time += round * std::round((clock.last - time) / round);
     } else if (time < clock.last && columns_.form == Form::counter && origin_ + times.first <= 1) {
-      restarts_ += clock.last + 1 - std::exchange(time, clock.last + 1);
+      if (modulus_ == 0) modulus_ = clock.last + 1 - time;
+      restarts_ += modulus_, time += modulus_;
     }
     std::isnan(time) ? void(++misfits_[order]) : clock.add(time, line);
   }
@@ -142,9 +141,8 @@ std::deque<Clock::Step> Timeline::finish(SignalInfo& info, const StatedRate& sta
   const int order = first_stamp_.may_swap && faults(1) < faults(0) ? 1 : 0;
   const Clock& clock = clocks_[order];
   const bool differ = std::abs(clocks_[0].period() / clocks_[1].period() - 1) > 1e-9;
-  refuse_if(
-      misfits_[order] > 0 || (faults(0) == faults(1) && differ),
-      "its dates do not show whether the day or the month comes first; --rate gives the rate");
+  refuse_if(misfits_[order] > 0 || (faults(0) == faults(1) && differ),
+            "its dates may have the day or the month first; --rate gives the rate");
   if (clock.rows < 2) return {};
   const Heading& heading = columns_.heading;
   const std::string column = text("column ", columns_.time[0] + 1, " ", excerpt(heading.name));
@@ -170,17 +168,20 @@ std::deque<Clock::Step> Timeline::finish(SignalInfo& info, const StatedRate& sta
             "understood; its step is ", step, ", and --rate takes 1 over that step in seconds");
   if (std::isinf(hertz)) refuse("the time in ", column, " never changes; --rate gives the rate");
   hertz *= static_cast<double>(columns_.signal.size());
-  if (step > 0) refuse_breaks(clock, fills, "--rate " + number_text(hertz, 9));
+  const bool is_known = takes_stated || (!is_counter && unit.per > 0);
+  std::string flag = "--rate " + (is_known ? number_text(hertz, 9) : "HZ");
+  if (is_known && !takes_stated && !guess.empty()) flag += " (for " + guess + ')';
+  if (step > 0) refuse_breaks(clock, fills, flag);
 
   info.note_if(is_counter && (!heading.is_named || restarts_ > 0), column, " numbers the rows");
-  info.note_if(!takes_stated && !guess.empty(), column, " has no known unit, and is taken as ",
-               guess);
+  info.note_if(!takes_stated && !guess.empty(), column, " has no known unit: taken as ", guess);
   info.note_if(!takes_stated && stated.hertz && unit.per <= 1, "its header gives the rate ",
                stated.hertz.value_or(0), " Hz, but its times disagree, so they are used");
   info.note_if(has_none && !stated.doubt.empty(), stated.doubt);
-  info.note_if(clock.most_rows > 1, "rows share their times, so a lost one may go unseen");
-  info.note_if(clock.most_rows > 1 || (!is_monthly && clock.longest > 1.001 * clock.shortest),
-               "the time's steps vary, and their mean gives the rate");
+  const bool is_coarse = clock.most_rows > 1 || clock.longest > 1.9 * clock.shortest;
+  info.note_if(is_coarse || (!is_monthly && clock.longest > 1.001 * clock.shortest),
+               "the time's steps vary, and their mean gives the rate",
+               is_coarse ? "; a lost row may go unseen" : "");
   const std::string rate = number_text(hertz * std::max(unit.per, 1.0), 12);  // without the noise
   if (takes_stated || !is_counter) info.rate = std::strtod(rate.c_str(), nullptr);
   if (unit.per == 0 && !takes_stated) info.unit = "per unit of the first column";
