@@ -57,7 +57,7 @@ struct Chunks {
       std::string tail = file.seek(start + size + size % 2).read(1 << 16);
       tail.erase(0, tail.find_first_not_of(tail[0] == '\xff' ? '\xff' : '\0'));  // padding
       const char* const others = "^(TAG|ID3|APETAG|RIFF|RF64|FORM|LIST|<[?a-z]{4})";
-      if (tail.empty() || rest - size < 1024 || matches(tail, others)) return size;
+      if (tail.empty() || rest - size <= size / 4 || matches(tail, others)) return size;
     }
     (size > rest && !is_mark ? is_cut : is_size_wrong) = true;
     return rest;
@@ -110,7 +110,7 @@ class AudioSource final : public Source {
       sf_command(sound_.get(), SFC_GET_LOG_INFO, log.data(), static_cast<int>(log.size()));
       const auto size = search(log, R"((data|riff|size) +: ([0-9]+) \(should be ([0-9]+))");
       chunks_.is_cut = !size.empty() && std::stod(size[2]) > std::stod(size[3]) + 8;
-      if (matches(log, "lacks an end-of-stream")) chunks_.is_cut = true;
+      if (start.starts_with("OggS")) chunks_.is_cut = format_.frames == SF_COUNT_MAX;
       const std::uint64_t used = format_.frames * frame_bytes;  // beside a header of up to 4 KiB
       if (is_plain && used + 5000 < file.size()) chunks_.unread = file.size() - used;
     }

@@ -95,7 +95,7 @@ Reader reader_for(std::string_view start, const SignalRequest& request) {
 std::string encoding_of(std::string_view start) {
   // libmagic calls these binary: UTF-16 without a mark, and text with padding or stray controls.
   std::string zeros(start.substr(0, 16));
-  for (char& c : zeros) c = c == 0 ? '0' : (c > 0 && c < '\t' ? '?' : 'a');
+  for (char& c : zeros) c = c == 0 ? '0' : 'a';
   const auto wide = search(zeros, "^(aa)?((a0){2,}|(0a){2,})$");
   if (!wide.empty() && (wide[1].empty() || start[0] + start[1] == '\xff' + '\xfe')) {
     return wide[3].empty() ? "UTF-16BE" : "UTF-16LE";

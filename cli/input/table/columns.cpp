@@ -52,7 +52,8 @@ Columns time_at(const Layout& layout, std::span<const std::size_t> ahead, const 
   const bool is_coarse = series.steps(0) == 1 && series.steps(0, 0) < 1 && !heading.says("x");
   const bool rises = series.rises() || (hints && is_coarse);
   if (heading.is_time()) return is_first || rises ? as(Form::number) : Columns{};
-  const bool may_be_time = is_called(0, " year ") || (is_first && (counter.empty() || hints));
+  const bool is_bare = counter.empty() && !layout.cell_units.contains(ahead[0]);
+  const bool may_be_time = is_called(0, " year ") || (is_first && (is_bare || hints));
   return rises && may_be_time ? as(Form::number) : Columns{};
 }
 
@@ -167,8 +168,8 @@ Columns choose_columns(const Layout& layout, const SignalRequest& request, Signa
     info.part = "column " + (name.empty() ? text(found.signal[0] + 1) : excerpt(name));
   }
   for (const Layout::Row& row : layout.header().last(layout.header().empty() ? 0 : 1)) {
-    info.note_if(row.fits_columns && is_number(cell_at(row.cells, found.signal[0])), "line ",
-                 row.line, " holds numbers, but is taken for a heading");
+    info.note_if(row.line > 1 && row.fits_columns && is_number(cell_at(row.cells, found.signal[0])),
+                 "line ", row.line, " holds numbers, but is taken for a heading");
   }
   info.signal_unit = unit_of(layout, found.signal[0]);
   return found;

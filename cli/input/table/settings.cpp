@@ -8,8 +8,8 @@ constexpr std::size_t longest_setting = 160;
 constexpr const char* rate_keys =
     "^ ((sample|sampling|scan|acquisition) ?(rate|freq|frequency)|abtastrate|rate|fs) (in )?(.*)";
 constexpr const char* interval_keys =
-    "^ ((sample|sampling|time|x) ?(interval|period|step|incr|increment)|delta ?[xt]|dt|increment|"
-    "tinc|interval) (in )?(.*)";
+    "^ ((sample|sampling|time|x) ?(interval|period|step|incr|increment)|delta ?[xt]|d ?t|increment|"
+    "t ?inc|interval) (in )?(.*)";
 
 double seconds_in(const std::string& unit) {
   const auto time = time_unit_called(std::string(trimmed(words_of(unit, "/0123456789"))));
@@ -48,7 +48,7 @@ StatedRate rate_in(std::string setting, char decimal) {
     if (std::isnan(number)) number = number_in(rest.substr(0, size), by_comma ? '.' : ',');
   }
   std::string unit = search(trimmed(rest.substr(size)), "^[.([]? ?(( ?[^] \t.,;\"()])*)")[1];
-  if (!is_unit(unit) && is_unit(unit.substr(0, unit.find(' ')))) unit.resize(unit.find(' '));
+  if (!is_unit(unit) && hertz_in(unit.substr(0, unit.find(' '))) > 0) unit.resize(unit.find(' '));
   std::string key_unit(trimmed((rate.empty() ? interval : rate)[5]));
   if (halves[1].find("mHz") != npos) key_unit = "mHz";
   if (unit.empty() || (!key_unit.empty() && !matches(halves[1], "[[(]"))) unit = key_unit;

@@ -42,7 +42,7 @@ std::optional<Stamp> date_in(std::string_view cell) {
 
 /// What AM or PM and a zone add to a time.
 std::optional<double> shift_in(std::string_view suffix, unsigned hours) {
-  std::string rest = lower_case(trimmed(suffix));
+  std::string rest = lower_case(trimmed(suffix.substr(suffix.starts_with("\u202f") ? 3 : 0)));
   double shift = 0;
   if (rest.starts_with("am") || rest.starts_with("pm")) {
     shift = (rest[0] == 'p' ? 43200 : 0) - (hours == 12 ? 43200 : 0);

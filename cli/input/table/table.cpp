@@ -148,7 +148,7 @@ class TableSource final : public Source {
     if (footer_.empty()) footer_ = text("line ", row.line, ", ", excerpt(row.text));
     if (stray_.empty() && time_) stray_ = complaint(row, columns_.time[0], "is no time");
     if (stray_.empty()) stray_ = complaint(row, layout_.columns[0]);
-    return !has_words(cells_) && ++timeless_ > 3;  // so many are no footer
+    return (!has_words(cells_) || matches(row.text, "^[0-9]")) && ++timeless_ > 3;  // no footer
   }
 
   void take_cells(const Row& row) {
