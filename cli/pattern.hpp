@@ -16,7 +16,7 @@ inline std::vector<std::string> search(std::string_view text, const std::string&
   thread_local std::map<std::string, std::shared_ptr<regex_t>> compiled;
   auto& regex = compiled[pattern];
   if (!regex) {
-    regex.reset(new regex_t, [](regex_t* old) { regfree(old), delete old; });
+    regex = {new regex_t, [](regex_t* old) { regfree(old), delete old; }};
     regcomp(regex.get(), pattern.c_str(), REG_EXTENDED | REG_ICASE);
   }
   const std::string whole(text);

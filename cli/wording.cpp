@@ -22,8 +22,7 @@ std::string printable(std::string_view text) {
   std::u32string all = characters(text);
   const auto is_control = [](char32_t c) { return c < ' ' || (c >= 0x7f && c < 0xa0); };
   std::replace_if(all.begin(), all.end(), is_control, U'?');
-  for (const char32_t unassigned : {0xfffe, 0xffff})
-    std::ranges::replace(all, unassigned, U'\ufffd');
+  for (const char32_t banned : {0xfffe, 0xffff}) std::ranges::replace(all, banned, U'\ufffd');
   return utf8(all);
 }
 

@@ -141,22 +141,23 @@ class AudioSource final : public Source {
 
  private:
   void open(InputFile file) {
-    static constexpr auto in = [](void* own) { return &static_cast<AudioSource*>(own)->file_; };
+    static constexpr auto self = [](void* own) { return static_cast<AudioSource*>(own); };
+    static constexpr auto size = [](void* own) -> sf_count_t { return self(own)->file_.size(); };
+    static constexpr auto tell = [](void* own) -> sf_count_t { return self(own)->file_.place(); };
     const auto seek = [](sf_count_t offset, int from, void* own) -> sf_count_t {
-      if (from == SEEK_END && static_cast<AudioSource*>(own)->hides_end_) return -1;
-      if (from != SEEK_SET) offset += off_t(from == SEEK_END ? in(own)->size() : in(own)->place());
-      return offset < 0 ? -1 : sf_count_t(in(own)->seek(offset).place());
+      if (from != SEEK_SET) offset += from == SEEK_END ? size(own) : tell(own);
+      if (offset < 0 || (from == SEEK_END && self(own)->hides_end_)) return -1;
+      return self(own)->file_.seek(offset).place();
     };
     const auto read = [](void* to, sf_count_t count, void* own) -> sf_count_t {
       try {
-        return sf_count_t(in(own)->read(std::span(static_cast<char*>(to), count)));
+        return self(own)->file_.read(std::span(static_cast<char*>(to), count));
       } catch (const std::runtime_error& error) {
-        static_cast<AudioSource*>(own)->damage_ = text(" (", error.what(), ")");
+        self(own)->damage_ = text(" (", error.what(), ")");
         return 0;
       }
     };
-    SF_VIRTUAL_IO calls{[](void* own) { return sf_count_t(in(own)->size()); }, seek, read, nullptr,
-                        [](void* own) { return sf_count_t(in(own)->place()); }};
+    SF_VIRTUAL_IO calls{size, seek, read, nullptr, tell};
     file_ = std::move(file);
     sound_.reset(sf_open_virtual(&calls, SFM_READ, &format_, this));
     if (!sound_) refuse("libsndfile cannot read it: ", sf_strerror(nullptr));

@@ -123,7 +123,7 @@ InputFile open_input(const SignalRequest& request) {
   return file;
 }
 
-Signal open_by_kind(InputFile file, const SignalRequest& request, bool is_member) {
+Signal open_by_kind(const InputFile& file, const SignalRequest& request, bool is_member) {
   if (const auto stem = is_member ? std::nullopt : sigmf_stem(request)) {
     const auto beside = [&](const std::string& name) {
       fs::path path = fs::path(*stem).replace_filename(name);

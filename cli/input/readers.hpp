@@ -42,7 +42,7 @@ using Opener = std::function<InputFile(const std::string& name)>;
 Signal open_archive(InputFile file, const SignalRequest& request);
 Signal open_audio(InputFile file, const SignalRequest& request);
 Signal open_matlab(InputFile file, const SignalRequest& request);
-Signal open_table(InputFile file, const SignalRequest& request);
+Signal open_table(InputFile file, const SignalRequest& asked);
 /// `beside` opens another file of the metadata's folder or archive, by its bare name.
 Signal open_sigmf(InputFile metadata, const Opener& beside, const SignalRequest& request);
 /// These two read on from the file's place; by default to its end.
@@ -50,7 +50,7 @@ Signal open_array(InputFile file, const ArrayHeader& header, const SignalRequest
 Signal open_binary(InputFile file, const NumberType& type, std::int64_t channels,
                    const SignalRequest& request, std::optional<std::uint64_t> samples = {});
 /// By the request's path and the file's first bytes.
-Signal open_by_kind(InputFile file, const SignalRequest& request, bool is_member = false);
+Signal open_by_kind(const InputFile& file, const SignalRequest& request, bool is_member = false);
 
 /// Of a file's first bytes, as iconv names it. Empty if they are no text.
 std::string encoding_of(std::string_view start);

@@ -59,9 +59,9 @@ TEST_CASE("what follows a WAV file's samples is no part of them, and is noted if
   for (const char* const name : {"LIST", "\xa9nam"}) {
     CHECK(channel_2_of(stereo_wav() + name + bytes_of(2000) + filler)["notes"].empty());
   }
-  check_tone(channel_2_of("ID3\3" + std::string(4, '\0') + "\x40" + std::string(8193, '\0') +
-                          stereo_wav()),
-             8000, 0.5);
+  check_tone(
+      channel_2_of("ID3\3" + std::string(4, '\0') + '@' + std::string(8193, '\0') + stereo_wav()),
+      8000, 0.5);
   for (const std::string& tail : {"ID3" + filler, std::string(2000, '\xff'), stereo_wav()}) {
     const json found = channel_2_of(stereo_wav() + tail);
     check_tone(found, 8000, 0.5);
@@ -85,9 +85,11 @@ TEST_CASE("AIFF and AU files that are cut short are refused, and an MP3 has no s
   const Folder folder;
   const auto big = [](auto number) { return bytes_of(number, true); };
   std::string samples;
-  for (int j = 0; j < tone_samples; ++j) samples += big(std::int16_t(std::lround(16384 * tone(j))));
+  for (int j = 0; j < tone_samples; ++j) {
+    samples += big(static_cast<short>(std::lround(16384 * tone(j))));
+  }
   std::string aiff = "FORM" + big(174) + "AIFFCOMM" + big(18) + big(std::int16_t{1}) + big(64);
-  for (const int field : {0x0010400b, int(0xfa000000), 0}) aiff += big(field);
+  for (const unsigned field : {0x0010400bU, 0xfa000000U, 0U}) aiff += big(field);
   aiff += "SSND" + big(136) + big(std::int64_t{0}) + samples;
   std::string au = ".snd";
   for (const int field : {24, 128, 3, 8000, 1}) au += big(field);
@@ -98,7 +100,7 @@ TEST_CASE("AIFF and AU files that are cut short are refused, and an MP3 has no s
   }
   std::string frames;
   for (int i = 0; i < 10; ++i) frames += "\xff\xfb\x90\xc0" + std::string(413, '\0');
-  const std::string tag = "ID3\3" + std::string(4, '\0') + "\x40" + std::string(1 + 8192, '\0');
+  const std::string tag = "ID3\3" + std::string(4, '\0') + '@' + std::string(1 + 8192, '\0');
   for (const std::string& mp3 : {frames, tag + frames}) {
     CHECK(answer("spectrum " + folder.write("silence.mp3", mp3))["samples"] == 11520);
   }

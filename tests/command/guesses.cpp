@@ -48,7 +48,7 @@ TEST_CASE("cells may carry a unit or a currency") {
   CHECK(spectrum_of(table("t (s);v\n", "T;X mV\n", ','))["signal_unit"] == "mV");
   CHECK(spectrum_of("Time,v\n1 day,1\n2 days,2\n3 days,1\n4 days,2\n")["samples"] == 4);
   check_table(table("t (s),Price\n", "T,$X\n"), 1);
-  check_table_refused("2 \"Price\", 3 \"Volume\"", table("t,Price,Volume\n", "T,$X,5\n"));
+  check_table_refused(R"(2 "Price", 3 "Volume")", table("t,Price,Volume\n", "T,$X,5\n"));
   check_table_refused("has \"5 V\"", table("t,v\n", "T,X mV\n") + "64,5 V\n");
   check_table(table("seat,t (ms),v\n", "1A,T,X\n"), 1000, "Hz", "--column v");
 }
@@ -61,8 +61,9 @@ TEST_CASE("a last row that looks like a total is dropped with a note") {
     check_noted(text, "its last rows are passed over");
   }
   check_noted(raised("l,v\nTotal,64000\n", "a,"), "line 2 is taken for a total");
-  for (const char* const label : {"avg,", "after 5 min,"})
+  for (const char* const label : {"avg,", "after 5 min,"}) {
     check_table(raised("l,v\n", label), 1, "per sample");
+  }
   const json months = spectrum_of(table("Year,Jan,Jul,Annual\n", "T,X,X,7\n"), "--wrapped");
   CHECK(months["samples"] == 128);
   CHECK(has_note(months, "\"Annual\" is passed over"));
@@ -82,6 +83,7 @@ TEST_CASE("what is passed over or assumed is noted") {
   check_noted(table("v\n", "X\n# checked\n"), "comments passed over");
   CHECK(has_note(spectrum_of("v\n1.250\n2.750\n1.250\n"), "--decimal"));
   check_table_refused("--decimal", "t\tv\n0\t1.078\n1\t925\n2\t1.185\n");
+  check_table_refused("line 2 has no value", raised("l,v\nfirst,NaN\n", "a,"));
   check_table_refused("2 \"open\"", table("t (s),open\n", "T,true\n"));
 }
 

@@ -13,10 +13,11 @@ double excess(const Clock::Step& step, double period) {
 }  // namespace
 
 void Clock::add(double time, std::uint64_t line) {
-  if (rows++ == 0) first = last = time;
+  const auto row = static_cast<std::uint64_t>(rows++);
+  if (row == 0) first = last = time;
   const std::uint64_t blamed = open_.rows > 1 ? open_.line : line;
-  const bool goes_back = (last - time) * double(rows) > std::max(last - first, 0.0) / 2;
-  if (time != last) steps_.push_back({time - last, open_.rows, blamed, rows - 1, goes_back});
+  const bool goes_back = (last - time) * rows > std::max(last - first, 0.0) / 2;
+  if (time != last) steps_.push_back({time - last, open_.rows, blamed, row, goes_back});
   open_ = {0, time != last ? 1 : open_.rows + 1, line, 0};
   last = time;
   if (steps_.size() < steps_at_once) return;
@@ -32,7 +33,7 @@ void Clock::finish() {
 
 double Clock::mean_step() const {
   const bool is_whole = std::isnan(period()) || (can_fill() && most_rows == 1);
-  return is_whole ? (last - first) / (double(rows - 1) + (can_fill() ? lost_ : 0)) : period();
+  return is_whole ? (last - first) / (rows - 1 + (can_fill() ? lost_ : 0)) : period();
 }
 
 void Clock::note_break(Step step) {
@@ -68,6 +69,7 @@ bool Clock::find_breaks(std::size_t end, double sign) {
     if (sign * late > tick / 2) ++odd_count, odd_sum += late;
   }
 
+  const bool is_unbroken = breaks.empty() && count == static_cast<double>(steps_.size());
   bool has_found = false;
   for (std::size_t i = judged_; i < end && count > 1 && odd_count > 0; ++i) {
     Step& step = steps_[i];
@@ -75,7 +77,7 @@ bool Clock::find_breaks(std::size_t end, double sign) {
     if (sign * late <= tick / 2) continue;
     const double needed = std::min(0.4 * late, (late > 2 * tick ? 0.9 : 0.5) * tick);
     const bool is_made_up = late < least_shift * tick || earliest > needed;
-    const bool is_rounded = late < resolution && count == double(steps_.size()) && breaks.empty();
+    const bool is_rounded = late < resolution && is_unbroken;
     // Rounding and bursts make many odd steps alike, which at either end may never be made up for.
     if (odd_count >= 5 && late / odd_sum < 1.5 / odd_count && (is_made_up || is_rounded)) {
       const bool is_inside = i >= reach() && i + reach() < steps_.size();

@@ -103,8 +103,8 @@ Places find_signal(const Layout& layout, Places columns, const Places& time,
   const bool is_time = last.is_time() || matches(words_of(last.name), "^ (year|month|day|hour) $");
   refuse_if(layout.columns.size() == 1 && (is_time || (is_axis && (last.unit || !others.empty()))),
             "its only numbers, ", all, ", look like a time", rest, "; if not, give --column");
-  const std::size_t channel = request.channel.value_or(1);
-  refuse_if(channel > columns.size(), channel_asked(request, std::int64_t(channel)),
+  const std::int64_t channel = request.channel.value_or(1);
+  refuse_if(channel > std::ssize(columns), channel_asked(request, channel),
             ", but its signal columns are ", all);
   const bool may_be_one = layout.separator == ',' && is_number(layout.data().back().text);
   refuse_if(columns.size() > 1 && !request.channel && !request.is_wrapped,
@@ -121,15 +121,16 @@ Places find_signal(const Layout& layout, Places columns, const Places& time,
 /// Rows with the same time might be from a coarse clock, unless a label tells them apart.
 void refuse_series_in_turn(const Layout& layout, const Columns& found) {
   const auto rows = layout.data();
-  for (std::size_t i = 0; i < std::min(layout.contents.size(), 16UL) && rows.size() > 32; ++i) {
+  for (std::size_t i = 0; i < std::min(layout.contents.size(), 16UL) && rows.size() >= 16; ++i) {
     std::size_t pairs = 0, turns = 0;
-    for (auto row = rows.begin() + 16; row != rows.end() && i != found.signal[0]; ++row) {
+    for (auto row = rows.begin() + std::ssize(rows) / 4; row != rows.end() && i != found.signal[0];
+         ++row) {
       const Cells& cells = row->cells;
       const auto differs = [&](auto k) { return cell_at(cells, k) != cell_at(row[-1].cells, k); };
       const auto has_it = [&](auto& early) { return cell_at(early.cells, i) == cell_at(cells, i); };
       if (std::ranges::any_of(found.time, differs)) continue;
       ++pairs;
-      if (differs(i) && std::ranges::any_of(rows.first(16), has_it)) ++turns;
+      if (differs(i) && std::ranges::any_of(rows.first(rows.size() / 4), has_it)) ++turns;
     }
     refuse_if(4 * turns > rows.size() && 10 * turns > 9 * pairs, "column ", layout.list({i}),
               " names series that take turns; give each a column, or --rate if they are one");

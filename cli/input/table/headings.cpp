@@ -29,12 +29,12 @@ void read_unit(const std::string& cell, Heading& heading) {
     const auto unit = time_unit_called(word);
     const std::string marked = words.substr(0, at) + '@' + words.substr(end);
     if (!unit || heading.has_factor || matches(marked, " (of|per|the) @")) continue;
-    const std::string middle = filler + "@ " + filler + origin;
+    const std::string middle = text(filler, "@ ", filler, origin);
     const std::string name = "^ ((.*(time|stamp|zeit|date)|t|x|ts) " + origin + "(/ )?)?";
     const bool is_vague = word.size() == 1 || word == "min";
     int trust = matches(marked, "[/^]") || (is_vague && !matches(marked, "@ [) ]*$")) ? 0 : 1;
     if (matches(marked, "(time|zeit) [^(]*@")) trust = 1;
-    if (matches(marked, name + middle + "(\\( " + filler + "\\) )?$")) trust = 2;
+    if (matches(marked, text(name, middle, "(\\( ", filler, "\\) )?$"))) trust = 2;
     if (cell == heading.name && matches(cell, "^[hd]$")) trust = 1;
     if (matches(marked, "\\( " + middle + "\\)")) trust = 3;
     if (trust <= best) continue;
@@ -52,11 +52,12 @@ std::string words_of(std::string_view phrase, std::string_view kept) {
   std::ranges::replace(text, '[', '(');
   std::ranges::replace(text, ']', ')');
   std::string words = " ";
-  for (const unsigned char c : text + ' ') {
-    const bool is_hump = std::isupper(c) && std::islower(words.back()) && words.end()[-2] != ' ';
-    if ((is_hump || !std::isalpha(c)) && words.back() != ' ') words += ' ';
-    if (std::isalpha(c)) words += char(c);
-    if (kept.find(char(c)) != npos) words += {char(c), ' '};
+  for (const char c : text + ' ') {
+    const bool is_letter = std::isalpha(c & 0xff) != 0;
+    const bool is_hump = c >= 'A' && c <= 'Z' && words.back() >= 'a' && words.end()[-2] != ' ';
+    if ((is_hump || !is_letter) && words.back() != ' ') words += ' ';
+    if (is_letter) words += c;
+    if (kept.find(c) != npos) words += {c, ' '};
   }
   words = lower_case(words);
   for (const std::string prefix : {" milli", " micro", " nano", " pico", " m", " u", " n"}) {
@@ -118,7 +119,7 @@ std::vector<std::size_t> columns_called(const Layout& layout, const std::string&
   const std::string lower = lower_case(name);
   std::array<std::set<std::size_t>, 3> found;  // by how well they match
   for (const Row& row : layout.header()) {
-    for (std::size_t i = 0; i < row.cells.size() && row.fits_columns; ++i) {
+    for (std::size_t i = 0; i < std::min(row.cells.size(), layout.width) && row.fits_columns; ++i) {
       const std::string cell = lower_case(row.cells[i]);
       const std::string bare(trimmed(cell.substr(0, cell.find_first_of("(["))));
       if (&row == layout.names && layout.name_of(i) == name) found[0].insert(i);

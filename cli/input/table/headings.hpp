@@ -42,7 +42,7 @@ std::vector<std::size_t> columns_called(const Layout& layout, const std::string&
 
 /// Runs of letters, and the `kept` marks, each between blanks: in lower case, and with "u" for
 /// micro. "timeMs" is two.
-std::string words_of(std::string_view text, std::string_view kept = {});
+std::string words_of(std::string_view phrase, std::string_view kept = {});
 std::optional<TimeUnit> time_unit_called(const std::string& word);
 
 /// From a setting such as "Sample rate = 48 kHz" or "Delta_X".

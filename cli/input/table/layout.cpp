@@ -149,7 +149,7 @@ void Layout::find_columns() {
   std::vector<std::array<std::uint32_t, 4>> votes;
   const auto vote = [&](const Cells& cells) {
     votes.resize(std::max(votes.size(), cells.size()));
-    for (std::size_t i = 0; i < cells.size(); ++i) ++votes[i][std::size_t(content_of(cells[i]))];
+    for (int i = 0; const auto cell : cells) ++votes[i++][static_cast<int>(content_of(cell))];
   };
   for (const Row* row : voters) vote(row->cells);
   // A column that ends before the others does is one all the same, if its rows run on into theirs.
@@ -208,7 +208,8 @@ void Layout::find_start() {
     const bool is_title = is_lone ? usual(row) == 0 && matches(row.text, "[a-z].*[:=]|[a-z] .* .* ")
                                   : row.text.find(separator) == npos;
     if (row.is_comment || is_title || matches(row.text, "^[,;|\"\t ]*-[-,;|\"\t ]*$")) return false;
-    if (may_be_data(row)) return usual(row) > 0 || std::ranges::all_of(row.cells, is_missing);
+    const bool is_filled = usual(row) > 0 || !cell_at(row.cells, columns[0]).empty();
+    if (may_be_data(row)) return is_filled || std::ranges::all_of(row.cells, is_missing);
     if (!is_lone && starts_as_data(row)) return true;
     return words < first - 1 && usual(row) + 1 == std::ssize(columns) &&
            holds_decimal(cell_at(row.cells, columns[0]));

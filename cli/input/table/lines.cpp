@@ -24,7 +24,8 @@ LineReader::LineReader(InputFile file, const std::string& encoding) : file_(std:
   // Japanese and other double bytes pass for Windows-1252, which lacks five of them.
   const char* const to = encoding == "Windows-1252" ? "UTF-8//IGNORE" : "UTF-8";
   iconv_t opened = iconv_open(to, encoding.c_str());
-  refuse_if(std::intptr_t(opened) == -1, "--encoding ", encoding, " is none of those of iconv -l");
+  const bool is_unknown = reinterpret_cast<std::intptr_t>(opened) == -1;
+  if (is_unknown) refuse("--encoding ", encoding, " is unknown; iconv -l lists the names");
   converter_.reset(opened, iconv_close);
 }
 

@@ -74,11 +74,12 @@ StatedRate rate_in_header(const Layout& layout, char decimal) {
       const bool is_name = &rows[line] == layout.names && layout.width > 1;  // such as "Rate 2"
       if (cells[i].empty() || (is_name && matches(cells[i], "^[a-z ]*[0-9]+$"))) continue;
       // Its value stands in the next cell, in the one below, or in the same.
+      const auto onwards = rows[line].text.substr(&cells[i].front() - rows[line].text.data(), 200);
       const std::string unit(cell_at(cells, i + 2).substr(0, longest_setting));
       Notes settings{text(cells[i], " ", cell_at(cells, i + 1), " ", is_unit(unit) ? unit : ""),
                      text(cells[i], " ", line + 1 < above ? cell_at(rows[line + 1].cells, i) : "")};
 
-      if (layout.separator == ' ' || matches(cells[i], "[:= ][0-9.]")) settings = {cells[i].data()};
+      if (layout.separator == ' ' || matches(cells[i], "[:= ][0-9.]")) settings = {onwards};
       for (const std::string& setting : settings) {
         StatedRate rate = rate_in(setting.substr(0, longest_setting), decimal);
         if (rate.hertz) return rate;

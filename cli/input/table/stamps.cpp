@@ -80,7 +80,7 @@ std::optional<Stamp> stamp_in(std::string_view cell) {
   std::uint64_t fraction = 0;
   if (const char* digit = at; take(".,", fraction)) {
     for (stamp->resolution = 1; ++digit != at;) stamp->resolution *= 0.1;
-    seconds = seconds / (has_seconds ? 1 : 60) + double(fraction) * stamp->resolution;
+    seconds = seconds / (has_seconds ? 1 : 60) + static_cast<double>(fraction) * stamp->resolution;
   }
   const std::string_view rest(at, cell.end());
   const auto shift = rest.empty() || rest == "Z" || rest == "." ? 0 : shift_in(rest, clock[0]);

@@ -7,7 +7,7 @@
 namespace cli {
 namespace {
 
-struct Row {
+struct Record {
   std::uint64_t line = 0;
   std::string_view text;
   double value = NAN;  ///< NaN unless the row is plain: a time and a number
@@ -17,14 +17,14 @@ struct Row {
 struct Batch {
   LineReader lines;
   bool is_last;
-  std::vector<Row> rows{};
+  std::vector<Record> rows{};
   std::future<void> parsed{};
 };
 
 class TableSource final : public Source {
  public:
-  TableSource(const InputFile& file, SignalRequest request)
-      : file_(file), request_(std::move(request)) {
+  TableSource(InputFile file, SignalRequest request)
+      : file_(std::move(file)), request_(std::move(request)) {
     if (!columns_.time.empty() && !request_.rate) {
       cells_ = layout_.data()[0].cells;
       time_.emplace(layout_, columns_, mark_of(columns_.time[0]));
@@ -47,7 +47,7 @@ class TableSource final : public Source {
   std::size_t read(std::span<double> numbers) override {
     const std::size_t width = columns_.signal.size();
     if (!lost_.empty() && lost_[0].row * width == given_) {
-      gaps_ = std::size_t(lost_[0].lost) * width;
+      gaps_ = static_cast<std::size_t>(lost_[0].lost) * width;
       lost_.pop_front();
     }
     if (const std::size_t count = std::min(numbers.size(), gaps_); count > 0) {
@@ -74,7 +74,7 @@ class TableSource final : public Source {
         batch.parsed = std::async(&TableSource::parse, this, std::ref(batch), marks_);
       }
       ahead.front().parsed.get();
-      for (Row& row : ahead.front().rows) take(row);
+      for (Record& row : ahead.front().rows) take(row);
       if (values_.size() < (aside_.size() > 0 ? 1 : most_in_memory)) continue;
       aside_.append({reinterpret_cast<char*>(values_.data()), values_.size() * sizeof(double)});
       values_.clear();
@@ -86,7 +86,7 @@ class TableSource final : public Source {
     batch.rows.reserve(1 << 15);
     for (Cells cells; batch.lines.next();) {
       if (batch.lines.number() < layout_.data()[0].line) continue;
-      Row& row = batch.rows.emplace_back();
+      Record& row = batch.rows.emplace_back();
       row.line = batch.lines.number();
       row.text = batch.lines.text();
       if (request_.is_wrapped || layout_.is_comment(row.text)) continue;
@@ -96,10 +96,10 @@ class TableSource final : public Source {
       row.value = number_in(cell_at(cells, signal), marks[signal]);
     }
     const std::size_t footer = batch.is_last ? std::min(batch.rows.size(), 32UL) : 0;  // for totals
-    for (Row& row : std::span(batch.rows).last(footer)) row.value = NAN;
+    for (Record& row : std::span(batch.rows).last(footer)) row.value = NAN;
   }
 
-  bool leads_as_data(const Row& row, const Cells& cells) const {
+  bool leads_as_data(const Record& row, const Cells& cells) const {
     if (time_) return !std::isnan(row.times.first) || !std::isnan(row.times.second);
     return !has_words(cells);
   }
@@ -116,14 +116,14 @@ class TableSource final : public Source {
     return mark = decimal_mark(layout_, column, {file_, request_.encoding}, info.notes);
   }
 
-  std::string complaint(const Row& row, std::size_t column,
+  std::string complaint(const Record& row, std::size_t column,
                         const char* why = "is no number") const {
     const std::string_view cell = cell_at(cells_, column);
     const auto what = is_missing(cell) ? "no value" : text(excerpt(cell), ", which ", why, ",");
     return text("line ", row.line, " has ", what, " in column ", column + 1);
   }
 
-  void take(Row& row) {
+  void take(Record& row) {
     if (std::isfinite(row.value) && passed_ == 0 && count_ > 0) {
       if (time_) time_->add(row.times, row.line);
       put(row.value);
@@ -137,7 +137,7 @@ class TableSource final : public Source {
   }
 
   /// Rows that are no data are a footer, unless data follows them.
-  bool is_data(Row& row) {
+  bool is_data(Record& row) {
     // A spreadsheet saves an empty row, and a lone column's empty cell, alike.
     const bool is_empty = cells_.empty() && (layout_.width > 1 || row.text.find('"') == npos);
     if (time_) row.times = time_->times_of(cells_, mark_of(columns_.time[0]));
@@ -151,7 +151,7 @@ class TableSource final : public Source {
     return (!has_words(cells_) || matches(row.text, "^[0-9]")) && ++timeless_ > 3;  // no footer
   }
 
-  void take_cells(const Row& row) {
+  void take_cells(const Record& row) {
     const bool fills = request_.gaps != Gaps::refuse;
     const bool is_total = !time_ && looks_like_total();
     info.note_if(is_total && count_ == 0, "line ", row.line,
@@ -227,7 +227,7 @@ class TableSource final : public Source {
 
 }  // namespace
 
-Signal open_table(InputFile file, const SignalRequest& asked) {  // NOLINT: as the other readers
+Signal open_table(InputFile file, const SignalRequest& asked) {
   SignalRequest request = asked;
   if (asked.encoding.empty()) request.encoding = encoding_of(InputFile(file).read(1 << 16));
   request.show("encoding", request.encoding);
@@ -237,7 +237,7 @@ Signal open_table(InputFile file, const SignalRequest& asked) {  // NOLINT: as t
     bytes.append(asked.column);
     if (LineReader name(bytes, request.encoding); name.next()) request.column = name.text();
   }
-  Signal signal = std::make_unique<TableSource>(file, request);
+  Signal signal = std::make_unique<TableSource>(std::move(file), request);
   signal->info.note_if(is_legacy, "its text is taken as Windows-1252; --encoding names another");
   return signal;
 }

@@ -17,14 +17,15 @@ double number_since(double origin, std::string_view cell, char decimal) {
   std::int64_t whole = 0;
   const std::string_view rest(std::from_chars(cell.begin(), cell.end(), whole).ptr, cell.end());
   const double part = rest.empty() ? 0 : number_in(rest, decimal);
-  return whole > 1000 && part < 1 ? double(whole - std::int64_t(origin)) + part : number - origin;
+  if (whole < 1000 || !(part < 1)) return number - origin;
+  return static_cast<double>(whole - static_cast<std::int64_t>(origin)) + part;
 }
 
 double seconds_since(double origin, const Stamp& stamp, bool month_first) {
   if (stamp.year == 0) return stamp.seconds;
   const auto date = month_first ? std::chrono::year(stamp.year) / stamp.day / stamp.month
                                 : std::chrono::year(stamp.year) / stamp.month / stamp.day;
-  const auto days = double(std::chrono::sys_days(date).time_since_epoch().count());
+  const auto days = static_cast<double>(std::chrono::sys_days(date).time_since_epoch().count());
   return date.ok() ? days * day - origin + stamp.seconds : NAN;
 }
 
@@ -36,7 +37,8 @@ void refuse_breaks(const Clock& clock, bool fills, const std::string& rate_flag)
   const Clock::Step& step = clock.breaks[0];
   const std::size_t count = clock.breaks.size();
   std::string advice = clock.can_fill() ? "; --gaps interpolate fills lost rows" : "";
-  if (count <= 1 + clock.rows / 1000) advice += "; " + rate_flag + " joins the rows as they stand";
+  const bool are_few = static_cast<double>(count) <= 1 + clock.rows / 1000;
+  if (are_few) advice += "; " + rate_flag + " joins the rows as they stand";
   refuse("the time steps unevenly at line ", step.line,
          step.lost > 0 ? text(", after ", step.lost, " lost") : ", where it stops or goes back",
          count > 1 ? text(", and at ", counted(count - 1, "more line")) : "",

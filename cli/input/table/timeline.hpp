@@ -23,14 +23,13 @@ class Clock {
   /// Over the steps that are no breaks.
   double period() const { return even_.time / even_.rows; }
   /// Whether the breaks are lost rows, and so few that filling them leaves the spectrum as it is.
-  bool can_fill() const { return std::max(2 * lost_, 10 * longest_loss_ - 10) <= double(rows); }
+  bool can_fill() const { return std::max(2 * lost_, 10 * longest_loss_ - 10) <= rows; }
   double mean_step() const;
 
   double resolution = HUGE_VAL;  ///< to which the times may have been rounded
   double first = 0, last = 0, shortest = HUGE_VAL, longest = 0;
-  std::size_t rows = 0;
-  double most_rows = 1;  ///< with one time
-  double drift = 0;      ///< beyond jitter, as a part of the time in which it builds up
+  double rows = 0, most_rows = 1;  ///< in all, and with one time
+  double drift = 0;                ///< beyond jitter, as a part of the time in which it builds up
   std::deque<Step> breaks;
 
  private:
