@@ -97,8 +97,7 @@ Signal open_archive(InputFile file, const SignalRequest& request) {
     if (archive_filter_count(unpacker.reader.get()) > 1) unpacker.measure();  // within the limit
     const char* const stored = archive_entry_pathname(unpacker.entry);
     std::string& name = names.emplace_back(std::string_view(stored ? stored : "?").substr(0, 1024));
-    refuse_if(matches(name, R"(^(xl/workbook\.|content\.xml$))"),
-              "it is a workbook; save it as CSV");
+    if (matches(name, "^(xl/workbook|content.xml)")) refuse("it is a workbook; save it as CSV");
     const bool is_scalar = name.ends_with(".npy") && archive_entry_size(unpacker.entry) <= 128 + 8;
     if (name.ends_with(".npy")) name.resize(name.size() - 4);
     if (archive_entry_filetype(unpacker.entry) == AE_IFREG &&
@@ -122,7 +121,6 @@ Signal open_archive(InputFile file, const SignalRequest& request) {
   }
   return open_member(signals, others, request, [&](const std::string& name) {
     inner.path = name;
-
     if (is_other(name)) return open_by_kind(open(name), inner, true);
     const auto beside = [&](const std::string& other) {
       const std::string path = name.substr(0, name.rfind('/') + 1) + other;
