@@ -7,7 +7,8 @@
 
 namespace crossfft::dispatch {
 
-inline constexpr std::array pipelined_chunks{256 * core::KiB, core::MiB, 4 * core::MiB, 16 * core::MiB};
+inline constexpr std::array pipelined_chunks{256 * core::KiB, core::MiB, 4 * core::MiB,
+                                             16 * core::MiB};
 constexpr std::array staged_chunks{core::MiB, 2 * core::MiB, 4 * core::MiB, 8 * core::MiB};
 
 /// In less GPU memory than this, passes spend their time launching and the CPU is faster.

@@ -11,7 +11,7 @@ constexpr std::size_t longest_heading = 200;
 
 /// What may stand beside a unit without changing it, and what says where its time starts.
 const std::string filler = "((in|rel|relative|abs|absolute|utc|unix|epoch|elapsed|decimal) )*";
-const std::string origin = "((since|from|after|of|seit) [^)]*)?";
+const std::string since = "((since|from|after|of|seit) [^)]*)?";
 const std::string factor =
     R"(([])s] ?|[[(])([x*/]|×) ?(1e|[0-9][0-9.^])|[[(]ticks?\b|\b[cdk]s\b|(æ|Ê)s\b|)"  // s x10
     R"(((^|[^a-z0-9.])([0-9][-0-9.,/e^⁻³⁶]+[ _]*|[2-9] ?)|)"                           // 100 ms
@@ -29,8 +29,8 @@ void read_unit(const std::string& cell, Heading& heading) {
     const auto unit = time_unit_called(word);
     const std::string marked = words.substr(0, at) + '@' + words.substr(end);
     if (!unit || heading.has_factor || matches(marked, " (of|per|the) @")) continue;
-    const std::string middle = text(filler, "@ ", filler, origin);
-    const std::string name = "^ ((.*(time|stamp|zeit|date)|t|x|ts) " + origin + "(/ )?)?";
+    const std::string middle = text(filler, "@ ", filler, since);
+    const std::string name = "^ ((.*(time|stamp|zeit|date)|t|x|ts) " + since + "(/ )?)?";
     const bool is_vague = word.size() == 1 || word == "min";
     int trust = matches(marked, "[/^]") || (is_vague && !matches(marked, "@ [) ]*$")) ? 0 : 1;
     if (matches(marked, "(time|zeit) [^(]*@")) trust = 1;

@@ -74,10 +74,10 @@ LineReader LineReader::split_off() {
 }
 
 bool LineReader::next() {
-  constexpr std::uint64_t most_breaks = 8;
+  constexpr std::uint64_t most_line_breaks = 8;
   while (buffer_.size() - next_ <= longest_line + 1 && !has_ended_) refill();
   const std::size_t start = next_;
-  for (number_ = count_ + 1; next_ < buffer_.size() && count_ < number_ + most_breaks;) {
+  for (number_ = count_ + 1; next_ < buffer_.size() && count_ < number_ + most_line_breaks;) {
     std::size_t end = next_ + std::strcspn(&buffer_[next_], "\r\n\"");
     const bool is_quoted = ++count_ > number_ || buffer_[end] == '"';
     if (is_quoted) end += std::strcspn(&buffer_[end], "\r\n");
