@@ -38,7 +38,8 @@ def main() -> None:
             table = pd.DataFrame({"time (s)": times, "v": signal})
             table.to_csv(path, index=False, float_format="%.6f")
             pairs = [(seconds(spectrum), seconds(partial(pd.read_csv, path))) for _ in range(RUNS)]
-            ours, theirs = map(statistics.median, zip(*pairs, strict=True))
+            ours = statistics.median(pair[0] for pair in pairs)
+            theirs = statistics.median(pair[1] for pair in pairs)
             print(f"{name} times: {ours:.2f} s against {theirs:.2f} s, {ours / theirs:.2f}x")
 
 
