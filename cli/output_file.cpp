@@ -11,6 +11,7 @@
 #include <csignal>
 #include <filesystem>
 
+#include "cli/input/readers.hpp"
 #include "cli/plot/plots.hpp"
 #include "cli/usage_error.hpp"
 #include "cli/wording.hpp"
@@ -134,7 +135,7 @@ std::string npy_header(const std::string& type, const std::vector<std::int64_t>&
   text += ")}";
   text.resize((most + alignment - 1) / alignment * alignment - prefix - 1, ' ');
   text += '\n';
-  return "\x93NUMPY" +
+  return std::string(npy_magic) +
          std::string{1, 0, static_cast<char>(text.size()), static_cast<char>(text.size() >> 8)} +
          text;
 }

@@ -7,7 +7,6 @@
 
 #include "cli/json_answers.hpp"
 #include "cli/usage_error.hpp"
-#include "core/system/failure.hpp"
 
 namespace cli {
 
@@ -34,8 +33,7 @@ cf::WelchSettings Analysis::settings(std::size_t samples) const {
   const std::int64_t segment = std::min<std::int64_t>(settings.segment, cf::Count(samples));
   settings.segment = segment;
   if (const std::int64_t overlap = settings.overlap.value_or(0); overlap >= segment) {
-    throw std::runtime_error(cf::core::text(
-        "--overlap is ", overlap, ", but must be less than the signal's ", samples, " samples"));
+    refuse("--overlap is ", overlap, ", but must be less than the signal's ", samples, " samples");
   }
   if (request_.overlap_percent) {
     const double overlap = *request_.overlap_percent / 100 * static_cast<double>(segment);

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "cli/usage_error.hpp"
-#include "core/system/failure.hpp"
 
 namespace cli {
 
@@ -13,7 +12,6 @@ Bins::Bins(const AnalysisRequest& request, const Recording& recording, std::int6
       frequencies(
           ascending((is_two_sided ? cf::fftfreq : cf::rfftfreq)(segment, 1 / recording.rate()))),
       end(frequencies.size()) {
-  using cf::core::text;
   const std::string& unit = recording.reference_info().unit;
   if (request.band) {
     const double slack = 1e-6 * width;  // for an end that is meant to lie on a bin

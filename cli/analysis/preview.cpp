@@ -1,5 +1,4 @@
 // How a file was understood, in place of its analysis.
-#include <complex>
 #include <iostream>
 
 #include "cli/analysis/recording.hpp"

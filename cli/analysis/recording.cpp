@@ -60,9 +60,8 @@ std::size_t Recording::read(std::span<double> numbers) {
   }
   if (counts[0] != counts[1]) {
     const std::size_t shorter = counts[0] < counts[1] ? 0 : 1;
-    throw std::runtime_error(text(sources_[shorter]->info.part, " ends before ",
-                                  sources_[1 - shorter]->info.part,
-                                  " does; --duration takes a part that both have"));
+    refuse(sources_[shorter]->info.part, " ends before ", sources_[1 - shorter]->info.part,
+           " does; --duration takes a part that both have");
   }
   return 2 * counts[0];
 }
@@ -112,9 +111,9 @@ void Recording::finish() {
   ended_ = true;
   progress_.reset();
   if (samples_ < 2) {
-    throw std::runtime_error(text("--start is ", number_text(request_.start),
-                                  ", but must leave 2 samples of the signal, which lasts ",
-                                  time_text(skipped_ + samples_)));
+    refuse("--start is ", number_text(request_.start),
+           ", but must leave 2 samples of the signal, which lasts ",
+           time_text(skipped_ + samples_));
   }
   if (request_.duration && samples_ < most_samples_) {
     notes_.push_back("the signal ends after " + time_text(samples_) + " of the --duration");
@@ -122,10 +121,9 @@ void Recording::finish() {
 }
 
 void Recording::refuse_to_hold(const std::string& flag) const {
-  throw std::runtime_error(text(flag, " needs the whole signal in memory, and so takes at most ",
-                                most_held_samples, " samples",
-                                reference_info().rate ? ", or " + time_text(most_held_samples) : "",
-                                "; choose a part with --start and --duration"));
+  refuse(flag, " needs the whole signal in memory, and so takes at most ", most_held_samples,
+         " samples", reference_info().rate ? ", or " + time_text(most_held_samples) : "",
+         "; choose a part with --start and --duration");
 }
 
 std::string Recording::time_text(std::uint64_t samples) const {

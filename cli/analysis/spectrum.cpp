@@ -1,5 +1,4 @@
 #include "cli/analysis/powers.hpp"
-#include "core/system/failure.hpp"
 
 namespace cli {
 namespace {
@@ -12,9 +11,8 @@ void check_room_for_median(const cf::WelchSettings& settings, const Bins& bins,
   const std::int64_t densities =
       ((samples - settings.segment) / hop + 1) * std::ssize(bins.frequencies);
   if (densities <= most_densities) return;
-  throw std::runtime_error(cf::core::text(
-      "--average median holds every bin of every segment, and takes at most ", most_densities,
-      " of them, but here they are ", densities, "; lessen --overlap or --duration"));
+  refuse("--average median holds every bin of every segment, and takes at most ", most_densities,
+         " of them, but here they are ", densities, "; lessen --overlap or --duration");
 }
 
 template <class T>

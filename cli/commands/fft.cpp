@@ -8,7 +8,6 @@
 #include "cli/json_answers.hpp"
 #include "cli/output_file.hpp"
 #include "cli/usage_error.hpp"
-#include "core/system/failure.hpp"
 #include "interop/any_plan.hpp"
 
 namespace cli {
@@ -110,7 +109,7 @@ void run_fft(const FftRequest& request, bool as_json) {
   plan.run({{array.data(), header.count}}, {{result.data(), plan.output_size()}}, nullptr);
   array = {};  // leaves room for the file's pages
 
-  const std::string dtype = cf::core::text(spec.type == "c2r" ? "f" : "c", out_bytes);
+  const std::string dtype = text(spec.type == "c2r" ? "f" : "c", out_bytes);
   const std::vector<std::int64_t>& shape = plan.output_shape();
   output.write(npy_header(dtype, shape));
   output.write(result.data(), result.size());

@@ -5,21 +5,18 @@
 #include "cli/usage_error.hpp"
 #include "cli/wording.hpp"
 #include "core/problem/validate.hpp"
-#include "core/system/failure.hpp"
 
 namespace cli {
 
 void check_axes_exist(const cf::Extents& shape, const cf::Extents& axes, const std::string& name) {
   for (const std::int64_t axis : axes) {
     if (axis >= -std::ssize(shape) && axis < std::ssize(shape)) continue;
-    throw UsageError(cf::core::text("--axes names axis ", axis, ", but ", name, " has ",
-                                    shape.size(),
-                                    shape.size() == 1 ? " axis" : " axes, counted from 0"));
+    throw UsageError(text("--axes names axis ", axis, ", but ", name, " has ", shape.size(),
+                          shape.size() == 1 ? " axis" : " axes, counted from 0"));
   }
 }
 
 std::string fault_in(const cf::Extents& shape, const cf::Extents& axes, const std::string& name) {
-  using cf::core::text;
   constexpr std::int64_t most_axes = cf::core::max_rank;
   constexpr double most_elements = cf::core::max_elements;
   const std::int64_t rank = std::ssize(shape);

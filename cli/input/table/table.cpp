@@ -1,5 +1,4 @@
 // A signal from delimited text. The rate is known only at its end, so the samples are set aside.
-#include <deque>
 #include <future>
 
 #include "cli/input/table/timeline.hpp"
