@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <cstring>
+#include <filesystem>
 
 namespace cli {
 
@@ -30,8 +31,9 @@ InputFile::InputFile(std::FILE* file) {
 void InputFile::append(std::string_view bytes) {
   const std::string doing = "cannot keep it in a temporary file (TMPDIR says where): ";
   if (!file_) {
-    const char* const folder = std::getenv("TMPDIR");
-    std::string name = std::string(folder != nullptr ? folder : "/tmp") + "/crossfft-XXXXXX";
+    std::error_code error;
+    std::string name = std::filesystem::temp_directory_path(error) / "crossfft-XXXXXX";
+    if (error) refuse(doing, error.message());
     std::FILE* const file = fdopen(mkstemp(name.data()), "w+b");
     if (file == nullptr || unlink(name.c_str()) != 0) refuse(doing, std::strerror(errno));
     *this = InputFile(file);
