@@ -103,7 +103,7 @@ if mpi.found()
   crossfft_mpi = shared_library(
     'crossfft-mpi', mpi_sources,
     link_with: support,
-    dependencies: [crossfft_dep, mpi_for_cpp, dependency('threads')],
+    dependencies: [crossfft_dep, mpi_for_cpp, dependency('dl'), dependency('threads')],
     gnu_symbol_visibility: 'inlineshidden',
     link_args: '-Wl,--version-script=' + exports,
     link_depends: exports,

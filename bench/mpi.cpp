@@ -1,5 +1,5 @@
 // A cube of complex doubles over the ranks of a job, by crossfft and by FFTW-MPI.
-// Usage: mpirun -n RANKS bench-mpi LENGTH [gpu] [fftw]
+// Usage: mpirun -n RANKS bench-mpi LENGTH [gpu] [fftw] [ways]
 #if CROSSFFT_HAS_FFTW_MPI
 #include <fftw3-mpi.h>
 #endif
@@ -20,8 +20,9 @@ using cf::Memory;
 using cf::mpi::Box;
 using cf::mpi::Decomposition;
 using cf::mpi::Transposed;
+using cf::mpi::WithinNode;
 
-constexpr int rounds = 3;
+constexpr int rounds = 7;
 
 double largest(double value) {
   MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
@@ -49,12 +50,31 @@ double status_bytes(const std::string& key) {
   return 1024 * kilobytes;
 }
 
+/// What all processes hold on the GPUs, once all ranks have come.
+double gpu_bytes() {
+  MPI_Barrier(MPI_COMM_WORLD);
+  std::size_t free = 0;
+  std::size_t total = 0;
+  cudaMemGetInfo(&free, &total);
+  return largest(static_cast<double>(total - free));
+}
+
+std::string way_of(const cf::mpi::Exchange& exchange) {
+  const std::string messages =
+      exchange.messages == cf::mpi::Messages::device ? "device messages" : "host messages";
+  if (exchange.within_node == WithinNode::messages) return messages;
+  const std::string near =
+      exchange.within_node == WithinNode::cuda_ipc ? "CUDA IPC" : "shared window";
+  return exchange.node_ranks > 0 ? near + ", " + messages : near;
+}
+
 struct Entrant {
   std::string name;
   Box in_box, out_box;
   Memory memory;
   Runner run;
-  double shares = NAN;  ///< the peak of a CPU rank's memory
+  double shares = NAN;  ///< the peak of a rank's memory, where its data lies
+  std::string way{};
   std::vector<double> times{};
 };
 
@@ -71,25 +91,32 @@ class Race {
     std::fill(out_.begin(), out_.end(), 0);
   }
 
+  /// Has CUDA load what plans of this size need, so that a plan's own memory can be told from that.
+  void start_gpu() {
+    const cf::mpi::Plan<Complex> plan(MPI_COMM_WORLD, {.shape = {n_, n_, n_}}, {},
+                                      {.policy = cf::Policy::gpu(), .memory = Memory::device});
+    device_in_ = cf::Buffer<Complex>(in_.size(), Memory::device, plan.device());
+    device_out_ = cf::Buffer<Complex>(in_.size(), Memory::device, plan.device());
+    plan.execute(device_in_, device_out_);
+  }
+
   void add(std::string name, const cf::mpi::Distribution& distribution,
            const cf::Options& options) {
     std::ofstream("/proc/self/clear_refs") << "5";  // resets the peak
-    const double before = status_bytes("VmRSS:");
+    const bool on_device = options.memory == Memory::device;
+    const double before = on_device ? gpu_bytes() : status_bytes("VmRSS:");
     const auto plan = std::make_shared<cf::mpi::Plan<Complex>>(
         MPI_COMM_WORLD, cf::Transform{.shape = {n_, n_, n_}}, distribution, options);
-    const bool on_device = options.memory == Memory::device;
-    if (on_device && device_in_.empty()) {
-      device_in_ = cf::Buffer<Complex>(in_.size(), Memory::device, plan->device());
-      device_out_ = cf::Buffer<Complex>(in_.size(), Memory::device, plan->device());
-    }
     const cf::View<Complex> in = on_device ? device_in_ : in_;
     const cf::View<Complex> out = on_device ? device_out_ : out_;
     enter({std::move(name), plan->input_box(), plan->output_box(), options.memory,
            [=] { plan->execute(in, out); }});
+    field_.back().way = way_of(plan->exchange());
+    const auto share = static_cast<double>(plan->input_size() * sizeof(Complex));
+    if (on_device) field_.back().shares = 2 + (gpu_bytes() - before) / ranks_ / share;
     if (largest(plan->backend() == cf::Backend::cpu ? 0 : 1) > 0) return;
-    threads_ = plan->decision().threads;
-    field_.back().shares = 2 + largest((status_bytes("VmHWM:") - before) /
-                                       static_cast<double>(plan->input_size() * sizeof(Complex)));
+    threads_ = std::max(threads_, plan->decision().threads);
+    field_.back().shares = 2 + largest((status_bytes("VmHWM:") - before) / share);
   }
 
   void add_fftw([[maybe_unused]] bool transposed) {
@@ -220,7 +247,7 @@ void run(Index n, const std::function<bool(std::string_view)>& wants) {
 int main(int argc, char** argv) try {
   int provided = 0;
   MPI_Init_thread(&argc, &argv, MPI_THREAD_FUNNELED, &provided);
-  if (argc < 2) throw std::runtime_error("usage: bench-mpi LENGTH [gpu] [fftw]");
+  if (argc < 2) throw std::runtime_error("usage: bench-mpi LENGTH [gpu] [fftw] [ways]");
   run(std::stoll(argv[1]),
       [&](std::string_view word) { return std::find(argv, argv + argc, word) != argv + argc; });
   MPI_Finalize();

@@ -37,6 +37,15 @@ struct Location {
   bool host_readable = true;
 };
 
+/// The same in every process, whatever number each gives the GPU.
+struct GpuIdentity {
+  std::array<char, 16> uuid{};
+  Index memory_bytes = 0;
+};
+
+/// Names a GPU's memory to the other processes of its node.
+using MemoryHandle = std::array<char, 64>;
+
 /// What a platform's FFT library can do and what it costs, which is known without a GPU.
 class GpuLibrary : public Interface {
  public:
@@ -71,6 +80,7 @@ class Device : public Interface {
   };
 
   virtual int index() const = 0;
+  virtual GpuIdentity identity() = 0;
 
   /// Makes the device current, starting it if need be. Returns what `leave` restores.
   virtual ThreadState enter() = 0;
@@ -84,6 +94,12 @@ class Device : public Interface {
   virtual void unpin(std::byte* address) noexcept = 0;
   virtual Index free_memory() = 0;
   virtual Location locate(const std::byte* address) = 0;
+
+  /// Device memory that other processes may open. They must close it before it is released.
+  virtual std::byte* allocate_shared(Index bytes, MemoryHandle& handle) = 0;
+  /// Throws if this GPU cannot reach it.
+  virtual std::byte* open_shared(const MemoryHandle& handle) = 0;
+  virtual void close_shared(std::byte* address) noexcept = 0;
 
   virtual QueueId create_queue(bool follows_default) = 0;
   virtual void release(QueueId queue) noexcept = 0;

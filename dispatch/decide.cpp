@@ -4,6 +4,7 @@
 
 #include "core/system/failure.hpp"
 #include "core/system/host.hpp"
+#include "core/system/limits.hpp"
 #include "dispatch/backends.hpp"
 #include "dispatch/build.hpp"
 #include "dispatch/cost/parameters.hpp"

@@ -3,6 +3,7 @@ sources += files(
   'arrays/given.cpp',
   'arrays/match.cpp',
   'bins.cpp',
+  'companion.cpp',
   'elementwise.cpp',
   'error.cpp',
   'many.cpp',

@@ -5,6 +5,8 @@
 
 #include <crossfft/crossfft.hpp>
 #include <memory>
+#include <optional>
+#include <string>
 
 namespace crossfft::mpi {
 
@@ -15,19 +17,12 @@ enum class Decomposition { automatic, slabs, pencils };
 /// exchanges. The axes keep their order. Of a real transform, only the bins can be transposed.
 enum class Transposed { none, output, input };
 
-/// How the array is spread.
-struct Distribution {
-  Decomposition decomposition = Decomposition::automatic;
-  Transposed transposed = Transposed::none;
-  Extents grid{};         ///< ranks along the first and second axes; empty: chosen
-  Count chunk_bytes = 0;  ///< bytes that a rank exchanges at a time; 0: chosen
-};
-
 /// The part of an array that one rank holds. It may be empty.
 struct Box {
-  Extents start{};    ///< the index of its first element in the whole array
-  Extents shape{};    ///< its extents
-  Extents strides{};  ///< in elements: row-major and packed, but real rows in place are padded
+  Extents start{};  ///< the index of its first element in the whole array
+  Extents shape{};  ///< its extents
+  Extents
+      strides{};  ///< in elements; by default row-major and packed, with real rows in place padded
 
   std::int64_t count() const {
     std::int64_t elements = 1;
@@ -36,20 +31,65 @@ struct Box {
   }
 };
 
+/// How the ranks of one node exchange data: by reading each other's GPU memory, by reading a shared
+/// window of host memory, or as ranks on different nodes do.
+enum class WithinNode { automatic, cuda_ipc, shared_memory, messages };
+
+/// Where the messages that MPI carries lie. `device` needs an MPI that knows CUDA.
+enum class Messages { automatic, device, host };
+
+/// The way in which data goes from rank to rank. A plan throws if it cannot have one that is named.
+struct Exchange {
+  WithinNode within_node = WithinNode::automatic;
+  Messages messages = Messages::automatic;
+  Count node_ranks = 0;  ///< the most ranks that count as one node; 0: all that share memory
+};
+
+/// How the array is spread.
+struct Distribution {
+  Decomposition decomposition = Decomposition::automatic;
+  Transposed transposed = Transposed::none;
+  Extents grid{};                   ///< ranks along the first and second axes; empty: chosen
+  Count chunk_bytes = 0;            ///< bytes that a rank exchanges at a time; 0: chosen
+  std::optional<Box> input_box{};   ///< this rank's part of the input; default: chosen
+  std::optional<Box> output_box{};  ///< this rank's part of the output; default: chosen
+  Exchange exchange{};
+};
+
 }  // namespace crossfft::mpi
 
 namespace crossfft::detail {
+
+struct BoxRecord {
+  std::int64_t is_given = 0;
+  ListRecord start, shape, strides;
+};
+
+inline BoxRecord record(const std::optional<mpi::Box>& box) {
+  if (!box) return {};
+  return {1, record(box->start), record(box->shape), record(box->strides)};
+}
 
 struct DistributionRecord {
   std::size_t size = 0;
   std::int64_t decomposition = 0, transposed = 0;
   ListRecord grid;
   std::int64_t chunk_bytes = 0;
+  BoxRecord input_box, output_box;
+  std::int64_t within_node = 0, messages = 0, node_ranks = 0;
 };
 
 inline DistributionRecord record(const mpi::Distribution& d) {
-  return {sizeof(DistributionRecord), code(d.decomposition), code(d.transposed), record(d.grid),
-          d.chunk_bytes};
+  return {sizeof(DistributionRecord),
+          code(d.decomposition),
+          code(d.transposed),
+          record(d.grid),
+          d.chunk_bytes,
+          record(d.input_box),
+          record(d.output_box),
+          code(d.exchange.within_node),
+          code(d.exchange.messages),
+          d.exchange.node_ranks};
 }
 
 class DistributedState;
@@ -75,10 +115,14 @@ class CROSSFFT_API DistributedHandle {
   std::size_t input_size() const;   ///< Elements that this rank's input must hold.
   std::size_t output_size() const;  ///< Elements that this rank's output must hold.
 
-  /// Ranks along the first and second axes.
+  /// Ranks along the first and second axes, on a side whose boxes the plan chooses.
   const Extents& grid() const;
   /// The GPU on which this rank's device data must lie. This may load the driver.
   int device() const;
+
+  /// How the ranks exchange data that is in `Options::memory`, and why.
+  mpi::Exchange exchange() const { return *settled_exchange(); }
+  const std::string& exchange_reason() const;
 
   std::size_t step_count() const;  ///< How many local transforms this rank runs in turn.
   /// Where one of those steps runs and why, for data in `Options::memory`.
@@ -94,6 +138,7 @@ class CROSSFFT_API DistributedHandle {
   DistributedState& state() const;
   int own_rank() const;
   std::shared_ptr<const mpi::Box> box(bool input, std::int64_t rank) const;
+  std::shared_ptr<const mpi::Exchange> settled_exchange() const;
 
   std::shared_ptr<DistributedState> state_;
 };
@@ -102,8 +147,8 @@ class CROSSFFT_API DistributedHandle {
 
 namespace crossfft::mpi {
 
-/// A transform along all axes of a 2-D or 3-D array. Making, executing, inverting and destroying
-/// one are collective, and a failure on any rank is thrown on all.
+/// A transform of a 2-D or 3-D array, or of a batch of them. Making, executing, inverting and
+/// destroying one are collective, and a failure on any rank is thrown on all.
 template <class In, class Out = In>
 class Plan : public detail::DistributedHandle {
   template <class T>
@@ -114,7 +159,8 @@ class Plan : public detail::DistributedHandle {
  public:
   Plan() = default;
 
-  /// The transform's `shape` is the whole array's. Only `options` may differ between ranks.
+  /// The transform's `shape` is the whole array's. Only boxes and `options` may differ between
+  /// ranks.
   Plan(MPI_Comm ranks, const Transform& transform, const Distribution& distribution = {},
        const Options& options = {})
       : DistributedHandle(ranks, detail::element_of<In>, detail::element_of<Out>,

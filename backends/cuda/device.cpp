@@ -1,3 +1,5 @@
+#include <bit>
+
 #include "backends/cuda/context.hpp"
 #include "backends/cuda/cufft_habits.hpp"
 #include "backends/cuda/fused/steps.hpp"
@@ -60,6 +62,11 @@ class CudaDevice final : public core::Device {
   explicit CudaDevice(Context& context) : context_(context), launcher_(context.index()) {}
 
   int index() const override { return context_.index(); }
+  core::GpuIdentity identity() override {
+    cudaDeviceProp properties{};
+    check(cudaGetDeviceProperties(&properties, index()), "asking about a GPU");
+    return {std::to_array(properties.uuid.bytes), static_cast<Index>(properties.totalGlobalMem)};
+  }
   ThreadState enter() override { return context_.enter(); }
   void leave(ThreadState before) noexcept override { context_.leave(before); }
 
@@ -113,6 +120,26 @@ class CudaDevice final : public core::Device {
       case cudaMemoryTypeDevice: return {Memory::device, found.device, reachable, false};
       default: return {};
     }
+  }
+
+  std::byte* allocate_shared(Index bytes, core::MemoryHandle& handle) override {
+    // CUDA shares whole pages of 2 MiB, and would put other arrays into the rest of one.
+    core::DeviceMemory memory =
+        core::allocate(*this, core::round_up(bytes, 2 * core::MiB), Memory::device);
+    cudaIpcMemHandle_t made{};
+    check(cudaIpcGetMemHandle(&made, memory.get()), "sharing GPU memory");
+    handle = std::bit_cast<core::MemoryHandle>(made);
+    return memory.release();
+  }
+  std::byte* open_shared(const core::MemoryHandle& handle) override {
+    void* address = nullptr;
+    check(cudaIpcOpenMemHandle(&address, std::bit_cast<cudaIpcMemHandle_t>(handle),
+                               cudaIpcMemLazyEnablePeerAccess),
+          "opening another process's GPU memory");
+    return static_cast<std::byte*>(address);
+  }
+  void close_shared(std::byte* address) noexcept override {
+    context_.release([&] { cudaIpcCloseMemHandle(address); });
   }
 
   QueueId create_queue(bool follows_default) override {

@@ -16,6 +16,10 @@ class HostRemap {
 
   void run(Data from, Data to, int threads) const;
 
+  /// The same work in pieces, which may run side by side.
+  Index tiles() const { return tiles_; }
+  void run_tile(Index index, Data from, Data to) const;
+
   /// A rectangle of the first two axes.
   struct Tile {
     Remap::Axis columns, rows;
@@ -24,8 +28,6 @@ class HostRemap {
   };
 
  private:
-  void run_tile(Index index, Data from, Data to) const;
-
   Remap remap_;
   void (*copy_)(const Tile&, Data, Data);
   Tile whole_;

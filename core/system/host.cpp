@@ -1,12 +1,10 @@
 #include "core/system/host.hpp"
 
 #include <sys/mman.h>
-#include <sys/resource.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <atomic>
-#include <crossfft/extents.hpp>
 #include <fstream>
 #include <mutex>
 #include <string>
@@ -92,12 +90,6 @@ void require_host_memory(Index bytes, std::string_view purpose, Index margin) {
   if (can_map(bytes + margin) && (bytes < 8 * MiB || bytes <= memory_limits().available)) return;
   fail(Errc::out_of_memory, purpose, " needs about ", bytes_text(bytes + margin),
        " of host memory, more than this process can get");
-}
-
-Index host_capacity() {
-  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
-  getrlimit(RLIMIT_AS, &limit);
-  return std::min(memory_limits().total, Index{Count(limit.rlim_cur)});
 }
 
 void require_host_capacity(Index bytes, std::string_view purpose) {

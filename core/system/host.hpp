@@ -32,8 +32,7 @@ std::string cpu_name();
 /// address space left over.
 void require_host_memory(Index bytes, std::string_view purpose, Index margin = 0);
 
-/// The most bytes that this process could ever have in memory at once, allocated already or not.
-Index host_capacity();
+/// Throws out_of_memory for more than `host_capacity()`.
 void require_host_capacity(Index bytes, std::string_view purpose);
 
 struct FreeMemory {

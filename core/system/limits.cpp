@@ -1,5 +1,7 @@
 #include "core/system/limits.hpp"
 
+#include <sys/resource.h>
+
 #include <algorithm>
 #include <fstream>
 #include <map>
@@ -101,6 +103,12 @@ MemoryLimits memory_limits() {
   }
   return {std::min(both.total, memory.total + swap.total),
           std::min(both.available, memory.available + swap.available)};
+}
+
+std::int64_t host_capacity() {
+  rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
+  getrlimit(RLIMIT_AS, &limit);
+  return static_cast<Index>(std::min<rlim_t>(memory_limits().total, limit.rlim_cur));
 }
 
 void read_limits_under(const char* folder) { root = folder; }

@@ -16,6 +16,9 @@ struct MemoryLimits {
 
 MemoryLimits memory_limits();
 
+/// The most bytes that this process could ever have in memory at once, allocated already or not.
+std::int64_t host_capacity();
+
 /// For tests: the folder that stands in for the one that holds /proc and /sys.
 void read_limits_under(const char* folder);
 

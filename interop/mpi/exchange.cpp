@@ -1,130 +1,130 @@
 #include "interop/mpi/exchange.hpp"
 
-#include <algorithm>
-#include <cstring>
-
 namespace crossfft::mpi {
 namespace {
 
-const Block& holder_of(const Region& region, const std::vector<Block>& blocks) {
-  return *std::find_if(blocks.begin(), blocks.end(), [&](const Block& block) {
-    return count_of(block.region & region) == count_of(region);
-  });
-}
+// A rank's part that is larger than this leaves the cache before it is read again.
+constexpr Index cached_bytes = 8 * core::MiB;
 
-Index bytes_of(const Parcel& parcel, const Endpoint& side) {
-  Index count = 0;
-  for (const Region& region : parcel) count += count_of(region);
-  return count * side.blocks.front().element_bytes;
-}
-
-bool needs_packing(const Endpoint& side, int peer) {
-  const Parcel& parcel = side.parcels[peer];
-  if (peer == side.own || parcel.empty()) return false;
-  const Region& region = parcel.front();
-  const Block& block = holder_of(region, side.blocks);
-  Index span = block.element_bytes;
-  for (int axis = 0; axis < 3; ++axis) span += (region[axis].size - 1) * block.strides()[axis];
-  return parcel.size() > 1 || span != bytes_of(parcel, side);
-}
-
-void copy_region(const Region& region, const Block& from, const Block& to) {
-  const std::byte* const source = from.data + from.offset_of(region);
-  std::byte* const target = to.data + to.offset_of(region);
-  Index rows = region[1].size;
-  Index run = region[2].size * from.element_bytes;
-  if (from.row_bytes == run && to.row_bytes == run) run *= std::exchange(rows, 1);
-  for (Index plane = 0; plane < region[0].size; ++plane) {
-    for (Index row = 0; row < rows; ++row) {
-      std::memcpy(target + plane * to.strides()[0] + row * to.row_bytes,
-                  source + plane * from.strides()[0] + row * from.row_bytes, run);
-    }
-  }
-}
-
-/// One side's parcels as runs of bytes. MPI counts in int, so each peer gets a single element of
-/// a type that is its whole run, at its address.
-class Runs {
+class TrafficPlanner {
  public:
-  Runs(const Endpoint& side, std::byte* room)
-      : side_(side), counts_(side.parcels.size()), types_(side.parcels.size(), MPI_BYTE) {
-    for (int peer = 0; peer < std::ssize(side.parcels); ++peer) {
-      const Parcel& parcel = side.parcels[peer];
-      if (peer == side.own || parcel.empty()) continue;
-      const Block& first = holder_of(parcel.front(), side.blocks);
-      const bool packs = needs_packing(side, peer);
-      types_[peer] = type_of(packs ? room : first.data + first.offset_of(parcel.front()),
-                             bytes_of(parcel, side));
-      counts_[peer] = 1;
-      for (std::size_t i = 0; packs && i < parcel.size(); ++i) {
-        const Index element = first.element_bytes;
-        room += packed_.emplace_back(Block{parcel[i], element, parcel[i][2].size * element, room})
-                    .bytes();
-      }
-    }
-  }
-  Runs(const Runs&) = delete;
-  Runs& operator=(const Runs&) = delete;
-  ~Runs() {
-    for (MPI_Datatype& type : types_) {
-      if (type != MPI_BYTE) MPI_Type_free(&type);
-    }
-  }
+  TrafficPlanner(const ExchangeRound& exchange, const Problem& problem, const Ranks& ranks,
+                 Stores& stores, Copier& copier)
+      : phase_(exchange.phase),
+        from_(exchange.action.from),
+        to_(exchange.action.to),
+        number_(exchange.number),
+        round_(exchange.round),
+        problem_(problem),
+        ranks_(ranks),
+        own_(ranks.all.rank()),
+        stores_(stores),
+        copier_(copier),
+        sources_(stores.arrays(phase_, from_, round_)),
+        targets_(stores.arrays(phase_, to_, round_)) {}
 
-  const int* counts() const { return counts_.data(); }
-  const MPI_Datatype* types() const { return types_.data(); }
-
-  void pack() const {
-    for (const Block& b : packed_) copy_region(b.region, holder_of(b.region, side_.blocks), b);
-  }
-  void unpack() const {
-    for (const Block& b : packed_) copy_region(b.region, b, holder_of(b.region, side_.blocks));
+  Traffic plan() && {
+    copy(traffic_.reading, parcel(own_, own_), sources_, targets_);
+    // Each rank starts with another peer, so that not all crowd one.
+    const int count = ranks_.all.size();
+    for (int step = 1; step < count; ++step) receive_from((own_ + count - step) % count);
+    for (int step = 1; step < count; ++step) send_to((own_ + step) % count);
+    return std::move(traffic_);
   }
 
  private:
-  static MPI_Datatype type_of(const std::byte* start, Index bytes) {
-    constexpr Index most_bytes = Index{1} << 30;
-    std::vector<int> lengths;
-    std::vector<MPI_Aint> addresses;
-    for (Index done = 0; done < bytes; done += most_bytes) {
-      lengths.push_back(static_cast<int>(std::min(most_bytes, bytes - done)));
-      MPI_Get_address(start + done, &addresses.emplace_back());
-    }
-    MPI_Datatype type = MPI_DATATYPE_NULL;
-    check(MPI_Type_create_hindexed(static_cast<int>(lengths.size()), lengths.data(),
-                                   addresses.data(), MPI_BYTE, &type));
-    check(MPI_Type_commit(&type));
-    return type;
+  Region held(const Placement& place, int rank) const {
+    const Region& all = place.division[rank];
+    return place.store == Store::chunk ? phase_.chunk_of(all, round_) : all;
   }
 
-  const Endpoint& side_;
-  std::vector<int> counts_;
-  std::vector<MPI_Datatype> types_;
-  std::vector<Block> packed_;
+  Region parcel(int sender, int receiver) const {
+    return held(from_, sender) & held(to_, receiver);
+  }
+
+  Index room_for(const Region& region) const {
+    return core::round_up(count_of(region) * bytes_of(from_.element), core::line_bytes);
+  }
+
+  /// Where neighbours find it. A chunk they read as it lies. They cannot reach a caller's array, so
+  /// its parcels are packed into a buffer, in the order of their receivers.
+  Array offered(int sender, int receiver) {
+    if (from_.store == Store::chunk) {
+      return stores_.in_buffer(sender, from_.buffer, round_,
+                               problem_.packed(held(from_, sender), from_.element, true));
+    }
+    Index offset = 0;
+    for (const int earlier : ranks_.neighbours) {
+      if (earlier < receiver && earlier != sender) offset += room_for(parcel(sender, earlier));
+    }
+    return stores_.in_buffer(sender, from_.buffer, round_,
+                             Block::packed(parcel(sender, receiver), from_.element), offset);
+  }
+
+  Array message(bool is_sent, int peer, const Region& region) {
+    Index& end = is_sent ? sent_bytes_ : received_bytes_;
+    const Array array =
+        stores_.in_mailbox(2 * number_ + (is_sent ? 1 : 0), Block::packed(region, from_.element),
+                           std::exchange(end, end + room_for(region)));
+    traffic_.messages.push_back(
+        {is_sent, peer, number_, array.address_of(region), array.block.bytes()});
+    return array;
+  }
+
+  void send_to(int peer) {
+    const Region region = parcel(own_, peer);
+    if (count_of(region) == 0) return;
+    if (!stores_.as_neighbour(peer)) {
+      copy(traffic_.packing, region, sources_, {message(true, peer, region)});
+    } else if (from_.store != Store::chunk) {
+      copy(traffic_.packing, region, sources_, {offered(own_, peer)});
+    }
+  }
+
+  void receive_from(int peer) {
+    const Region region = parcel(peer, own_);
+    if (count_of(region) == 0) return;
+    if (stores_.as_neighbour(peer)) {
+      copy(traffic_.reading, region, {offered(peer, own_)}, targets_);
+    } else {
+      copy(traffic_.unpacking, region, {message(false, peer, region)}, targets_);
+    }
+  }
+
+  void copy(std::vector<Copier::Job>& jobs, const Region& region, const std::vector<Array>& sources,
+            const std::vector<Array>& targets) {
+    for (const Array& source : sources) {
+      for (const Array& target : targets) {
+        const Region part = region & source.block.region & target.block.region;
+        if (count_of(part) == 0) continue;
+        const bool streams = !target.area->is_chunk && target.block.bytes() > cached_bytes;
+        const std::size_t shape = copier_.prepare(
+            {from_.element, extents_of(part), source.block.strides, target.block.strides,
+             source.area->memory, target.area->memory, streams});
+        jobs.push_back({shape, source.address_of(part), target.address_of(part)});
+      }
+    }
+  }
+
+  const Phase& phase_;
+  const Placement &from_, &to_;
+  int number_;
+  Index round_;
+  const Problem& problem_;
+  const Ranks& ranks_;
+  int own_;
+  Stores& stores_;
+  Copier& copier_;
+  std::vector<Array> sources_, targets_;
+  Index sent_bytes_ = 0, received_bytes_ = 0;
+  Traffic traffic_;
 };
 
 }  // namespace
 
-Index Endpoint::packing_bytes() const {
-  Index bytes = 0;
-  for (int peer = 0; peer < std::ssize(parcels); ++peer) {
-    if (needs_packing(*this, peer)) bytes += bytes_of(parcels[peer], *this);
-  }
-  return bytes;
-}
-
-void exchange(const Group* peers, const Endpoint& from, const Endpoint& to, std::byte* room) {
-  for (const Region& region : from.parcels[from.own]) {
-    copy_region(region, holder_of(region, from.blocks), holder_of(region, to.blocks));
-  }
-  if (peers == nullptr) return;
-  const Runs sent(from, room);
-  const Runs received(to, room + from.packing_bytes());
-  const std::vector<int> zeros(peers->size());
-  sent.pack();
-  check(MPI_Alltoallw(MPI_BOTTOM, sent.counts(), zeros.data(), sent.types(), MPI_BOTTOM,
-                      received.counts(), zeros.data(), received.types(), peers->handle()));
-  received.unpack();
+Traffic traffic_of(const ExchangeRound& exchange, const Problem& problem, const Ranks& ranks,
+                   Stores& stores, Copier& copier) {
+  return TrafficPlanner(exchange, problem, ranks, stores, copier).plan();
 }
 
 }  // namespace crossfft::mpi

@@ -1,25 +1,30 @@
-// Moves boxes between ranks with one collective call.
+// What one rank copies, sends and receives in one round of an exchange.
 #pragma once
 
-#include "interop/mpi/group.hpp"
+#include "interop/mpi/messages.hpp"
+#include "interop/mpi/stores.hpp"
 
 namespace crossfft::mpi {
 
-/// What goes to one peer, or comes from it. Both ends list the same regions in the same order.
-using Parcel = std::vector<Region>;
+using companion::Copier;
 
-/// One rank's sending or receiving. Each region lies within one of the blocks.
-struct Endpoint {
-  std::vector<Block> blocks;
-  std::vector<Parcel> parcels;  ///< for each peer
-  int own = 0;                  ///< this rank's place among them
-
-  /// Parcels that are not one run of bytes are packed, which takes this much room. MPI could pack
-  /// them, but moves a run several times as fast.
-  Index packing_bytes() const;
+/// In the order in which they happen.
+struct Traffic {
+  std::vector<Copier::Job> packing;    ///< into messages, and into a buffer that neighbours read
+  std::vector<Message> messages;       ///< to and from all but the neighbours
+  std::vector<Copier::Job> reading;    ///< from this rank and its neighbours, once they have met
+  std::vector<Copier::Job> unpacking;  ///< out of messages
 };
 
-/// Collective, unless there are no peers. `room` holds both sides' `packing_bytes`.
-void exchange(const Group* peers, const Endpoint& from, const Endpoint& to, std::byte* room);
+/// `number` tells apart the exchanges of a phase.
+struct ExchangeRound {
+  const Phase& phase;
+  const Action& action;
+  int number;
+  Index round;
+};
+
+Traffic traffic_of(const ExchangeRound& exchange, const Problem& problem, const Ranks& ranks,
+                   Stores& stores, Copier& copier);
 
 }  // namespace crossfft::mpi

@@ -5,12 +5,6 @@
 namespace crossfft::mpi {
 namespace {
 
-bool is_finalized() {
-  int finalized = 0;
-  MPI_Finalized(&finalized);
-  return finalized != 0;
-}
-
 void require_running() {
   int initialized = 0;
   MPI_Initialized(&initialized);
@@ -39,6 +33,12 @@ std::string encoded(const std::exception_ptr& failure) {
 
 }  // namespace
 
+bool is_finalized() {
+  int finalized = 0;
+  MPI_Finalized(&finalized);
+  return finalized != 0;
+}
+
 void check(int status) {
   if (status == MPI_SUCCESS) return;
   std::array<char, MPI_MAX_ERROR_STRING> text{};
@@ -53,7 +53,7 @@ Group::Group(MPI_Comm handle) : handle_(handle) {
 }
 
 Group::~Group() {
-  if (!is_finalized()) MPI_Comm_free(&handle_);
+  if (is_in_touch()) MPI_Comm_free(&handle_);
 }
 
 Group Group::copy_of(MPI_Comm ranks) {
@@ -85,6 +85,31 @@ Index Group::most(Index value) const {
   require_running();
   check(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_MAX, handle_));
   return value;
+}
+
+Index Group::sum(Index value) const {
+  check(MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_INT64_T, MPI_SUM, handle_));
+  return value;
+}
+
+void Group::barrier() const { check(MPI_Barrier(handle_)); }
+
+// No collective would do, since a rank in haste could not leave one unfinished.
+void Group::part(bool in_haste) noexcept {
+  if (!is_in_touch()) return;
+  for (int other = 0; other < size_; ++other) {
+    if (other == rank_) continue;
+    MPI_Request request = MPI_REQUEST_NULL;
+    MPI_Isend(nullptr, 0, MPI_BYTE, other, in_haste ? 1 : 0, handle_, &request);
+    MPI_Request_free(&request);
+  }
+  is_deserted_ = in_haste && size_ > 1;
+  for (int other = 0; other < size_ && !in_haste; ++other) {
+    if (other == rank_) continue;
+    MPI_Status status{};
+    MPI_Recv(nullptr, 0, MPI_BYTE, other, MPI_ANY_TAG, handle_, &status);
+    is_deserted_ |= status.MPI_TAG == 1;
+  }
 }
 
 std::string Group::broadcast(std::string text, int root) const {

@@ -16,12 +16,15 @@ using interop::refuse;
 /// For communicators whose errors return.
 void check(int status);
 
+/// Plans may outlive MPI, and then call it no more.
+bool is_finalized();
+
 struct Argument {
   std::string name, value;
 };
 
-/// Owns a communicator, so that no message of ours meets one of the program's. All but `rank` and
-/// `size` is collective.
+/// Owns a communicator, so that no message of ours meets one of the program's. All but `rank`,
+/// `size` and `is_in_touch` is collective.
 class Group {
  public:
   static Group copy_of(MPI_Comm ranks);
@@ -39,6 +42,23 @@ class Group {
   Group node() const;
 
   Index most(Index value) const;
+  Index sum(Index value) const;
+  void barrier() const;
+
+  /// Every rank's value, in their order.
+  template <class T>
+  std::vector<T> gather(const T& own) const {
+    static_assert(std::is_trivially_copyable_v<T>);
+    std::vector<T> all(size_);
+    check(MPI_Allgather(&own, sizeof(T), MPI_BYTE, all.data(), sizeof(T), MPI_BYTE, handle_));
+    return all;
+  }
+
+  /// Before what the ranks share is released. A rank that is `in_haste` waits for nobody, and then
+  /// no rank of the group `is_in_touch`.
+  void part(bool in_haste) noexcept;
+  /// Whether a destructor may still make collective calls.
+  bool is_in_touch() const { return !is_deserted_ && !is_finalized(); }
 
   /// Throws on every rank if any has a failure, which is that of the lowest.
   void agree(const std::exception_ptr& failure) const;
@@ -66,6 +86,7 @@ class Group {
   MPI_Comm handle_;
   int rank_ = 0;
   int size_ = 0;
+  bool is_deserted_ = false;
 };
 
 }  // namespace crossfft::mpi

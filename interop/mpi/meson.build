@@ -1,5 +1,18 @@
-exchange_sources = files('exchange.cpp', 'group.cpp')
-mpi_sources = exchange_sources + files('node.cpp', 'plan.cpp', 'problem.cpp', 'program.cpp', 'schedule.cpp')
+message_sources = files('group.cpp', 'messages.cpp')
+mpi_sources = message_sources + files(
+  'boxes.cpp',
+  'division.cpp',
+  'exchange.cpp',
+  'node.cpp',
+  'plan.cpp',
+  'problem.cpp',
+  'program.cpp',
+  'schedule.cpp',
+  'shared_memory.cpp',
+  'state.cpp',
+  'stores.cpp',
+  'way.cpp',
+)
 
 mpi = dependency('', required: false)
 if get_option('mpi').allowed()

@@ -1,16 +1,36 @@
+// A plan's ranks, and what those on one node share.
 #pragma once
 
+#include <optional>
+
+#include "core/device.hpp"
 #include "interop/mpi/group.hpp"
 
 namespace crossfft::mpi {
 
-/// A rank's part of the machine that it runs on.
-struct NodeShare {
-  int worker = 0;  ///< its number there, by which it takes a GPU
-  int cores = 1;
+struct Needs {
+  Index host_bytes = 0, device_bytes = 0;
+
+  void add(Index bytes, Memory memory) {
+    (memory == Memory::device ? device_bytes : host_bytes) += bytes;
+  }
 };
 
-/// Collective.
-NodeShare share_node(const Group& ranks);
+struct Ranks {
+  /// Collective. At most `node_ranks` are neighbours, unless that is 0.
+  Ranks(MPI_Comm communicator, Index node_ranks);
+
+  Group all;
+  Group node;                   ///< those with which this rank shares cores, memory and GPUs
+  Group near;                   ///< those of them whose buffers it may read
+  std::vector<int> neighbours;  ///< the numbers that those have among all
+  int cores;                    ///< this rank's share
+
+  /// The number that one of all has in `near`.
+  std::optional<int> as_neighbour(int rank) const;
+
+  /// Collective. Throws unless each node and each GPU could hold what its ranks need together.
+  void require_room(const Needs& own, core::Device* gpu, const char* what) const;
+};
 
 }  // namespace crossfft::mpi

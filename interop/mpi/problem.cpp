@@ -26,12 +26,15 @@ Direction direction_of(Element in, Element out, Direction given) {
   return is_c2r ? Direction::inverse : Direction::forward;
 }
 
+bool has_batch(const Transform& t) { return !t.axes.empty() && t.axes.size() < t.shape.size(); }
+
 }  // namespace
 
 std::vector<Argument> arguments_of(Element in, Element out, const Transform& t,
                                    const Distribution& d) {
   return {{"the plan's type", text_of(in) + " to " + text_of(out)},
           {"shape", text(t.shape)},
+          {"the count of axes", text(has_batch(t) ? t.axes.size() : t.shape.size())},
           {"direction", text_of(direction_of(in, out, t.direction), {"", "forward", "inverse"})},
           {"norm", text_of(t.norm, {"backward", "ortho", "forward", "none"})},
           {"in_place", t.in_place ? "true" : "false"},
@@ -40,30 +43,54 @@ std::vector<Argument> arguments_of(Element in, Element out, const Transform& t,
           {"decomposition", text_of(d.decomposition, {"automatic", "slabs", "pencils"})},
           {"transposed", text_of(d.transposed, {"none", "output", "input"})},
           {"grid", text(d.grid)},
-          {"chunk_bytes", text(Index{d.chunk_bytes})}};
+          {"chunk_bytes", text(Index{d.chunk_bytes})},
+          {"input_box", d.input_box ? "given" : "left out"},
+          {"output_box", d.output_box ? "given" : "left out"},
+          {"within_node",
+           text_of(d.exchange.within_node, {"automatic", "cuda_ipc", "shared_memory", "messages"})},
+          {"messages", text_of(d.exchange.messages, {"automatic", "device", "host"})},
+          {"node_ranks", text(Index{d.exchange.node_ranks})}};
 }
 
-Problem::Problem(Element in_element, Element out_element, Transform whole, Distribution wanted,
-                 int ranks)
-    : in(in_element),
-      out(out_element),
+Problem::Problem(Element in_element, Element out_element, Transform whole,
+                 const Distribution& wanted, int ranks)
+    : in{in_element, {}, {}},
+      out{out_element, {}, {}},
       transform(std::move(whole)),
-      distribution(std::move(wanted)) {
+      grid(wanted.grid),
+      chunk_bytes(wanted.chunk_bytes),
+      exchange(wanted.exchange),
+      keeps_to_pencils(wanted.decomposition == Decomposition::pencils ||
+                       (grid.size() == 2 && grid[1] > 1)) {
   check_transform();
-  if (distribution.transposed != Transposed::none && in != out &&
-      (distribution.transposed == Transposed::input) != is_c2r()) {
+  if (wanted.transposed != Transposed::none && in.element != out.element &&
+      (wanted.transposed == Transposed::input) != is_c2r()) {
     refuse("transposed names the real side, but only the bins can be; use Transposed::",
            is_c2r() ? "input" : "output");
   }
-  settle_grid(ranks);
+  settle_grid(wanted, ranks);
+  for (const bool input : {true, false}) {
+    const bool transposed = wanted.transposed == (input ? Transposed::input : Transposed::output);
+    if (transposed && (input ? wanted.input_box : wanted.output_box)) {
+      refuse("transposed names the ", input ? "input" : "output",
+             ", whose boxes are given; leave out one or the other");
+    }
+    Side& own = input ? in : out;
+    for (int rank = 0; rank < ranks; ++rank) {
+      own.division.push_back(region_in_grid(transposed, own.element, rank));
+      own.strides.push_back(packed(own.division.back(), own.element, transform.in_place).strides);
+    }
+  }
 }
 
 void Problem::check_transform() {
   Transform& t = transform;
   const Index rank = std::ssize(t.shape);
-  if (rank != 2 && rank != 3) {
-    core::fail(Errc::unsupported, "shape ", t.shape, " has rank ", rank,
-               ", but a distributed transform has 2 or 3 axes");
+  if (rank < 2 || rank > (has_batch(t) ? 4 : 3)) {
+    core::fail(
+        Errc::unsupported, "shape ", t.shape, " has rank ", rank,
+        ", but a distributed transform has 2 or 3 axes, and perhaps a leading batch axis that "
+        "`axes` leaves out");
   }
   if (!t.in_strides.empty() || !t.out_strides.empty() || !t.in_shape.empty()) {
     core::fail(Errc::unsupported,
@@ -76,20 +103,29 @@ void Problem::check_transform() {
                "each rank's array");
   }
   const detail::MachineRecord any_machine{sizeof(any_machine)};
-  interop::decide(in, out, t, {.policy = Policy::cpu()}, &any_machine);  // throws as a Plan would
-  if (!t.axes.empty() &&
-      (std::ssize(t.axes) != rank || (in != out && (t.axes.back() + rank) % rank != rank - 1))) {
-    core::fail(Errc::unsupported, "axes is ", t.axes,
-               ", but a distributed transform is along all axes, and "
-               "a real one halves the last; leave it empty");
+  // This throws as a Plan would.
+  interop::decide(in.element, out.element, t, {.policy = Policy::cpu()}, &any_machine);
+
+  const bool is_batch = has_batch(t);
+  const Index count = is_batch ? rank - 1 : rank;
+  const auto is_leading = [&](Index axis) { return axis % rank == 0; };
+  if ((is_batch &&
+       (count < 2 || std::ssize(t.axes) != count || std::ranges::any_of(t.axes, is_leading))) ||
+      (in.element != out.element && !t.axes.empty() && (t.axes.back() + rank) % rank != rank - 1)) {
+    core::fail(
+        Errc::unsupported, "axes is ", t.axes,
+        ", but a distributed transform is along all axes, or along the 2 or 3 after a leading "
+        "batch axis, and a real one halves the last");
   }
-  t.axes.clear();
-  t.direction = direction_of(in, out, t.direction);
+  places = count == 2 ? std::vector{first_axis, last_axis}
+                      : std::vector{first_axis, middle_axis, last_axis};
+  for (const int place : places) axes.set(place);
+  if (is_batch) places.insert(places.begin(), batch_axis);
+  t.direction = direction_of(in.element, out.element, t.direction);
 }
 
-void Problem::settle_grid(Index ranks) {
-  Extents& grid = distribution.grid;
-  const bool only_slabs = is_2d() || distribution.decomposition == Decomposition::slabs;
+void Problem::settle_grid(const Distribution& wanted, Index ranks) {
+  const bool only_slabs = is_2d() || wanted.decomposition == Decomposition::slabs;
   if (!grid.empty()) {
     if (grid.size() != 2 || grid[0] < 1 || ranks % grid[0] != 0 || grid[1] != ranks / grid[0]) {
       refuse("grid is ", grid, ", but must be two counts whose product is the ", ranks, " ranks");
@@ -99,15 +135,20 @@ void Problem::settle_grid(Index ranks) {
     }
     return;
   }
+  const auto largest_share = [&] {
+    return static_cast<double>(
+        std::max(count_of(region_in_grid(wanted.transposed != Transposed::none, element(), 0)),
+                 count_of(region_in_grid(false, element(), 0))));
+  };
   grid = {ranks, 1};
   Extents best = grid;
-  double least = distribution.decomposition == Decomposition::pencils
+  double least = wanted.decomposition == Decomposition::pencils
                      ? std::numeric_limits<double>::infinity()
-                     : static_cast<double>(largest_share());
+                     : largest_share();
   for (Index second = 2; second < ranks && !only_slabs; ++second) {
     if (ranks % second != 0) continue;
     grid = {ranks / second, second};
-    const double cost = pencil_penalty * static_cast<double>(largest_share());
+    const double cost = pencil_penalty * largest_share();
     // Among equals the squarest has the fewest peers.
     if (cost < least || (cost == least && best[1] > 1 && grid[0] + grid[1] < best[0] + best[1])) {
       least = cost;
@@ -117,59 +158,43 @@ void Problem::settle_grid(Index ranks) {
   grid = best;
 }
 
-Triple Problem::extents() const {
-  const Extents& shape = transform.shape;
-  return {shape[0], is_2d() ? 1 : shape[1], in == out ? shape.back() : shape.back() / 2 + 1};
-}
-
-Spread Problem::natural() { return {{{Cut::first}, {Cut::second}, {}}}; }
-
-Spread Problem::transposed() const {
-  if (is_2d()) return {{{}, {}, {Cut::first}}};
-  return {{{}, {Cut::first}, {Cut::second}}};
-}
-
-Spread Problem::spread_of(bool input) const {
-  return distribution.transposed == (input ? Transposed::input : Transposed::output) ? transposed()
-                                                                                     : natural();
-}
-
-Region Problem::region(const Spread& spread, Index rank, Round round) const {
-  Region held;
-  for (int axis = 0; axis < 3; ++axis) {
-    Range& range = held[axis] = {0, extents()[axis]};
-    for (const Cut cut : spread[axis]) {
-      if (cut == Cut::first) range = range.part(rank / grid(1), grid(0));
-      if (cut == Cut::second) range = range.part(rank % grid(1), grid(1));
-      if (cut == Cut::round) range = range.part(round.number, round.count);
-    }
-  }
+Region Problem::region_in_grid(bool transposed, Element kind, Index rank) const {
+  Region held = array(kind);
+  const int next = is_2d() ? last_axis : middle_axis;
+  Range& first = held[transposed ? next : first_axis];
+  first = first.part(rank / grid[1], grid[0]);
+  Range& second = held[transposed ? last_axis : middle_axis];
+  second = second.part(rank % grid[1], grid[1]);
   return held;
 }
 
-Block Problem::block(const Spread& spread, Index rank, Round round) const {
-  const Region held = region(spread, rank, round);
-  const Index bytes = bytes_of(element());
-  return {held, bytes, held[2].size * bytes};
+Region Problem::array(Element kind) const {
+  Region whole{{{0, 1}, {0, 1}, {0, 1}, {0, 1}}};
+  for (std::size_t i = 0; i < places.size(); ++i) whole[places[i]].size = transform.shape[i];
+  if (in.element != out.element && !is_real(kind)) {
+    whole[last_axis].size = transform.shape.back() / 2 + 1;
+  }
+  return whole;
 }
 
-Block Problem::side(bool input, Index rank) const {
-  Block array = block(spread_of(input), rank);
-  if (input ? !is_r2c() : !is_c2r()) return array;
-  array.region[2].size = transform.shape.back();
-  array.element_bytes /= 2;
-  if (!transform.in_place) array.row_bytes = array.region[2].size * array.element_bytes;
-  return array;
+Block Problem::packed(const Region& region, Element kind, bool padded) const {
+  const bool pads = padded && region[last_axis] == array(kind)[last_axis];
+  return Block::packed(region, kind,
+                       pads ? array(element())[last_axis].size * bytes_of(element()) : 0);
 }
 
 std::size_t Problem::view_size(bool input, Index rank) const {
-  const Block array = side(input, rank);
-  const Index other = transform.in_place ? side(!input, rank).bytes() : 0;
-  return std::max(array.bytes(), other) / array.element_bytes;
-}
-
-Index Problem::largest_share() const {
-  return std::max(block(spread_of(true), 0).bytes(), block(spread_of(false), 0).bytes());
+  const auto bytes = [&](const Side& of) {
+    const Block block = of.block(rank);
+    // The last row has its padding too.
+    const bool is_usual =
+        block.strides == packed(block.region, of.element, transform.in_place).strides;
+    return is_usual ? block.region[batch_axis].size * block.strides[batch_axis] : block.bytes();
+  };
+  const Index needed = transform.in_place
+                           ? core::round_up(std::max(bytes(in), bytes(out)), bytes_of(element()))
+                           : bytes(side(input));
+  return needed / bytes_of(side(input).element);
 }
 
 Problem Problem::inverse() const {
@@ -177,10 +202,6 @@ Problem Problem::inverse() const {
   std::swap(undoing.in, undoing.out);
   undoing.transform.direction =
       transform.direction == Direction::forward ? Direction::inverse : Direction::forward;
-  if (distribution.transposed != Transposed::none) {
-    undoing.distribution.transposed =
-        distribution.transposed == Transposed::output ? Transposed::input : Transposed::output;
-  }
   return undoing;
 }
 

@@ -3,63 +3,60 @@
 
 #include <crossfft/mpi.hpp>
 
+#include "interop/mpi/division.hpp"
 #include "interop/mpi/group.hpp"
 
 namespace crossfft::mpi {
 
-using interop::bytes_of;
-using interop::Element;
+/// The callers' input or output.
+struct Side {
+  Element element{};
+  Division division;
+  std::vector<PerAxis> strides;  ///< each rank's, in bytes
 
-/// What divides an axis: a direction of the grid of ranks, or the rounds of an exchange.
-enum class Cut { first, second, round };
-
-/// For each axis, the cuts that lead to a rank's range, in order.
-using Spread = std::array<std::vector<Cut>, 3>;
-
-struct Round {
-  Index number = 0, count = 1;
+  Block block(Index rank) const { return {division[rank], element, strides[rank]}; }
 };
 
 struct Problem {
-  /// Throws for what is wrong or not supported.
-  Problem(Element in_element, Element out_element, Transform whole, Distribution wanted, int ranks);
+  /// With the plan's own boxes. Throws for what is wrong or not supported.
+  Problem(Element in_element, Element out_element, Transform whole, const Distribution& wanted,
+          int ranks);
 
-  Element in, out;
+  Side in, out;
   Transform transform;
-  Distribution distribution;  ///< with its grid
+  Extents grid;
+  Index chunk_bytes;        ///< 0: chosen
+  Exchange exchange;        ///< as asked for
+  std::vector<int> places;  ///< where each of the caller's axes is among the four
+  Axes axes;                ///< those that are transformed
+  bool keeps_to_pencils;    ///< each exchange gathers one axis, not two
 
-  bool is_r2c() const { return is_real(in) && !is_real(out); }
-  bool is_c2r() const { return !is_real(in) && is_real(out); }
-  bool is_2d() const { return transform.shape.size() == 2; }
-  bool has_pencils() const { return grid(1) > 1; }
-  Index grid(int direction) const { return distribution.grid[direction]; }
+  const Side& side(bool input) const { return input ? in : out; }
+  bool is_r2c() const { return is_real(in.element) && !is_real(out.element); }
+  bool is_c2r() const { return !is_real(in.element) && is_real(out.element); }
 
-  /// Of the data that is exchanged: the bins, if one side is real.
-  Element element() const { return is_c2r() ? in : out; }
-  Triple extents() const;
+  /// Of the data between two local transforms: the bins, if one side is real.
+  Element element() const { return is_c2r() ? in.element : out.element; }
 
-  static Spread natural();
-  Spread transposed() const;
-  Spread spread_of(bool input) const;
-  Region region(const Spread& spread, Index rank, Round round = {}) const;
+  /// The whole array, as elements of a side or of that data.
+  Region array(Element kind) const;
 
-  /// Packed, and with no address yet.
-  Block block(const Spread& spread, Index rank, Round round = {}) const;
-  /// The caller's array.
-  Block side(bool input, Index rank) const;
+  /// Row-major. If `padded`, whole rows of reals leave room for their bins.
+  Block packed(const Region& region, Element kind, bool padded) const;
+
   /// Elements that the caller's view must hold.
   std::size_t view_size(bool input, Index rank) const;
-
-  /// The most bytes that a rank holds on either side.
-  Index largest_share() const;
 
   Problem inverse() const;
 
  private:
   static bool is_real(Element element) { return element.parts == interop::Parts::real; }
 
+  bool is_2d() const { return !axes[middle_axis]; }
+
   void check_transform();
-  void settle_grid(Index ranks);
+  void settle_grid(const Distribution& wanted, Index ranks);
+  Region region_in_grid(bool transposed, Element kind, Index rank) const;
 };
 
 /// What all ranks must give alike.

@@ -1,185 +1,209 @@
 #include "interop/mpi/program.hpp"
 
+#include <thread>
+
 namespace crossfft::mpi {
 namespace {
 
-bool is_callers(Store store) { return store == Store::input || store == Store::output; }
-bool is_chunk(Store store) { return store == Store::chunk || store == Store::other_chunk; }
+using core::MiB;
 
-Extents element_strides(const Block& block) {
-  const Triple bytes = block.strides();
-  return {bytes[0] / block.element_bytes, bytes[1] / block.element_bytes, 1};
-}
+// A CPU's chunk stays in the cache. A GPU's is long enough to overlap upload and download or, if it
+// stays on the GPU, to repay the ranks' meeting.
+constexpr Index thread_chunk_bytes = 2 * MiB;
+constexpr Index pcie_chunk_bytes = 32 * MiB;
+constexpr Index device_chunk_bytes = 256 * MiB;
+
+// How often MPI is called while other threads transform.
+constexpr std::chrono::microseconds polling_interval{50};
+
+bool is_callers(Store store) { return store == Store::input || store == Store::output; }
 
 }  // namespace
 
-Program::Program(const Context& context, Memory in, Memory out)
+Program::Program(const Context& context, const Way& way, Sites sites, core::Device* gpu,
+                 Needs arrays)
     : context_(context),
-      problem_(context.problem),
-      in_memory_(in),
-      out_memory_(out),
-      own_memory_(context.uses_gpu || in == Memory::device || out == Memory::device ? Memory::pinned
-                                                                                    : Memory::host),
-      phases_(schedule(problem_, context.chunk_bytes, in, out)) {
-  allocate();
-  Index packing_bytes = 0;
-  for_each_action([&](const Action& action, Round round) {
-    if (!action.axes.empty()) plan(action, round);
-    if (!action.line) return;
-    const auto [from, to] = endpoints_of(action, round);
-    packing_bytes = std::max(packing_bytes, from.packing_bytes() + to.packing_bytes());
+      way_(way),
+      gpu_(gpu),
+      stores_(context.problem, context.ranks, way, sites, gpu),
+      requests_(context.ranks.all) {
+  const Group& all = context.ranks.all;
+  const Index threads = context.options.threads;
+  const Index host_chunk_bytes = gpu != nullptr ? pcie_chunk_bytes : threads * thread_chunk_bytes;
+  const Chunking chunking{
+      all.most(way.buffers == Memory::device ? device_chunk_bytes : host_chunk_bytes),
+      !way.shares() || context.ranks.near.size() < all.size()};
+  all.together([&] {
+    copier_ = companion::make_copier(gpu, static_cast<int>(threads));
+    for (Phase& phase : schedule(context.problem, chunking)) stages_.push_back({std::move(phase)});
+    for (Stage& stage : stages_) prepare(stage);
   });
-  packing_ = Buffer<std::byte>(packing_bytes);
+  stores_.allocate(arrays, context.options.device_memory_limit);
+  all.together([&] {
+    std::optional<core::DeviceScope> scope;
+    if (gpu != nullptr) {
+      scope.emplace(*gpu);
+      copy_queue_ = make_queue(*gpu, true);
+      if (way.buffers == Memory::device) transform_queue_ = make_queue(*gpu, true);
+    }
+    for (Stage& stage : stages_) {
+      for (Step& step : stage.steps) {
+        for (auto& [traffic, batch] : step.transfers) batch = requests_.prepare(traffic.messages);
+      }
+    }
+  });
 }
 
-void Program::allocate() {
-  std::map<Store, Index> needs;
-  for (const Phase& phase : phases_) {
-    for (const auto& [from, to, axes, line] : phase.actions) {
-      if (is_callers(to.store)) continue;
-      Index& bytes = needs[is_chunk(to.store) ? to.store : Store::scratch];
-      bytes =
-          std::max(bytes, blocks(to, {0, phase.rounds}).back().bytes());  // the first is largest
+void Program::prepare(Stage& stage) {
+  const Phase& phase = stage.phase;
+  for (const Action& action : phase.actions) {
+    Step& step = stage.steps.emplace_back(Step{&action});
+    for (Index round = 0; round < phase.rounds; ++round) {
+      if (action.is_exchange()) {
+        step.transfers.push_back({traffic_of({phase, action, stage.exchanges, round},
+                                             context_.problem, context_.ranks, stores_, *copier_),
+                                  Batch()});
+      } else {
+        step.transforms.push_back(
+            {phase.chunk_of(action.from.division[context_.ranks.all.rank()], round),
+             stores_.arrays(phase, action.from, round).front(),
+             stores_.arrays(phase, action.to, round).front()});
+      }
+    }
+    if (action.is_exchange()) ++stage.exchanges;
+  }
+}
+
+void Program::plan_transforms() {
+  for (Stage& stage : stages_) {
+    for (Step& step : stage.steps) {
+      for (LocalTransform& local : step.transforms) {
+        if (count_of(local.region) == 0) continue;
+        local.plan = &plan_for(*step.action, local, stage.phase.rounds);
+        const Decision& decision =
+            local.plan->decision(local.from.area->memory, local.to.area->memory);
+        if (&local == &step.transforms.front()) decisions_.push_back(&decision);
+      }
     }
   }
-  for (const auto& [store, bytes] : needs) {
-    if (bytes == 0) continue;
-    const int device = own_memory_ == Memory::pinned ? context_.options.policy.device() : 0;
-    buffers_[store] = Buffer<std::byte>(bytes, own_memory_, device);
-    addresses_[store] = buffers_[store].data();
-  }
 }
 
-std::vector<Block> Program::blocks(const Placement& place, Round round) const {
-  const auto at = [&](Block block, Store store) {
-    if (const auto found = addresses_.find(store); found != addresses_.end()) {
-      block.data = found->second;
-    }
-    return block;
-  };
-  if (is_callers(place.store)) {
-    return {at(problem_.side(place.store == Store::input, context_.rank), place.store)};
-  }
-  Block most = problem_.block(place.spread, context_.rank, round);
-  if (place.store != Store::split_output) return {at(most, place.store)};
-  Block last = most;
-  last.region[2] = {--most.region[2].size, 1};
-  last.row_bytes = last.element_bytes;
-  most.row_bytes = problem_.side(false, context_.rank).row_bytes;
-  return {at(most, Store::output), at(last, Store::scratch)};
-}
+const interop::AnyPlan& Program::plan_for(const Action& action, const LocalTransform& local,
+                                          Index rounds) {
+  interop::AnyPlan& plan = plans_[{&action, extents_of(local.region)}];
+  if (plan) return plan;
 
-Memory Program::memory_of(Store store) const {
-  if (!is_callers(store)) return own_memory_;
-  return store == Store::input ? in_memory_ : out_memory_;
-}
-
-Program::Key Program::key_of(const Action& action, Round round) const {
-  const Region region = problem_.region(action.from.spread, context_.rank, round);
-  return {&action, {region[0].size, region[1].size, region[2].size}};
-}
-
-void Program::plan(const Action& action, Round round) {
-  const Key key = key_of(action, round);
-  const Triple& extents = key.second;
-  if (plans_.contains(key) || extents[0] * extents[1] * extents[2] == 0) return;
-
-  const Transform& whole = problem_.transform;
-  const bool takes_rows = action.axes.back() == 2;
-  Transform local{
-      .shape = extents,
-      .axes = action.axes,
+  const Transform& whole = context_.problem.transform;
+  Transform part{
+      .shape = extents_of(local.region),
       .direction = whole.direction,
       .norm = whole.norm,
-      .in_strides = element_strides(blocks(action.from, round).front()),
-      .out_strides = element_strides(blocks(action.to, round).front()),
+      .in_strides = local.from.block.element_strides(),
+      .out_strides = local.to.block.element_strides(),
       .in_place = action.from.store == action.to.store ||
                   (whole.in_place && is_callers(action.from.store) && is_callers(action.to.store)),
       .kind = whole.kind};
-  if (takes_rows) local.shape.back() = whole.shape.back();
+  for (int axis = 0; axis < axis_count; ++axis) {
+    if (action.axes[axis]) part.axes.push_back(axis);
+  }
+  if (action.axes[last_axis]) part.shape.back() = whole.shape.back();
 
-  const Memory from = memory_of(action.from.store);
-  const Memory to = memory_of(action.to.store);
+  const Memory from = local.from.area->memory;
+  const Memory to = local.to.area->memory;
   Options options = context_.options;
   options.memory =
       from == Memory::device || to == Memory::device ? Memory::device : std::min(from, to);
-  options.expected_runs = std::min<Index>(options.expected_runs, 1 << 30) * round.count;
+  options.expected_runs = std::min<Index>(options.expected_runs, 1 << 30) * rounds;
   options.may_overwrite_input |= action.from.store != Store::input;
-  const interop::AnyPlan& made =
-      plans_[key] = {takes_rows ? problem_.in : problem_.element(),
-                     takes_rows ? problem_.out : problem_.element(), local, options};
-  const Decision& decision = made.decision(from, to);
-  if (round.number == 0) decisions_.push_back(&decision);
-}
-
-void Program::transform(const Action& action, Round round) const {
-  const Region region = problem_.region(action.from.spread, context_.rank, round);
-  if (count_of(region) == 0) return;
-  const auto view = [&](const Placement& place, std::size_t count) {
-    const Block block = blocks(place, round).front();
-    return detail::RawView{block.data + block.offset_of(region), count, memory_of(place.store)};
-  };
-  if (action.axes.empty()) {
-    return detail::copy_through(context_.options.policy.device(),
-                                view(action.from, count_of(region)),
-                                view(action.to, count_of(region)), bytes_of(problem_.element()));
+  if (options.device_memory_limit > 0) {
+    options.device_memory_limit = options.device_memory_limit - stores_.device_bytes();
   }
-  const interop::AnyPlan& local = plans_.at(key_of(action, round));
-  local.run({view(action.from, local.input_size())}, {view(action.to, local.output_size())},
-            nullptr);
-}
-
-std::pair<Endpoint, Endpoint> Program::endpoints_of(const Action& action, Round round) const {
-  // Any rank's bins may lie in a split output, so all send a row's last bin after the others.
-  const bool splits_rows = problem_.is_c2r() && !problem_.transform.in_place &&
-                           !(is_chunk(action.from.store) && is_chunk(action.to.store));
-  const Index bins = problem_.extents()[2];
-  const Index boundary = splits_rows ? bins - 1 : bins;
-  const auto parcel = [&](Index sender, Index receiver) {
-    const Region all = problem_.region(action.from.spread, sender, round) &
-                       problem_.region(action.to.spread, receiver, round);
-    Parcel parts;
-    for (const Range range : {Range{0, boundary}, Range{boundary, bins - boundary}}) {
-      const Region part{all[0], all[1], all[2] & range};
-      if (count_of(part) > 0) parts.push_back(part);
-    }
-    return parts;
-  };
-
-  const Group* const peers = peers_of(action);
-  const int own = peers != nullptr ? peers->rank() : 0;
-  Endpoint from{blocks(action.from, round), {}, own};
-  Endpoint to{blocks(action.to, round), {}, own};
-  for (int peer = 0; peer < (peers != nullptr ? peers->size() : 1); ++peer) {
-    const Index rank =
-        context_.rank + (peer - own) * (action.line == Line::first ? problem_.grid(1) : 1);
-    from.parcels.push_back(parcel(context_.rank, rank));
-    to.parcels.push_back(parcel(rank, context_.rank));
-  }
-  return {std::move(from), std::move(to)};
-}
-
-const Group* Program::peers_of(const Action& action) const {
-  if (action.line == Line::self) return nullptr;
-  return action.line == Line::first ? &context_.first_line : &context_.second_line;
+  return plan = {action.from.element, action.to.element, part, options};
 }
 
 std::exception_ptr Program::run(const detail::RawView& in, const detail::RawView& out) {
-  addresses_[Store::input] = static_cast<std::byte*>(const_cast<void*>(in.data));
-  addresses_[Store::output] = static_cast<std::byte*>(const_cast<void*>(out.data));
-  std::exception_ptr failure;
-  for_each_action([&](const Action& action, Round round) {
-    if (action.line) {
-      const auto [from, to] = endpoints_of(action, round);
-      return exchange(peers_of(action), from, to, packing_.data());
+  stores_.bind(in.data, out.data);
+  std::optional<core::DeviceScope> scope;  // which an MPI that knows CUDA needs too
+  if (gpu_ != nullptr) attempt([&] { scope.emplace(*gpu_); });
+  for (Stage& stage : stages_) run(stage);
+  return std::exchange(failure_, nullptr);
+}
+
+// A pipeline: whatever follows an exchange works a round behind what comes before it. So a chunk
+// travels while its successor is transformed.
+void Program::run(Stage& stage) {
+  const Index rounds = stage.phase.rounds;
+  for (Index tick = 0; tick < rounds + stage.exchanges; ++tick) {
+    Index round = tick;
+    for (Step& step : stage.steps) {
+      const bool has_chunk = round >= 0 && round < rounds;
+      if (!step.action->is_exchange()) {
+        if (has_chunk) transform(step.transforms[round]);
+        continue;
+      }
+      if (round >= 1 && round <= rounds) receive(step.transfers[round - 1]);
+      if (has_chunk) send(step.transfers[round]);
+      --round;
     }
-    try {
-      if (!failure) transform(action, round);
-    } catch (...) {
-      failure = std::current_exception();
+  }
+  finish(transform_queue_);
+  if (stage.exchanges > 0) meet();  // before the next stage fills the buffers
+}
+
+void Program::transform(const LocalTransform& local) {
+  if (local.plan == nullptr) return;
+  const auto view = [&](const Array& array, std::size_t count) {
+    const Address address = array.address_of(local.region);
+    return detail::Operand{{*address.array + address.offset, count, array.area->memory}};
+  };
+  const detail::Operand in = view(local.from, local.plan->input_size());
+  const detail::Operand out = view(local.to, local.plan->output_size());
+  const auto have_arrived = [&] {
+    return std::ranges::count_if(in_flight_, &Batch::is_done) == std::ssize(in_flight_);
+  };
+  attempt([&] {
+    const Stream stream{transform_queue_.get()};
+    if (transform_queue_ || have_arrived()) {
+      return local.plan->run(in, out, transform_queue_ ? &stream : nullptr);
     }
+    const Task task = local.plan->start(in, out);
+    while (!task.ready() && !have_arrived()) std::this_thread::sleep_for(polling_interval);
+    task.wait();
   });
-  return failure;
+}
+
+// A rank comes to a meeting with all its work done. So after one, the half of a buffer that was
+// read before it may be filled again.
+void Program::send(Transfer& transfer) {
+  finish(transform_queue_);
+  copy(transfer.traffic.packing);
+  finish(copy_queue_);
+  transfer.batch.start();
+  in_flight_.push_back(&transfer.batch);
+  meet();
+  copy(transfer.traffic.reading);
+}
+
+void Program::receive(Transfer& transfer) {
+  transfer.batch.wait();
+  std::erase(in_flight_, &transfer.batch);
+  copy(transfer.traffic.unpacking);
+  finish(copy_queue_);
+}
+
+void Program::copy(const std::vector<Copier::Job>& jobs) {
+  attempt([&] { copier_->run(jobs, copy_queue_.get()); });
+}
+
+/// Even after a failure: nothing may still touch the caller's memory once the caller has the error.
+void Program::finish(const core::Queue& queue) try {
+  if (queue) gpu_->synchronize(queue.get());
+} catch (...) {
+  if (!failure_) failure_ = std::current_exception();
+}
+
+void Program::meet() const {
+  if (shares_memory()) stores_.shared()->meet();
 }
 
 }  // namespace crossfft::mpi

@@ -6,161 +6,261 @@ namespace {
 using core::KiB;
 using core::MiB;
 
-// A CPU's chunk stays in the cache; a GPU's is long enough to overlap upload and download.
-constexpr Index cpu_chunk_bytes = 2 * MiB;
-constexpr Index gpu_chunk_bytes = 32 * MiB;
 // A message this long takes many times a network's latency.
 constexpr Index message_bytes = 256 * KiB;
-// Chunks are at most this part of a rank's array, unless that is small anyway.
-constexpr Index least_rounds = 8;
-// Chunks that cut rows leave this much of each together.
+// Chunks that cut rows leave this much of each together, if memory allows.
 constexpr Index run_bytes = 1 * KiB;
+// An axis is long enough to be cut into chunks if each rank has this much of it.
+constexpr Index enough_planes = 8;
 
-Spread with(Spread spread, int axis, Cut cut) {
-  spread[axis].push_back(cut);
-  return spread;
-}
+constexpr Axes spatial_axes{0b1110};
+
+Axes only(int axis) { return Axes().set(axis); }
+
+/// A transform along some axes, of data that is divided so that they are whole.
+struct Hop {
+  Division division;
+  Axes axes;
+};
+
+/// One or two hops that each chunk takes on its way from one whole array to another.
+using Trip = std::vector<Hop>;
 
 class Scheduler {
  public:
-  Scheduler(const Problem& problem, Index chunk_bytes, Memory in, Memory out)
+  Scheduler(const Problem& problem, const Chunking& chunking)
       : problem_(problem),
-        rounds_((problem.largest_share() - 1) / chunk_bytes + 1),
-        input_on_gpu_(in == Memory::device),
-        input_{Store::input, problem.spread_of(true)},
-        output_{Store::output, problem.spread_of(false)},
-        home_{home_store(out), output_.spread} {}
+        chunking_(chunking),
+        array_(problem.array(problem.element())),
+        ranks_(std::ssize(problem.in.division)),
+        start_(in_bins(problem.in)),
+        end_(in_bins(problem.out)) {}
 
   std::vector<Phase> phases() && {
-    if (problem_.grid(0) * problem_.grid(1) == 1) {
-      add({input_, output_, problem_.is_2d() ? Axes{0, 2} : Axes{0, 1, 2}});
-    } else if (problem_.distribution.transposed == Transposed::output) {
-      to_transposed();
-    } else if (problem_.distribution.transposed == Transposed::input) {
-      from_transposed();
-    } else if (problem_.is_c2r()) {
-      if (input_on_gpu_) add({input_, home_});
-      visit_split_axes(input_on_gpu_ ? home_ : input_);
-      finish_rows();
-    } else {
-      add({input_, home_, whole_axes()});
-      visit_split_axes(home_);
-      if (home_.store != Store::output) add({home_, output_});
+    const std::vector<Trip> all = trips();
+    Placement source{Store::input, problem_.in.division, problem_.in.element};
+    const Placement home{home_store(), end_, problem_.element()};
+    const Placement output{Store::output, problem_.out.division, problem_.out.element};
+    if (home.store == Store::scratch &&
+        all.size() == 1) {  // which would write where it still reads
+      const Placement copy{Store::scratch, source.division, source.element};
+      phases_.push_back({{{source, copy}}});
+      source = copy;
+    }
+    for (const Trip& trip : all) {
+      add(trip, std::exchange(source, home), &trip == &all.back() ? output : home);
     }
     return std::move(phases_);
   }
 
  private:
-  using Axes = std::vector<int>;
-
-  /// Where the whole array lies between actions, which MPI must be able to reach.
-  Store home_store(Memory out) const {
-    const bool is_natural = problem_.distribution.transposed == Transposed::none;
-    if (out == Memory::device) return Store::scratch;
-    if (problem_.transform.in_place && !is_natural) return Store::scratch;
-    if (!problem_.is_c2r()) return Store::output;
-    if (problem_.transform.in_place) return Store::input;
-    return is_natural && input_on_gpu_ ? Store::scratch : Store::split_output;
-  }
-
-  /// Those that a rank holds whole, unless its side is transposed.
-  Axes whole_axes() const {
-    return problem_.has_pencils() || problem_.is_2d() ? Axes{2} : Axes{1, 2};
-  }
-
-  /// `outer`, which keeps rows whole, if it is long enough for `ranks` and the rounds; else the
-  /// last.
-  int axis_to_cut(const Region& held, int outer, Index ranks) const {
-    const Index needed = std::min(ranks * std::min(rounds_, least_rounds), held[2].size);
-    return held[outer].size >= needed ? outer : 2;
-  }
-
-  void add(Action action) { phases_.push_back({{std::move(action)}}); }
-
-  /// `chunks` is a spread whose last cut on `axis` is by round.
-  void add(std::vector<Action> actions, const Spread& chunks, int axis) {
-    const Block all = problem_.block(chunks, 0);
-    const Index extent = all.region[axis].size;
-    const Index most = axis == 2 ? std::max(all.row_bytes / run_bytes, least_rounds) : extent;
-    phases_.push_back({std::move(actions), std::min({rounds_, extent, most})});
-  }
-
-  /// Fetches whole lines along each split axis, transforms them and sends them home.
-  void visit_split_axes(Placement source) {
-    for (int axis = 0; axis < (problem_.has_pencils() ? 2 : 1); ++axis, source = home_) {
-      const int across =
-          axis_to_cut(problem_.region(home_.spread, 0), 1 - axis, problem_.grid(axis));
-      Spread lines = home_.spread;
-      lines[axis].clear();
-      lines[across].insert(lines[across].end(), {axis == 0 ? Cut::first : Cut::second, Cut::round});
-
-      const Placement chunk{Store::chunk, lines};
-      const Line line = axis == 0 ? Line::first : Line::second;
-      add({{source, chunk, {}, line}, {chunk, chunk, {axis}}, {chunk, home_, {}, line}}, lines,
-          across);
+  /// A real side's division, with each range of reals given the bins that would fit in it.
+  Division in_bins(const Side& side) const {
+    Division bins = side.division;
+    if (side.element == problem_.element()) return bins;
+    const auto halved = [&](Index edge) {
+      return edge == problem_.transform.shape.back() ? array_[last_axis].size : edge / 2;
+    };
+    for (Region& held : bins) {
+      Range& row = held[last_axis];
+      row = {halved(row.start), halved(row.end()) - halved(row.start)};
     }
+    return bins;
   }
 
-  void finish_rows() {
-    if (home_.store != Store::split_output) return add({home_, output_, whole_axes()});
-    const Spread planes = with(home_.spread, 0, Cut::round);
-    const Placement chunk{Store::chunk, planes};
-    add({{home_, chunk, {}, Line::self}, {chunk, {Store::output, planes}, whole_axes()}}, planes,
-        0);
-  }
-
-  /// Pencils along the middle axis.
-  static Spread middle() { return {{{Cut::first}, {}, {Cut::second}}}; }
-
-  void to_transposed() {
-    const Spread planes = with(input_.spread, 0, Cut::round);
-    Placement chunk{Store::chunk, planes};
-    std::vector<Action> actions{{{Store::input, planes}, chunk, whole_axes()}};
-    if (problem_.has_pencils()) {
-      const Placement turned{Store::other_chunk, with(middle(), 0, Cut::round)};
-      actions.insert(actions.end(), {{chunk, turned, {}, Line::second}, {turned, turned, {1}}});
-      chunk = turned;
+  /// Where the whole array lies between two trips.
+  Store home_store() const {
+    if (!problem_.transform.in_place) {
+      return problem_.is_c2r() ? Store::split_output : Store::output;
     }
-    actions.push_back({chunk, home_, {}, Line::first});
-    add(std::move(actions), planes, 0);
-    add({home_, output_, {0}});
+    if (!sides_coincide()) return Store::scratch;
+    return problem_.is_c2r() ? Store::input : Store::output;
   }
 
-  void from_transposed() {
-    const Region held = problem_.region(input_.spread, 0);
-    const int across = problem_.has_pencils() ? 2 : axis_to_cut(held, 1, 1);
-    const Spread lines = with(input_.spread, across, Cut::round);
-    const Placement chunk{Store::chunk, lines};
-    std::vector<Action> actions{{{Store::input, lines}, chunk, {0}}};
-    if (problem_.has_pencils()) {
-      const Placement turned{Store::other_chunk, with(middle(), 2, Cut::round)};
-      actions.insert(actions.end(), {{chunk, turned, {}, Line::first},
-                                     {turned, turned, {1}},
-                                     {turned, home_, {}, Line::second}});
-    } else {
-      actions.push_back({chunk, home_, {}, Line::first});
+  /// Whether each row of an in-place plan's output starts where that of its input does.
+  bool sides_coincide() const {
+    const bool is_real = problem_.is_r2c() || problem_.is_c2r();
+    if (!are_same(start_, end_) ||
+        (is_real && !(whole(problem_.in) & whole(problem_.out))[last_axis])) {
+      return false;
     }
-    add(std::move(actions), lines, across);
-    finish_rows();
+    for (Index rank = 0; rank < ranks_; ++rank) {
+      const Block in = problem_.in.block(rank);
+      const Block out = problem_.out.block(rank);
+      for (int axis = 0; axis < axis_count && count_of(in.region) > 0; ++axis) {
+        const bool differs =
+            is_real && axis == last_axis
+                ? in.strides[axis] != bytes_of(in.element) ||
+                      out.strides[axis] != bytes_of(out.element)
+                : in.region[axis].size > 1 && in.strides[axis] != out.strides[axis];
+        if (differs) return false;
+      }
+    }
+    return true;
+  }
+
+  Axes whole(const Side& side) const {
+    return whole_axes(side.division, problem_.array(side.element)) & problem_.axes;
+  }
+
+  /// The axes to transform where the input lies, and those to transform where the output does.
+  /// Real rows come before all else, or after it.
+  std::pair<Axes, Axes> axes_at_the_ends() const {
+    Axes first = whole(problem_.in);
+    Axes last = whole(problem_.out);
+    if (problem_.is_c2r()) {
+      if (!last[last_axis]) last.reset();
+      return {first.reset(last_axis) & ~last, last};
+    }
+    if (problem_.is_r2c()) {
+      if (!first[last_axis]) first.reset();
+      last.reset(last_axis);
+    } else if (last[last_axis] && last[middle_axis] && !first[middle_axis]) {
+      first.reset(last_axis);  // a plane's two axes are quicker together
+    }
+    return {first, last & ~first};
+  }
+
+  /// The axes that take an exchange of their own, two at a time if slabs of the third would do.
+  std::vector<Axes> groups_of(Axes missing) const {
+    std::vector<Axes> groups;
+    for (int i = 0; i < 3; ++i) {
+      const int axis = problem_.is_c2r() ? first_axis + i : last_axis - i;
+      if (!missing[axis]) continue;
+      if (!groups.empty() && suit_slabs(groups.back() | only(axis))) {
+        groups.back().set(axis);
+      } else {
+        groups.push_back(only(axis));
+      }
+    }
+    return groups;
+  }
+
+  bool suit_slabs(Axes gathered) const {
+    for (int axis = first_axis; axis <= last_axis && !problem_.keeps_to_pencils; ++axis) {
+      const Index thickness = axis == last_axis ? run_bytes / bytes_of(problem_.element()) : 1;
+      if (!gathered[axis]) return array_[axis].size >= ranks_ * enough_planes * thickness;
+    }
+    return false;
+  }
+
+  std::vector<Trip> trips() const {
+    const auto [first, last] = axes_at_the_ends();
+    std::vector<Trip> all;
+    if (first.any()) all.push_back({{start_, first}});
+    for (const Axes group : groups_of(problem_.axes & ~first & ~last)) {
+      const bool has_one_hop = all.size() == 1 && all.front().size() == 1;
+      if (auto next = has_one_hop ? turned(all.front().front(), group) : std::nullopt) {
+        all.front().push_back({std::move(*next), group});
+      } else {
+        all.push_back({{lines_along(group, all.empty() ? start_ : end_), group}});
+      }
+    }
+    if (last.any()) all.push_back({{end_, last}});
+    return all;
+  }
+
+  static bool is_about_as_even(const Division& division, const Division& other) {
+    return 2 * count_of(largest(division)) <= 3 * count_of(largest(other));
+  }
+
+  /// With those axes whole, and if possible few exchanges between ranks away from `neighbour`.
+  Division lines_along(Axes gathered, const Division& neighbour) const {
+    const Axes across = spatial_axes & ~gathered;
+    Division even = even_division(array_, across, ranks_);
+    const auto grouped = regrouped(neighbour, array_, gathered, across);
+    return grouped && is_about_as_even(*grouped, even) ? *grouped : even;
+  }
+
+  /// A division to which a chunk can go straight from `hop`, which saves an exchange. The axis that
+  /// neither transforms must stay as it is, since it is cut into the chunks.
+  std::optional<Division> turned(const Hop& hop, Axes gathered) const {
+    const Region& held = largest(hop.division);
+    const bool is_small = count_of(held) * bytes_of(problem_.element()) <= MiB;
+    for (int axis = first_axis; axis <= last_axis; ++axis) {
+      if ((hop.axes | gathered)[axis] || (held[axis].size < enough_planes && !is_small)) continue;
+      auto next = regrouped(hop.division, array_, gathered, hop.axes);
+      if (next && is_about_as_even(*next, hop.division)) return next;
+    }
+    return {};
+  }
+
+  Placement chunk(const Hop& hop, Element at_rows, int buffer) const {
+    Placement place{Store::chunk, hop.division, hop.axes[last_axis] ? at_rows : problem_.element(),
+                    buffer};
+    if (place.element == problem_.element()) return place;
+    for (Region& held : place.division) {
+      if (count_of(held) > 0) held[last_axis] = problem_.array(at_rows)[last_axis];
+    }
+    return place;
+  }
+
+  void add(const Trip& trip, Placement at, const Placement& target) {
+    const auto serves_as = [](const Placement& whole_array, const Placement& place) {
+      return whole_array.store != Store::split_output &&
+             are_same(whole_array.division, place.division);
+    };
+    Phase phase;
+    int buffers = 0;
+    Index exchanges = 0;
+    for (const Hop& hop : trip) {
+      Placement in = chunk(hop, problem_.in.element, buffers);
+      if (&hop == &trip.front() && serves_as(at, in)) {
+        in = at;
+      } else {
+        if (at.store != Store::chunk) in.buffer = ++buffers;
+        phase.actions.push_back({at, in});
+        ++exchanges;
+      }
+      at = chunk(hop, problem_.out.element, buffers++);
+      if (&hop == &trip.back() && serves_as(target, at)) at = target;
+      phase.actions.push_back({in, at, hop.axes});
+    }
+    if (at.store == Store::chunk) {
+      phase.actions.push_back({at, target});
+      ++exchanges;
+    }
+    // Each buffer is double, and an exchange by messages has one more for each direction.
+    if (exchanges > 0) cut(phase, trip, 2 * (buffers + (chunking_.has_messages ? exchanges : 0)));
+    phases_.push_back(std::move(phase));
+  }
+
+  /// Sets the rounds so that `held` chunks take at most half a share, unless they are small anyway.
+  void cut(Phase& phase, const Trip& trip, Index held) const {
+    const Region& region = largest(trip.front().division);
+    const Index bytes = count_of(region) * bytes_of(problem_.element());
+    const Index given = problem_.chunk_bytes;
+    const Index best =
+        std::max(chunking_.best_bytes, chunking_.has_messages ? ranks_ * message_bytes : 0);
+    const Index wanted = (bytes - 1) / (given > 0 ? given : best) + 1;
+    const Index needed =
+        given > 0 ? std::min(wanted, enough_planes) : std::min(2 * held, ceil_div(bytes, MiB));
+
+    // Chunks keep whole rows if they can, and all of a batch.
+    const Axes busy = trip.front().axes | trip.back().axes;
+    for (const int axis : {first_axis, middle_axis, batch_axis, last_axis}) {
+      if (busy[axis] || phase.rounds >= needed) continue;
+      const Index runs = region[axis].size * bytes_of(problem_.element()) / run_bytes;
+      const Index rounds = std::min(
+          std::max(axis == last_axis ? std::min(wanted, runs) : wanted, needed), region[axis].size);
+      if (rounds <= phase.rounds) continue;
+      phase.cut = axis;
+      phase.rounds = rounds;
+    }
   }
 
   const Problem& problem_;
-  Index rounds_;
-  bool input_on_gpu_;
-  Placement input_, output_, home_;
+  Chunking chunking_;
+  Region array_;
+  Index ranks_;
+  Division start_, end_;  // of the input and the output, in bins
   std::vector<Phase> phases_;
 };
 
 }  // namespace
 
-std::vector<Phase> schedule(const Problem& problem, Index chunk_bytes, Memory in, Memory out) {
-  return Scheduler(problem, chunk_bytes, in, out).phases();
-}
-
-Index usual_chunk_bytes(const Problem& problem, bool uses_gpu) {
-  const Index wanted = std::max(uses_gpu ? gpu_chunk_bytes : cpu_chunk_bytes,
-                                std::max(problem.grid(0), problem.grid(1)) * message_bytes);
-  return std::min(wanted, std::max(ceil_div(problem.largest_share(), least_rounds), MiB));
+std::vector<Phase> schedule(const Problem& problem, const Chunking& chunking) {
+  return Scheduler(problem, chunking).phases();
 }
 
 }  // namespace crossfft::mpi

@@ -1,5 +1,6 @@
-// The order of local transforms and exchanges. Data is exchanged a chunk at a time and transformed
-// while it is in the cache, so no second copy of a rank's array is needed.
+// The order of local transforms and exchanges, which is the same on every rank. Data is exchanged a
+// chunk at a time and transformed while it is in the cache, so no rank needs a second copy of its
+// part.
 #pragma once
 
 #include "interop/mpi/problem.hpp"
@@ -9,37 +10,44 @@ namespace crossfft::mpi {
 enum class Store {
   input,
   output,
-  scratch,       ///< a whole array in host memory
-  split_output,  ///< bins kept in the real output's rows, but for each row's last, in `scratch`
+  scratch,       ///< all of a rank's part, in the plan's memory
+  split_output,  ///< bins in the rows of the real output, and those that do not fit in `scratch`
   chunk,
-  other_chunk
 };
-
-/// The ranks of an exchange: those along a direction of the grid, or this one alone.
-enum class Line { first, second, self };
 
 struct Placement {
   Store store;
-  Spread spread;
+  Division division;
+  Element element;
+  int buffer = 0;  ///< which of a phase's buffers holds the chunk, or what is sent from here
 };
 
-/// An exchange along `line`, or else a local transform of `axes`, which if empty is a copy.
+/// A local transform or, if it has no axes, an exchange.
 struct Action {
   Placement from, to;
-  std::vector<int> axes{};
-  std::optional<Line> line{};
+  Axes axes{};
+
+  bool is_exchange() const { return axes.none(); }
 };
 
 /// Actions that are repeated for each chunk.
 struct Phase {
   std::vector<Action> actions;
+  int cut = batch_axis;  ///< the axis along which each rank's region is cut into chunks
   Index rounds = 1;
+
+  Region chunk_of(Region held, Index round) const {
+    held[cut] = held[cut].part(round, rounds);
+    return held;
+  }
 };
 
-/// Ranks make the same exchanges wherever each one's data lies.
-std::vector<Phase> schedule(const Problem& problem, Index chunk_bytes, Memory in, Memory out);
+/// What the size of chunks depends on.
+struct Chunking {
+  Index best_bytes;   ///< for speed, if memory were no object
+  bool has_messages;  ///< which need buffers of their own
+};
 
-/// The chunk that suits the ranks' number and their backend.
-Index usual_chunk_bytes(const Problem& problem, bool uses_gpu);
+std::vector<Phase> schedule(const Problem& problem, const Chunking& chunking);
 
 }  // namespace crossfft::mpi

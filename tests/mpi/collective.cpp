@@ -1,6 +1,7 @@
 // What ranks know of each other, share, and do when one of them fails.
 #include <sched.h>
 
+#include "core/system/limits.hpp"
 #include "tests/mpi/ranks.hpp"
 #include "tests/support/files.hpp"
 
@@ -13,11 +14,6 @@ using Plan = cf::mpi::Plan<c64>;
 namespace {
 
 const cf::Transform cube{.shape = {8, 8, 8}};
-
-bool is_last() { return own_rank() == rank_count() - 1; }
-std::string on_last(const std::string& words) {
-  return "on rank " + std::to_string(rank_count() - 1) + ", " + words;
-}
 
 Plan plan_of(const cf::Transform& transform, const Distribution& distribution = {}) {
   return {MPI_COMM_WORLD, transform, distribution, {.policy = policy()}};
@@ -84,6 +80,7 @@ TEST_CASE("arguments that differ between ranks throw on all of them") {
   };
   refused("shape is {8, 8}, but on rank 0 it is {8, 8, 8}", {.shape = {8, 8}});
   refused("direction is inverse", {.shape = cube.shape, .direction = cf::Direction::inverse});
+  refused("the count of axes is 2", {.shape = cube.shape, .axes = {1, 2}});
   refused("norm is ortho", {.shape = cube.shape, .norm = cf::Norm::ortho});
   refused("in_place is true", {.shape = cube.shape, .in_place = true});
   refused("transposed is output", cube, {.transposed = Transposed::output});
@@ -100,6 +97,9 @@ TEST_CASE("what is wrong everywhere is named") {
   };
   unsupported("has rank 1", {.shape = {8}});
   unsupported("along all axes", {.shape = {8, 8}, .axes = {1}});
+  unsupported("has rank 4", {.shape = {2, 8, 8, 8}});
+  unsupported("after a leading batch axis", {.shape = {8, 8, 2}, .axes = {0, 1}});
+  unsupported("after a leading batch axis", {.shape = {2, 2, 8, 8}, .axes = {2, 3}});
   unsupported("in_strides", {.shape = {8, 8}, .in_strides = {9, 1}});
   unsupported("in_weights",
               {.shape = {8, 8}, .in_weights = cf::Weights::array(std::vector<float>(64))});
@@ -108,8 +108,21 @@ TEST_CASE("what is wrong everywhere is named") {
   check_refused("only the bins", [] {
     cf::mpi::Plan<float, c64>(MPI_COMM_WORLD, cube, {.transposed = Transposed::input});
   });
-  check_error(cf::Errc::out_of_memory, "", [] { plan_of({.shape = {64, 1 << 20, 1 << 20}}); });
+
   check_refused("the plan is empty", [] { Plan().input_size(); });
+}
+
+TEST_CASE("a plan that cannot fit is refused, even if each rank's part alone would") {
+  const auto refused = [](const std::string& place, Index capacity, cf::Memory memory) {
+    const Index planes = capacity / 8 / (1 << 20) * 3 / 5;  // for each of the two sides
+    check_error(cf::Errc::out_of_memory, place, [&] {
+      Plan(MPI_COMM_WORLD, {.shape = {planes, 1024, 1024}}, {},
+           {.policy = on_gpu() ? cf::Policy::gpu(0) : policy(), .memory = memory});
+    });
+  };
+  refused("of this node", cf::core::memory_limits().total, cf::Memory::host);
+  if (on_gpu()) refused("of this GPU", cf::gpu_info(0).memory, cf::Memory::device);
+  check_error(cf::Errc::out_of_memory, "", [] { plan_of({.shape = {64, 1 << 20, 1 << 20}}); });
 }
 
 TEST_CASE("one rank's failure to plan throws on all of them") {
@@ -196,4 +209,14 @@ TEST_CASE("a rank needs less than three times its share, with its input and outp
   check(c128{}, 0.0, {});
   check(c64{}, c64{}, {Decomposition::slabs, Transposed::input}, {2048, rank_count(), 2048});
   check(c128{}, 0.0, {Decomposition::pencils, Transposed::input});
+  check(c64{}, c64{}, {.exchange = {.node_ranks = 1}});
+  const auto part_of_rows = [](Index length) {
+    const Index start = length * own_rank() / rank_count();
+    return cf::mpi::Box{{0, 0, start},
+                        {192, 192, length * (own_rank() + 1) / rank_count() - start}};
+  };
+  check(c128{}, 0.0,
+        {.input_box = part_of_rows(193),
+         .output_box = part_of_rows(384),
+         .exchange = {.node_ranks = 2}});
 }

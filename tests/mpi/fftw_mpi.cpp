@@ -62,3 +62,47 @@ TEST_CASE("complex and real transforms agree with FFTW-MPI's") {
   skip("FFTW-MPI is not installed");
 #endif
 }
+
+TEST_CASE("a program keeps FFTW-MPI's own arrays: padded slabs in, and swapped axes out") {
+#if CROSSFFT_HAS_FFTW_MPI
+  fftw_mpi_init();
+  for (const std::vector<Index>& shape : {std::vector<Index>{13, 10, 12}, {2, 5, 7}, {21, 34}}) {
+    const auto rank = static_cast<int>(shape.size());
+    std::vector<Index> bins = shape;
+    bins.back() = bins.back() / 2 + 1;
+    cf::mpi::Box in{cf::Extents(std::vector<Index>(rank)), shape};
+    cf::mpi::Box out{in.start, bins};
+    const auto room = static_cast<std::size_t>(
+        1 + fftw_mpi_local_size_many_transposed(
+                rank, bins.data(), 1, FFTW_MPI_DEFAULT_BLOCK, FFTW_MPI_DEFAULT_BLOCK,
+                MPI_COMM_WORLD, in.shape.data(), in.start.data(), &out.shape[1], &out.start[1]));
+    const Index row = 2 * bins.back();
+    in.strides = rank == 2 ? cf::Extents{row, 1} : cf::Extents{shape[1] * row, row, 1};
+    out.strides =
+        rank == 2 ? cf::Extents{1, shape[0]} : cf::Extents{bins[2], shape[0] * bins[2], 1};
+
+    std::vector<c128> theirs(room);
+    auto* const reals = reinterpret_cast<double*>(theirs.data());
+    fftw_plan peer =
+        fftw_mpi_plan_dft_r2c(rank, shape.data(), reals, reinterpret_cast<fftw_complex*>(reals),
+                              MPI_COMM_WORLD, FFTW_ESTIMATE | FFTW_MPI_TRANSPOSED_OUT);
+    const Array input = noise(shape, true, 9);
+    for_each_element(in, shape, [&](Index at, Index global) {
+      reals[at] = static_cast<double>(input.values[global].real());
+    });
+    std::vector<c128> ours = theirs;
+    fftw_execute(peer);
+    fftw_destroy_plan(peer);
+
+    const cf::Transform transform{.shape = shape, .in_place = true};
+    const cf::mpi::Plan<double, c128> plan(
+        MPI_COMM_WORLD, transform, {.input_box = in, .output_box = out}, {.policy = policy()});
+    plan.execute(cf::View<c128>(ours));
+    CHECK(worst_error(transform, gathered(out, {ours.begin(), ours.end()}, bins),
+                      gathered(out, {theirs.begin(), theirs.end()}, bins)) <=
+          2 * error_bound(transform, 0x1p-52));
+  }
+#else
+  skip("FFTW-MPI is not installed");
+#endif
+}

@@ -4,12 +4,15 @@ if not mpirun.found()
 endif
 
 mpi_tests = executable(
-  'test-mpi', 'collective.cpp', 'exchange.cpp', 'fftw_mpi.cpp', 'many_cpus.cpp', 'ranks.cpp', 'transforms.cpp',
-  exchange_sources,
+  'test-mpi',
+  'boxes.cpp', 'collective.cpp', 'fftw_mpi.cpp', 'huge.cpp', 'many_cpus.cpp', 'ranks.cpp', 'transforms.cpp',
+  'ways.cpp',
+  message_sources,
   include_directories: includes,
   link_with: [harness, reference, support],
   dependencies: [mpi_dep, fftw_mpi, dependency('threads')],
   override_options: quickly,
+  export_dynamic: true,
 )
 
 # For Open MPI: any number of ranks on this machine alone, in a container too. It leaks by design.

@@ -38,6 +38,8 @@ double largest(double value) {
 bool on_gpu() { return wants_gpu; }
 cf::Policy policy() { return wants_gpu ? cf::Policy::gpu() : cf::Policy::cpu(); }
 
+bool is_simulated() { return wants_gpu && cf::gpu_info(0).name == "simulated"; }
+
 void for_each_element(const cf::mpi::Box& box, const std::vector<Index>& whole,
                       const std::function<void(Index, Index)>& visit) {
   for (Index element = 0; element < box.count(); ++element) {

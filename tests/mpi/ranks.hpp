@@ -12,9 +12,17 @@ int own_rank();
 int rank_count();
 double largest(double value);
 
+/// The last rank is the one that goes wrong in tests of failure.
+inline bool is_last() { return own_rank() == rank_count() - 1; }
+inline std::string on_last(const std::string& words) {
+  return "on rank " + std::to_string(rank_count() - 1) + ", " + words;
+}
+
 /// What --backend=gpu changes.
 bool on_gpu();
 cf::Policy policy();
+bool is_simulated();
+bool mpi_knows_cuda();
 
 /// Calls `visit(offset in the box, offset in the whole packed array)` for each element.
 void for_each_element(const cf::mpi::Box& box, const std::vector<Index>& whole,

@@ -1,5 +1,9 @@
 #include "tests/simulated/device.hpp"
 
+#include <fcntl.h>
+#include <sys/mman.h>
+#include <unistd.h>
+
 #include <array>
 #include <cstring>
 #include <map>
@@ -51,7 +55,7 @@ void run_kernel(const RowKernel& kernel, Data from, Data to) {
 }
 
 struct Allocation {
-  HostMemory memory;
+  std::shared_ptr<void> memory;
   Index bytes;
   Location location;
 };
@@ -73,6 +77,7 @@ class SimulatedDevice final : public Device {
   SimulatedDevice(Driver& driver, int index) : driver_(driver), index_(index) {}
 
   int index() const override { return index_; }
+  GpuIdentity identity() override { return {{static_cast<char>(1 + index_)}, device_bytes}; }
   ThreadState enter() override {
     if (driver_.inherited()) fail(Errc::no_device, "a forked child cannot use its parent's GPU");
     driver_.started.at(index_) = true;
@@ -130,6 +135,27 @@ class SimulatedDevice final : public Device {
     location.device_address = const_cast<std::byte*>(address);
     return location;
   }
+
+  // Shared memory is a file without a name, and its handle is its path in /proc.
+  std::byte* allocate_shared(Index bytes, MemoryHandle& handle) override {
+    if (bytes > free_memory()) {
+      fail(Errc::out_of_memory, "the simulated device cannot allocate ", bytes_text(bytes));
+    }
+    const int file = memfd_create("simulated-gpu", MFD_CLOEXEC);
+    require(ftruncate(file, bytes) == 0, "no memory could be shared");
+    handle = {};
+    text("/proc/", getpid(), "/fd/", file).copy(handle.data(), handle.size() - 1);
+    std::byte* const address = map(file, index_);
+    std::memset(address, 0xff, bytes);
+    return address;
+  }
+  std::byte* open_shared(const MemoryHandle& handle) override {
+    if (std::getenv("CROSSFFT_TEST_NO_PEER_ACCESS") != nullptr) {
+      fail(Errc::backend_failure, "the simulated device has no peer access");
+    }
+    return map(open(handle.data(), O_RDWR | O_CLOEXEC), Location::any_device);
+  }
+  void close_shared(std::byte* address) noexcept override { release(address, Memory::device); }
 
   QueueId create_queue(bool follows_default) override {
     return queues().create_queue(index_, follows_default);
@@ -189,6 +215,21 @@ class SimulatedDevice final : public Device {
   }
 
  private:
+  std::byte* map(int file, int owner) {
+    const Index bytes = lseek(file, 0, SEEK_END);
+    require(bytes > 0, "shared memory was opened after its release");
+    auto* const address =
+        static_cast<std::byte*>(mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0));
+    const auto unmap = [=](void* start) {
+      munmap(start, bytes);
+      close(file);
+    };
+    const std::lock_guard lock(driver_.mutex);
+    driver_.allocations[address] = {
+        {address, unmap}, bytes, {Memory::device, owner, nullptr, false}};
+    return address;
+  }
+
   SimulatedQueues& queues() {
     require(scopes > 0, "the device was called outside a DeviceScope");
     return driver_.queues;

@@ -55,6 +55,7 @@ class InstrumentedDevice final : public Device {
   explicit InstrumentedDevice(Device& device) : device_(device) {}
 
   int index() const override { return device_.index(); }
+  GpuIdentity identity() override { return fallible().identity(); }
   ThreadState enter() override { return fallible().enter(); }
   void leave(ThreadState before) noexcept override { device_.leave(before); }
 
@@ -87,6 +88,11 @@ class InstrumentedDevice final : public Device {
   }
   Index free_memory() override { return fallible().free_memory(); }
   Location locate(const std::byte* address) override { return fallible().locate(address); }
+
+  // Only the MPI library shares memory, and its tests have no instruments.
+  std::byte* allocate_shared(Index /*bytes*/, MemoryHandle& /*handle*/) override { std::abort(); }
+  std::byte* open_shared(const MemoryHandle& /*handle*/) override { std::abort(); }
+  void close_shared(std::byte* /*address*/) noexcept override { std::abort(); }
 
   QueueId create_queue(bool follows_default) override {
     return counted(fallible().create_queue(follows_default));

@@ -1,8 +1,7 @@
 // Counts that MPI's own arguments cannot hold.
-#include "interop/mpi/exchange.hpp"
-
 #include <numbers>
 
+#include "interop/mpi/messages.hpp"
 #include "tests/mpi/ranks.hpp"
 
 using namespace testing;
@@ -17,12 +16,11 @@ TEST_CASE("one message may hold more than 2^31 elements") {
   const auto mark = [](Index i) { return static_cast<std::byte>(i % 251 + 1); };
   for (Index i = count - 1; i >= 0; i -= step) data[i] = sends ? mark(i) : std::byte{};
 
-  const cf::mpi::Region all{{{0, 1}, {0, 1}, {0, count}}};
-  cf::mpi::Endpoint from{{{all, 1, count, data}}, {{}, {}}, own_rank()};
-  cf::mpi::Endpoint to = from;
-  (sends ? from.parcels[1] : to.parcels[0]) = {all};
   const auto ranks = cf::mpi::Group::copy_of(MPI_COMM_WORLD);
-  exchange(&ranks, from, to, nullptr);
+  cf::mpi::Requests requests(ranks);
+  cf::mpi::Batch batch = requests.prepare({{sends, 1 - own_rank(), 0, {&data, 0}, count}});
+  batch.start();
+  batch.wait();
   int wrong = 0;
   for (Index i = count - 1; i >= 0; i -= step) wrong += data[i] == mark(i) ? 0 : 1;
   CHECK(largest(wrong) == 0);

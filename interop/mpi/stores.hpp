@@ -1,0 +1,88 @@
+// Where a schedule's data lies. Buffers grow as their uses are named, and are allocated afterwards.
+#pragma once
+
+#include <map>
+
+#include "core/companion.hpp"
+#include "interop/mpi/schedule.hpp"
+#include "interop/mpi/shared_memory.hpp"
+#include "interop/mpi/way.hpp"
+
+namespace crossfft::mpi {
+
+using Address = companion::Copier::Address;
+
+/// A caller's array, or a buffer.
+struct Area {
+  Memory memory = Memory::host;
+  bool is_chunk = true;  ///< or else a whole part, too large for a cache
+  Index bytes = 0;
+  std::byte* data = nullptr;
+};
+
+/// A block at its place.
+struct Array {
+  Block block;
+  const Area* area;
+  Index offset;
+
+  Address address_of(const Region& part) const {
+    return {&area->data, offset + block.offset_of(part)};
+  }
+};
+
+/// The memory of one rank's two sides.
+struct Sites {
+  Memory in, out;
+
+  auto operator<=>(const Sites&) const = default;
+};
+
+class Stores {
+ public:
+  /// Host buffers are pinned if `gpu` is not null.
+  Stores(const Problem& problem, const Ranks& ranks, const Way& way, Sites sites,
+         core::Device* gpu);
+
+  /// The number by which this rank reads the buffers of `rank`, if it can.
+  std::optional<int> as_neighbour(int rank) const;
+
+  /// This rank's data in a round. Only a split output has two arrays.
+  std::vector<Array> arrays(const Phase& phase, const Placement& place, Index round);
+
+  /// In a buffer of this rank or of a neighbour. Rounds take turns with its two halves, so that one
+  /// can be filled while neighbours still read the other.
+  Array in_buffer(int rank, int buffer, Index round, const Block& block, Index offset = 0);
+
+  Array in_mailbox(int mailbox, const Block& block, Index offset);
+
+  /// Collective. Throws if the buffers do not fit beside the callers' `arrays`, or within the limit
+  /// if that is not 0.
+  void allocate(Needs arrays, Index device_memory_limit);
+  Index device_bytes() const { return device_bytes_; }
+
+  /// Null unless neighbours read each other's buffers.
+  const SharedMemory* shared() const { return shared_.get(); }
+
+  void bind(const void* input, const void* output);
+
+ private:
+  /// A phase has one for each of two hops, and one from which its source is sent.
+  static constexpr int most_buffers = 3;
+  using Halves = std::array<Area, 2 * most_buffers>;
+
+  void allocate_own(Area& area);
+
+  const Problem& problem_;
+  const Ranks& ranks_;
+  Way way_;
+  core::Device* gpu_;
+  Area input_, output_, scratch_;
+  std::vector<Halves> buffers_;  // of each neighbour, and of this rank among them
+  std::map<int, Area> mailboxes_;
+  Index device_bytes_ = 0;
+  std::vector<Buffer<std::byte>> own_;
+  std::unique_ptr<SharedMemory> shared_;
+};
+
+}  // namespace crossfft::mpi
