@@ -34,7 +34,7 @@ cufftw = [cuda_runtime, cpp.find_library('cufftw', dirs: cuda_libdir)]
 executable('fftw-program', 'fftw_program.c', dependencies: [fftw_system, maths])
 executable('cufftw-program', 'fftw_program.c', c_args: '-DCUFFTW', dependencies: [cufftw, maths])
 if mpi.found()
-  executable('bench-mpi', 'mpi.cpp', dependencies: [mpi_dep, fftw_mpi], include_directories: includes, link_with: fixture)
+  executable('bench-mpi', 'mpi.cpp', dependencies: [mpi_dep, fftw_mpi, cuda_runtime], include_directories: includes, link_with: fixture)
 endif
 if fftw_is_private
   executable('bench-cufftw', 'cufftw.cpp', dependencies: [crossfft_dep, cufftw], include_directories: includes, link_with: fixture)
