@@ -9,7 +9,7 @@ using core::MiB;
 
 // A CPU's chunk stays in the cache. A GPU's is long enough to overlap upload and download or, if it
 // stays on the GPU, to repay the ranks' meeting.
-constexpr Index thread_chunk_bytes = 2 * MiB;
+constexpr Index thread_chunk_bytes = 4 * MiB;
 constexpr Index pcie_chunk_bytes = 32 * MiB;
 constexpr Index device_chunk_bytes = 256 * MiB;
 
