@@ -15,8 +15,8 @@ using core::Index;
 /// Throws if there is no such GPU.
 CROSSFFT_API core::Device& gpu(Index index);
 
-/// Copies boxes between strided arrays: by the CPU's threads, or by a kernel if a side is on the
-/// GPU. The other side is then on a GPU too, or pinned.
+/// Copies boxes between strided arrays: by the CPU's threads, or by the GPU if a side is on it. The
+/// other side is then on a GPU too, or pinned.
 class Copier : public core::Interface {
  public:
   struct Shape {

@@ -95,7 +95,8 @@ class Device : public Interface {
   virtual Index free_memory() = 0;
   virtual Location locate(const std::byte* address) = 0;
 
-  /// Device memory that other processes may open. They must close it before it is released.
+  /// Device memory that other processes may open. They close it before it is released, or use it no
+  /// more.
   virtual std::byte* allocate_shared(Index bytes, MemoryHandle& handle) = 0;
   /// Throws if this GPU cannot reach it.
   virtual std::byte* open_shared(const MemoryHandle& handle) = 0;

@@ -36,7 +36,7 @@ struct Decision {
 
 /// A machine to decide for, which need not be this one.
 struct Machine {
-  Count cores = 0;  ///< 0: as many as this process may use
+  Count cores = 0;  ///< 0: the profile's, or else as many as this process may use
   Count gpus = 1;
   Count gpu_memory = 0;      ///< free bytes on each; 0: plenty
   bool gpu_started = false;  ///< whether the process has already paid for starting CUDA

@@ -21,8 +21,8 @@ enum class Transposed { none, output, input };
 struct Box {
   Extents start{};  ///< the index of its first element in the whole array
   Extents shape{};  ///< its extents
-  Extents
-      strides{};  ///< in elements; by default row-major and packed, with real rows in place padded
+  /// In elements. By default row-major and packed, but real rows in place are padded.
+  Extents strides{};
 
   std::int64_t count() const {
     std::int64_t elements = 1;

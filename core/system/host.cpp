@@ -29,14 +29,6 @@ struct ClaimedCores {
   Index quota = cpu_quota();
 };
 
-/// Asks the kernel, which knows the resource limits and what is mapped already.
-bool can_map(Index bytes) {
-  void* probe = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  if (probe == MAP_FAILED) return false;  // NOLINT(performance-no-int-to-ptr): the system's macro
-  munmap(probe, bytes);
-  return true;
-}
-
 }  // namespace
 
 int usable_cores() {

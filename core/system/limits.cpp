@@ -1,5 +1,6 @@
 #include "core/system/limits.hpp"
 
+#include <sys/mman.h>
 #include <sys/resource.h>
 
 #include <algorithm>
@@ -109,6 +110,13 @@ std::int64_t host_capacity() {
   rlimit limit{RLIM_INFINITY, RLIM_INFINITY};
   getrlimit(RLIMIT_AS, &limit);
   return static_cast<Index>(std::min<rlim_t>(memory_limits().total, limit.rlim_cur));
+}
+
+bool can_map(std::int64_t bytes) {
+  void* probe = mmap(nullptr, bytes, PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
+  if (probe == MAP_FAILED) return false;  // NOLINT(performance-no-int-to-ptr): the system's macro
+  munmap(probe, bytes);
+  return true;
 }
 
 void read_limits_under(const char* folder) { root = folder; }

@@ -19,6 +19,9 @@ MemoryLimits memory_limits();
 /// The most bytes that this process could ever have in memory at once, allocated already or not.
 std::int64_t host_capacity();
 
+/// Asks the kernel, which knows the resource limits and what is mapped already.
+bool can_map(std::int64_t bytes);
+
 /// For tests: the folder that stands in for the one that holds /proc and /sys.
 void read_limits_under(const char* folder);
 

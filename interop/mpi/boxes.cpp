@@ -100,9 +100,11 @@ Side side_of_boxes(const Group& ranks, const Problem& problem, bool input, const
   });
   const Region array = problem.array(side.element);
   if (const Index missing = count_of(array) - count_held(side.division, array); missing > 0) {
-    refuse("no rank's ", name, " holds the element ",
-           first_of(problem, first_hole(side.division, array)), "; the boxes leave a hole of ",
-           missing, " of the ", count_of(array), " elements");
+    ranks.fail(Errc::invalid_argument,
+               core::text("no rank's ", name, " holds the element ",
+                          first_of(problem, first_hole(side.division, array)),
+                          "; the boxes leave a hole of ", missing, " of the ", count_of(array),
+                          " elements"));
   }
   return side;
 }

@@ -50,22 +50,22 @@ class TrafficPlanner {
   /// its parcels are packed into a buffer, in the order of their receivers.
   Array offered(int sender, int receiver) {
     if (from_.store == Store::chunk) {
-      return stores_.in_buffer(sender, from_.buffer, round_,
+      return stores_.in_buffer(phase_, sender, from_.buffer, round_,
                                problem_.packed(held(from_, sender), from_.element, true));
     }
     Index offset = 0;
     for (const int earlier : ranks_.neighbours) {
       if (earlier < receiver && earlier != sender) offset += room_for(parcel(sender, earlier));
     }
-    return stores_.in_buffer(sender, from_.buffer, round_,
+    return stores_.in_buffer(phase_, sender, from_.buffer, round_,
                              Block::packed(parcel(sender, receiver), from_.element), offset);
   }
 
   Array message(bool is_sent, int peer, const Region& region) {
     Index& end = is_sent ? sent_bytes_ : received_bytes_;
-    const Array array =
-        stores_.in_mailbox(2 * number_ + (is_sent ? 1 : 0), Block::packed(region, from_.element),
-                           std::exchange(end, end + room_for(region)));
+    const Array array = stores_.in_mailbox(phase_, 2 * number_ + (is_sent ? 1 : 0),
+                                           Block::packed(region, from_.element),
+                                           std::exchange(end, end + room_for(region)));
     traffic_.messages.push_back(
         {is_sent, peer, number_, array.address_of(region), array.block.bytes()});
     return array;

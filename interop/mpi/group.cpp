@@ -13,6 +13,38 @@ void require_running() {
   }
 }
 
+/// The ranks that have this thread's latest shared failure, for as long as its exception lives.
+thread_local std::weak_ptr<MPI_Group> failed_together;
+
+class SharedFailure : public Error {
+ public:
+  SharedFailure(Errc code, const std::string& message, MPI_Comm ranks)
+      : Error(code, message), ranks_(new MPI_Group, [](MPI_Group* group) {
+          if (!is_finalized()) MPI_Group_free(group);
+          delete group;
+        }) {
+    MPI_Comm_group(ranks, ranks_.get());
+    failed_together = ranks_;
+  }
+
+ private:
+  std::shared_ptr<MPI_Group> ranks_;
+};
+
+bool have_all_failed(MPI_Comm ranks) {
+  const auto failed = failed_together.lock();
+  if (!failed) return false;
+  MPI_Group members = MPI_GROUP_NULL;
+  MPI_Group others = MPI_GROUP_NULL;
+  MPI_Comm_group(ranks, &members);
+  MPI_Group_difference(members, *failed, &others);
+  int count = 0;
+  MPI_Group_size(others, &count);
+  MPI_Group_free(&members);
+  if (count > 0) MPI_Group_free(&others);
+  return count == 0;
+}
+
 /// Its code as a character, then its cause.
 std::string encoded(const std::exception_ptr& failure) {
   const auto with = [](Errc code, std::string_view cause) {
@@ -95,8 +127,9 @@ Index Group::sum(Index value) const {
 void Group::barrier() const { check(MPI_Barrier(handle_)); }
 
 // No collective would do, since a rank in haste could not leave one unfinished.
-void Group::part(bool in_haste) noexcept {
+void Group::part(bool is_unwinding) noexcept {
   if (!is_in_touch()) return;
+  const bool in_haste = is_unwinding && !have_all_failed(handle_);
   for (int other = 0; other < size_; ++other) {
     if (other == rank_) continue;
     MPI_Request request = MPI_REQUEST_NULL;
@@ -124,7 +157,11 @@ void Group::agree(const std::exception_ptr& failure) const {
   const auto first = static_cast<int>(size_ - most(failure ? size_ - rank_ : 0));
   if (first == size_) return;
   const std::string text = broadcast(first == rank_ ? encoded(failure) : "", first);
-  core::fail(static_cast<Errc>(text[0]), "on rank ", first, ", ", text.substr(1));
+  fail(static_cast<Errc>(text[0]), core::text("on rank ", first, ", ", text.substr(1)));
+}
+
+void Group::fail(Errc code, const std::string& cause) const {
+  throw SharedFailure(code, "crossfft: " + cause, handle_);
 }
 
 void Group::require_same(const std::vector<Argument>& arguments) const {

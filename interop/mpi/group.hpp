@@ -54,11 +54,14 @@ class Group {
     return all;
   }
 
-  /// Before what the ranks share is released. A rank that is `in_haste` waits for nobody, and then
-  /// no rank of the group `is_in_touch`.
-  void part(bool in_haste) noexcept;
+  /// Before what the ranks share is released. A rank that an exception of its own is unwinding may
+  /// be on its way to MPI_Abort. It waits for nobody, and then no rank of the group `is_in_touch`.
+  void part(bool is_unwinding) noexcept;
   /// Whether a destructor may still make collective calls.
   bool is_in_touch() const { return !is_deserted_ && !is_finalized(); }
+
+  /// For a failure that every rank has found by itself.
+  [[noreturn]] void fail(Errc code, const std::string& cause) const;
 
   /// Throws on every rank if any has a failure, which is that of the lowest.
   void agree(const std::exception_ptr& failure) const;

@@ -32,7 +32,7 @@ Batch Requests::prepare(const std::vector<Message>& messages) {
     for (Index done = 0; done < bytes; done += most_bytes) {
       std::byte* const data = *start.array + start.offset + done;
       const auto count = static_cast<int>(std::min(most_bytes, bytes - done));
-      const std::tuple key{peer, tag, data, count};
+      const std::tuple key{is_sent, peer, tag, data, count};
       if (!requests_.contains(key)) {
         MPI_Request made = MPI_REQUEST_NULL;
         check(is_sent ? MPI_Send_init(data, count, MPI_BYTE, peer, tag, ranks_.handle(), &made)

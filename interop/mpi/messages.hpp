@@ -40,7 +40,7 @@ class Requests : public core::Interface {
 
  private:
   const Group& ranks_;
-  std::map<std::tuple<int, int, std::byte*, int>, MPI_Request> requests_;
+  std::map<std::tuple<bool, int, int, std::byte*, int>, MPI_Request> requests_;
 };
 
 }  // namespace crossfft::mpi

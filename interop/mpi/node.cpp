@@ -39,12 +39,14 @@ std::optional<int> Ranks::as_neighbour(int rank) const {
   return static_cast<int>(found - neighbours.begin());
 }
 
-void Ranks::require_room(const Needs& own, core::Device* gpu, const char* what) const {
+void Ranks::require_room(const Needs& own, core::Device* gpu, const char* what,
+                         bool beside_others) const {
   core::GpuIdentity identity;
   all.together([&] {
     if (own.device_bytes == 0) return;
     const core::DeviceScope scope(*gpu);
     identity = gpu->identity();
+    if (beside_others) identity.memory_bytes = gpu->free_memory();
   });
   // Doubles, since the sums of absurd sizes would overflow.
   double on_node = 0;
@@ -68,7 +70,8 @@ void Ranks::require_room(const Needs& own, core::Device* gpu, const char* what) 
                  users == 1 ? "one rank" : core::text(users, " ranks"), " of ", place,
                  ", which has ", core::bytes_text(capacity));
     };
-    require(on_gpu, gpu_users, "this GPU", identity.memory_bytes);
+    require(on_gpu, gpu_users, beside_others ? "this GPU's free memory" : "this GPU",
+            identity.memory_bytes);
     if (on_node < 64 * core::MiB) return;  // not worth asking the kernel
     require(on_node, node.size(), "this node", core::memory_limits().total);
     require(static_cast<double>(own.host_bytes), 1, "this process", core::host_capacity());

@@ -30,7 +30,9 @@ struct Ranks {
   std::optional<int> as_neighbour(int rank) const;
 
   /// Collective. Throws unless each node and each GPU could hold what its ranks need together.
-  void require_room(const Needs& own, core::Device* gpu, const char* what) const;
+  /// If `beside_others`, only a GPU's free memory counts.
+  void require_room(const Needs& own, core::Device* gpu, const char* what,
+                    bool beside_others = false) const;
 };
 
 }  // namespace crossfft::mpi

@@ -44,7 +44,7 @@ class Scheduler {
     if (home.store == Store::scratch &&
         all.size() == 1) {  // which would write where it still reads
       const Placement copy{Store::scratch, source.division, source.element};
-      phases_.push_back({{{source, copy}}});
+      phases_.push_back({0, {{source, copy}}});
       source = copy;
     }
     for (const Trip& trip : all) {
@@ -110,7 +110,9 @@ class Scheduler {
     Axes last = whole(problem_.out);
     if (problem_.is_c2r()) {
       if (!last[last_axis]) last.reset();
-      return {first.reset(last_axis) & ~last, last};
+      first.reset(last_axis);
+      last = with_one_to_cut(last, end_, first);
+      return {first & ~last, last};
     }
     if (problem_.is_r2c()) {
       if (!first[last_axis]) first.reset();
@@ -118,7 +120,19 @@ class Scheduler {
     } else if (last[last_axis] && last[middle_axis] && !first[middle_axis]) {
       first.reset(last_axis);  // a plane's two axes are quicker together
     }
-    return {first, last & ~first};
+    first = with_one_to_cut(first, start_, last);
+    return {first, with_one_to_cut(last & ~first, end_, {})};
+  }
+
+  /// A hop along all axes of a few fields could not be cut into chunks. So it leaves one, if it can
+  /// to the other end.
+  Axes with_one_to_cut(Axes axes, const Division& division, Axes at_other_end) const {
+    if (axes != problem_.axes || are_same(start_, end_) ||
+        largest(division)[batch_axis].size >= enough_planes) {
+      return axes;
+    }
+    return axes.reset(at_other_end[middle_axis] && !at_other_end[first_axis] ? middle_axis
+                                                                             : first_axis);
   }
 
   /// The axes that take an exchange of their own, two at a time if slabs of the third would do.
@@ -200,7 +214,7 @@ class Scheduler {
       return whole_array.store != Store::split_output &&
              are_same(whole_array.division, place.division);
     };
-    Phase phase;
+    Phase phase{phases_.size()};
     int buffers = 0;
     Index exchanges = 0;
     for (const Hop& hop : trip) {

@@ -32,7 +32,8 @@ struct Action {
 
 /// Actions that are repeated for each chunk.
 struct Phase {
-  std::vector<Action> actions;
+  std::size_t number;
+  std::vector<Action> actions{};
   int cut = batch_axis;  ///< the axis along which each rank's region is cut into chunks
   Index rounds = 1;
 

@@ -5,9 +5,26 @@
 #include <unistd.h>
 
 #include <cerrno>
+#include <cstdlib>
+
+#include "core/system/limits.hpp"
 
 namespace crossfft::mpi {
 namespace {
+
+/// In the folder where MPI keeps its windows.
+void require_file_space(Index bytes) {
+  const char* const named = std::getenv("OMPI_MCA_osc_sm_backing_directory");
+  const char* const folder = named != nullptr ? named : "/dev/shm";
+  struct statvfs space {};
+  if (access(folder, W_OK) != 0 || statvfs(folder, &space) != 0) {
+    core::fail(Errc::unsupported, folder, " cannot be written");
+  }
+  const auto free = static_cast<Index>(space.f_bavail * space.f_frsize);
+  if (bytes <= free || space.f_blocks == 0) return;  // or it has no limit
+  core::fail(Errc::out_of_memory, folder, " has only ", core::bytes_text(free), " free, but needs ",
+             core::bytes_text(bytes));
+}
 
 class Window final : public SharedMemory {
  public:
@@ -47,17 +64,19 @@ class Window final : public SharedMemory {
   }
 
  private:
-  /// MPI keeps windows in /dev/shm. If that is too small it hangs, aborts or leaves a bus error for
-  /// later, and it needs some of the space for its own messages.
+  /// If a rank cannot make or map its window, MPI hangs, aborts or leaves a bus error for later.
   void require_space(const Ranks& ranks) const {
-    const Index needed = ranks.node.sum(near_.size() > 1 ? bytes_ + page_ : 0);
+    const Index own = near_.size() > 1 ? bytes_ + page_ : 0;
+    const Index window = near_.sum(own);
+    const Index on_node = ranks.node.sum(own);
     ranks.all.together([&] {
-      struct statvfs folder {};
-      if (statvfs("/dev/shm", &folder) != 0 || folder.f_blocks == 0) return;  // or has no limit
-      const auto free = static_cast<Index>(folder.f_bavail * folder.f_frsize);
-      if (needed == 0 || needed + ranks.node.size() * 4 * core::MiB + needed / 16 <= free) return;
-      core::fail(Errc::out_of_memory, "/dev/shm has only ", core::bytes_text(free),
-                 " free, for a window of ", core::bytes_text(needed), " and MPI's own buffers");
+      if (window == 0) return;
+      const Index margin =
+          window / 16 + ranks.node.size() * 4 * core::MiB;  // for MPI's own messages
+      require_file_space(on_node + margin);
+      if (core::can_map(window + margin)) return;
+      core::fail(Errc::out_of_memory, "the limit on address space leaves no room for a window of ",
+                 core::bytes_text(window));
     });
   }
 
@@ -65,11 +84,15 @@ class Window final : public SharedMemory {
     MPI_Info apart = MPI_INFO_NULL;
     MPI_Info_create(&apart);
     MPI_Info_set(apart, "alloc_shared_noncontig", "true");  // each segment near its own cores
+    MPI_Errhandler callers = MPI_ERRHANDLER_NULL;
+    MPI_Comm_get_errhandler(near_.handle(), &callers);
     MPI_Comm_set_errhandler(near_.handle(), MPI_ERRORS_RETURN);
     void* start = nullptr;
     MPI_Win made = MPI_WIN_NULL;
     const int status = MPI_Win_allocate_shared(bytes_ + page_, 1, apart, near_.handle(),
                                                static_cast<void*>(&start), &made);
+    MPI_Comm_set_errhandler(near_.handle(), callers);
+    MPI_Errhandler_free(&callers);
     MPI_Info_free(&apart);
     if (near_.most(status == MPI_SUCCESS ? 0 : 1) == 0) {
       window_ = made;
@@ -108,6 +131,7 @@ class PeerMemory final : public SharedMemory {
     for (std::byte* const opened : segments_) {
       if (opened != own_.get()) gpu_.close_shared(opened);
     }
+    // Without this meeting, the driver keeps the memory until the last neighbour has closed it.
     if (near_.is_in_touch()) MPI_Barrier(near_.handle());
   }
 

@@ -41,11 +41,11 @@ DistributedState::DistributedState(MPI_Comm ranks, mpi::Problem problem, Options
   usual_ = &program({own.memory, own.memory});
 }
 
-// A rank that an exception is unwinding may be alone in that, and on its way to MPI_Abort.
 DistributedState::~DistributedState() {
   const auto shares = [](const auto& entry) { return entry.second->shares_memory(); };
-  if (std::ranges::any_of(programs_, shares))
+  if (std::ranges::any_of(programs_, shares)) {
     ranks_.near.part(std::uncaught_exceptions() > exceptions_);
+  }
 }
 
 /// Settles whether buffers are pinned, which would start CUDA, by the rows of an even share.
@@ -67,7 +67,8 @@ Index DistributedState::bytes(bool input, int rank) const {
 mpi::Program& DistributedState::program(mpi::Sites own) {
   // An empty side lies nowhere, so it counts as being where the others are.
   std::vector<mpi::Sites> sites = all().gather(own);
-  bool all_on_device = true;
+  bool all_on_device =
+      count_of(problem_.array(problem_.element())) > 0 || sites[0].in == Memory::device;
   for (int rank = 0; rank < all().size(); ++rank) {
     if (bytes(true, rank) > 0 && sites[rank].in != Memory::device) all_on_device = false;
     if (bytes(false, rank) > 0 && sites[rank].out != Memory::device) all_on_device = false;
@@ -77,11 +78,8 @@ mpi::Program& DistributedState::program(mpi::Sites own) {
     if (bytes(true, rank) == 0) sites[rank].in = usual;
     if (bytes(false, rank) == 0) sites[rank].out = usual;
   }
-  if (!programs_.contains(sites)) {
-    auto made = make_program(sites[all().rank()], all_on_device);
-    all().together([&] { made->plan_transforms(); });
-    programs_[sites] = std::move(made);
-  }
+  if (!programs_.contains(sites))
+    programs_.emplace(sites, make_program(sites[all().rank()], all_on_device));
   return *programs_[sites];
 }
 
@@ -103,13 +101,19 @@ std::unique_ptr<mpi::Program> DistributedState::make_program(mpi::Sites own,
   std::string obstacles;
   std::vector<mpi::Way> ways = ways_to_try(ranks_, problem_.exchange, all_on_device);
   for (std::size_t i = 0;; ++i) {
+    std::unique_ptr<mpi::Program> made;
     try {
       ways[i].reason += obstacles;
-      return std::make_unique<mpi::Program>(context_, ways[i], own, gpu, arrays);
+      made = std::make_unique<mpi::Program>(context_, ways[i], own, gpu, arrays);
+      all().together([&] { made->plan_transforms(); });
+      return made;
     } catch (const Error& error) {
-      if (i + 1 == ways.size()) throw;
-      obstacles +=
-          core::text("; ", name_of(ways[i]), " could not be had: ", core::cause(error.what()));
+      // Another way helps the transforms only if it leaves them more of the GPU.
+      const bool may_help =
+          !made || (error.code() == Errc::out_of_memory && ways[i].buffers == Memory::device);
+      const std::string_view cause = core::cause(error.what());
+      if (!may_help || i + 1 == ways.size()) all().fail(error.code(), core::text(cause, obstacles));
+      obstacles += core::text("; ", name_of(ways[i]), " could not be had: ", cause);
     }
   }
 }

@@ -17,6 +17,27 @@ Memory pinned_for(const core::Device* gpu, Memory memory) {
 
 }  // namespace
 
+Arena::Arena(Memory memory) {
+  for (auto& phase : areas) phase.fill({memory});
+}
+
+Index Arena::bytes() const {
+  Index most = 0;
+  for (const auto& phase : areas) {
+    Index sum = 0;
+    for (const Area& area : phase) sum += area.bytes;
+    most = std::max(most, sum);
+  }
+  return most;
+}
+
+void Arena::place_at(std::byte* start) {
+  for (auto& phase : areas) {
+    std::byte* next = start;
+    for (Area& area : phase) area.data = std::exchange(next, next + area.bytes);
+  }
+}
+
 Stores::Stores(const Problem& problem, const Ranks& ranks, const Way& way, Sites sites,
                core::Device* gpu)
     : problem_(problem),
@@ -26,9 +47,8 @@ Stores::Stores(const Problem& problem, const Ranks& ranks, const Way& way, Sites
       input_{sites.in, false},
       output_{sites.out, false},
       scratch_{pinned_for(gpu, way.buffers), false},
-      buffers_(ranks.near.size()) {
-  for (Halves& halves : buffers_) halves.fill({scratch_.memory});
-}
+      buffers_(ranks.near.size(), Arena(scratch_.memory)),
+      mailboxes_(pinned_for(gpu, way.messages)) {}
 
 std::optional<int> Stores::as_neighbour(int rank) const {
   return way_.shares() || rank == ranks_.all.rank() ? ranks_.as_neighbour(rank) : std::nullopt;
@@ -42,7 +62,7 @@ std::vector<Array> Stores::arrays(const Phase& phase, const Placement& place, In
     case Store::output: return {{problem_.out.block(rank), &output_, 0}};
     case Store::scratch: return {placed(Block::packed(held, place.element), scratch_)};
     case Store::chunk:
-      return {in_buffer(rank, place.buffer, round,
+      return {in_buffer(phase, rank, place.buffer, round,
                         problem_.packed(phase.chunk_of(held, round), place.element, true))};
     case Store::split_output: break;
   }
@@ -58,56 +78,55 @@ std::vector<Array> Stores::arrays(const Phase& phase, const Placement& place, In
   return {{most, &output_, 0}, placed(Block::packed(rest, place.element), scratch_)};
 }
 
-Array Stores::in_buffer(int rank, int buffer, Index round, const Block& block, Index offset) {
+Array Stores::in_buffer(const Phase& phase, int rank, int buffer, Index round, const Block& block,
+                        Index offset) {
   const auto owner = std::ranges::lower_bound(ranks_.neighbours, rank) - ranks_.neighbours.begin();
-  return placed(block, buffers_[owner].at(2 * buffer + round % 2), offset);
+  return placed(block, buffers_[owner].areas.at(phase.number).at(2 * buffer + round % 2), offset);
 }
 
-Array Stores::in_mailbox(int mailbox, const Block& block, Index offset) {
-  const Area empty{pinned_for(gpu_, way_.messages)};
-  return placed(block, mailboxes_.try_emplace(mailbox, empty).first->second, offset);
+Array Stores::in_mailbox(const Phase& phase, int mailbox, const Block& block, Index offset) {
+  return placed(block, mailboxes_.areas.at(phase.number).at(mailbox), offset);
 }
 
 void Stores::allocate(Needs arrays, Index device_memory_limit) {
-  Halves& halves = buffers_[ranks_.near.rank()];
-  std::array<Index, std::tuple_size_v<Halves> + 1> starts{};
-  for (std::size_t i = 0; i < halves.size(); ++i) starts[i + 1] = starts[i] + halves[i].bytes;
-  const bool shares = way_.shares() && ranks_.all.most(starts.back()) > 0;
-
-  std::vector<Area*> unshared{&scratch_};
-  for (auto& mailbox : mailboxes_) unshared.push_back(&mailbox.second);
-  for (Area& half : halves) {
-    if (!shares) unshared.push_back(&half);
-  }
+  Arena& buffers = buffers_[ranks_.near.rank()];
   Needs needs = arrays;
-  needs.add(shares ? starts.back() : 0, way_.buffers);
-  for (const Area* area : unshared) needs.add(area->bytes, area->memory);
-  ranks_.require_room(needs, gpu_, "the arrays and the plan's buffers");
+  needs.add(scratch_.bytes + buffers.bytes(), way_.buffers);
+  needs.add(mailboxes_.bytes(), way_.messages);
+  // A whole second copy must not take the place of an array that the caller has yet to allocate, if
+  // it could lie on the host.
+  const Exchange& wanted = problem_.exchange;
+  const bool gives_way = problem_.transform.in_place && way_.buffers == Memory::device &&
+                         scratch_.bytes > 0 && wanted.within_node != WithinNode::cuda_ipc &&
+                         wanted.messages != Messages::device;
+  ranks_.require_room(needs, gpu_, "the arrays and the plan's buffers", gives_way);
 
   device_bytes_ = needs.device_bytes - arrays.device_bytes;
+  const bool shares = way_.shares() && ranks_.all.most(buffers.bytes()) > 0;
   ranks_.all.together([&] {
     if (device_memory_limit > 0 && device_bytes_ > device_memory_limit / 2) {
       core::fail(Errc::out_of_memory, "buffers of ", core::bytes_text(device_bytes_),
                  " would take more than half of device_memory_limit");
     }
-    for (Area* area : unshared) allocate_own(*area);
+    scratch_.data = allocate_own(scratch_.bytes, scratch_.memory);
+    mailboxes_.place_at(allocate_own(mailboxes_.bytes(), mailboxes_.memory()));
+    if (!shares) buffers.place_at(allocate_own(buffers.bytes(), buffers.memory()));
   });
   if (!shares) return;
 
-  shared_ = way_.buffers == Memory::device ? share_device_memory(ranks_, starts.back(), *gpu_)
-                                           : share_host_memory(ranks_, starts.back(), gpu_);
-  const auto all_starts = ranks_.near.gather(starts);
+  shared_ = way_.buffers == Memory::device ? share_device_memory(ranks_, buffers.bytes(), *gpu_)
+                                           : share_host_memory(ranks_, buffers.bytes(), gpu_);
+  // This rank has seen only the parts of its neighbours' buffers that it reads.
+  const std::vector<Arena::Areas> theirs = ranks_.near.gather(buffers.areas);
   for (int member = 0; member < ranks_.near.size(); ++member) {
-    for (std::size_t i = 0; i < halves.size(); ++i) {
-      buffers_[member][i].data = shared_->segment(member) + all_starts[member][i];
-    }
+    buffers_[member].areas = theirs[member];
+    buffers_[member].place_at(shared_->segment(member));
   }
 }
 
-void Stores::allocate_own(Area& area) {
-  if (area.bytes == 0) return;
-  area.data =
-      own_.emplace_back(area.bytes, area.memory, gpu_ != nullptr ? gpu_->index() : 0).data();
+std::byte* Stores::allocate_own(Index bytes, Memory memory) {
+  if (bytes == 0) return nullptr;
+  return own_.emplace_back(bytes, memory, gpu_ != nullptr ? gpu_->index() : 0).data();
 }
 
 void Stores::bind(const void* input, const void* output) {

@@ -1,8 +1,6 @@
 // Where a schedule's data lies. Buffers grow as their uses are named, and are allocated afterwards.
 #pragma once
 
-#include <map>
-
 #include "core/companion.hpp"
 #include "interop/mpi/schedule.hpp"
 #include "interop/mpi/shared_memory.hpp"
@@ -38,6 +36,21 @@ struct Sites {
   auto operator<=>(const Sites&) const = default;
 };
 
+/// Memory that each phase divides anew into a few areas.
+struct Arena {
+  /// A schedule has at most a phase for each axis. A phase has at most three buffers of two halves,
+  /// and three exchanges with two mailboxes each.
+  using Areas = std::array<std::array<Area, 6>, 3>;
+
+  explicit Arena(Memory memory);
+
+  Memory memory() const { return areas[0][0].memory; }
+  Index bytes() const;
+  void place_at(std::byte* start);
+
+  Areas areas;  ///< by phase and number
+};
+
 class Stores {
  public:
   /// Host buffers are pinned if `gpu` is not null.
@@ -52,9 +65,10 @@ class Stores {
 
   /// In a buffer of this rank or of a neighbour. Rounds take turns with its two halves, so that one
   /// can be filled while neighbours still read the other.
-  Array in_buffer(int rank, int buffer, Index round, const Block& block, Index offset = 0);
+  Array in_buffer(const Phase& phase, int rank, int buffer, Index round, const Block& block,
+                  Index offset = 0);
 
-  Array in_mailbox(int mailbox, const Block& block, Index offset);
+  Array in_mailbox(const Phase& phase, int mailbox, const Block& block, Index offset);
 
   /// Collective. Throws if the buffers do not fit beside the callers' `arrays`, or within the limit
   /// if that is not 0.
@@ -67,19 +81,16 @@ class Stores {
   void bind(const void* input, const void* output);
 
  private:
-  /// A phase has one for each of two hops, and one from which its source is sent.
-  static constexpr int most_buffers = 3;
-  using Halves = std::array<Area, 2 * most_buffers>;
-
-  void allocate_own(Area& area);
+  std::byte* allocate_own(Index bytes, Memory memory);
 
   const Problem& problem_;
   const Ranks& ranks_;
   Way way_;
   core::Device* gpu_;
   Area input_, output_, scratch_;
-  std::vector<Halves> buffers_;  // of each neighbour, and of this rank among them
-  std::map<int, Area> mailboxes_;
+
+  std::vector<Arena> buffers_;  // of each neighbour, and of this rank among them
+  Arena mailboxes_;
   Index device_bytes_ = 0;
   std::vector<Buffer<std::byte>> own_;
   std::unique_ptr<SharedMemory> shared_;

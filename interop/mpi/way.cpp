@@ -34,7 +34,7 @@ void check_wanted(const Exchange& wanted, bool on_device, KnowsCuda knows) {
 
 std::vector<Way> ways_to_try(const Ranks& ranks, const Exchange& wanted, bool on_device) {
   const auto knows = on_device ? KnowsCuda{ranks.all.most(detail::code(ask_mpi()))} : KnowsCuda::no;
-  check_wanted(wanted, on_device, knows);
+  ranks.all.together([&] { check_wanted(wanted, on_device, knows); });
   const bool are_alone = ranks.all.most(ranks.near.size()) == 1;
   const bool is_named = wanted.within_node != WithinNode::automatic;
   const bool sends_from_gpu = wanted.messages == Messages::device ||
@@ -51,9 +51,10 @@ std::vector<Way> ways_to_try(const Ranks& ranks, const Exchange& wanted, bool on
 
   std::vector<Way> ways;
   const auto add = [&](WithinNode within, Memory buffers) {
-    if (is_named ? within != wanted.within_node : are_alone && within != WithinNode::messages)
-      return;
-    if (buffers == Memory::device ? !on_device : wanted.messages == Messages::device) return;
+    const bool suits_ranks = !are_alone || within == WithinNode::messages;
+    const bool suits_data =
+        buffers == Memory::device ? on_device : wanted.messages != Messages::device;
+    if (!suits_data || (is_named ? within != wanted.within_node : !suits_ranks)) return;
     ways.push_back({within, buffers, sends_from_gpu ? buffers : Memory::host, reason});
   };
   add(WithinNode::cuda_ipc, Memory::device);

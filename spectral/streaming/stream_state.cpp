@@ -38,7 +38,7 @@ Index StreamState::items_in(const RawView& block) const {
   if (count > core::max_elements) core::checked_count({count}, "the block's count");
   if (count % item_elements_ != 0) {
     refuse("the block holds ", count, " elements, but must hold a multiple of ", item_elements_,
-           ": as much of each channel");
+           ": as many whole samples or segments of each channel");
   }
   if (count > 0 && block.data == nullptr) refuse("the block is a null pointer");
   return count / item_elements_;

@@ -32,7 +32,7 @@ TEST_CASE("a heading yields a unit in silence only if it is understood") {
     CHECK(found["notes"].empty());
   }
   check_table(headed("time_of_day_s"), 1);
-  check_noted(headed("offset_us"), "\"offset_us\" has no known unit", 1e6);
+  check_noted(headed("offset_us"), "\"offset_us\" has no known time unit", 1e6);
   for (const char* const heading : {"h (mm)", "min level", "Speed (m/s)"}) {
     check_noted(headed(heading), "--column");
   }

@@ -28,6 +28,13 @@ TEST_CASE("a plan gives back the caller's boxes, and its inverse swaps them") {
   CHECK(inverse.output_box().strides == ghosted.strides);
 }
 
+TEST_CASE("a batch of no fields does nothing") {
+  const cf::mpi::Plan<float, c64> plan(MPI_COMM_WORLD, {.shape = {0, 8, 8, 8}, .axes = {1, 2, 3}},
+                                       {}, {.policy = policy()});
+  CHECK(plan.input_size() + plan.output_size() + plan.step_count() == 0);
+  plan.execute(cf::View<float>(), cf::View<c64>());
+}
+
 TEST_CASE("one rank's wrong box is refused on all of them") {
   const auto refused = [](const std::string& words, const std::function<void(Box&)>& spoil) {
     Box box = own_planes();

@@ -19,13 +19,6 @@ Plan plan_of(const cf::Transform& transform, const Distribution& distribution = 
   return {MPI_COMM_WORLD, transform, distribution, {.policy = policy()}};
 }
 
-/// A figure of /proc/self/status, in bytes.
-double status_bytes(const std::string& key) {
-  const std::string status = contents_of("/proc/self/status");
-  const std::size_t place = status.find(key);
-  return place == std::string::npos ? NAN : 1024 * std::stod(status.substr(place + key.size()));
-}
-
 }  // namespace
 
 TEST_CASE("every rank knows every box, and a transposed side has its first axis whole") {

@@ -6,6 +6,8 @@
 #include <random>
 #include <sstream>
 
+#include "tests/support/files.hpp"
+
 namespace testing {
 namespace {
 
@@ -33,6 +35,12 @@ double largest(double value) {
   if (std::isnan(value)) value = INFINITY;
   MPI_Allreduce(MPI_IN_PLACE, &value, 1, MPI_DOUBLE, MPI_MAX, MPI_COMM_WORLD);
   return value;
+}
+
+double status_bytes(const std::string& key) {
+  const std::string status = contents_of("/proc/self/status");
+  const std::size_t place = status.find(key);
+  return place == std::string::npos ? NAN : 1024 * std::stod(status.substr(place + key.size()));
 }
 
 bool on_gpu() { return wants_gpu; }

@@ -18,6 +18,9 @@ inline std::string on_last(const std::string& words) {
   return "on rank " + std::to_string(rank_count() - 1) + ", " + words;
 }
 
+/// A figure of /proc/self/status.
+double status_bytes(const std::string& key);
+
 /// What --backend=gpu changes.
 bool on_gpu();
 cf::Policy policy();

@@ -1,9 +1,11 @@
 // How the way of exchanging is settled, what it falls back to, and what it leaves behind.
 #include <dlfcn.h>
+#include <sys/resource.h>
 #include <sys/statvfs.h>
 
 #include <algorithm>
 #include <numbers>
+#include <sstream>
 
 #include "tests/mpi/ranks.hpp"
 #include "tests/support/files.hpp"
@@ -61,12 +63,21 @@ void check_way(const cf::mpi::Plan<c128>& plan, Memory memory, WithinNode within
   check_works(plan, memory);
 }
 
-/// Of shared memory, MPI's own included.
-Index shared_mappings() {
-  const std::string maps = contents_of("/proc/self/maps");
-  Index count = 0;
-  for (std::size_t at = 0; (at = maps.find(" rw-s ", at + 1)) != std::string::npos;) ++count;
-  return count;
+struct Mappings {
+  Index count = 0, bytes = 0;
+};
+
+/// MPI's own included.
+Mappings shared_memory() {
+  std::istringstream maps(contents_of("/proc/self/maps"));
+  Mappings all;
+  for (std::string line; std::getline(maps, line);) {
+    if (line.find(" rw-s ") == std::string::npos) continue;
+    ++all.count;
+    all.bytes +=
+        std::stoll(line.substr(line.find('-') + 1), nullptr, 16) - std::stoll(line, nullptr, 16);
+  }
+  return all;
 }
 
 }  // namespace
@@ -164,9 +175,55 @@ TEST_CASE("a small /dev/shm leaves messages") {
   shm_is_full = false;
 }
 
+TEST_CASE("a window that a rank could not make or map leaves messages") {
+  if (rank_count() == 1) return skip("it needs two ranks");
+  setenv("OMPI_MCA_osc_sm_backing_directory", "/no/such/folder", 1);
+  check_way(plan_with({}, Memory::host), Memory::host, WithinNode::messages,
+            "/no/such/folder cannot");
+  unsetenv("OMPI_MCA_osc_sm_backing_directory");
+
+  if (sanitized || on_gpu()) return;  // which need address space of their own
+  rlimit usual{};
+  getrlimit(RLIMIT_AS, &usual);
+  const rlimit tight{static_cast<rlim_t>(status_bytes("VmSize:")) + (6 << 20), usual.rlim_max};
+  if (is_last()) setrlimit(RLIMIT_AS, &tight);
+  const auto plan = plan_with({}, Memory::host, {.threads = 1});
+  setrlimit(RLIMIT_AS, &usual);
+  check_way(plan, Memory::host, WithinNode::messages, on_last("the limit on address space"));
+}
+
+TEST_CASE("a plan in place leaves the GPU room for its array") {
+  if (rank_count() != 2 || !is_simulated()) return skip("it fills two simulated GPUs");
+  constexpr Index share = Index{8} << 20;
+  const cf::Buffer<std::byte> others(cf::gpu_info(0).memory - 2 * share, Memory::device,
+                                     own_rank());
+  const cf::mpi::Plan<c64> plan(MPI_COMM_WORLD, {.shape = {128, 128, 128}, .in_place = true},
+                                {.transposed = cf::mpi::Transposed::output},
+                                {.policy = policy(), .memory = Memory::device});
+  CHECK(plan.exchange().within_node == WithinNode::shared_memory);
+  CHECK(cf::Buffer<c64>(plan.input_size(), Memory::device, plan.device()).size() * 8 == share);
+}
+
+TEST_CASE("buffers on the GPU take at most half a share") {
+  if (rank_count() == 1 || !is_simulated()) return skip("it measures simulated GPUs");
+  const auto check = [](auto out, const cf::Transform& transform,
+                        const cf::mpi::Distribution& how) {
+    const Index before = shared_memory().bytes;
+    const cf::mpi::Plan<c128, decltype(out)> plan(MPI_COMM_WORLD, transform, how,
+                                                  {.policy = policy(), .memory = Memory::device});
+    const auto whole = static_cast<double>(plan.input_size() * sizeof(c128) * rank_count());
+    CHECK(static_cast<double>(shared_memory().bytes - before) / whole < 0.55);
+  };
+  check(0.0, {.shape = {256, 256, 256}}, {.transposed = cf::mpi::Transposed::input});
+  const cf::Transform fields{.shape = {rank_count(), 128, 128, 128}, .axes = {1, 2, 3}};
+  const cf::mpi::Box one_field{{own_rank(), 0, 0, 0}, {1, 128, 128, 128}};
+  check(c128{}, fields, {.input_box = one_field});
+  check(0.0, fields, {.output_box = one_field});
+}
+
 TEST_CASE("GPUs that cannot reach each other take the next way") {
   if (rank_count() == 1 || !is_simulated()) return skip("it needs two simulated GPUs");
-  const Index before = shared_mappings();
+  const Index before = shared_memory().count;
   if (is_last()) setenv("CROSSFFT_TEST_NO_PEER_ACCESS", "1", 1);
   const std::string why =
       "CUDA IPC could not be had: " + on_last("the simulated device has no peer");
@@ -179,7 +236,7 @@ TEST_CASE("GPUs that cannot reach each other take the next way") {
               [] { plan_with({WithinNode::cuda_ipc}, Memory::device); });
   hides_cuda = shm_is_full = false;
   unsetenv("CROSSFFT_TEST_NO_PEER_ACCESS");
-  CHECK(shared_mappings() == before);
+  CHECK(shared_memory().count == before);
 }
 
 TEST_CASE("buffers that would break device_memory_limit go to the host") {
@@ -208,15 +265,19 @@ TEST_CASE("a way that contradicts the data, or that ranks disagree on, is refuse
   });
 }
 
-TEST_CASE("plans leave no shared memory behind") {
+TEST_CASE("plans leave no shared memory behind, even if their own error destroys them") {
   const auto make_both = [] {
     check_works(plan_with({}, Memory::host), Memory::host);
     if (on_gpu()) check_works(plan_with({}, Memory::device), Memory::device);
+    check_refused("input holds 0", [] {
+      const auto plan = plan_with({}, Memory::host);
+      plan.inverse().execute(cf::View<c128>(), cf::View<c128>());
+    });
   };
   make_both();  // CUDA and MPI keep mappings of their own
-  const Index before = shared_mappings();
+  const Index before = shared_memory().count;
   for (int i = 0; i < 3; ++i) make_both();
-  CHECK(shared_mappings() == before);
+  CHECK(shared_memory().count == before);
 }
 
 TEST_CASE("a rank that its own exception unwinds does not wait for the others") {

@@ -52,7 +52,7 @@ StatedRate rate_in(std::string setting, char decimal) {
   std::string key_unit(trimmed((rate.empty() ? interval : rate)[5]));
   if (halves[1].find("mHz") != npos) key_unit = "mHz";
   if (unit.empty() || (!key_unit.empty() && !matches(halves[1], "[[(]"))) unit = key_unit;
-  const std::string doubt = "the setting " + excerpt(setting);
+  const std::string doubt = "the setting " + excerpt(trimmed(setting));
   if (!(number > 0)) return {};
   if (unit.empty()) return {rate.empty() ? 1 / number : number, doubt + " is taken in s or Hz"};
   if (seconds_in(unit) > 0) return {1 / (number * seconds_in(unit))};

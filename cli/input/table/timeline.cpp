@@ -176,7 +176,8 @@ std::deque<Clock::Step> Timeline::finish(SignalInfo& info, const StatedRate& sta
   if (step > 0) refuse_breaks(clock, fills, flag);
 
   info.note_if(is_counter && (!heading.is_named || restarts_ > 0), column, " numbers the rows");
-  info.note_if(!takes_stated && !guess.empty(), column, " has no known unit: taken as ", guess);
+  info.note_if(!takes_stated && !guess.empty(), column, " has no known time unit: taken as ",
+               guess);
   info.note_if(!takes_stated && stated.hertz && unit.per <= 1, "its header gives the rate ",
                stated.hertz.value_or(0), " Hz, but its times disagree, so they are used");
   info.note_if(has_none && !stated.doubt.empty(), stated.doubt);
