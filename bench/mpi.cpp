@@ -263,11 +263,13 @@ void run(Index n, const std::string& title, const cf::Options& options, const Wa
     race.add("bricks", {.input_box = race.brick(), .output_box = race.brick()});
   }
   if (wants("ways")) {
-    if (race.ranks() >= 4)
+    if (race.ranks() >= 4) {
       add_transposed("slabs, 2 nodes", {.exchange = {.node_ranks = race.ranks() / 2}});
+    }
     add_transposed("slabs, a node each", {.exchange = {.node_ranks = 1}});
-    if (options.memory == Memory::device)
+    if (options.memory == Memory::device) {
       add_transposed("slabs", {.exchange = {WithinNode::shared_memory}});
+    }
   }
   for (int mebibytes = 1; wants("chunks") && mebibytes <= 256; mebibytes *= 2) {
     add_transposed("slabs, chunks of " + std::to_string(mebibytes) + " MiB",
@@ -292,8 +294,9 @@ int main(int argc, char** argv) try {
     return std::find(argv, argv + argc, word) != argv + argc;
   };
   if (wants("cpu")) run(n, "on the CPU", {.policy = cf::Policy::cpu()}, wants);
-  if (wants("gpu"))
+  if (wants("gpu")) {
     run(n, "on the GPU", {.policy = cf::Policy::gpu(), .memory = Memory::device}, wants);
+  }
   if (wants("staged")) run(n, "on the GPU, with host data", {.policy = cf::Policy::gpu()}, wants);
   MPI_Finalize();
 } catch (const std::exception& error) {

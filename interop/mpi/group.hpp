@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "interop/mpi/region.hpp"
+#include "interop/mpi/layout/region.hpp"
 
 namespace crossfft::mpi {
 

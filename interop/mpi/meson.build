@@ -1,13 +1,14 @@
 message_sources = files('group.cpp', 'messages.cpp')
 mpi_sources = message_sources + files(
-  'boxes.cpp',
-  'division.cpp',
   'exchange.cpp',
+  'layout/boxes.cpp',
+  'layout/division.cpp',
+  'layout/problem.cpp',
+  'layout/schedule.cpp',
+  'layout/trips.cpp',
   'node.cpp',
   'plan.cpp',
-  'problem.cpp',
   'program.cpp',
-  'schedule.cpp',
   'shared_memory.cpp',
   'state.cpp',
   'stores.cpp',

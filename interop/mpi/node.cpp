@@ -66,15 +66,16 @@ void Ranks::require_room(const Needs& own, core::Device* gpu, const char* what,
     const auto require = [&](double bytes, int users, const char* place, Index capacity) {
       if (bytes <= static_cast<double>(capacity)) return;
       core::fail(Errc::out_of_memory, what, " take ",
-                 core::bytes_text(static_cast<Index>(std::min(bytes, 0x1p62))), " for the ",
-                 users == 1 ? "one rank" : core::text(users, " ranks"), " of ", place,
-                 ", which has ", core::bytes_text(capacity));
+                 core::bytes_text(static_cast<Index>(std::min(bytes, 0x1p62))),
+                 users == 1 ? "" : core::text(" for ", users, " ranks"), ", but ", place,
+                 core::bytes_text(capacity));
     };
-    require(on_gpu, gpu_users, beside_others ? "this GPU's free memory" : "this GPU",
+    require(on_gpu, gpu_users, beside_others ? "what is free on this GPU is " : "this GPU has ",
             identity.memory_bytes);
     if (on_node < 64 * core::MiB) return;  // not worth asking the kernel
-    require(on_node, node.size(), "this node", core::memory_limits().total);
-    require(static_cast<double>(own.host_bytes), 1, "this process", core::host_capacity());
+    require(on_node, node.size(), "this node has ", core::memory_limits().total);
+    require(static_cast<double>(own.host_bytes), 1, "this process can have ",
+            core::host_capacity());
   });
 }
 

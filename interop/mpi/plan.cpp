@@ -1,7 +1,7 @@
 // Defines what <crossfft/mpi.hpp> declares.
 #include <algorithm>
 
-#include "interop/mpi/boxes.hpp"
+#include "interop/mpi/layout/boxes.hpp"
 #include "interop/mpi/state.hpp"
 
 namespace crossfft::detail {

@@ -78,8 +78,9 @@ mpi::Program& DistributedState::program(mpi::Sites own) {
     if (bytes(true, rank) == 0) sites[rank].in = usual;
     if (bytes(false, rank) == 0) sites[rank].out = usual;
   }
-  if (!programs_.contains(sites))
+  if (!programs_.contains(sites)) {
     programs_.emplace(sites, make_program(sites[all().rank()], all_on_device));
+  }
   return *programs_[sites];
 }
 

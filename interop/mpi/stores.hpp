@@ -2,7 +2,7 @@
 #pragma once
 
 #include "core/companion.hpp"
-#include "interop/mpi/schedule.hpp"
+#include "interop/mpi/layout/schedule.hpp"
 #include "interop/mpi/shared_memory.hpp"
 #include "interop/mpi/way.hpp"
 

@@ -113,8 +113,8 @@ TEST_CASE("a plan that cannot fit is refused, even if each rank's part alone wou
            {.policy = on_gpu() ? cf::Policy::gpu(0) : policy(), .memory = memory});
     });
   };
-  refused("of this node", cf::core::memory_limits().total, cf::Memory::host);
-  if (on_gpu()) refused("of this GPU", cf::gpu_info(0).memory, cf::Memory::device);
+  refused("but this node has", cf::core::memory_limits().total, cf::Memory::host);
+  if (on_gpu()) refused("but this GPU has", cf::gpu_info(0).memory, cf::Memory::device);
   check_error(cf::Errc::out_of_memory, "", [] { plan_of({.shape = {64, 1 << 20, 1 << 20}}); });
 }
 

@@ -223,8 +223,9 @@ TEST_CASE("random problems, with any boxes, batches and nodes, and ranks that ho
       c.distribution.grid = grids()[below(grids().size())];
     }
     if (below(3) == 0) {
-      for (Index axis = 1; axis <= std::ssize(c.transform.shape); ++axis)
+      for (Index axis = 1; axis <= std::ssize(c.transform.shape); ++axis) {
         c.transform.axes.push_back(axis);
+      }
       c.transform.shape.insert(c.transform.shape.begin(), 1 + below(4));
     }
     const auto bricks = [](unsigned number) {

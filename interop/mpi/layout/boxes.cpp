@@ -1,4 +1,4 @@
-#include "interop/mpi/boxes.hpp"
+#include "interop/mpi/layout/boxes.hpp"
 
 namespace crossfft::mpi {
 namespace {

@@ -4,7 +4,7 @@
 #include <optional>
 #include <vector>
 
-#include "interop/mpi/region.hpp"
+#include "interop/mpi/layout/region.hpp"
 
 namespace crossfft::mpi {
 
@@ -16,9 +16,6 @@ const Region& largest(const Division& division);
 
 /// Whether each rank holds the same elements in both.
 bool are_same(const Division& a, const Division& b);
-
-/// The axes that no rank holds just a part of.
-Axes whole_axes(const Division& division, const Region& array);
 
 /// Divided along at most two of the axes `across`, as evenly as can be.
 Division even_division(const Region& array, Axes across, Index ranks);

@@ -1,4 +1,4 @@
-#include "interop/mpi/problem.hpp"
+#include "interop/mpi/layout/problem.hpp"
 
 #include <limits>
 
@@ -173,6 +173,30 @@ Region Problem::array(Element kind) const {
   for (std::size_t i = 0; i < places.size(); ++i) whole[places[i]].size = transform.shape[i];
   if (in.element != out.element && !is_real(kind)) {
     whole[last_axis].size = transform.shape.back() / 2 + 1;
+  }
+  return whole;
+}
+
+Division Problem::in_bins(const Side& of) const {
+  Division bins = of.division;
+  if (of.element == element()) return bins;
+  const auto halved = [&](Index edge) {
+    return edge / 2 + (edge == transform.shape.back() ? 1 : 0);
+  };
+  for (Region& held : bins) {
+    Range& row = held[last_axis];
+    row = {halved(row.start), halved(row.end()) - halved(row.start)};
+  }
+  return bins;
+}
+
+Axes Problem::whole_axes(const Side& of) const {
+  const Region all = array(of.element);
+  Axes whole = axes;
+  for (const Region& held : of.division) {
+    for (int axis = 0; axis < axis_count && count_of(held) > 0; ++axis) {
+      if (held[axis] != all[axis]) whole.reset(axis);
+    }
   }
   return whole;
 }

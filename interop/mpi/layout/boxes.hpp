@@ -1,7 +1,7 @@
 // Boxes as callers give and get them.
 #pragma once
 
-#include "interop/mpi/problem.hpp"
+#include "interop/mpi/layout/problem.hpp"
 
 namespace crossfft::mpi {
 

@@ -3,8 +3,8 @@
 
 #include <crossfft/mpi.hpp>
 
-#include "interop/mpi/division.hpp"
 #include "interop/mpi/group.hpp"
+#include "interop/mpi/layout/division.hpp"
 
 namespace crossfft::mpi {
 
@@ -40,6 +40,11 @@ struct Problem {
 
   /// The whole array, as elements of a side or of that data.
   Region array(Element kind) const;
+
+  /// A side's division, with each range of reals given the bins that would fit in it.
+  Division in_bins(const Side& of) const;
+  /// The transformed axes that no rank holds just a part of.
+  Axes whole_axes(const Side& of) const;
 
   /// Row-major. If `padded`, whole rows of reals leave room for their bins.
   Block packed(const Region& region, Element kind, bool padded) const;

@@ -3,7 +3,7 @@
 // part.
 #pragma once
 
-#include "interop/mpi/problem.hpp"
+#include "interop/mpi/layout/problem.hpp"
 
 namespace crossfft::mpi {
 

@@ -1,4 +1,4 @@
-#include "interop/mpi/division.hpp"
+#include "interop/mpi/layout/division.hpp"
 
 #include <map>
 
@@ -12,16 +12,6 @@ bool are_same(const Division& a, const Division& b) {
   return std::ranges::equal(a, b, [](const Region& one, const Region& other) {
     return one == other || count_of(one) + count_of(other) == 0;
   });
-}
-
-Axes whole_axes(const Division& division, const Region& array) {
-  Axes whole;
-  for (int axis = 0; axis < axis_count; ++axis) {
-    whole[axis] = std::ranges::all_of(division, [&](const Region& held) {
-      return held[axis] == array[axis] || count_of(held) == 0;
-    });
-  }
-  return whole;
 }
 
 Division even_division(const Region& array, Axes across, Index ranks) {
@@ -68,7 +58,8 @@ std::optional<Division> regrouped(const Division& division, const Region& array,
   for (const auto& group : groups) {
     const std::vector<std::size_t>& members = group.second;
     const Region lines = lines_through(division[members.front()]);
-    if ((left -= count_of(lines)) < 0) return {};
+    left -= count_of(lines);
+    if (left < 0) return {};
     const Division parts = even_division(lines, across, std::ssize(members));
     for (std::size_t i = 0; i < members.size(); ++i) result[members[i]] = parts[i];
   }
