@@ -30,7 +30,9 @@ Program::Program(const Context& context, const Way& way, Sites sites, core::Devi
   const Group& all = context.ranks.all;
   const Index threads = context.options.threads;
   const Index host_chunk_bytes = gpu != nullptr ? pcie_chunk_bytes : threads * thread_chunk_bytes;
+  // A window's pages count twice in a rank's resident size, since it also reads as many of others'.
   const Chunking chunking{
+      way.within_node == WithinNode::shared_memory ? 4 : 2,
       all.most(way.buffers == Memory::device ? device_chunk_bytes : host_chunk_bytes),
       !way.shares() || context.ranks.near.size() < all.size()};
   all.together([&] {

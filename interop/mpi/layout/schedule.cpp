@@ -111,7 +111,7 @@ class Scheduler {
     phases_.push_back(std::move(phase));
   }
 
-  /// Sets the rounds so that `held` chunks take at most half a share, unless they are small anyway.
+  /// Sets the rounds so that `held` chunks fit their part of a share, unless they are small anyway.
   void cut(Phase& phase, const Trip& trip, Index held) const {
     const Region& region = largest(trip.front().division);
     const Index bytes = count_of(region) * bytes_of(problem_.element());
@@ -119,8 +119,8 @@ class Scheduler {
     const Index best =
         std::max(chunking_.best_bytes, chunking_.has_messages ? ranks_ * message_bytes : 0);
     const Index wanted = (bytes - 1) / (given > 0 ? given : best) + 1;
-    const Index needed =
-        given > 0 ? std::min(wanted, enough_planes) : std::min(2 * held, ceil_div(bytes, MiB));
+    const Index needed = given > 0 ? std::min(wanted, enough_planes)
+                                   : std::min(chunking_.least_parts * held, ceil_div(bytes, MiB));
 
     // Chunks keep whole rows if they can, and all of a batch.
     const Axes busy = trip.front().axes | trip.back().axes;

@@ -45,6 +45,7 @@ struct Phase {
 
 /// What the size of chunks depends on.
 struct Chunking {
+  Index least_parts;  ///< a rank's buffers take at most one such part of its share
   Index best_bytes;   ///< for speed, if memory were no object
   bool has_messages;  ///< which need buffers of their own
 };
