@@ -30,6 +30,27 @@ std::pair<core::Layout, core::Layout> layouts_of(const Copier::Shape& shape) {
   return {from, to};
 }
 
+/// The copy as rows of bytes, if they are long enough for the GPU's copy engines. Those fill a link
+/// to the host or to another GPU, and leave the processors to the transforms.
+std::optional<core::Copy> as_rows(const core::Remap& remap) {
+  constexpr Index least_row_bytes = 2 * core::KiB;
+  const Index size = core::bytes_of(remap.to);
+  const core::Remap::Axis& columns = remap.axes[0];
+  const core::Remap::Axis& rows = remap.axes[1];
+  const core::Copy copy{nullptr,
+                        nullptr,
+                        columns.extent * size,
+                        rows.extent,
+                        rows.to_stride * size,
+                        rows.from_stride * size};
+  if (remap.rank > 2 || columns.from_stride != 1 || columns.to_stride != 1 ||
+      copy.row_bytes < least_row_bytes ||
+      std::max(copy.to_pitch, copy.from_pitch) > core::Copy::max_pitch) {
+    return {};
+  }
+  return copy;
+}
+
 class RemapCopier final : public Copier {
  public:
   RemapCopier(core::Device* device, int threads) : device_(device), threads_(threads) {}
@@ -53,8 +74,7 @@ class RemapCopier final : public Copier {
     for (const Job& job : jobs) {
       const Prepared& remap = remaps_[job.shape];
       if (remap.shape.from == Memory::device || remap.shape.to == Memory::device) {
-        device_->launch(remap.kernel, for_kernel(job.from, remap.shape.from),
-                        for_kernel(job.to, remap.shape.to), queue);
+        enqueue(remap, job, queue);
       } else {
         tiles += remap.on_host.tiles();
       }
@@ -79,6 +99,16 @@ class RemapCopier final : public Copier {
   using Four = std::array<Index, 4>;
 
   static core::Data at(Address address) { return {*address.array + address.offset}; }
+
+  void enqueue(const Prepared& remap, const Job& job, core::QueueId queue) const {
+    if (auto rows = as_rows(remap.kernel)) {
+      rows->from = at(job.from).re;
+      rows->to = at(job.to).re;
+      return device_->copy(*rows, queue);
+    }
+    device_->launch(remap.kernel, for_kernel(job.from, remap.shape.from),
+                    for_kernel(job.to, remap.shape.to), queue);
+  }
 
   core::Data for_kernel(Address address, Memory memory) const {
     if (memory == Memory::device) return at(address);
