@@ -101,7 +101,10 @@ class RemapCopier final : public Copier {
   static core::Data at(Address address) { return {*address.array + address.offset}; }
 
   void enqueue(const Prepared& remap, const Job& job, core::QueueId queue) const {
-    if (auto rows = as_rows(remap.kernel)) {
+    // Within one GPU the kernel is faster.
+    const bool crosses_link = remap.shape.from != remap.shape.to ||
+                              device_->locate(at(job.from).re).device != device_->index();
+    if (auto rows = crosses_link ? as_rows(remap.kernel) : std::nullopt) {
       rows->from = at(job.from).re;
       rows->to = at(job.to).re;
       return device_->copy(*rows, queue);
