@@ -74,7 +74,7 @@ class TrafficPlanner {
   void send_to(int peer) {
     const Region region = parcel(own_, peer);
     if (count_of(region) == 0) return;
-    if (!stores_.as_neighbour(peer)) {
+    if (!stores_.shares_with(peer)) {
       copy(traffic_.packing, region, sources_, {message(true, peer, region)});
     } else if (from_.store != Store::chunk) {
       copy(traffic_.packing, region, sources_, {offered(own_, peer)});
@@ -84,7 +84,7 @@ class TrafficPlanner {
   void receive_from(int peer) {
     const Region region = parcel(peer, own_);
     if (count_of(region) == 0) return;
-    if (stores_.as_neighbour(peer)) {
+    if (stores_.shares_with(peer)) {
       copy(traffic_.reading, region, {offered(peer, own_)}, targets_);
     } else {
       copy(traffic_.unpacking, region, {message(false, peer, region)}, targets_);

@@ -33,12 +33,6 @@ Ranks::Ranks(MPI_Comm communicator, Index node_ranks)
       neighbours(near.gather(all.rank())),
       cores(share_of_cores(node)) {}
 
-std::optional<int> Ranks::as_neighbour(int rank) const {
-  const auto found = std::ranges::lower_bound(neighbours, rank);
-  if (found == neighbours.end() || *found != rank) return {};
-  return static_cast<int>(found - neighbours.begin());
-}
-
 void Ranks::require_room(const Needs& own, core::Device* gpu, const char* what,
                          bool beside_others) const {
   core::GpuIdentity identity;

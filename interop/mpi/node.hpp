@@ -1,8 +1,6 @@
 // A plan's ranks, and what those on one node share.
 #pragma once
 
-#include <optional>
-
 #include "core/device.hpp"
 #include "interop/mpi/group.hpp"
 
@@ -25,9 +23,6 @@ struct Ranks {
   Group near;                   ///< those of them whose buffers it may read
   std::vector<int> neighbours;  ///< the numbers that those have among all
   int cores;                    ///< this rank's share
-
-  /// The number that one of all has in `near`.
-  std::optional<int> as_neighbour(int rank) const;
 
   /// Collective. Throws unless each node and each GPU could hold what its ranks need together.
   /// If `beside_others`, only a GPU's free memory counts.

@@ -50,8 +50,8 @@ Stores::Stores(const Problem& problem, const Ranks& ranks, const Way& way, Sites
       buffers_(ranks.near.size(), Arena(scratch_.memory)),
       mailboxes_(pinned_for(gpu, way.messages)) {}
 
-std::optional<int> Stores::as_neighbour(int rank) const {
-  return way_.shares() || rank == ranks_.all.rank() ? ranks_.as_neighbour(rank) : std::nullopt;
+bool Stores::shares_with(int peer) const {
+  return way_.shares() && std::ranges::binary_search(ranks_.neighbours, peer);
 }
 
 std::vector<Array> Stores::arrays(const Phase& phase, const Placement& place, Index round) {

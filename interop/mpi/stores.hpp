@@ -57,8 +57,8 @@ class Stores {
   Stores(const Problem& problem, const Ranks& ranks, const Way& way, Sites sites,
          core::Device* gpu);
 
-  /// The number by which this rank reads the buffers of `rank`, if it can.
-  std::optional<int> as_neighbour(int rank) const;
+  /// Whether this rank and `peer` read each other's buffers.
+  bool shares_with(int peer) const;
 
   /// This rank's data in a round. Only a split output has two arrays.
   std::vector<Array> arrays(const Phase& phase, const Placement& place, Index round);

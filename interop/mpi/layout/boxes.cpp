@@ -50,9 +50,7 @@ Block read_box(const Problem& problem, Element element, const Box& box, const ch
     refuse(name, " has start ", box.start, " and shape ", box.shape, ", but axis ", i, " has ",
            extent, extent == problem.transform.shape[i] ? " elements" : " bins");
   }
-  for (Range& range : region) {
-    if (is_empty) range = {};
-  }
+  if (is_empty) region = {};
 
   Block block = problem.packed(region, element, problem.transform.in_place);
   if (box.strides.empty() || is_empty) return block;
